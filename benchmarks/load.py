@@ -151,7 +151,7 @@ def summarise(discord: Loopback, tally: Tally, log: str, cpu: float, memory: lis
     logged = [line for line in log.splitlines() if " ERROR " in line]
     broken = [fault for fault in discord.rest.faults if fault != "missed the deadline"]
     fifths = [int(np.median(part)) for part in np.array_split(memory, 5) if len(part)]
-    print(f"Commands: {len(every):,}, at {1000 * cpu / len(every):.1f} ms of the bot's CPU each")
+    print(f"Commands: {len(every):,}, at {1000 * cpu / len(every):.2f} ms of the bot's CPU each")
     print(f"Errors: {len(logged)} logged, {len(broken)} refused by Discord", end=", ")
     print(f"{tally.turned_away} turned away as too busy")
     print(f"Unanswered: {dict(Counter(tally.unanswered))}")

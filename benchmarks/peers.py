@@ -26,8 +26,8 @@ from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
 from engine.evaluation import metrics
 from engine.evaluation.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
+from engine.matrices import batches
 from engine.models.default import Default
-from engine.models.default.people import batches
 from engine.ranking import Ranker
 
 Scores: TypeAlias = dict[str, float]

@@ -60,12 +60,12 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
     history = History(rated, rng.choice([1.0, 2, 3, 4, 4, 4, 5, 5], len(rated)))
     taste, shown = trained.taste(history), local[:LIST]
     calls: dict[str, Callable[[], object]] = {
-        "add the member": lambda: trained.taste(history),
+        "add the member": lambda: trained.taste(history).predict(shown[:1]),
         "order every place": lambda: taste.appeal(everywhere),
         "order the metro area": lambda: taste.appeal(local),
         "order 300 places": lambda: taste.appeal(local[:300]),
         "chances for a list": lambda: taste.chances(shown),
-        "reasons for a list": lambda: (taste.because(shown), [*map(taste.explain, shown.tolist())]),
+        "reasons for a list": lambda: (taste.because(shown), taste.explain(shown)),
         "similar places": lambda: trained.similar(int(local[0])),
     }
     return {name: 1000 * median_seconds(call) for name, call in calls.items()}

@@ -55,8 +55,8 @@ class View:
         return len(self.catalogue) + len(self.added)
 
     def place(self, row: int) -> Place:
-        beyond = row - len(self.catalogue)
-        return self.catalogue.places[row] if beyond < 0 else self.added[beyond]
+        places = self.catalogue.places
+        return places[row] if row < len(places) else self.added[row - len(places)]
 
     def row_of(self, place_id: str) -> int | None:
         for offset, place in enumerate(self.added):

@@ -9,6 +9,7 @@ from bot.commands.context import Context
 from bot.commands.listings import lone_listing, open_menu, paged
 from bot.commands.naming import ask_which, look_up
 from bot.commands.spec import Command, Option, Step
+from bot.commands.worker import compute
 from bot.replies import Recorded, Reply
 from engine.errors import ForkcastError
 from engine.members import Rating, Snapshot
@@ -85,9 +86,10 @@ async def record(context: Context, row: int, stars: float) -> int:
                 await context.store.ratings.confirm(member, old.serial, given)
             return old.serial
     # After a first rating the prediction has seen the answer, so only the first one is a fair test.
-    before = (old.predicted, old.average) if old else (palate.predict(row), place.average)
+    predicted = old.predicted if old else await compute(palate.predict, row)
+    average = old.average if old else place.average
     rated_at = max(context.seconds, old.rated_at if old else 0)
-    rating = Rating(Snapshot.of(place), stars, given, rated_at, *before)
+    rating = Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
     return await context.store.ratings.record(member, rating, palate.serials(row))
 
 
@@ -97,21 +99,20 @@ def _score_is_private(context: Context) -> bool:
 
 
 async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
-    old, expected = context.palate.ratings.get(row), context.palate.predict(row)
+    old = context.palate.ratings.get(row)
     serial = await record(context, row, stars)
     private = _score_is_private(context)
     context = await (context.in_private() if private else context).reload()
-    place = context.view.place(row)
+    place, saved = context.view.place(row), context.palate.ratings[row]
     notes = []
     if old is None:
-        notes.append(f"I expected {expected:.1f}.")
+        notes.append(f"I expected {saved.predicted:.1f}.")
     elif old.stars != stars and context.candid:
         notes.append(f"It was {wording.stars(old.stars)}.")
     total = wording.count(len(context.palate.ratings), "rating")
     notes.append(f"Your predictions now come from {total}.")
     buttons = [context.action("Undo", f"undo {serial}", in_place=True, style="danger")]
-    typed = context.palate.ratings[row].given == "message"
-    if typed and not context.services.settings.learn_from_messages:
+    if saved.given == "message" and not context.services.settings.learn_from_messages:
         notes.append(f"Tap {wording.stars(stars)} to let it improve everyone's predictions too.")
         if stars != int(stars):
             line = f"star {stars:g} {reference(place)}"

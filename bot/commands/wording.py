@@ -82,7 +82,7 @@ def reason(context: Context, entry: Entry) -> str:
     if not context.recommender.has_crowd(context.view, entry.row):
         return "No crowd ratings to go on"
     verdict = next(words for least, words in CROWD_VERDICTS if why.effect >= least)
-    return f"{verdict}; {entry.liking:.0%} chance you like it"
+    return f"{verdict}; {why.liking:.0%} chance you like it"
 
 
 def footer(context: Context) -> str:

@@ -15,13 +15,13 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 def length(text: str) -> int:
     """In UTF-16 units, the stricter of the two ways that Discord counts."""
-    return len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def plain(text: str, limit: int) -> str:
     """One line of at most `limit` units, for labels and footers, where markup has no effect."""
-    line = " ".join(_INVISIBLE.sub(" ", text).split())
-    if length(line) <= limit:
+    line = " ".join((text if text.isprintable() else _INVISIBLE.sub(" ", text)).split())
+    if 2 * len(line) <= limit or length(line) <= limit:
         return line
     kept = line.encode("utf-16-le")[: 2 * max(limit - 1, 0)]
     return kept.decode("utf-16-le", "ignore") + "…"
@@ -38,5 +38,8 @@ def inert(text: str, limit: int) -> str:
 
 def _escape(line: str) -> str:
     line = _INLINE.sub(lambda found: "\\" + found[0], line)
-    line = _LINE_MARKER.sub(lambda found: found[0] + "\\", line)
+    if marker := _LINE_MARKER.match(line):
+        line = f"{marker[0]}\\{line[marker.end() :]}"
+    if "@" not in line and "/" not in line:
+        return line
     return _LIVE.sub(lambda found: found[0] + _ZERO_WIDTH_SPACE, line)

@@ -12,10 +12,10 @@ from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.dataset import Ratings
 from engine.geo import distance_km
+from engine.matrices import sum_by
 from engine.models.base import Tables
 from engine.models.default.evidence import rating_matrix
 from engine.models.default.layout import columns_of
-from engine.models.default.rows import sum_by
 from engine.places import Place
 from engine.ranking.neighbours import find_neighbours
 from engine.ranking.scenes import DIMENSIONS, Scenes, fit_vectors

@@ -13,10 +13,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.evaluation.metrics import LIKED_STARS
+from engine.matrices import batches, sum_by
 from engine.models.default import Default
-from engine.models.default.people import batches
 from engine.models.default.rehearsal import Cases, Rehearsal
-from engine.models.default.rows import sum_by
 from engine.ranking.atlas import Atlas
 from engine.ranking.signals import INDEX, SIGNALS, Habits
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from engine.arrays import Floats, Ints
-from engine.models.default.people import batches
+from engine.matrices import batches
 
 PENALTY = 200
 HEAD_SHARE = 0.25

@@ -9,7 +9,7 @@ where they have passed.
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.models.default.rows import entries, sum_by
+from engine.matrices import entries, sum_by
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas
 from engine.ranking.signals import SIGNALS, Habits, best_of, combine

@@ -9,10 +9,10 @@ from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
 from engine.evaluation.metrics import TOP, top_places
 from engine.evaluation.splits import spans
+from engine.matrices import batches
 from engine.models.base import History, Model, Tables
 from engine.models.default import Default
 from engine.models.default.layout import columns_of, matrix_of
-from engine.models.default.people import batches
 from engine.models.default.rehearsal import Rehearsal
 from engine.places import Place
 from engine.ranking.atlas import Atlas
@@ -81,6 +81,8 @@ class Ranker:
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
     def similar(self, row: int, added: tuple[Place, ...] = ()) -> Ints:
-        zone = np.concatenate([self.atlas.zone, self._zones_of(added)])
-        price = np.append(self.model.catalogue.price, [place.price or 0 for place in added])
+        zone, price = self.atlas.zone, self.model.catalogue.price
+        if added:
+            zone = np.concatenate([zone, self._zones_of(added)])
+            price = np.append(price, np.array([place.price or 0 for place in added], price.dtype))
         return similar_places(self.atlas, self.model.sheet(added), zone, price, row)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats, Ints
+from engine.matrices import multiply_rows
 from engine.models.default.evidence import leading_directions
-from engine.models.default.rows import multiply_rows
 
 DIMENSIONS = 64
 ROUNDS = 8
@@ -18,8 +18,8 @@ EVENING = 40
 WEIGHT = 10
 """A place with this many ratings has a vector of length 1 / sqrt(2)."""
 
-Directions: TypeAlias = dict[int, Floats]
-"""For each region, a (DIMENSIONS, people) array."""
+Directions: TypeAlias = Floats
+"""(regions, DIMENSIONS, people)."""
 
 
 class Scenes:
@@ -28,39 +28,42 @@ class Scenes:
     def __init__(self, vectors: Floats, region: Ints) -> None:
         """`vectors` is (places, DIMENSIONS) and `region` (places,); -1 is in no region."""
         self._region = region
-        self._seat = np.zeros(len(region), dtype=np.intp)
-        self._blocks = []
-        for number in range(region.max() + 1):
-            rows = np.flatnonzero(region == number)
-            self._seat[rows] = np.arange(len(rows))
-            self._blocks.append(np.ascontiguousarray(vectors[rows], dtype=np.float32))
+        order = np.argsort(region, kind="stable")
+        self._vectors = np.ascontiguousarray(vectors[order], dtype=np.float32)
+        """One region after another. A place's position here is its *seat*."""
+        self._seat = np.argsort(order).astype(np.int32)
+        self._starts = np.searchsorted(region[order], np.arange(region.max() + 2))
 
     def vectors(self) -> Floats:
-        vectors = np.zeros((len(self._region), DIMENSIONS), dtype=np.float32)
-        for number, block in enumerate(self._blocks):
-            vectors[self._region == number] = block
-        return vectors
+        return self._vectors[self._seat]
 
     def directions(self, person: Ints, place: Ints, people: int) -> Directions:
-        """The sum of each person's vectors, at nearly length 1. `person` is sorted."""
-        directions, region = {}, self._region[place]
-        for number in np.unique(region[region >= 0]).tolist():
-            here = region == number
-            present, starts, counts = np.unique(person[here], return_index=True, return_counts=True)
-            sums = np.add.reduceat(self._blocks[number][self._seat[place[here]]], starts)
-            # The shorter the sum is for its count, the less it is trusted.
-            sums /= (np.linalg.norm(sums, axis=1) + 0.05 * (counts + 2))[:, None]
-            directions[number] = np.zeros((DIMENSIONS, people), dtype=np.float32)
-            directions[number][:, present] = sums.T
+        """The sum of each person's vectors in each region, at nearly length 1."""
+        directions = np.zeros((len(self._starts) - 1, DIMENSIONS, people), dtype=np.float32)
+        cells = self._region.take(place).astype(np.int64) * people + person
+        order = cells.argsort(kind="stable")[np.count_nonzero(cells < 0) :]
+        if not len(order):
+            return directions
+        counts = np.bincount(cells[order])
+        (cells,) = counts.nonzero()
+        counts = counts[cells]
+        vectors = self._vectors.take(self._seat.take(place[order]), axis=0)
+        sums = np.add.reduceat(vectors, counts.cumsum() - counts)
+        # The shorter the sum is for its count, the less it is trusted.
+        sums /= (np.sqrt((sums * sums).sum(axis=1)) + 0.05 * (counts + 2))[:, None]
+        directions[cells // people, :, cells % people] = sums
         return directions
 
-    def agreement(self, directions: Directions, rows: Ints, people: int) -> Floats:
+    def agreement(self, directions: Directions, rows: Ints) -> Floats:
         """(rows, people): each place's vector times each person's direction in its region."""
-        scores, region = np.zeros((len(rows), people), dtype=np.float32), self._region.take(rows)
-        for number, direction in directions.items():
-            here = np.flatnonzero(region == number)
-            seats = self._seat.take(rows.take(here))
-            scores[here] = multiply_rows(self._blocks[number], seats, direction)
+        scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
+        region, seats = self._region.take(rows), self._seat.take(rows)
+        for number in directions.any(axis=(1, 2)).nonzero()[0].tolist():
+            (here,) = (region == number).nonzero()
+            if len(here):
+                first, last = self._starts[number : number + 2].tolist()
+                block = self._vectors[first:last]
+                scores[here] = multiply_rows(block, seats.take(here) - first, directions[number])
         return scores
 
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.evaluation.metrics import top_places
+from engine.matrices import Matrix, entries, multiply_rows, sum_by
 from engine.members import DISLIKED_BELOW
 from engine.models.default.people import People
-from engine.models.default.rows import Matrix, entries, multiply_rows, sum_by
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas
 
@@ -79,8 +79,10 @@ class Habits:
         share = atlas.cuisine_share[:, None]
         own_share = (visits + 5 * share) / (self._count + 5)
         self._cuisine = np.log((own_share + 0.02) / (share + 0.02)).astype(np.float32)
-        self._stated = np.zeros_like(self._cuisine)
-        np.add.at(self._stated, (people.stated[:, 1], people.stated[:, 0]), people.stated[:, 2])
+        self._stated = None
+        if len(people.stated):
+            self._stated = np.zeros_like(self._cuisine)
+            np.add.at(self._stated, (people.stated[:, 1], people.stated[:, 0]), people.stated[:, 2])
 
         # The last row is for places in no chain.
         self._chain = np.zeros((len(atlas.catalogue.chains) + 1, len(people)), dtype=np.bool_)
@@ -100,7 +102,7 @@ class Habits:
             yield "first_visit", crowd * (self._count == 0)
         yield "fame", fame
         yield "open", atlas.is_open.take(listed)[:, None]
-        if self._stated.any():
+        if self._stated is not None:
             yield "stated", multiply_rows(sheet.cuisines, rows, self._stated)
         if len(self._disliked[0]):
             yield "avoided", -np.log1p(self._pull(*self._disliked, listed))
@@ -109,7 +111,7 @@ class Habits:
         zones, pull = self.zones(rows).astype(np.intp), self._pull(*self._went, listed)
         yield "same_fame", (fame - atlas.typical_fame) * self._fame
         yield "era", multiply_rows(atlas.era, listed, self._era)
-        yield "scene", atlas.scenes.agreement(self._scenes, listed, self._size)
+        yield "scene", atlas.scenes.agreement(self._scenes, listed)
         if len(self._region) > 1:
             yield "region", self._region.take(atlas.region, axis=0).take(zones, axis=0)
         yield "zone", self._zone.take(zones, axis=0)
@@ -139,8 +141,9 @@ class Habits:
         in_region = np.bincount(cells, minlength=len(share) * people).reshape(-1, people)
         region = np.log((in_region / share + 0.2) / (self._count + 0.2))
 
-        cells, visits = np.unique(zone.astype(np.int64) * people + person, return_counts=True)
-        lift = self._through(atlas.zone_links, cells % people, cells // people, visits)
+        visits = np.bincount(zone.astype(np.int64) * people + person)
+        (cells,) = visits.nonzero()
+        lift = self._through(atlas.zone_links, cells % people, cells // people, visits[cells])
         within = np.log((lift + 1.5) / (in_region[atlas.region] + 1.5), dtype=np.float32)
         return region.astype(np.float32), within
 

@@ -1,9 +1,11 @@
 """Places like this one: the same kind of food first, then the same crowd, then close by."""
 
+from functools import reduce
+
 import numpy as np
 
 from engine.arrays import Ints
-from engine.models.default.rows import dense_row, multiply_rows
+from engine.matrices import dense_row, multiply_rows
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas
 from engine.ranking.signals import NEIGHBOUR_SCALE, best_of
@@ -36,12 +38,12 @@ def similar_places(atlas: Atlas, sheet: Sheet, zone: Ints, price: Ints, row: int
     lift = dense_row(atlas.zone_links, zone[row])
     signals = {
         "cuisine": cuisine,
-        "scene": atlas.scenes.agreement(crowd, listed, 1)[:, 0],
+        "scene": atlas.scenes.agreement(crowd, listed)[:, 0],
         "neighbour": np.log1p(NEIGHBOUR_SCALE * neighbour),
         "nearness": np.log(lift[zone[rows]] + 0.1),
         "price_gap": np.abs(price[rows] - price[row]) * (price[rows] * price[row] > 0),
         "crowd": sheet.crowd[rows],
         "fame": atlas.fame[listed],
     }
-    scores = np.sum([WEIGHTS[name] * signal for name, signal in signals.items()], axis=0)
+    scores = reduce(np.add, (WEIGHTS[name] * signal for name, signal in signals.items()))
     return best_of(rows, scores, LIMIT)

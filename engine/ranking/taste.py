@@ -1,15 +1,17 @@
 """One person's predictions, chances, order and reasons."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.evaluation.metrics import LIKED_STARS
-from engine.models.base import Explanation, History, Model
+from engine.matrices import entries
+from engine.models.base import Explanation, History, Model, Predictor
 from engine.models.default import Default
-from engine.models.default.rows import entries
+from engine.models.default.personal import Personal
 from engine.ranking.atlas import Atlas
 from engine.ranking.questions import choose_questions
 from engine.ranking.signals import Habits, combine
@@ -21,7 +23,10 @@ EXPLAINED_RATINGS = 5
 
 
 class Taste:
-    """Rows are the catalogue's, then the history's added places."""
+    """Rows are the catalogue's, then the history's added places.
+
+    The person is fitted when first asked about, since many commands predict nothing.
+    """
 
     def __init__(
         self,
@@ -34,8 +39,6 @@ class Taste:
     ) -> None:
         self._model, self._atlas, self._blend, self._added_zones = model, atlas, blend, added_zones
         self._history, self._other = history, other
-        self._personal = model.add(history)
-        self._predictor = other.add(history) if other else self._personal
 
     def predict(self, rows: Ints) -> Floats:
         return self._predictor.predict(rows)
@@ -50,19 +53,17 @@ class Taste:
     def appeal(self, rows: Ints) -> Floats:
         """The order of a list, higher first. A row's value does not depend on the other rows."""
         sheet, habits, rows = self._personal.sheet(), self._habits, rows.astype(np.intp, copy=False)
-        if self._other:
-            predicted = self.predict(rows)[:, None]
-        else:
-            # Not yet limited to 5, so that a generous person's best places do not all tie.
-            predicted = self._personal.opinions.grid(sheet, rows)
-        return combine(habits.signals(sheet, rows, predicted), habits.weights(self._blend))[:, 0]
+        # Not yet limited to 5, so that a generous person's best places do not all tie.
+        predicted = self.predict(rows) if self._other else self._personal.unlimited(rows)
+        signals = habits.signals(sheet, rows, predicted[:, None])
+        return combine(signals, habits.weights(self._blend))[:, 0]
 
     def because(self, rows: Ints) -> Ints:
-        """For each row, the liked place whose visitors lift it most in the order, else -1."""
+        """For each of a few rows, the liked place whose visitors lift it most, else -1."""
         liked = self._history.places[self._history.stars >= LIKED_STARS]
         source, other, strength = entries(self._atlas.neighbours, self._atlas.listed(liked))
-        links = np.flatnonzero(np.isin(other, rows, kind="table") & (strength >= WORTH_CITING))
-        links = links[np.argsort(strength[links], kind="stable")]
+        (links,) = ((other == rows[:, None]).any(axis=0) & (strength >= WORTH_CITING)).nonzero()
+        links = links[strength[links].argsort(kind="stable")]
         strongest = dict(zip(other[links].tolist(), liked[source[links]].tolist(), strict=True))
         return np.array([strongest.get(row, -1) for row in rows.tolist()], dtype=np.int64)
 
@@ -74,27 +75,40 @@ class Taste:
         weights = habits.weights(self._blend)
         return choose_questions(self._atlas, sheet, habits, weights, rows, skipped, count)
 
-    def explain(self, row: int) -> Explanation:
-        explanation = self._personal.explain(row)
+    def explain(self, rows: Ints) -> list[Explanation]:
+        explanations = self._personal.explain(rows)
         if self._other is None:
-            return explanation
-        return self._explain_by_omission(self._other, row, explanation.rated[:EXPLAINED_RATINGS])
+            return explanations
+        suspects = [explanation.rated[:EXPLAINED_RATINGS] for explanation in explanations]
+        return list(self._explain_by_omission(self._other, rows, suspects))
 
-    def _explain_by_omission(self, model: Model, row: int, suspects: Ints) -> Explanation:
+    def _explain_by_omission(
+        self, model: Model, rows: Ints, suspects: list[Ints]
+    ) -> Iterator[Explanation]:
         """A rating's effect is what leaving it out changes; the rest counts as generosity."""
-        history, rows = self._history, np.array([row])
+        history = self._history
 
-        def without(place: int) -> float:
+        @cache
+        def without(place: int) -> Floats:
             kept = history.places != place
             fewer = replace(history, places=history.places[kept], stars=history.stars[kept])
-            return float(model.add(fewer).predict(rows)[0])
+            return model.add(fewer).predict(rows)
 
-        predicted = float(self.predict(rows)[0])
-        crowd = float(model.add(History(added=history.added)).predict(rows)[0])
-        effects = np.array([predicted - without(place) for place in suspects.tolist()])
-        order = np.argsort(-np.abs(effects), kind="stable")
-        generosity = predicted - crowd - float(effects.sum())
-        return Explanation(predicted, crowd, generosity, 0.0, suspects[order], effects[order], 0.0)
+        crowds = model.add(History(added=history.added)).predict(rows).tolist()
+        for at, predicted in enumerate(self.predict(rows).tolist()):
+            effects = np.array([predicted - without(place)[at] for place in suspects[at].tolist()])
+            order = np.argsort(-np.abs(effects), kind="stable")
+            generosity = predicted - crowds[at] - float(effects.sum())
+            rated = suspects[at][order]
+            yield Explanation(predicted, crowds[at], generosity, 0.0, rated, effects[order], 0.0)
+
+    @cached_property
+    def _personal(self) -> Personal:
+        return self._model.add(self._history)
+
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return self._other.add(self._history) if self._other else self._personal
 
     @cached_property
     def _habits(self) -> Habits:

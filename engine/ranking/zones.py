@@ -9,7 +9,7 @@ from scipy import sparse
 from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.geo import distance_km
-from engine.models.default.rows import sum_by
+from engine.matrices import sum_by
 
 MAX_ZONES = 200
 """In one region, among its places with a position; and as many again among those without."""

@@ -26,7 +26,7 @@ class Breakdown:
 
 
 def break_down(palate: Palate, row: int) -> Breakdown:
-    whole = palate.taste.explain(row)
+    (whole,) = palate.taste.explain(rows_of([row]))
     cited = zip(whole.rated[:CITED].tolist(), whole.effects[:CITED].tolist(), strict=True)
     exact = [
         Part("generosity", whole.generosity),

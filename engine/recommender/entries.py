@@ -1,9 +1,12 @@
 """A place as it appears in one member's list: their prediction, and the main reason for it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
+from engine.models.base import Explanation
 from engine.places import Place
 from engine.recommender.palate import Palate, rows_of
 
@@ -25,6 +28,8 @@ class Reason:
     place: Place | None = None
     stars: float | None = None
     """What they gave `place`."""
+    liking: float = 0.0
+    """For the crowd, their chance of giving 4 or 5 stars."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +40,6 @@ class Entry:
     closed: bool
     rated: float | None
     reason: Reason | None = None
-    liking: float = 0.0
-    """The chance of 4 or 5 stars."""
     distance_km: float | None = None
     mentions: int = 0
     branches: int = 1
@@ -46,44 +49,46 @@ class Entry:
 def entries(palate: Palate, rows: Sequence[int]) -> list[Entry]:
     """Without reasons, which cost more than all the rest."""
     predicted = palate.taste.predict(rows_of(rows)).tolist() if rows else []
-    return [
-        Entry(
-            row,
-            palate.view.place(row),
-            stars,
-            palate.view.is_closed(row),
-            palate.ratings[row].stars if row in palate.ratings else None,
-        )
-        for row, stars in zip(rows, predicted, strict=True)
-    ]
+    return [_entry(palate, row, stars) for row, stars in zip(rows, predicted, strict=True)]
 
 
 def reasoned_entries(palate: Palate, rows: Sequence[int]) -> list[Entry]:
     if not rows:
         return []
-    company = palate.taste.because(rows_of(rows)).tolist()
-    liking = palate.taste.chances(rows_of(rows))[:, 3:].sum(axis=1).tolist()
-    shown: list[Entry] = []
-    for entry, liked, chance in zip(entries(palate, rows), company, liking, strict=True):
-        reasons = _reasons(palate, entry.row, liked)
-        cited = [earlier.reason.place for earlier in shown if earlier.reason]
-        reason = next(r for r in reasons if r.place is None or cited.count(r.place) < MOST_REPEATS)
-        shown.append(replace(entry, reason=reason, liking=chance))
+    taste, asked = palate.taste, rows_of(rows)
+    # Most rows have a reason before these two are needed.
+    company = cache(lambda: taste.because(asked).tolist())
+    liking = cache(lambda: taste.chances(asked)[:, 3:].sum(axis=1).tolist())
+
+    def reasons(at: int, parts: Explanation) -> Iterator[Reason]:
+        yield from _personal_reasons(palate, rows[at], parts)
+        if (liked := company()[at]) not in (-1, rows[at]):
+            yield Reason("company", 0.0, palate.view.place(liked), palate.ratings[liked].stars)
+        yield Reason("crowd", parts.crowd, liking=liking()[at])
+
+    shown, cited = [], Counter[str]()
+    for at, parts in enumerate(taste.explain(asked)):
+        reason = next(
+            r for r in reasons(at, parts) if r.place is None or cited[r.place.id] < MOST_REPEATS
+        )
+        if reason.place:
+            cited[reason.place.id] += 1
+        shown.append(_entry(palate, rows[at], parts.predicted, reason))
     return shown
 
 
-def _reasons(palate: Palate, row: int, company: int) -> Iterator[Reason]:
+def _entry(palate: Palate, row: int, predicted: float, reason: Reason | None = None) -> Entry:
+    rated = palate.ratings[row].stars if row in palate.ratings else None
+    return Entry(row, palate.view.place(row), predicted, palate.view.is_closed(row), rated, reason)
+
+
+def _personal_reasons(palate: Palate, row: int, parts: Explanation) -> Iterator[Reason]:
     """The parts of the explanation that `!why` shows in full, the most telling first."""
-    parts = palate.taste.explain(row)
-    largest = zip(parts.rated[:4].tolist(), parts.effects[:4].tolist(), strict=True)
-    personal = [
-        Reason("rating", effect, palate.view.place(rated), palate.ratings[rated].stars)
-        for rated, effect in largest
-        if rated != row
-    ]
-    for reason in sorted([Reason("stated", parts.stated), *personal], key=lambda r: -abs(r.effect)):
-        if reason.effect >= LIFT_WORTH_SAYING or reason.effect <= -DROP_WORTH_SAYING:
-            yield reason
-    if company >= 0 and company != row:
-        yield Reason("company", 0.0, palate.view.place(company), palate.ratings[company].stars)
-    yield Reason("crowd", parts.crowd)
+    largest = zip(parts.effects[:4].tolist(), parts.rated[:4].tolist(), strict=True)
+    for effect, rated in sorted([(parts.stated, -1), *largest], key=lambda part: -abs(part[0])):
+        if rated == row or -DROP_WORTH_SAYING < effect < LIFT_WORTH_SAYING:
+            continue
+        if rated < 0:
+            yield Reason("stated", effect)
+        else:
+            yield Reason("rating", effect, palate.view.place(rated), palate.ratings[rated].stars)

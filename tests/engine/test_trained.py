@@ -75,7 +75,7 @@ def test_every_model_serves_reviewers_and_members(opened, data, name):
         assert reviewer.chances(ROWS) == pytest.approx(trained.chances(*pairs), abs=slack)
 
         taste = trained.taste(MEMBER)
-        predicted, parts = taste.predict(ROWS), taste.explain(3)
+        predicted, (_, parts) = taste.predict(ROWS), taste.explain(np.array([7, 3]))
         assert parts_total(parts) == pytest.approx(predicted[3])
         assert np.corrcoef(taste.chances(ROWS) @ np.arange(5), predicted)[0, 1] > 0.9
         assert np.corrcoef(taste.appeal(ROWS), predicted)[0, 1] > 0.3

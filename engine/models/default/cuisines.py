@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.matrices import sum_by
 from engine.models.default.people import People
-from engine.models.default.rows import sum_by
 
 LEAST_VARIANCE = 0.02
 UNLEARNED_VARIANCE = 0.1

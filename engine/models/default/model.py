@@ -10,6 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.blas import one_blas_thread
 from engine.catalogue import Catalogue
 from engine.dataset import Dataset, Ratings
+from engine.matrices import batches, sum_by
 from engine.models.base import History, Tables
 from engine.models.default.chances import describe, fit_head, star_chances
 from engine.models.default.evidence import Evidence, gather_evidence
@@ -22,11 +23,10 @@ from engine.models.default.layout import (
     matrix_of,
 )
 from engine.models.default.opinions import Opinions, Spread, form_opinions
-from engine.models.default.people import MEMBER, People, batches
+from engine.models.default.people import MEMBER, People
 from engine.models.default.personal import Personal
 from engine.models.default.published import unseen_reviews
 from engine.models.default.rehearsal import Rehearsal
-from engine.models.default.rows import sum_by
 from engine.models.default.sheet import Sheet
 from engine.models.default.variational import SWEEPS, TERMS, factorise
 from engine.models.settings import resolve

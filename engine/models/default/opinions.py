@@ -14,9 +14,9 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Bools, Floats, Ints
+from engine.matrices import entries, multiply_rows, sum_by
 from engine.models.default.cuisines import CuisineRatings
 from engine.models.default.people import MEMBER, People
-from engine.models.default.rows import entries, multiply_rows, sum_by
 from engine.models.default.sheet import Sheet
 from engine.models.default.variational import NOISE_WEIGHT, TERMS
 
@@ -27,6 +27,8 @@ STATED_STARS = 0.35
 """What saying that one likes a cuisine adds to a place that serves nothing else."""
 TOLERANCE = 1e-4
 MAX_STEPS = 200
+FEW_RATINGS = 80
+"""Up to this many, X is dense and solved directly, which spares scipy's cost for each call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Opinions:
     prior: Floats
     """(slots,): from training and from stated likes."""
     variance: Floats
-    design: sparse.csr_array
+    design: sparse.csr_array | Floats
     """(ratings, slots): X."""
     pull: Floats
     """(ratings,)."""
@@ -71,7 +73,7 @@ class Opinions:
 
     def find(self, wanted: Ints) -> tuple[Ints, Bools]:
         """Where each is among `slots`, and whether it is there at all; if not its weight is 0."""
-        found = np.minimum(np.searchsorted(self.slots, wanted), len(self.slots) - 1)
+        found = np.minimum(self.slots.searchsorted(wanted), len(self.slots) - 1)
         return found, self.slots[found] == wanted
 
 
@@ -91,9 +93,7 @@ def form_opinions(sheet: Sheet, people: People, trained: Floats, usual: Spread) 
         people, width, people.person[rating] * width + trait
     )
     owner, slot_trait = np.divmod(slots, width)
-    starts = np.searchsorted(rating, np.arange(len(people.place) + 1))
-    design = sparse.csr_array((value, rated, starts), shape=(len(people.place), len(slots)))
-    transposed = design.T
+    design = _design(rating, rated, value, (len(people.place), len(slots)))
     which = (trait >= TERMS) & (trait < first_chain)
     cuisines = CuisineRatings(people, rating[which], rated[which], value[which], owner)
 
@@ -111,13 +111,13 @@ def form_opinions(sheet: Sheet, people: People, trained: Floats, usual: Spread) 
         # ratings would move to exactly where training ended.
         prior[terms] = trained.ravel()
         left = (surprise - design @ prior) * (is_reviewer / noise)[people.person]
-        prior[terms] -= (transposed @ left)[terms]
+        prior[terms] -= (design.T @ left)[terms]
     leaning = cuisines.leaning()
     start = prior + sum_by(cuisines.slot, leaning, len(slots))
 
     visit_noise = (1 - OWN_SHARE) * noise[people.person]
-    pull = _solve(people, design, transposed, variance, visit_noise, surprise - design @ start)
-    weights = start + variance * (transposed @ pull)
+    pull = _solve(people, design, variance, visit_noise, surprise - design @ start)
+    weights = start + variance * (design.T @ pull)
     return Opinions(
         people, width, slots, weights, noise, prior, variance, design, pull, cuisines, leaning
     )
@@ -132,19 +132,32 @@ def _number_slots(people: People, width: int, rated: Ints) -> tuple[Ints, Ints, 
     return slots, found[: len(terms)], found[len(terms) : split], found[split:]
 
 
+def _design(
+    rating: Ints, slot: Ints, value: Floats, shape: tuple[int, int]
+) -> sparse.csr_array | Floats:
+    if shape[0] > FEW_RATINGS:
+        starts = np.searchsorted(rating, np.arange(shape[0] + 1))
+        return sparse.csr_array((value, slot, starts), shape=shape)
+    design = np.zeros(shape)
+    design[rating, slot] = value
+    return design
+
+
 def _solve(
     people: People,
-    design: sparse.csr_array,
-    transposed: sparse.csc_array,
+    design: sparse.csr_array | Floats,
     variance: Floats,
     noise: Floats,
     target: Floats,
 ) -> Floats:
-    """Conjugate gradients on (X V X' + noise I) pull = target, for everyone at once.
+    """(X V X' + noise I) pull = target, for everyone at once.
 
-    Each person has their own step sizes and stops on their own, so nobody's answer depends on who
-    else is in the batch.
+    In the conjugate gradients each person has their own step sizes and stops on their own, so
+    nobody's answer depends on who else is in the batch.
     """
+    if isinstance(design, np.ndarray):
+        return np.linalg.solve((design * variance) @ design.T + np.diag(noise), target)
+    transposed = design.T
     pull, residual, direction = np.zeros_like(target), target.copy(), target.copy()
     size = people.total(residual**2)
     for _ in range(MAX_STEPS):

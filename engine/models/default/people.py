@@ -9,8 +9,8 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.dataset import Ratings
+from engine.matrices import spread, sum_by
 from engine.models.base import History
-from engine.models.default.rows import spread, sum_by
 from engine.places import BROAD_CATEGORIES
 
 MEMBER = -1
@@ -64,7 +64,3 @@ class People:
     def total(self, values: Floats) -> Floats:
         """One value a rating -> each person's sum."""
         return sum_by(self.person, values, len(self))
-
-
-def batches(count: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

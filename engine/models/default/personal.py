@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.matrices import entries, sum_by
 from engine.models.base import Explanation
 from engine.models.default.opinions import Opinions
-from engine.models.default.rows import entries, sum_by
 from engine.models.default.sheet import Sheet
 from engine.models.default.variational import TERMS
+
+FEW_PLACES = 200
+"""Up to this many, looking up each trait's weight is quicker than laying all the weights out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,34 +23,44 @@ class Personal:
     opinions: Opinions
 
     def predict(self, places: Ints) -> Floats:
-        return np.clip(self.opinions.grid(self.sheet(), places)[:, 0], 1, 5)
+        return self.unlimited(places).clip(1, 5)
 
-    def explain(self, place: int) -> Explanation:
+    def unlimited(self, places: Ints) -> Floats:
+        """The predictions before they are limited to 1 to 5."""
+        if len(places) > FEW_PLACES:
+            return self.opinions.grid(self.sheet(), places)[:, 0]
+        return self.opinions.pairs(self.sheet(), np.zeros(len(places), np.int64), places)
+
+    def explain(self, places: Ints) -> list[Explanation]:
         """prediction = crowd + x . prior + sum over ratings j of (x V x_j) pull_j + x . leaning_j.
 
         The first trait is the same for every place, so its part is the person's generosity.
         """
-        sheet, opinions = self.sheet(), self.opinions
-        _, trait, value = entries(sheet.traits, np.array([place]))
+        sheet, opinions, count = self.sheet(), self.opinions, len(places)
+        place, trait, value = entries(sheet.traits, places)
         slot, held = opinions.find(trait)
-        own = sum_by(slot, value * held, len(opinions.slots))
-        unlimited = float(sheet.crowd[place] + own @ opinions.weights)
+        x = np.zeros((count, len(opinions.slots)))
+        x[place[held], slot[held]] = value[held]
+        crowd = sheet.crowd[places]
+        unlimited = crowd + x @ opinions.weights
+        predicted = unlimited.clip(1, 5)
 
         # The first TERMS slots are the terms, where only a reviewer has a prior.
-        generosity = own[0] * opinions.weights[0] + own[1:TERMS] @ opinions.prior[1:TERMS]
-        stated = own[TERMS:] @ opinions.prior[TERMS:]
-        own[0] = 0
-        effects = opinions.design @ (own * opinions.variance) * opinions.pull
-        leaned = own[opinions.cuisines.slot] * opinions.leaning
-        effects += sum_by(opinions.cuisines.rating, leaned, len(effects))
-        order = np.argsort(-np.abs(effects))
-        predicted = min(max(unlimited, 1.0), 5.0)
-        return Explanation(
-            predicted=predicted,
-            crowd=float(sheet.crowd[place]),
-            generosity=float(generosity),
-            stated=float(stated),
-            rated=opinions.people.place[order],
-            effects=effects[order],
-            limit=predicted - unlimited,
+        generosity = x[:, 0] * opinions.weights[0] + x[:, 1:TERMS] @ opinions.prior[1:TERMS]
+        stated = x[:, TERMS:] @ opinions.prior[TERMS:]
+        x[:, 0] = 0
+        effects = (opinions.design @ (x * opinions.variance).T).T * opinions.pull
+        if opinions.leaning.any():
+            cuisines, ratings = opinions.cuisines, len(opinions.pull)
+            leaned = x[:, cuisines.slot] * opinions.leaning
+            effects += [sum_by(cuisines.rating, parts, ratings) for parts in leaned]
+        order = (-np.abs(effects)).argsort()
+        return list(
+            map(
+                Explanation,
+                *(part.tolist() for part in (predicted, crowd, generosity, stated)),
+                opinions.people.place[order],
+                effects[np.arange(count)[:, None], order],
+                (predicted - unlimited).tolist(),
+            )
         )

@@ -4,9 +4,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from engine.arrays import Floats
+from engine.matrices import batches, sum_by
 from engine.models.default.evidence import Evidence, standardise
-from engine.models.default.people import batches
-from engine.models.default.rows import sum_by
 
 QUALITY_PENALTY = 30.0
 FACTOR_PENALTY = 50.0

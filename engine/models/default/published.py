@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.dataset import Dataset
-from engine.models.default.rows import sum_by
+from engine.matrices import sum_by
 
 RATING_VARIANCE = 1.4
 DRIFT_VARIANCE = 0.01

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
-from engine.models.default.rows import Matrix, Stacked, entries, sum_by
+from engine.matrices import Matrix, Stacked, entries, sum_by
 from engine.models.default.variational import TERMS
 from engine.places import BROAD_CATEGORIES, Place
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.matrices import batches
 from engine.models.default.evidence import Evidence
 from engine.models.default.gaussians import apply, invert, pack, second_moments, unpack
-from engine.models.default.people import batches
 from engine.models.default.priors import BLOCK, PlacePrior, ReviewerPrior
 
 FACTORS = 3

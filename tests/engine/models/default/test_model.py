@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from engine.evaluation.metrics import calibration, log_loss, rmse
 from engine.evaluation.splits import histories, known_users, new_members
 from engine.models.average import Average
 from engine.models.base import History
 from engine.models.default import Default
+from engine.models.default.opinions import FEW_RATINGS
+from engine.models.default.personal import FEW_PLACES
 from engine.places import Place
 from tests.towns import averages_only, parts_total, rated, serving, town, unrated
 
@@ -53,9 +56,10 @@ def test_a_reviewer_is_predicted_alike_alone_and_in_a_batch(model):
     assert np.concatenate(alone) == pytest.approx(together, abs=1e-6)
 
 
-def test_the_iterative_solution_is_the_exact_posterior(model):
-    opinions = model.add(rated({row: 1 + row % 5 for row in range(0, 120, 3)})).opinions
-    design, sheet = opinions.design.toarray(), model.sheet()
+@pytest.mark.parametrize("ratings", [FEW_RATINGS, FEW_RATINGS + 1], ids=["direct", "iterative"])
+def test_the_solution_is_the_exact_posterior(model, ratings):
+    opinions = model.add(rated({row: 1 + row % 5 for row in range(ratings)})).opinions
+    design, sheet = sparse.csr_array(opinions.design).toarray(), model.sheet()
     noise = opinions.noise[0] * 0.55
     precision = np.diag(1 / opinions.variance) + design.T @ design / noise
     surprise = opinions.people.stars - sheet.crowd[opinions.people.place]
@@ -73,6 +77,12 @@ def test_loving_thai_and_disliking_burgers_moves_both(data, low):
     moved = member.predict(ROWS) - model.add(History()).predict(ROWS)
     assert moved[thai[3:]].mean() > 0.2
     assert moved[burgers[3:]].mean() < -0.2
+
+
+def test_a_prediction_is_the_same_among_few_places_and_among_many(model):
+    member = model.add(rated({0: 5, 2: 1, 7: 4}, liked=("Thai",)))
+    many = np.resize(ROWS, FEW_PLACES + 1)
+    assert member.predict(many)[: len(ROWS)] == pytest.approx(member.predict(ROWS), abs=1e-9)
 
 
 def test_stated_likes_and_dislikes_move_predictions(model):
@@ -109,8 +119,7 @@ def test_an_added_place_starts_like_others_of_its_kind(model):
 )
 def test_the_parts_of_an_explanation_add_up(model, history):
     person, stranger = model.add(history), model.add(History())
-    for row in range(0, 120, 7):
-        parts = person.explain(row)
+    for row, parts in zip(ROWS[::7], person.explain(ROWS[::7]), strict=True):
         assert parts.predicted == pytest.approx(person.predict(np.array([row]))[0], abs=1e-9)
         assert parts_total(parts) == pytest.approx(parts.predicted, abs=1e-9)
         assert parts.crowd == pytest.approx(stranger.predict(np.array([row]))[0])
@@ -119,7 +128,7 @@ def test_the_parts_of_an_explanation_add_up(model, history):
 
 def test_the_rating_that_is_cited_is_the_one_that_matters(model):
     stars, branch = {0: 4, 1: 3, 2: 1, 3: 4, 4: 5}, np.array([12])
-    parts = model.add(rated(stars)).explain(12)
+    (parts,) = model.add(rated(stars)).explain(branch)
     assert parts.rated[0] == 2
     assert parts.effects[0] < -0.3
     del stars[2]

@@ -1,4 +1,4 @@
-"""Reading some rows of a sparse matrix, without the cost of making a matrix of them."""
+"""Sums by group, and reading rows of a sparse matrix without making a matrix of them."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 
-FEW_ROWS = 500
+FEW_ENTRIES = 8000
 """Below this, scipy takes longer to make a matrix of some rows than numpy to multiply them."""
 
 
@@ -27,6 +27,10 @@ class Stacked:
 Matrix: TypeAlias = sparse.csr_array | Stacked
 
 
+def batches(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
 def sum_by(groups: Ints, values: Floats, size: int) -> Floats:
     """The sum of the values in each of `size` groups; floats even if there is no value."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
@@ -35,8 +39,8 @@ def sum_by(groups: Ints, values: Floats, size: int) -> Floats:
 def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every index in the given ranges, as (which range it is in, the index)."""
     lengths = stops - starts
-    owner = np.repeat(np.arange(len(starts)), lengths)
-    return owner, np.arange(len(owner)) + (stops - np.cumsum(lengths))[owner]
+    owner = np.arange(len(starts)).repeat(lengths)
+    return owner, np.arange(len(owner)) + (stops - lengths.cumsum()).take(owner)
 
 
 def entries(matrix: Matrix, rows: Ints) -> tuple[Ints, Ints, Floats]:
@@ -52,8 +56,8 @@ def entries(matrix: Matrix, rows: Ints) -> tuple[Ints, Ints, Floats]:
         order = np.argsort(owner, kind="stable")
         column, value = np.append(top[1], bottom[1]), np.append(top[2], bottom[2])
         return owner[order], column[order], value[order]
-    owner, index = spread(matrix.indptr[rows], matrix.indptr[rows + 1])
-    return owner, matrix.indices[index], matrix.data[index]
+    owner, index = spread(matrix.indptr.take(rows), matrix.indptr[1:].take(rows))
+    return owner, matrix.indices.take(index), matrix.data.take(index)
 
 
 def multiply_rows(matrix: Matrix | Floats, rows: Ints, weights: Floats) -> Floats:
@@ -68,10 +72,11 @@ def multiply_rows(matrix: Matrix | Floats, rows: Ints, weights: Floats) -> Float
         return np.asarray(matrix @ weights).take(rows, axis=0)
     if isinstance(matrix, np.ndarray):
         return np.asarray(matrix.take(rows, axis=0) @ weights)
-    if len(rows) > FEW_ROWS or weights.size > len(weights):
+    if len(rows) * len(matrix.data) > FEW_ENTRIES * matrix.shape[0] or weights.size > len(weights):
         return np.asarray(matrix[rows] @ weights)
     owner, column, value = entries(matrix, rows)
-    return sum_by(owner, value * weights.ravel()[column], len(rows)).reshape(-1, *weights.shape[1:])
+    sums = sum_by(owner, value * weights.take(column), len(rows))
+    return sums.reshape(-1, *weights.shape[1:])
 
 
 def dense_row(matrix: Matrix, row: int) -> Floats:
