@@ -48,8 +48,10 @@ _PRESSED_ON = ("find", "rate", "rate with score", "like", "ratings", "start", "p
 _FILTERS = ("", "", "", "cheap", "open now", "no chains", "somewhere new", "sort by average")
 
 
-def _code(control: Json) -> str:
-    return str(control["custom_id"].split(":", 2)[-1])
+def _codes(control: Json) -> set[str]:
+    """What a control, or a press of one, runs. A menu's choice and a button can run the same."""
+    picked = (value.partition(":")[2] for value in control.get("values", ()))
+    return {control["custom_id"].split(":", 2)[-1], *picked}
 
 
 class Traffic:
@@ -103,8 +105,8 @@ class Traffic:
 
     def saw(self, kind: str, exchange: Exchange, message: Json) -> None:
         # The same control again at once would be a double tap, which gets no answer.
-        pressed = exchange.payload["data"] if "message" in exchange.payload else None
-        controls = [c for c in controls_of(message) if not pressed or _code(c) != _code(pressed)]
+        pressed = _codes(exchange.payload["data"]) if "message" in exchange.payload else set()
+        controls = [c for c in controls_of(message) if pressed.isdisjoint(_codes(c))]
         if kind in _PRESSED_ON and controls:
             self._pressable.append((exchange.member, message, self._dice.choice(controls)))
 

@@ -1,7 +1,7 @@
 """Sums by group, and reading rows of a sparse matrix without making a matrix of them."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +25,7 @@ class Stacked:
 
 
 Matrix: TypeAlias = sparse.csr_array | Stacked
+Column = TypeVar("Column", Ints, Floats)
 
 
 def batches(count: int, size: int) -> list[slice]:
@@ -34,6 +35,14 @@ def batches(count: int, size: int) -> list[slice]:
 def sum_by(groups: Ints, values: Floats, size: int) -> Floats:
     """The sum of the values in each of `size` groups; floats even if there is no value."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def take_stacked(top: Column, bottom: Column, rows: Ints) -> Column:
+    """`concatenate([top, bottom])[rows]`, without copying the long `top`."""
+    values = top.take(rows, mode="clip")
+    if len(bottom) and len(below := (rows >= len(top)).nonzero()[0]):
+        values[below] = bottom[rows[below] - len(top)]
+    return values
 
 
 def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:

@@ -107,12 +107,11 @@ class Server(msgspec.Struct, frozen=True):
 
 
 class Holdings(msgspec.Struct, frozen=True):
-    """The rows that shape one member's answers in one server."""
+    """A member's ratings and to-try list."""
 
     ratings: tuple[Rating, ...] = ()
     """Oldest first."""
     wants: tuple[Want, ...] = ()
-    corrections: tuple[Correction, ...] = ()
 
 
 class SharedRating(msgspec.Struct, frozen=True, gc=False):

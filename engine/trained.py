@@ -13,7 +13,7 @@ from engine.models.default import Default
 from engine.models.registry import model_class
 from engine.places import Place
 from engine.ranking import Ranker, Taste
-from engine.store.catalogue import CatalogueReader, read_dataset
+from engine.store.catalogue import RatingReader, read_dataset
 from engine.store.disk import explaining_faults, publish
 from engine.store.model import ModelFile, ModelInfo, ModelWriter
 
@@ -43,7 +43,7 @@ class Trained:
                     f"The model in {model_path} was trained on another catalogue. "
                     "Run `forkcast train` to build a new one."
                 )
-            reader = files.enter_context(closing(CatalogueReader(catalogue_path)))
+            reader = files.enter_context(closing(RatingReader(catalogue_path)))
             ranker = Ranker.from_tables(stored, Default(stored, catalogue, reader.ratings_by))
             other = None
             if name == "neighbors":

@@ -25,7 +25,7 @@ def _scope(context: Context) -> str:
 
 def _own(context: Context, kind: str) -> list[Correction]:
     """This server's corrections or, in a direct message, the member's own."""
-    corrections = context.palate.holdings.corrections
+    corrections = context.palate.corrections
     return [c for c in corrections if c.kind == kind and c.server == context.request.server]
 
 
@@ -106,7 +106,7 @@ async def turn_page(context: Context, text: str) -> Reply:
 
 async def retract(context: Context, text: str) -> Reply:
     serial, _ = split_number(text)
-    seen = context.palate.holdings.corrections
+    seen = context.palate.corrections
     correction = next((c for c in seen if c.serial == serial), None)
     if correction is None:
         raise ForkcastError("That has already been undone.")

@@ -45,7 +45,7 @@ async def privacy(context: Context, text: str) -> Reply:
 
 
 async def export_data(context: Context, text: str) -> Reply:
-    content = await export(context.store, context.member)
+    content = await export(context.store, context.member, context.palate.holdings)
     return Reply(
         "Everything I hold about you",
         notes=(f"{context.spell('import')} reads the ratings in this file back.",),

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from bot.commands.codes import Codes
@@ -59,12 +60,17 @@ class Services:
         if palate := cache.get(key):
             return palate
         corrections = await self._server_corrections(server)
-        holdings = Holdings(corrections=corrections)
-        if member.revision:
-            if direct:
-                corrections += await self.store.servers.corrections(None, member.id)
-            holdings = await self.store.holdings(member.id, corrections)
-        palate = await compute(recommender.palate, member.preferences, holdings, reviewer)
+        if direct and member.revision:
+            corrections += await self.store.servers.corrections(None, member.id)
+        build = partial(
+            recommender.palate, member.preferences, corrections=corrections, reviewer_id=reviewer
+        )
+        # Without a revision the palate is shared, so it must take in no rating stored meanwhile.
+        palate = await (
+            self.store.from_holdings(member.id, build)
+            if member.revision
+            else compute(build, Holdings())
+        )
         cache.put(key, palate)
         return palate
 

@@ -16,8 +16,9 @@ async def why(context: Context, text: str) -> Reply:
     row = await one_place(context, "why", text, sure=False)
     if isinstance(row, Reply):
         return row
-    breakdown = await compute(break_down, context.palate, row)
-    kindred = await compute(context.recommender.kindred, context.palate, row)
+    breakdown, kindred = await compute(
+        lambda: (break_down(context.palate, row), context.recommender.kindred(context.palate, row))
+    )
     listing = await lone_listing(context, row)
     has_crowd = context.recommender.has_crowd(context.view, row)
     sums = [f"{breakdown.crowd:.2f} {'from the crowd' if has_crowd else 'for places of its kind'}"]

@@ -1,28 +1,40 @@
-"""Running a reply's computation off the event loop, without the two fighting for the interpreter.
+"""Running a reply's computation off the event loop.
 
-numpy lets go of the interpreter's lock at every call. If the loop is busy, a worker then loses the
-lock hundreds of times in one reply, which costs about a third of the bot's capacity. So the loop
-stands aside for the few milliseconds that nearly every job needs, and moves on if one takes longer.
-Work that is known to be long, such as reading an upload, goes through `asyncio.to_thread`.
+Jobs take turns in one thread. numpy lets go of the interpreter's lock at most calls, so two threads
+would pass it back and forth hundreds of times a reply, which costs a third of the bot's capacity.
+Work that is known to be long, such as reading an upload, goes through `asyncio.to_thread` instead.
 """
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
 
-Arguments = ParamSpec("Arguments")
+Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 0.010
-# Two, so that one slow job does not hold up every reply.
-_WORKERS = ThreadPoolExecutor(2, "reply")
+SLOW_SECONDS = 0.05
+"""Once a job has run this long, new ones go round it, through a spare thread."""
 
 
-async def compute(
-    job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
-    future = _WORKERS.submit(job, *args, **kwargs)
-    if wait([future], PATIENCE_SECONDS).done:
-        return future.result()
-    return await asyncio.wrap_future(future)
+class _Lane:
+    def __init__(self, name: str) -> None:
+        self.thread = ThreadPoolExecutor(1, name)
+        self.busy_since = math.inf
+
+    def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        self.busy_since = time.monotonic()
+        try:
+            return job(*arguments)
+        finally:
+            self.busy_since = math.inf
+
+
+_MAIN, _SPARE = _Lane("reply"), _Lane("spare")
+
+
+async def compute(job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    lane = _SPARE if time.monotonic() - _MAIN.busy_since > SLOW_SECONDS else _MAIN
+    return await asyncio.get_running_loop().run_in_executor(lane.thread, lane.run, job, *arguments)

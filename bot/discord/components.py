@@ -7,6 +7,7 @@ position, which makes it unique, and the action's code. That fills Discord's 100
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import discord
 
@@ -17,11 +18,14 @@ MAX_CHOICES = 25
 CHOICE_WIDTH = 100
 _ROWS = _COLUMNS = 5
 _ID = re.compile(r"([0-9a-f]+):\d+:(.*)", re.DOTALL)
+_ROW = discord.ComponentType.action_row.value
+_BUTTON = discord.ComponentType.button.value
+_SELECT = discord.ComponentType.select.value
 _STYLES = {
-    "plain": discord.ButtonStyle.secondary,
-    "primary": discord.ButtonStyle.primary,
-    "chosen": discord.ButtonStyle.success,
-    "danger": discord.ButtonStyle.danger,
+    "plain": discord.ButtonStyle.secondary.value,
+    "primary": discord.ButtonStyle.primary.value,
+    "chosen": discord.ButtonStyle.success.value,
+    "danger": discord.ButtonStyle.danger.value,
 }
 
 
@@ -43,40 +47,60 @@ def read_press(custom_id: str, picked: Sequence[str]) -> Press | None:
     return Press(asker, code, codes) if code or not codes else Press(asker, codes[0])
 
 
-def build_view(reply: Reply, asker: int) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for row, control in enumerate(reply.controls[:_ROWS]):
-        if not isinstance(control, Menu):
-            for column, action in enumerate(control[:_COLUMNS]):
-                view.add_item(_button(action, f"{asker:x}:{row}{column}:{action.code}", row))
-        elif control.choices:
-            view.add_item(_select(control, f"{asker:x}:{row}:{control.code}", row))
-    # The client reads presses itself. discord.py would keep a live view in memory for ever.
-    view.stop()
-    return view
+class Controls(discord.ui.View):
+    """A reply's rows, written straight as Discord's JSON.
+
+    The client reads presses itself, so discord.py's items, which cost more than the rest of
+    rendering, would have no use. The view is stopped, or discord.py would keep it for ever.
+    """
+
+    def __init__(self, reply: Reply, asker: int) -> None:
+        super().__init__(timeout=None)
+        self.stop()
+        self.rows = [
+            {"type": _ROW, "components": components}
+            for row, control in enumerate(reply.controls[:_ROWS])
+            if (components := _components(control, f"{asker:x}:{row}"))
+        ]
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self.rows
 
 
-def _button(action: Action, custom_id: str, row: int) -> discord.ui.Button[discord.ui.View]:
-    label = plain(action.label, 80) or "…"
-    return discord.ui.Button(style=_STYLES[action.style], label=label, custom_id=custom_id, row=row)
+def _components(control: Menu | tuple[Action, ...], slot: str) -> list[dict[str, Any]]:
+    if isinstance(control, Menu):
+        return [_select(control, f"{slot}:{control.code}")] if control.choices else []
+    return [
+        {
+            "type": _BUTTON,
+            "style": _STYLES[action.style],
+            "label": plain(action.label, 80) or "…",
+            "custom_id": f"{slot}{column}:{action.code}",
+        }
+        for column, action in enumerate(control[:_COLUMNS])
+    ]
 
 
-def _select(menu: Menu, custom_id: str, row: int) -> discord.ui.Select[discord.ui.View]:
+def _select(menu: Menu, custom_id: str) -> dict[str, Any]:
     several = bool(menu.code)
     options = [
-        discord.SelectOption(
-            label=plain(choice.label, CHOICE_WIDTH) or "…",
-            value=f"{position}:{choice.code}",
-            description=plain(choice.detail, CHOICE_WIDTH) or None,
-            default=several and choice.style == "chosen",
-        )
+        {
+            "label": plain(choice.label, CHOICE_WIDTH) or "…",
+            "value": f"{position}:{choice.code}",
+            "default": several and choice.style == "chosen",
+            **_optional("description", plain(choice.detail, CHOICE_WIDTH)),
+        }
         for position, choice in enumerate(menu.choices[:MAX_CHOICES])
     ]
-    return discord.ui.Select(
-        custom_id=custom_id,
-        placeholder=plain(menu.prompt, 150) or None,
-        options=options,
-        min_values=0 if several else 1,
-        max_values=len(options) if several else 1,
-        row=row,
-    )
+    return {
+        "type": _SELECT,
+        "custom_id": custom_id,
+        "options": options,
+        "min_values": 0 if several else 1,
+        "max_values": len(options) if several else 1,
+        **_optional("placeholder", plain(menu.prompt, 150)),
+    }
+
+
+def _optional(field: str, text: str) -> dict[str, str]:
+    return {field: text} if text else {}

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -14,6 +15,11 @@ from bot.app import App
 from bot.discord import portal
 from bot.discord.client import Client
 from bot.settings import Settings
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +43,8 @@ def run(settings: Settings) -> None:
     # Below this level discord.py logs session ids, and at DEBUG whole messages.
     logging.getLogger("discord").setLevel(logging.WARNING)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    asyncio.run(_until_stopped(settings))
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(_until_stopped(settings))
     log.info("Stopped.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.discord import layout
-from bot.discord.components import build_view
+from bot.discord.components import Controls
 from bot.discord.markup import inert, plain
 from bot.replies import Attachment, Poll, Reply, Section
 
@@ -25,7 +25,7 @@ class Rendered:
 
     content: str | None
     embeds: list[discord.Embed]
-    view: discord.ui.View
+    view: Controls
     files: list[discord.File]
     poll: discord.Poll | None
 
@@ -34,7 +34,7 @@ class Rendered:
         parts = {
             "content": self.content,
             "embeds": self.embeds,
-            "view": self.view if self.view.children else None,
+            "view": self.view if self.view.rows else None,
             "files": self.files,
             "poll": self.poll,
         }
@@ -58,7 +58,7 @@ def render(reply: Reply, asker: int, allowed: discord.Permissions) -> Rendered:
     return Rendered(
         content=None if allowed.embed_links else layout.whole(reply, 2000),
         embeds=[_embed(reply)] if allowed.embed_links else [],
-        view=build_view(reply, asker),
+        view=Controls(reply, asker),
         files=[discord.File(BytesIO(file.content), file.name) for file in reply.attachments],
         poll=_poll(reply.poll) if reply.poll else None,
     )

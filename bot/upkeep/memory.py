@@ -40,6 +40,7 @@ def _load(settings: Settings, after: Recommender | None) -> Recommender:
     # and are still freed when their last reference goes.
     gc.collect(1)
     gc.freeze()
+    _return_free_memory()
     return recommender
 
 

@@ -58,7 +58,7 @@ class Scenes:
         """(rows, people): each place's vector times each person's direction in its region."""
         scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
         region, seats = self._region.take(rows), self._seat.take(rows)
-        for number in directions.any(axis=(1, 2)).nonzero()[0].tolist():
+        for number in np.flatnonzero(directions.any(axis=(1, 2))).tolist():
             (here,) = (region == number).nonzero()
             if len(here):
                 first, last = self._starts[number : number + 2].tolist()

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.evaluation.metrics import top_places
-from engine.matrices import Matrix, entries, multiply_rows, sum_by
+from engine.matrices import Matrix, entries, multiply_rows, sum_by, take_stacked
 from engine.members import DISLIKED_BELOW
 from engine.models.default.people import People
 from engine.models.default.sheet import Sheet
@@ -128,10 +128,7 @@ class Habits:
         return (self.mixture @ blend).T
 
     def zones(self, rows: Ints) -> Ints:
-        zone = self._atlas.zone
-        if len(self._added_zones):
-            zone = np.concatenate([zone, self._added_zones])
-        return zone.take(rows)
+        return take_stacked(self._atlas.zone, self._added_zones, rows)
 
     def _whereabouts(self, person: Ints, zone: Ints) -> tuple[Floats, Floats]:
         """The log lift of each region, and of each zone within its region."""

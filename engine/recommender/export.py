@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from engine.members import Member, Rating, Snapshot
+from engine.members import Holdings, Member, Rating, Snapshot
 from engine.spreadsheet import safe_cell
 from engine.store.members import MemberStore
 
@@ -21,8 +21,7 @@ COLUMNS = (
 Record: TypeAlias = Mapping[str, object]
 
 
-async def export(store: MemberStore, member: Member) -> bytes:
-    held = await store.holdings(member.id)
+async def export(store: MemberStore, member: Member, held: Holdings) -> bytes:
     replaced = await store.ratings.replaced(member.id)
     others: list[Record] = [{"kind": "member", "id": member.id}, *_profile(member)]
     others += [_place("to try", want.place) for want in held.wants]
@@ -41,7 +40,7 @@ async def export(store: MemberStore, member: Member) -> bytes:
             others.append({**_place("unconfirmed import", row.place), "stars": row.stars})
 
     def records() -> Iterator[Record]:
-        yield from (_rating("rating", rating) for rating in held.ratings)
+        yield from (_rating("rating", rating) for rating in held.ratings if rating.serial)
         yield from (_rating("replaced rating", rating) for rating in replaced)
         yield from others
 

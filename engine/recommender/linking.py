@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.caching import remembering
 from engine.catalogue import Catalogue, View
 from engine.geo import distance_km
 from engine.importing.matching import PlaceMatcher
@@ -18,13 +19,15 @@ from engine.text import fold
 
 SAME_SITE_KM = 1.0
 """Numbered ids collide between files, so a namesake further off than this is another branch."""
+REMEMBERED_MATCHES = 50_000
+"""Bounded, because every row of every uploaded file is looked up too."""
 
 
 class Linker:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self.matcher = PlaceMatcher(catalogue.places)
-        self._matched: dict[Snapshot, int | None] = {}
+        self._matched = remembering(self._match, REMEMBERED_MATCHES)
         self.former_ids: dict[int, set[str]] | None = None
         self._reading = threading.Lock()
 
@@ -33,9 +36,7 @@ class Linker:
         row = view.row_of(place.id)
         if row is not None and _agrees(place, view.place(row)):
             return row
-        if place not in self._matched:
-            self._matched[place] = self._match(place)
-        return self._matched[place]
+        return self._matched(place)
 
     def by_row(self, ratings: Iterable[Rating]) -> dict[int, Rating]:
         """The last of `ratings` for each place that they link to."""

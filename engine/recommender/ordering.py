@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints, mask_of
 from engine.catalogue import View
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.palate import Palate, column, rows_of
@@ -35,7 +35,7 @@ def page_of(found: Found, palate: Palate, start: int, count: int, rated_last: bo
         return Page([], more=False)
     cost = costs(found, palate)
     if rated_last and palate.ratings:
-        cost[_among(found.rows, palate.history.places, palate.view)] += _LAST
+        cost[mask_of(palate.history.places, len(palate.view)).take(found.rows)] += _LAST
     chain = column(palate.view, "chain", found.rows)
     picked = list(islice(one_per_chain(cost, chain), start, start + count + 1))
     on_page = picked[:count]
@@ -57,6 +57,8 @@ def branches_of(found: Found, palate: Palate, row: int, count: int) -> list[Entr
 
 def _as_found(found: Found, picked: Sequence[int], shown: Sequence[Entry]) -> list[Entry]:
     """`shown` with the distances and mentions that the search found at the indices `picked`."""
+    if found.distance_km is None and found.mentions is None:
+        return list(shown)
     return [
         replace(
             entry,
@@ -69,19 +71,16 @@ def _as_found(found: Found, picked: Sequence[int], shown: Sequence[Entry]) -> li
 
 def costs(found: Found, palate: Palate) -> Floats:
     """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
-    cost = _order_cost(found, palate) + _TIER_STEP * found.tier
-    if len(palate.disliked):
-        hidden = np.setdiff1d(palate.disliked, found.named, assume_unique=True)
-        cost[_among(found.rows, hidden, palate.view)] = np.inf
+    cost = _order_cost(found, palate)
+    if found.tier.any():
+        cost += _TIER_STEP * found.tier
+    if len(disliked := palate.disliked):
+        hidden = mask_of(disliked, len(palate.view))
+        hidden[found.named] = False
+        cost[hidden.take(found.rows)] = np.inf
     if found.metros and found.order == "best" and not palate.ratings:
         _spread_over_metros(cost, found, palate.view)
     return cost
-
-
-def _among(rows: Ints, others: Ints, view: View) -> Bools:
-    marked = np.zeros(len(view), dtype=np.bool_)
-    marked[others] = True
-    return marked[rows]
 
 
 def situation(found: Found) -> Floats | float:

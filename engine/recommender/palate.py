@@ -1,7 +1,7 @@
 """One member's ratings and preferences, linked to the places that they can see."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,8 @@ from rapidfuzz import fuzz, process
 
 from engine.arrays import Floats, Ints
 from engine.catalogue import View
-from engine.members import DISLIKED_BELOW, Holdings, Preferences, Rating, Want
+from engine.matrices import take_stacked
+from engine.members import DISLIKED_BELOW, Correction, Holdings, Preferences, Rating, Want
 from engine.models.base import History
 from engine.recommender.linking import Linker, history_of
 from engine.search.results import Standing
@@ -29,6 +30,8 @@ def rows_of(rows: Iterable[int]) -> Ints:
 @dataclass(frozen=True, slots=True)
 class Palate:
     view: View
+    corrections: tuple[Correction, ...]
+    """Those that the view lays over the catalogue."""
     preferences: Preferences
     holdings: Holdings
     links: tuple[int | None, ...]
@@ -45,6 +48,7 @@ class Palate:
         trained: Trained,
         linker: Linker,
         view: View,
+        corrections: tuple[Correction, ...],
         preferences: Preferences,
         holdings: Holdings,
         reviewer: int | None = None,
@@ -57,15 +61,12 @@ class Palate:
         }
         wanted = ((linker.row(want.place, view), want) for want in holdings.wants)
         wants = {row: want for row, want in wanted if row is not None}
-        history = replace(
-            history_of(ratings),
-            liked=preferences.liked,
-            disliked=preferences.disliked,
-            added=view.added,
-            reviewer=reviewer,
+        rated = history_of(ratings)
+        history = History(
+            rated.places, rated.stars, preferences.liked, preferences.disliked, view.added, reviewer
         )
         taste = trained.taste(history)
-        return cls(view, preferences, holdings, links, ratings, wants, history, taste)
+        return cls(view, corrections, preferences, holdings, links, ratings, wants, history, taste)
 
     @property
     def disliked(self) -> Ints:
@@ -111,9 +112,8 @@ class Palate:
 
 def column(view: View, name: str, rows: Ints) -> Floats:
     """A numeric column of the catalogue for rows of a view. Added places have only a price."""
-    values = np.asarray(getattr(view.catalogue, name))
-    if view.added:
-        unknown = np.nan if values.dtype.kind == "f" else -1
-        extra = [place.price or 0 if name == "price" else unknown for place in view.added]
-        values = np.concatenate([values, np.array(extra, dtype=values.dtype)])
-    return values[rows]
+    values: Floats = getattr(view.catalogue, name)
+    unknown = np.nan if values.dtype.kind == "f" else -1
+    added = [place.price or 0 if name == "price" else unknown for place in view.added]
+    below: Floats = np.array(added, dtype=values.dtype)
+    return take_stacked(values, below, rows)

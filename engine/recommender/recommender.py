@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue import Catalogue, View
 from engine.dataset import SECONDS_PER_DAY
 from engine.errors import ForkcastError
-from engine.members import Holdings, Preferences, Rating, Snapshot
+from engine.members import Correction, Holdings, Preferences, Rating, Snapshot
 from engine.models.base import History
 from engine.models.neighbors import Kindred, kindred
 from engine.recommender.corrections import corrected_view
@@ -58,7 +58,11 @@ class Recommender:
             self.reader.close()
 
     def palate(
-        self, preferences: Preferences, holdings: Holdings, reviewer_id: str | None = None
+        self,
+        preferences: Preferences,
+        holdings: Holdings,
+        corrections: tuple[Correction, ...] = (),
+        reviewer_id: str | None = None,
     ) -> Palate:
         """With `reviewer_id`, that reviewer's ratings in the data set come before the member's."""
         reviewer = None
@@ -70,8 +74,10 @@ class Recommender:
                 )
             ratings = (*self._reviewer_ratings(reviewer), *holdings.ratings)
             holdings = msgspec.structs.replace(holdings, ratings=ratings)
-        view = corrected_view(self.catalogue, self.linker, holdings.corrections)
-        return Palate.build(self.trained, self.linker, view, preferences, holdings, reviewer)
+        view = corrected_view(self.catalogue, self.linker, corrections)
+        return Palate.build(
+            self.trained, self.linker, view, corrections, preferences, holdings, reviewer
+        )
 
     def reviewer_history(self, reviewer: int) -> History:
         theirs = self.reader.ratings_by(rows_of([reviewer])).latest()

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.arrays import mask_of
 from engine.catalogue import Catalogue
 from engine.geo import Area
 from engine.places import Place
@@ -107,7 +108,7 @@ class Finder:
 
 
 def _index_of(added: tuple[Place, ...]) -> Index:
-    return Index(Catalogue(added))
+    return Index(Catalogue(added), main=False)
 
 
 def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:
@@ -117,10 +118,11 @@ def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:
     for part in scope.parts:
         found, starts = part.names.completing(words)
         rows.append(found + offset)
+        exact = mask_of(np.array(part.names.spelt(words), np.intp), len(part.catalogue))
         scores.append(
-            100.0 * np.isin(found, part.names.spelt(words))
-            + 40.0 * part.in_metro(scope.metro)[found]
-            - 10.0 * closed[found + offset]
+            100.0 * exact.take(found)
+            + 40.0 * part.in_metro(scope.metro).take(found)
+            - 10.0 * closed.take(rows[-1])
             + 3.0 * starts
             + np.log1p(part.catalogue.review_count[found], dtype=np.float32)
             + 5.0 * (part is not scope.main)  # An added place has no reviews to its name.

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, mask_of
 from engine.caching import remembering
 from engine.catalogue import Catalogue
 from engine.geo import Area, distance_km
@@ -16,7 +16,7 @@ from engine.search.gazetteer import Gazetteer, Region
 from engine.search.hours import Timetable
 from engine.search.lexicon import EMPTY_WORDS
 from engine.search.names import NameIndex, NameMatch
-from engine.search.postings import Postings, mask_of
+from engine.search.postings import Postings
 from engine.search.results import Asker
 from engine.search.vocabulary import Vocabulary
 
@@ -45,13 +45,14 @@ class Text(Protocol):
 class Index:
     """One catalogue, arranged for search. The masks that it returns are shared: do not change."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, main: bool = True) -> None:
+        """Every server may have an index of added places, so only the `main` one is large."""
         places = catalogue.places
         self.catalogue = catalogue
         self.names = NameIndex(catalogue)
         self.gazetteer = Gazetteer(catalogue)
         self.timetable = Timetable(places)
-        self.vocabulary = Vocabulary(catalogue.categories)
+        self.vocabulary = Vocabulary(catalogue.categories, with_lexicon=main)
         self._by_category = catalogue.membership.tocsc()
         self._features = Postings(
             [name for place in places for name in place.features],
@@ -61,6 +62,7 @@ class Index:
         telling = ~np.isin(np.arange(len(catalogue.categories)), broad)
         self.unlabelled: Bools = catalogue.membership @ telling == 0
         """Places with no cuisine."""
+        self.in_metro = remembering(self._in_metro, 16)
         self.called = remembering(self._called, 64)
         self.in_categories = remembering(self._in_categories, 64)
         self.with_feature = remembering(self._with_feature, len(FEATURES))
@@ -71,7 +73,7 @@ class Index:
             mask[rows] = True
         return mask
 
-    def in_metro(self, metro: str) -> Bools:
+    def _in_metro(self, metro: str) -> Bools:
         """A place whose metro area is unknown is kept in all of them."""
         inside: Bools = self.catalogue.metro < 0
         if metro in self.catalogue.metros:

@@ -8,9 +8,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, mask_of
 from engine.catalogue import Catalogue
-from engine.search.postings import Postings, mask_of
+from engine.search.postings import Postings
 from engine.search.spelling import JOINING_WORDS, Fit, fit, fold_name, squeeze, telling
 
 _SHORTLIST = 14
@@ -56,9 +56,8 @@ class NameIndex:
         self._letters: Ints = np.fromiter(map(len, squeezed), np.int32, count)
         trigrams = _trigrams(squeezed)
         owners = np.repeat(np.arange(count, dtype=np.int32), self._letters + 1)[: len(trigrams)]
-        self._owners = owners[np.argsort(trigrams, kind="stable")]
-        sizes = np.bincount(trigrams, minlength=len(_LETTERS) ** 3)
-        self._starts = np.concatenate([[0], np.cumsum(sizes)])
+        order = np.argsort(trigrams, kind="stable")
+        self._trigrams, self._owners = trigrams[order], owners[order]
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
@@ -120,8 +119,9 @@ class NameIndex:
 
     def _alike(self, core: str) -> set[int]:
         """The names that share most trigrams with this spelling."""
-        codes = set(_trigrams([core]).tolist())
-        owners = [self._owners[self._starts[code] : self._starts[code + 1]] for code in codes]
+        codes = _trigrams([core])
+        ends = (self._trigrams.searchsorted(codes, side).tolist() for side in ("left", "right"))
+        owners = [self._owners[first:last] for first, last in set(zip(*ends, strict=True))]
         shared = np.bincount(np.concatenate(owners), minlength=1)
         names = np.flatnonzero(shared >= max(1, (shared.max() + 1) // 2))
         if len(names) > _SHORTLIST:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Ints
 
 
 class Postings:
@@ -36,9 +36,3 @@ class Postings:
         """The numbers under every key that starts with `prefix`."""
         first, last = bisect_left(self.keys, prefix), bisect_left(self.keys, prefix + "\x7f")
         return self._numbers[self._starts[first] : self._starts[last]]
-
-
-def mask_of(numbers: Ints, size: int) -> Bools:
-    mask = np.zeros(size, dtype=np.bool_)
-    mask[numbers] = True
-    return mask

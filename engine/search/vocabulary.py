@@ -25,12 +25,17 @@ class Entry(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, categories: Iterable[str]) -> None:
-        self._entries = {
+    def __init__(self, categories: Iterable[str], with_lexicon: bool = True) -> None:
+        """Without the lexicon, it holds only what these categories add to it."""
+        own = {
             _stem(fold(name).split()): Entry(_cuisine(name))
             for name in categories
             if name not in BROAD_CATEGORIES
-        } | _lexicon()
+        }
+        if with_lexicon:
+            self._entries = own | _lexicon()
+        else:
+            self._entries = {key: own[key] for key in own.keys() - _lexicon().keys()}
         self._spellings = {
             spelling: key
             for key, entry in self._entries.items()

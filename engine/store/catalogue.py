@@ -72,33 +72,17 @@ def read_dataset(path: Path, words: bool = False) -> Dataset:
         )
 
 
-class CatalogueReader:
-    """Look-ups in what is too large to keep in memory. Safe to call from any thread."""
+class RatingReader:
+    """Look-ups in the ratings, too many to keep in memory. Safe to call from any thread."""
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         with _checked(path):
             self._db = _connect(path)
-            self._place_of_text = text_search.read_text_places(self._db)
-        self._remembered = remembering(self._count_mentions, 128)
-        self.has_text = len(self._place_of_text) > 0
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
-
-    def mentions(self, phrase: str) -> tuple[Ints, Ints]:
-        """Rows, ascending, and how many of each one's reviews and tips contain `phrase`.
-
-        Case, accents, punctuation and English word endings do not count. Any text is safe.
-        """
-        rows, counts = self._remembered(text_search.plain_phrase(phrase))
-        return rows.copy(), counts.copy()
-
-    def tip(self, row: int) -> str | None:
-        """The place's most useful tip."""
-        found = self._all("SELECT text FROM tips WHERE place = ?", int(row))
-        return found[0][0] if found else None
 
     def reviewer_rows(self, ids: Sequence[str]) -> Ints:
         """The row of each user id; -1 for one that has no ratings here."""
@@ -123,13 +107,37 @@ class CatalogueReader:
         found = self._all("SELECT ratings FROM place_ratings WHERE place = ?", int(place))
         return unpack_ratings(_joined(found))
 
-    def _count_mentions(self, phrase: str) -> tuple[Ints, Ints]:
-        with self._lock:
-            return text_search.mentions(self._db, phrase, self._place_of_text)
-
     def _all(self, sql: str, value: int | str) -> list[Any]:
         with self._lock:
             return self._db.execute(sql, (value,)).fetchall()
+
+
+class CatalogueReader(RatingReader):
+    """Look-ups in tips and reviews too."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        with _checked(path):
+            self._place_of_text = text_search.read_text_places(self._db)
+        self._remembered = remembering(self._count_mentions, 128)
+        self.has_text = len(self._place_of_text) > 0
+
+    def mentions(self, phrase: str) -> tuple[Ints, Ints]:
+        """Rows, ascending, and how many of each one's reviews and tips contain `phrase`.
+
+        Case, accents, punctuation and English word endings do not count. Any text is safe.
+        """
+        rows, counts = self._remembered(text_search.plain_phrase(phrase))
+        return rows.copy(), counts.copy()
+
+    def tip(self, row: int) -> str | None:
+        """The place's most useful tip."""
+        found = self._all("SELECT text FROM tips WHERE place = ?", int(row))
+        return found[0][0] if found else None
+
+    def _count_mentions(self, phrase: str) -> tuple[Ints, Ints]:
+        with self._lock:
+            return text_search.mentions(self._db, phrase, self._place_of_text)
 
 
 def _connect(path: Path) -> sqlite3.Connection:

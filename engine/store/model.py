@@ -19,12 +19,14 @@ from engine.store.disk import OWNER_ONLY
 FORMAT = 3
 ROWS_A_STATEMENT = 50
 ROWS_A_BATCH = 50_000
+BYTES_A_FLUSH = 16_000_000
+"""Members' ratings wait behind a flush to the same disk, so a model is not flushed all at once."""
 
 Columns = Mapping[str, Ints | Floats]
 
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
+BEGIN;
 PRAGMA user_version = {FORMAT};
 CREATE TABLE training (
     trained_at TEXT NOT NULL,
@@ -68,6 +70,7 @@ class ModelWriter:
         path.touch(mode=OWNER_ONLY)
         self._connection = sqlite3.connect(path)
         self._connection.executescript(_SCHEMA)
+        self._unflushed = 0
 
     def write(self, tables: Mapping[str, Columns], packed: Collection[str] = ()) -> None:
         """The `packed` tables get a second copy as raw bytes, which loads 100 times faster."""
@@ -75,7 +78,6 @@ class ModelWriter:
             self._write_rows(name, columns)
             if name in packed:
                 self._write_packed(name, columns)
-        self._connection.commit()
 
     def write_categories(self, names: Iterable[str]) -> None:
         """For people who read the file: other tables give a category by its number."""
@@ -101,6 +103,7 @@ class ModelWriter:
                 "INSERT INTO packed VALUES (?, ?, ?, ?, ?)",
                 (name, key, array.dtype.str, zlib.crc32(content), content),
             )
+            self._wrote(len(content))
 
     def _write_rows(self, name: str, columns: Columns) -> None:
         kinds = (
@@ -120,6 +123,13 @@ class ModelWriter:
                 bound = values[offset : offset + step]
                 rows = ",".join([row] * (len(bound) // len(parts)))
                 self._connection.execute(f'INSERT INTO "{name}" VALUES {rows}', bound)
+            self._wrote(8 * len(values))
+
+    def _wrote(self, size: int) -> None:
+        self._unflushed += size
+        if self._unflushed >= BYTES_A_FLUSH:
+            self._connection.commit()
+            self._unflushed = 0
 
 
 class ModelFile(Mapping[str, Columns]):
@@ -172,9 +182,12 @@ class ModelFile(Mapping[str, Columns]):
 
     def _unpack(self, name: str) -> Columns:
         columns = {}
-        for column, dtype, checksum, content in self._connection.execute(
-            "SELECT source_column, dtype, crc32, bytes FROM packed WHERE source_table = ?", (name,)
+        for column, dtype, checksum, rowid in self._connection.execute(
+            "SELECT source_column, dtype, crc32, rowid FROM packed WHERE source_table = ?", (name,)
         ):
+            # Selecting the value would copy it twice, once while holding the interpreter's lock.
+            with self._connection.blobopen("packed", "bytes", rowid, readonly=True) as blob:
+                content = blob.read()
             # SQLite does not notice damage inside a long value.
             if zlib.crc32(content) != checksum:
                 raise self._unusable(f"its {name} table is damaged")

@@ -25,7 +25,8 @@ OWN_SHARE = 0.45
 """The share of the noise that is a lasting opinion of the one place, and not of one visit."""
 STATED_STARS = 0.35
 """What saying that one likes a cuisine adds to a place that serves nothing else."""
-TOLERANCE = 1e-4
+TOLERANCE = 1e-7
+"""So that the two solvers agree to the six decimals that `forkcast predict` prints."""
 MAX_STEPS = 200
 FEW_RATINGS = 80
 """Up to this many, X is dense and solved directly, which spares scipy's cost for each call."""

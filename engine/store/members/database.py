@@ -44,27 +44,32 @@ class _Connection(aiosqlite.Connection):
 
 
 class Database:
-    """Three connections, so that a reply waits neither for a disk flush nor for a long scan."""
+    """A connection for each kind of work, so that a quick read waits for none of the others."""
 
-    def __init__(self, writer: _Connection, reader: _Connection, scanner: _Connection) -> None:
-        self._writer, self._reader, self._scanner = writer, reader, scanner
+    def __init__(self, connections: Sequence[_Connection]) -> None:
+        self._writer, self._reader, self._loader, self._scanner = connections
 
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator[Self]:
         connect = partial(sqlite3.connect, path, isolation_level=None, timeout=BUSY_SECONDS)
         async with AsyncExitStack() as stack:
-            writer, reader, scanner = [_Connection(connect, iter_chunk_size=64) for _ in range(3)]
-            for connection in (writer, reader, scanner):
+            connections = [_Connection(connect, iter_chunk_size=64) for _ in range(4)]
+            for connection in connections:
                 await stack.enter_async_context(connection)
+            database = cls(connections)
             # FULL, because in WAL mode NORMAL may lose the last commits in a power cut.
-            await writer.executescript(
+            await database._writer.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
             )
-            yield cls(writer, reader, scanner)
+            yield database
 
     async def read(self, sql: str, *values: object, **named: object) -> list[Row]:
         return list(await self._reader.execute_fetchall(sql, named or values))
+
+    async def load(self, build: Callable[[Row], Result], sql: str, **named: object) -> Result:
+        """Read one large row and `build` something of it, both off the event loop."""
+        return await self._loader.call(lambda db: build(db.execute(sql, named).fetchall()[0]))
 
     async def scan(self, sql: str, *values: object) -> list[Row]:
         """Like `read`, for a query whose cost grows with a whole server."""

@@ -1,23 +1,25 @@
 """The members database as the bot holds it open."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from msgspec.json import decode
+from msgspec.json import Decoder, decode
 
 from engine.errors import ForkcastError
 from engine.geo import Area
-from engine.members import Correction, Holdings, Member, Preferences, Server, Snapshot, Trail, Want
+from engine.members import Holdings, Member, Preferences, Server, Snapshot, Trail, Want
 from engine.store import members_file
-from engine.store.members.database import SNAPSHOT, Database
+from engine.store.members.database import SNAPSHOT, Database, Row
 from engine.store.members.profiles import ProfileStore
 from engine.store.members.ratings import RATINGS_AS_JSON, RatingStore, ratings_from_json
 from engine.store.members.servers import ServerStore
 from engine.store.members.sharing import SharingStore
+
+Result = TypeVar("Result")
 
 KEEP_SECONDS = 24 * 3600
 """How long a seat at a table, and an unconfirmed import, are kept."""
@@ -38,6 +40,15 @@ _HOLDINGS = f"""
     SELECT ({RATINGS_AS_JSON} WHERE member = :member AND replaced_by IS NULL),
         (SELECT json_group_array(json_array(serial, {SNAPSHOT})) FROM wants WHERE member = :member)
 """
+
+_PREFERENCES, _TRAIL = Decoder(Preferences), Decoder(Trail)
+_AREA: Decoder[Area | None] = Decoder(Area | None)
+
+
+def _holdings(row: Row) -> Holdings:
+    ratings, wants = row
+    wanted = (Want(Snapshot(*want[1:]), want[0]) for want in sorted(decode(wants)))
+    return Holdings(ratings_from_json(ratings), tuple(wanted))
 
 
 class MemberStore:
@@ -69,17 +80,18 @@ class MemberStore:
             _MEET, member=member, server=server or (trail.server if trail else None)
         )
         server, server_revision, area, units, sharing, has_sharers = there
-        preferences = decode(preferences, type=Preferences)
-        area = decode(area, type=Area | None)
+        preferences = _PREFERENCES.decode(preferences)
+        area = _AREA.decode(area)
         return (
-            Member(member, revision, preferences, trail or decode(saved_trail, type=Trail)),
+            Member(member, revision, preferences, trail or _TRAIL.decode(saved_trail)),
             Server(server, server_revision, area, units, bool(sharing), bool(has_sharers)),
         )
 
-    async def holdings(self, member: str, corrections: tuple[Correction, ...] = ()) -> Holdings:
-        ((ratings, wants),) = await self._database.read(_HOLDINGS, member=member)
-        wanted = (Want(Snapshot(*row[1:]), row[0]) for row in sorted(decode(wants)))
-        return Holdings(ratings_from_json(ratings), tuple(wanted), corrections)
+    async def from_holdings(self, member: str, build: Callable[[Holdings], Result]) -> Result:
+        """What `build` makes of a member's holdings. It runs in the thread that reads them."""
+        return await self._database.load(
+            lambda row: build(_holdings(row)), _HOLDINGS, member=member
+        )
 
     async def erase(self, member: str) -> None:
         self.profiles.drop_trail(member)

@@ -3,20 +3,34 @@ import threading
 
 import pytest
 
+from bot.commands import worker
 from bot.commands.worker import compute
 
 
-async def test_a_long_job_lets_the_loop_and_other_jobs_go_on():
-    release = threading.Event()
-    stuck = asyncio.create_task(compute(release.wait, 30))
-    await asyncio.sleep(0)
-    assert await compute(sum, [1, 2]) == 3
-    assert not stuck.done()
-    release.set()
-    assert await stuck
+async def test_jobs_take_turns_in_one_thread_off_the_event_loop(monkeypatch):
+    monkeypatch.setattr(worker, "SLOW_SECONDS", 60)
+    threads = await asyncio.gather(*(compute(threading.get_ident) for _ in range(50)))
+    assert len(set(threads)) == 1
+    assert threading.get_ident() not in threads
 
 
-async def test_a_job_runs_in_another_thread_and_its_error_comes_back():
-    assert await compute(threading.get_ident) != threading.get_ident()
-    with pytest.raises(ValueError, match="seven"):
-        await compute(int, "seven")
+async def test_a_slow_job_does_not_hold_up_later_ones():
+    began, released = threading.Event(), threading.Event()
+
+    def stall():
+        began.set()
+        return released.wait(30)
+
+    slow = asyncio.create_task(compute(stall))
+    await asyncio.to_thread(began.wait)
+    await asyncio.sleep(2 * worker.SLOW_SECONDS)
+    await compute(released.set)
+    assert await slow
+
+
+async def test_a_job_that_fails_leaves_the_thread_free():
+    usual = await compute(threading.get_ident)
+    with pytest.raises(ZeroDivisionError):
+        await compute(divmod, 1, 0)
+    await asyncio.sleep(2 * worker.SLOW_SECONDS)
+    assert await compute(threading.get_ident) == usual
