@@ -1,9 +1,9 @@
 """`forkcast run` as a process under load, against the loopback Discord.
 
-    python -m benchmarks.load --data DATA [--seconds 300] [--rate 200]
+    python -m benchmarks.load DATA [--seconds 300] [--rate 200]
 
 DATA is an imported data folder. The run uses a copy of its catalogue and model, with members of
-its own. It times the start, then each command alone, then the mix with a retrain in the middle.
+its own. The mix begins as soon as the bot has started, and a retrain comes in the middle.
 
 The server holds the bot to Discord's rate limits: 5 messages in 5 s for a channel, and 50 calls
 a second in all, from which answers to interactions are exempt. So no bot can answer 200 typed
@@ -13,9 +13,7 @@ commands a second, and by default one command in five is typed.
 import argparse
 import asyncio
 import gc
-import shutil
 import signal
-import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -24,6 +22,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks.scratch import copy_of
 from benchmarks.traffic import MIX, Traffic
 from bot.discord.client import BUSY
 from engine.store import generations
@@ -69,21 +68,6 @@ def megabytes(process: psutil.Process) -> int:
     return round(process.memory_info().rss / 1e6)
 
 
-async def each_alone(
-    discord: Loopback, traffic: Traffic, process: psutil.Process, repeats: int
-) -> dict[str, str]:
-    """For each kind of command, its p50, p95 and CPU time on an otherwise idle bot."""
-    rows = {}
-    # Presses come last, when there are buttons to press.
-    for kind in sorted(MIX, key=lambda kind: kind == "press"):
-        tally, began = Tally(), cpu_seconds(process)
-        for _ in range(repeats):
-            await tally.add(traffic, kind, await traffic.ask(discord, kind, typed_share=0))
-        cpu = (cpu_seconds(process) - began) / repeats
-        rows[kind] = f"{milliseconds(tally.seconds[kind], 50, 95)}{1000 * cpu:8.1f}"
-    return rows
-
-
 async def offer(discord: Loopback, traffic: Traffic, options: argparse.Namespace) -> Tally:
     """Commands go out on schedule, whether or not the earlier ones have been answered."""
     tally, began = Tally(), time.perf_counter()
@@ -124,7 +108,6 @@ async def measure(
         print(
             f"Start to first answer: {time.perf_counter() - began:.2f} s, {megabytes(process)} MB"
         )
-        alone = await each_alone(discord, traffic, process, options.repeats)
 
         memory: list[int] = []
         watching = asyncio.create_task(monitor(discord, process, memory))
@@ -135,11 +118,10 @@ async def measure(
         watching.cancel()
         retrained, took = await retraining
 
-    print(f"\n{'ms':16}{'alone':>8}{'':16}{'loaded':>8}")
-    print(f"{'':16}{'p50':>8}{'p95':>8}{'CPU':>8}{'p50':>8}{'p99':>8}{'count':>8}")
+    print(f"\n{'ms':16}{'p50':>8}{'p99':>8}{'count':>8}")
     for kind in MIX:
         loaded = tally.seconds[kind]
-        print(f"{kind:16}{alone[kind]}{milliseconds(loaded, 50, 99)}{len(loaded):8}")
+        print(f"{kind:16}{milliseconds(loaded, 50, 99)}{len(loaded):8}")
     outcome = text_of(retrained.shown[-1]) if retrained.shown else "no answer"
     print(f"\nRetrain, {took:.1f} s: {' '.join(outcome.split())}")
     summarise(discord, tally, bot.output, cpu, memory)
@@ -166,10 +148,8 @@ def summarise(discord: Loopback, tally: Tally, log: str, cpu: float, memory: lis
 
 
 async def run(options: argparse.Namespace, folder: Path) -> None:
-    generation = generations.current(options.data)
-    shutil.copytree(generation.catalogue.parent, folder / generation.catalogue.parent.name)
-    places = read_catalogue(generation.catalogue).places
-    traffic = Traffic(places, options.members)
+    places = read_catalogue(generations.current(folder).catalogue).places
+    traffic = Traffic(places, options.members, options.seed)
     ratings = await traffic.enrol(folder)
     print(f"{len(places):,} places; {options.members:,} members with {ratings:,} ratings")
     # A collection in this process would be counted against the bot.
@@ -182,16 +162,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--rate", type=float, default=200, help="commands a second")
     parser.add_argument("--members", type=int, default=10_000)
     parser.add_argument("--typed", type=float, default=0.2, help="share of commands typed")
-    parser.add_argument("--repeats", type=int, default=30, help="of each command alone")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
     # So that being told to stop also ends the bot and removes the copy.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(run(parser.parse_args(), Path(scratch) / "data"))
+    with copy_of(options.data) as folder:
+        asyncio.run(run(options, folder))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
 from engine.evaluation import metrics
 from engine.evaluation.splits import histories, new_members, withhold
+from engine.matrices import top_places
 from engine.models.base import History
 from engine.ranking import Ranker
 
@@ -71,7 +72,7 @@ def compare(data: Dataset, seed: int) -> Iterator[tuple[Ints, Floats]]:
         for truth in histories(known, reviewers):
             answers = replay(ask, truth)
             counts.append(len(answers.places))
-            tops.append(metrics.top_places(ranker.taste(answers).appeal(rows), truth.places))
+            tops.append(top_places(ranker.taste(answers).appeal(rows), truth.places, metrics.TOP))
         return np.array([counts, metrics.ndcg_by_reviewer(reviewers, np.array(tops), test)])
 
     for draw in range(DRAWS):

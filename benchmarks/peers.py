@@ -26,7 +26,7 @@ from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
 from engine.evaluation import metrics
 from engine.evaluation.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
-from engine.matrices import batches
+from engine.matrices import batches, top_places
 from engine.models.default import Default
 from engine.ranking import Ranker
 
@@ -134,7 +134,7 @@ def score_ranker(name: str, data: Dataset, seed: int) -> Scores:
     scorer, reviewers = RANKERS[name](latest(split.train)), np.unique(split.test.reviewer)
     rows = (row for batch in batches(len(reviewers), 500) for row in scorer(reviewers[batch]))
     people = zip(rows, histories(split.train.ratings, reviewers), strict=True)
-    top = np.array([metrics.top_places(row, history.places) for row, history in people])
+    top = np.array([top_places(row, history.places, metrics.TOP) for row, history in people])
     return ranking(top, split.test, data)
 
 

@@ -1,4 +1,4 @@
-"""How long each command takes, from its text to its rendering for Discord and for the terminal.
+"""How a reply's time grows with a member's ratings, from its text to its rendering.
 
     python -m benchmarks.replies DATA [--repeats 100]
 
@@ -10,8 +10,6 @@ three. Recording a rating includes its flush to disk, and refitting the member a
 import argparse
 import asyncio
 import random
-import shutil
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
@@ -21,6 +19,7 @@ import discord
 import numpy as np
 
 from benchmarks.mistyping import slip
+from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.discord.rendering import render
 from bot.replies import Reply
@@ -151,10 +150,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    home = generations.current(options.data).catalogue.parent
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(home, Path(scratch, home.name))
-        asyncio.run(measure(Path(scratch), options.repeats, options.seed))
+    with copy_of(options.data) as folder:
+        asyncio.run(measure(folder, options.repeats, options.seed))
 
 
 if __name__ == "__main__":

@@ -10,10 +10,10 @@ member of its own who has 20 ratings. Each line is timed once, so no cache has s
 import argparse
 import asyncio
 import random
-import shutil
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import discord
@@ -23,6 +23,7 @@ from rapidfuzz import fuzz, process
 
 from benchmarks.mistyping import mistype
 from benchmarks.release.businesses import invent_businesses
+from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.discord.rendering import render
 from bot.requests import Person, Request
@@ -30,7 +31,6 @@ from bot.settings import load_settings
 from engine.places import Place
 from engine.rebuild import import_data
 from engine.search.lexicon import table
-from engine.store import generations
 from engine.text import fold
 
 LINES = 400
@@ -60,13 +60,13 @@ def main() -> None:
     parser.add_argument("--places", type=int, default=65_000)
     parser.add_argument("--seed", type=int, default=101)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "data")
+    with ExitStack() as stack:
         if options.data:
-            source = generations.current(options.data).catalogue.parent
-            shutil.copytree(source, folder / source.name)
+            folder = stack.enter_context(copy_of(options.data))
         else:
-            import_data(folder, invent(Path(scratch), options.places, options.seed))
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            folder = scratch / "data"
+            import_data(folder, invent(scratch, options.places, options.seed))
         asyncio.run(measure(folder, options.seed))
 
 

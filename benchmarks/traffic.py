@@ -1,5 +1,6 @@
 """A crowd of members with ratings behind them, and the mix of things that they ask on Discord."""
 
+import itertools
 import random
 import time
 from collections import Counter, deque
@@ -56,50 +57,50 @@ def _codes(control: Json) -> set[str]:
 
 class Traffic:
     def __init__(self, places: Sequence[Place], members: int, seed: int = 0) -> None:
-        self._dice = random.Random(seed)
+        self.dice = random.Random(seed)
         self._members = members
         self._turn = 0
+        self._stalls = itertools.count(1)
         # Drawn by fame, as people's meals are.
         fame = [place.review_count + 1 for place in places]
-        self._places = self._dice.choices(places, fame, k=200_000)
+        self._places = self.dice.choices(places, fame, k=200_000)
         common = Counter(category for place in places for category in place.categories)
         self._cuisines = [category for category, _ in common.most_common(60)]
         self._pressable: deque[tuple[int, Json, Json]] = deque(maxlen=200)
 
-    async def enrol(self, folder: Path) -> int:
+    async def enrol(self, folder: Path, id_prefix: str = "") -> int:
         """Give members a median of 7 ratings and the keenest 1,000. Returns how many in all."""
         total, now = 0, int(time.time())
         async with MemberStore.open(folder) as store:
             for number in range(self._members):
-                count = min(int(self._dice.lognormvariate(2, 1.3)), 1000)
-                rated = {place.id: place for place in self._dice.choices(self._places, k=count)}
+                count = min(int(self.dice.lognormvariate(2, 1.3)), 1000)
+                rated = {place.id: place for place in self.dice.choices(self._places, k=count)}
                 ratings = [
                     Rating(Snapshot.of(place), self._stars(), "button", now, 3.7, place.average)
                     for place in rated.values()
                 ]
-                await store.ratings.record_all(str(FIRST_MEMBER + number), ratings, ())
+                await store.ratings.record_all(f"{id_prefix}{FIRST_MEMBER + number}", ratings, ())
                 total += len(ratings)
         return total
 
     def kinds(self, count: int) -> list[str]:
-        return self._dice.choices(list(MIX), list(MIX.values()), k=count)
+        return self.dice.choices(list(MIX), list(MIX.values()), k=count)
 
     async def ask(self, discord: Loopback, kind: str, typed_share: float) -> Exchange:
         """Members take turns, so each is as cold in the bot's caches as can be."""
         self._turn += 1
         member = FIRST_MEMBER + self._turn % self._members
-        command, text = kind.split()[0], self._text(kind)
+        command, text = kind.split()[0], self.text(kind)
         if kind == "press" and self._pressable:
             return await self._press(discord)
         if kind == "autocomplete":
-            typed = self._place().name[: self._dice.randint(1, 10)]
+            typed = self._place().name[: self.dice.randint(1, 10)]
             return await discord.complete(member, "rate", typed)
         if kind == "import":
-            rows = (f'"{self._place().name.replace(chr(34), "")}",4' for _ in range(50))
-            return await discord.slash(member, command, "\n".join(["name,stars", *rows]).encode())
+            return await discord.slash(member, command, self.sheet())
         command = "find" if kind == "press" else command
-        if self._dice.random() < typed_share:
-            direct = self._dice.random() < 0.2
+        if self.dice.random() < typed_share:
+            direct = self.dice.random() < 0.2
             return await discord.say(member, f"!{command} {text}", direct=direct)
         return await discord.slash(member, command, text)
 
@@ -108,44 +109,49 @@ class Traffic:
         pressed = _codes(exchange.payload["data"]) if "message" in exchange.payload else set()
         controls = [c for c in controls_of(message) if pressed.isdisjoint(_codes(c))]
         if kind in _PRESSED_ON and controls:
-            self._pressable.append((exchange.member, message, self._dice.choice(controls)))
+            self._pressable.append((exchange.member, message, self.dice.choice(controls)))
 
     async def _press(self, discord: Loopback) -> Exchange:
         member, message, control = self._pressable.pop()
-        if not message["flags"] & EPHEMERAL and "guild_id" in message and self._dice.random() < 0.2:
+        if not message["flags"] & EPHEMERAL and "guild_id" in message and self.dice.random() < 0.2:
             member += discord.rest.server_count  # Somebody else in the same server.
-        values = [self._dice.choice(control["options"])["value"]] if "options" in control else []
+        values = [self.dice.choice(control["options"])["value"]] if "options" in control else []
         return await discord.press(member, message, control, values)
 
-    def _text(self, kind: str) -> str:
+    def sheet(self) -> bytes:
+        """A file for `import`."""
+        rows = (f'"{self._place().name.replace(chr(34), "")}",4' for _ in range(50))
+        return "\n".join(["name,stars", *rows]).encode()
+
+    def text(self, kind: str) -> str:
         writers: dict[str, Callable[[], str]] = {
             "find": self._query,
-            "pick": lambda: self._dice.choice(self._cuisines),
+            "pick": lambda: self.dice.choice(self._cuisines),
             "rate with score": lambda: f"{self._full_name()} {self._stars():g}",
             "home": lambda: self._place().city,
-            "add": lambda: f"Stall {self._turn}",
+            "add": lambda: f"Stall {next(self._stalls)}",
             **dict.fromkeys(("rate", "like"), self._typed_name),
             **dict.fromkeys(("why", "want", "unrate", "closed"), self._full_name),
         }
         return writers[kind]() if kind in writers else ""
 
     def _query(self) -> str:
-        dice = self._dice
+        dice = self.dice
         subject = self._typed_name() if dice.random() < 0.2 else dice.choice(self._cuisines)
         where = f"in {self._place().city}" if dice.random() < 0.4 else ""
         return f"{subject} {dice.choice(_FILTERS)} {where}".strip() if dice.random() < 0.9 else ""
 
     def _typed_name(self) -> str:
         words = self._place().name.lower().split()
-        return " ".join((self._dice.random() < 0.3 and slip(words, self._dice)) or words)
+        return " ".join((self.dice.random() < 0.3 and slip(words, self.dice)) or words)
 
     def _full_name(self) -> str:
         """As autocomplete gives it, or as it is typed."""
         place = self._place()
-        return f"id:{place.id}" if self._dice.random() < 0.6 else place.name
+        return f"id:{place.id}" if self.dice.random() < 0.6 else place.name
 
     def _place(self) -> Place:
-        return self._dice.choice(self._places)
+        return self.dice.choice(self._places)
 
     def _stars(self) -> float:
-        return self._dice.choices((1.0, 2.0, 3.0, 4.0, 5.0), (1, 1, 2, 4, 4))[0]
+        return self.dice.choices((1.0, 2.0, 3.0, 4.0, 5.0), (1, 1, 2, 4, 4))[0]

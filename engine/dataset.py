@@ -10,6 +10,17 @@ from engine.arrays import Bools, Floats, Ints
 from engine.catalogue import Catalogue
 
 SECONDS_PER_DAY = 86_400
+LIKED_STARS = 4
+
+
+def whole_stars(stars: Floats) -> Ints:
+    """The nearest whole star; halves go up."""
+    return np.asarray(np.floor(stars + 0.5), dtype=np.int64)
+
+
+def pair_keys(reviewers: Ints, places: Ints) -> Ints:
+    """One number for each pair, which sorts by reviewer and then place."""
+    return reviewers.astype(np.int64) << 32 | places
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +41,7 @@ class Ratings:
 
     def latest(self) -> "Ratings":
         """Each reviewer's newest rating of each place, sorted by reviewer and then place."""
-        pair = self.reviewer.astype(np.int64) << 32 | self.place
+        pair = pair_keys(self.reviewer, self.place)
         order = np.lexsort((self.day, pair))
         return self.take(order[np.diff(pair[order], append=-1) != 0])
 

@@ -12,9 +12,9 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
 from engine.errors import ForkcastError
-from engine.evaluation.metrics import top_places
 from engine.evaluation.splits import TEST_SHARE, Split, histories, known_users
 from engine.importing import Selection, build_catalogue
+from engine.matrices import top_places
 from engine.models.base import History, Model
 from engine.models.registry import model_class
 from engine.places import Place

@@ -1,4 +1,4 @@
-"""Sums by group, and reading rows of a sparse matrix without making a matrix of them."""
+"""Array routines that models and the ranking share: runs, groups, and rows of sparse matrices."""
 
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -32,6 +32,22 @@ def batches(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+def spans(ordered: Ints, wanted: Ints) -> list[slice]:
+    """Where each of `wanted` lies in a sorted array."""
+    starts, stops = (np.searchsorted(ordered, wanted, side) for side in ("left", "right"))
+    return [slice(*ends) for ends in zip(starts.tolist(), stops.tolist(), strict=True)]
+
+
+def top_places(scores: Floats, rated: Ints, count: int) -> Ints:
+    """The `count` best rows outside `rated`, best first, padded with -1. Lower rows win ties."""
+    scores = scores.astype(np.float64)
+    scores[rated] = -np.inf
+    cut = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    rows = np.flatnonzero((scores >= cut) & (scores > -np.inf))
+    best = rows[np.argsort(-scores[rows], kind="stable")[:count]]
+    return np.concatenate([best, np.full(count - len(best), -1)])
+
+
 def sum_by(groups: Ints, values: Floats, size: int) -> Floats:
     """The sum of the values in each of `size` groups; floats even if there is no value."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
@@ -39,7 +55,7 @@ def sum_by(groups: Ints, values: Floats, size: int) -> Floats:
 
 def take_stacked(top: Column, bottom: Column, rows: Ints) -> Column:
     """`concatenate([top, bottom])[rows]`, without copying the long `top`."""
-    values = top.take(rows, mode="clip")
+    values = top.take(rows, axis=0, mode="clip")
     if len(bottom) and len(below := (rows >= len(top)).nonzero()[0]):
         values[below] = bottom[rows[below] - len(top)]
     return values
@@ -93,3 +109,13 @@ def dense_row(matrix: Matrix, row: int) -> Floats:
     values = np.zeros(matrix.shape[1], dtype=value.dtype)
     values[column] = value
     return values
+
+
+def with_entries(matrix: sparse.csr_array, entries: np.ndarray) -> sparse.csr_array:
+    """A matrix with other values in the same cells."""
+    return sparse.csr_array((entries, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def entry_rows(matrix: sparse.csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

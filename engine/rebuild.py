@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.catalogue import Catalogue
+from engine.catalogue import View
 from engine.demo import write_city
 from engine.errors import ForkcastError
 from engine.importing import Selection, build_catalogue
-from engine.importing.matching import PlaceMatcher
+from engine.members import Snapshot
 from engine.progress import Progress, silent
-from engine.recommender.linking import count_unlinked, training_histories
+from engine.recommender.contributions import Contributions, read_contributions
+from engine.recommender.linking import Linker
 from engine.store import catalogue as catalogue_file
 from engine.store import generations, members_file
 from engine.store.disk import explaining_faults
@@ -68,8 +69,8 @@ def import_data(
         )
         if served is not None and not replace:
             _refuse_to_drop_most(served.catalogue, draft.catalogue)
-        info, catalogue = _train(draft, members, options, progress)
-        lines = (*summary.lines(), _describe(info), *_unlinked(members, catalogue))
+        info, contributions = _train(draft, members, options, progress)
+        lines = (*summary.lines(), _describe(info), *_unlinked(contributions))
         generations.switch(folder, draft)
     return Outcome(draft, lines)
 
@@ -132,17 +133,17 @@ def _drafting(folder: Path, wait: bool = False) -> Iterator[Generation]:
 
 def _train(
     generation: Generation, members: Path | None, options: TrainOptions, progress: Progress
-) -> tuple[ModelInfo, Catalogue]:
+) -> tuple[ModelInfo, Contributions]:
     progress("Loading ratings", 0)
     data = catalogue_file.read_dataset(generation.catalogue)
-    histories = (
-        training_histories(members, data.catalogue, options.learn_from_messages) if members else []
-    )
+    given = Contributions()
+    if members:
+        given = read_contributions(members, data.catalogue, options.learn_from_messages)
     progress("Loading ratings", 1)
-    info = train(data, generation.model, histories, options.seed, progress)
+    info = train(data, generation.model, given.histories, options.seed, progress)
     if options.model != "default":
         Trained.open(generation.model, generation.catalogue, data.catalogue, options.model).close()
-    return info, data.catalogue
+    return info, given
 
 
 def _refuse_to_drop_most(served: Path, draft: Path) -> None:
@@ -152,17 +153,9 @@ def _refuse_to_drop_most(served: Path, draft: Path) -> None:
     except ForkcastError:
         return  # A damaged catalogue has nothing to lose, and importing is its remedy.
     new = catalogue_file.read_catalogue(draft)
-    matcher = PlaceMatcher(new.places)
-    kept = 0
+    linker, view, kept = Linker(new), View(new), 0
     for place in old.places:
-        row = new.row_of.get(place.id)
-        same_id = row is not None and new.places[row].name == place.name
-        kept += (
-            same_id
-            or matcher.match(
-                place.name, place.address, place.latitude, place.longitude, guess=False
-            ).certain
-        )
+        kept += linker.row(Snapshot.of(place), view) is not None
         if 2 * kept >= len(old):
             return
     raise ForkcastError(
@@ -182,8 +175,8 @@ def _errors(info: ModelInfo) -> str:
     return f"RMSE {info.rmse:.3f}, against {info.average_rmse:.3f} for the plain average"
 
 
-def _unlinked(members: Path | None, catalogue: Catalogue) -> list[str]:
-    unlinked, total = count_unlinked(members, catalogue) if members else (0, 0)
+def _unlinked(contributions: Contributions) -> list[str]:
+    unlinked, total = contributions.unlinked, contributions.ratings
     if not total:
         return []
     kept = " They are kept, and count again once their places are imported." if unlinked else ""

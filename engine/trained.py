@@ -5,6 +5,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.errors import ForkcastError
@@ -45,6 +47,8 @@ class Trained:
                 )
             reader = files.enter_context(closing(RatingReader(catalogue_path)))
             ranker = Ranker.from_tables(stored, Default(stored, catalogue, reader.ratings_by))
+            # Read and checked now, while a damaged model can still be rebuilt or passed over.
+            ranker.taste(History()).chances(np.arange(1))
             other = None
             if name == "neighbors":
                 other = kind.from_tables(stored, catalogue)

@@ -22,12 +22,18 @@ __all__ = ["ModelInfo", "train"]
 MIN_TO_SCORE = 50
 MAX_TO_SCORE = 100_000
 LOADED_AT_START = (
+    "blend",
+    "chance_head",
+    "constants",
+    "member_prior",
     "places",
     "place_profiles",
     "place_similarities",
     "place_zones",
     "zone_similarities",
+    "zones",
 )
+"""Every table that a reply needs. Each gets a checksum, so that damage shows at once."""
 
 
 def train(

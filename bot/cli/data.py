@@ -53,7 +53,7 @@ def import_(
         cities=tuple(city or ()),
         categories=tuple(category or ()),
         near=near,
-        radius_km=None if radius is None else _kilometres(radius, near),
+        radius_km=None if radius is None else _kilometres(radius),
     )
     with _long_job() as progress:
         outcome = import_data(
@@ -108,11 +108,9 @@ def restore(
         show(f"The database that it replaced is saved as {saved}")
 
 
-def _kilometres(radius: str, near: str | None) -> float:
+def _kilometres(radius: str) -> float:
     from engine.search.query import parse_distance
 
-    if near is None:
-        raise ForkcastError("--radius needs a centre. Add --near CITY.")
     km = parse_distance(radius)
     if not km:
         raise ForkcastError(f"--radius {radius} is not a distance. Write it like 40km or 25mi.")

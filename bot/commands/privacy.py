@@ -87,4 +87,8 @@ COMMANDS = (
     Command("export", "Get everything held about you", export_data, personal=True, cost=5),
     Command("forget", "Erase everything held about you", forget, personal=True, cost=5),
 )
-STEPS = (Step(FORGET_STEP, confirm, personal=True), Step("forget-cancel", cancel, personal=True))
+STEPS = (
+    # Erasing rewrites the database and every backup.
+    Step(FORGET_STEP, confirm, personal=True, cost=15),
+    Step("forget-cancel", cancel, personal=True),
+)

@@ -93,7 +93,7 @@ def _learning_curve(axes: Axes, evaluation: Evaluation) -> str | None:
     curves = evaluation.scores.new_members
     if not curves:
         return None
-    errors = {name: [lesson.rmse for lesson in curve] for name, curve in curves.items()}
+    errors = {name: [point.rmse for point in curve] for name, curve in curves.items()}
     # The undamped methods are far worse after one rating, and would flatten all the others.
     ceiling = 1.03 * errors[REFERENCE][0]
     beyond = [name for name, curve in errors.items() if max(curve) > ceiling]

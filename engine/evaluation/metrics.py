@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.dataset import Ratings
+from engine.dataset import LIKED_STARS, Ratings, whole_stars
 from engine.evaluation.splits import locate
 
-LIKED_STARS = 4
 DISLIKED_STARS = 2
 TOP = 10
 BUCKET_EDGES = (1, 5, 10, 20, 50)
@@ -54,11 +53,6 @@ class RankingScore:
 
 def rmse(predicted: Floats, actual: Floats) -> float:
     return float(np.sqrt(np.mean(np.square(predicted - actual, dtype=np.float64))))
-
-
-def whole_stars(stars: Floats) -> Ints:
-    """The nearest whole star; halves go up."""
-    return np.asarray(np.floor(stars + 0.5), dtype=np.int64)
 
 
 def relative_error(predicted: Floats, test: Ratings) -> float:
@@ -112,16 +106,6 @@ def calibration(chances: Floats, actual: Floats) -> list[Band]:
         )
         for index in np.unique(band).tolist()
     ]
-
-
-def top_places(scores: Floats, rated: Ints, count: int = TOP) -> Ints:
-    """The `count` best rows outside `rated`, best first, padded with -1. Lower rows win ties."""
-    scores = scores.astype(np.float64)
-    scores[rated] = -np.inf
-    cut = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    rows = np.flatnonzero((scores >= cut) & (scores > -np.inf))
-    best = rows[np.argsort(-scores[rows], kind="stable")[:count]]
-    return np.concatenate([best, np.full(count - len(best), -1)])
 
 
 def ndcg_by_reviewer(reviewers: Ints, top: Ints, test: Ratings) -> Floats:

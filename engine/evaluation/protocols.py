@@ -64,16 +64,16 @@ def evaluate(
     if said := answers.get(Neighbors.name):
         variants = {"withheld": said.test, **said.variants, "leaky": done["leaky"][Neighbors.name]}
 
-    marker = scoring.Marker(split, predictions[REFERENCE], seed)
+    scorer = scoring.Scorer(split, predictions[REFERENCE], seed)
     scores = Scores(
         seed=seed,
         counts=_counts(data, imported, split, newcomers, ranked),
-        ratings_by_count=marker.ratings_by_count(),
+        ratings_by_count=scorer.ratings_by_count(),
         notes=[],
-        known_users={name: marker.accuracy(a.test, a.train) for name, a in answers.items()},
-        neighbors={name: marker.accuracy(predicted) for name, predicted in variants.items()},
+        known_users={name: scorer.accuracy(a.test, a.train) for name, a in answers.items()},
+        neighbors={name: scorer.accuracy(predicted) for name, predicted in variants.items()},
         chances=scoring.forecasts(chances, split.test, seed),
-        new_members=scoring.lessons(done["new"], newcomers.test, seed),
+        new_members=scoring.learning_curves(done["new"], newcomers.test, seed),
         ranking=scoring.rankings(tops, ranked, split, seed),
     )
     scores = replace(scores, notes=_notes(scores))
@@ -99,13 +99,17 @@ def _check_size(split: Split, cut: bool) -> None:
 def _jobs(
     names: list[str], data: Dataset, split: Split, newcomers: NewcomerSplit, ranked: Ints, seed: int
 ) -> _Jobs:
-    paper = replace(split, test=trials.without_stars(split.test))
-    new_paper = replace(newcomers, test=trials.without_stars(newcomers.test))
-    jobs: _Jobs = {("known", n): partial(trials.sit_known, n, paper, ranked, seed) for n in names}
+    asked = replace(split, test=trials.without_stars(split.test))
+    new_asked = replace(newcomers, test=trials.without_stars(newcomers.test))
+    jobs: _Jobs = {
+        ("known", n): partial(trials.predict_known, n, asked, ranked, seed) for n in names
+    }
     if len(newcomers.test) >= MIN_TEST_RATINGS:
-        jobs |= {("new", n): partial(trials.sit_newcomers, n, new_paper, seed) for n in names}
+        jobs |= {("new", n): partial(trials.predict_newcomers, n, new_asked, seed) for n in names}
     if Neighbors.name in names:
-        jobs["leaky", Neighbors.name] = partial(trials.sit_leaky, splits.blind(data), paper.test)
+        jobs["leaky", Neighbors.name] = partial(
+            trials.predict_leaky, splits.blind(data), asked.test
+        )
     if "bmf" in names and not len(data.friends):
         # Without friendships umf is bmf, to the last digit, and they are the slowest to fit.
         jobs |= {(trial, name): jobs[trial, "bmf"] for trial, name in jobs if name == "umf"}

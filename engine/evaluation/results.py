@@ -35,7 +35,7 @@ class Forecasts:
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class CurvePoint:
     """One model on new members, once it has been told some of their ratings."""
 
     told: int
@@ -66,7 +66,7 @@ class Scores:
     neighbors: dict[str, Accuracy]
     """That method as `withheld`, as `stored_tables` only, and `leaky`."""
     chances: dict[str, Forecasts]
-    new_members: dict[str, list[Lesson]]
+    new_members: dict[str, list[CurvePoint]]
     ranking: dict[str, Ranking]
 
     def as_dict(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Marking the trials' answers against the withheld ratings."""
+"""Scoring the trials' answers against the withheld ratings."""
 
 from collections.abc import Mapping
 
@@ -7,15 +7,15 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.dataset import Ratings
 from engine.evaluation import metrics
-from engine.evaluation.results import REFERENCE, Accuracy, Forecasts, Lesson, Ranking
+from engine.evaluation.results import REFERENCE, Accuracy, CurvePoint, Forecasts, Ranking
 from engine.evaluation.splits import TOLD_COUNTS, Split
 
 BUSIEST_PLACES = 30
 """The neighbour study averaged its error over this many restaurants."""
 
 
-class Marker:
-    """Marks predictions of one split's withheld ratings, beside the plain average's."""
+class Scorer:
+    """Scores predictions of one split's withheld ratings, beside the plain average's."""
 
     def __init__(self, split: Split, average: Floats, seed: int) -> None:
         self._test, self._average, self._seed = split.test, average, seed
@@ -52,13 +52,15 @@ def forecasts(chances: Mapping[str, Floats], test: Ratings, seed: int) -> dict[s
     }
 
 
-def lessons(predictions: Mapping[str, Floats], test: Ratings, seed: int) -> dict[str, list[Lesson]]:
-    def lesson(told: int, predicted: Floats, average: Floats) -> Lesson:
+def learning_curves(
+    predictions: Mapping[str, Floats], test: Ratings, seed: int
+) -> dict[str, list[CurvePoint]]:
+    def point(told: int, predicted: Floats, average: Floats) -> CurvePoint:
         interval = metrics.rmse_interval(predicted, average, test, seed)
-        return Lesson(told, metrics.rmse(predicted, test.stars), interval)
+        return CurvePoint(told, metrics.rmse(predicted, test.stars), interval)
 
     return {
-        name: list(map(lesson, TOLD_COUNTS, predicted, predictions[REFERENCE]))
+        name: list(map(point, TOLD_COUNTS, predicted, predictions[REFERENCE]))
         for name, predicted in predictions.items()
     }
 

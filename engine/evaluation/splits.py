@@ -11,7 +11,8 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
+from engine.dataset import Dataset, Ratings, pair_keys
+from engine.matrices import spans
 from engine.models.base import History
 
 TEST_SHARE = 0.2
@@ -112,8 +113,8 @@ def histories(ratings: Ratings, reviewers: Ints) -> Iterator[History]:
 def locate(reviewers: Ints, places: Ints, ratings: Ratings) -> Ints:
     """The index of each pair in `ratings`, which is sorted by reviewer and place; else -1."""
     # The last key is larger than any pair, so a search never runs off the end.
-    keys = np.append(_pair(ratings.reviewer, ratings.place), np.iinfo(np.int64).max)
-    wanted = _pair(reviewers, places)
+    keys = np.append(pair_keys(ratings.reviewer, ratings.place), np.iinfo(np.int64).max)
+    wanted = pair_keys(reviewers, places)
     found = np.searchsorted(keys, wanted)
     return np.where(keys[found] == wanted, found, -1)
 
@@ -123,20 +124,10 @@ def among(reviewers: Ints, places: Ints, ratings: Ratings) -> Bools:
     return locate(reviewers, places, ratings) >= 0
 
 
-def spans(ordered: Ints, wanted: Ints) -> list[slice]:
-    """Where each of `wanted` lies in a sorted array."""
-    starts, stops = (np.searchsorted(ordered, wanted, side) for side in ("left", "right"))
-    return [slice(*ends) for ends in zip(starts.tolist(), stops.tolist(), strict=True)]
-
-
-def _pair(reviewers: Ints, places: Ints) -> Ints:
-    return reviewers.astype(np.int64) << 32 | places
-
-
 def _turns(ratings: Ratings, seed: int) -> Ints:
     """Number each reviewer's ratings 0, 1, 2... at random. `ratings` is sorted by reviewer."""
     noise = np.random.default_rng(seed).integers(1 << 31, size=len(ratings))
-    order = np.argsort(_pair(ratings.reviewer, noise), kind="stable")
+    order = np.argsort(pair_keys(ratings.reviewer, noise), kind="stable")
     counts = np.bincount(ratings.reviewer)
     turns = np.empty(len(ratings), dtype=np.int64)
     turns[order] = np.arange(len(ratings)) - (np.cumsum(counts) - counts)[ratings.reviewer]

@@ -131,7 +131,7 @@ def _new_members(scores: Scores) -> Table:
         [
             (
                 name,
-                *(_number(lesson.rmse) for lesson in curve),
+                *(_number(point.rmse) for point in curve),
                 _versus(name, curve[-1].against_average),
             )
             for name, curve in scores.new_members.items()

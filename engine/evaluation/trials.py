@@ -1,6 +1,6 @@
 """Fitting one model on one split and asking it for predictions.
 
-A trial is told which pairs to predict and, `sit_leaky` apart, never their stars.
+A trial is told which pairs to predict and, `predict_leaky` apart, never their stars.
 """
 
 from collections.abc import Callable
@@ -10,9 +10,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings
-from engine.evaluation.metrics import top_places, whole_stars
+from engine.dataset import Dataset, Ratings, whole_stars
+from engine.evaluation.metrics import TOP
 from engine.evaluation.splits import TOLD_COUNTS, NewcomerSplit, Split, histories
+from engine.matrices import top_places
 from engine.models.base import Model
 from engine.models.neighbors import Neighbors
 from engine.models.registry import model_class
@@ -38,7 +39,7 @@ class Answers:
     """Other ways of predicting `test`."""
 
 
-def sit_known(name: str, split: Split, ranked: Ints, seed: int) -> Answers:
+def predict_known(name: str, split: Split, ranked: Ints, seed: int) -> Answers:
     """Predict the training and withheld ratings, and a top ten for each of `ranked`."""
     train, pairs = split.train, (split.test.reviewer, split.test.place)
     model: Model
@@ -59,7 +60,7 @@ def sit_known(name: str, split: Split, ranked: Ints, seed: int) -> Answers:
     return Answers(both[: len(seen)], both[len(seen) :], top, chances, variants)
 
 
-def sit_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
+def predict_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
     """(told counts, test ratings): predictions for people who are added after training."""
     if name == Neighbors.name:
         method, test = Neighbors.untabled(split.train), split.test
@@ -79,7 +80,7 @@ def sit_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
     )
 
 
-def sit_leaky(everything: Dataset, test: Ratings) -> Floats:
+def predict_leaky(everything: Dataset, test: Ratings) -> Floats:
     """The neighbour method with the answers in view, to show how its study's figure can arise."""
     return Neighbors.untabled(everything).predict(test.reviewer, test.place)
 
@@ -93,7 +94,8 @@ def top_tens(score: Callable[[Ints], Floats], train: Dataset, reviewers: Ints) -
     known = histories(train.ratings, reviewers)
     blocks = np.array_split(reviewers, 1 + len(reviewers) * len(train.catalogue) // GRID_CELLS)
     rows = (row for block in blocks for row in score(block))
-    return np.stack([top_places(row, own.places) for row, own in zip(rows, known, strict=True)])
+    people = zip(rows, known, strict=True)
+    return np.stack([top_places(row, own.places, TOP) for row, own in people])
 
 
 def most_reviewed(train: Dataset, reviewers: Ints) -> Ints:

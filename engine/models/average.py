@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.dataset import Dataset
+from engine.matrices import take_stacked
 from engine.models.base import History, Tables
 from engine.models.settings import resolve
 from engine.places import Place
@@ -19,12 +20,15 @@ TYPICAL_STARS = 3.7
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    """One person's predictions, worked out for every place at once."""
+    """One person's predictions, from a table that may be everyone's."""
 
-    stars: Floats
+    listed: Floats
+    added: Floats
+    offset: float = 0.0
 
     def predict(self, places: Ints) -> Floats:
-        return np.clip(self.stars[places], 1, 5)
+        stars: Floats = take_stacked(self.listed, self.added, places) + self.offset
+        return stars.clip(1, 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +59,11 @@ class Average:
         return np.clip(self.means[places] + np.zeros(reviewers.shape), 1, 5)
 
     def add(self, history: History) -> Scores:
-        return Scores(self.with_added(history.added))
+        return Scores(self.means, self.of_added(history.added))
 
-    def with_added(self, added: Sequence[Place]) -> Floats:
-        """(places + added,): `means`, continued for places that training never saw."""
-        return np.append(self.means, [place.average or self.overall for place in added])
+    def of_added(self, added: Sequence[Place]) -> Floats:
+        """Like `means`, for places that training never saw."""
+        return np.array([place.average or self.overall for place in added], dtype=np.float64)
 
     def tables(self) -> Tables:
         return {

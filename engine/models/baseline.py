@@ -1,6 +1,6 @@
 """The factorisation study's baseline: a place's average, moved by how generous the person is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -36,7 +36,7 @@ class Baseline:
 
     def add(self, history: History) -> Scores:
         offset = history.stars.mean() - self.average.overall if len(history.stars) else 0.0
-        return Scores(self.average.with_added(history.added) + offset)
+        return replace(self.average.add(history), offset=float(offset))
 
     def tables(self) -> Tables:
         reviewers = np.arange(len(self.offsets))

@@ -17,7 +17,8 @@ from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.dataset import Dataset
 from engine.errors import ForkcastError
-from engine.models.average import Average, Scores
+from engine.matrices import take_stacked
+from engine.models.average import Average
 from engine.models.base import History, Tables
 from engine.models.factorisation_sgd import Features, Settings, descend
 from engine.models.settings import resolve
@@ -89,16 +90,16 @@ class Factorisation:
         )
 
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
-        return np.clip(self._stars(self.reviewers[reviewers], self.places[places]), 1, 5)
+        return self.stars(self.reviewers[reviewers], self.places[places])
 
-    def add(self, history: History) -> Scores:
+    def add(self, history: History) -> "Person":
         """Where descent would take this person in as many passes, with the places held still.
 
         Their loss is then quadratic, with curvature H and slope g at 0, so after time t the
         vector is (1 - exp(-t H)) H^-1 g. Stopping at t is what shrinks a person with few ratings.
         """
-        places = np.vstack([self.places, self._added(history.added)])
-        rated = places[history.places]
+        added = self._added(history.added)
+        rated = take_stacked(self.places, added, history.places)
         inputs = np.column_stack([np.ones(len(rated)), rated[:, 1:]])
         curvature = inputs.T @ inputs + len(rated) * np.diag(self.settings.penalty)
         slope = inputs.T @ (history.stars - self.mean - rated[:, 0])
@@ -106,7 +107,7 @@ class Factorisation:
         steepness = np.maximum(steepness, 1e-12)
         time = self.settings.reach * self.settings.passes
         vector = directions @ (-np.expm1(-time * steepness) / steepness * (slope @ directions))
-        return Scores(self._stars(vector, places))
+        return Person(self, added, vector)
 
     def tables(self) -> Tables:
         settings = {"mean": self.mean, **asdict(self.settings)}
@@ -126,9 +127,10 @@ class Factorisation:
         vectors = (_vectors(tables[f"{of}_factors"]) for of in ("reviewer", "place", "category"))
         return cls(catalogue, Settings(**settings), mean, *vectors)
 
-    def _stars(self, x: Floats, y: Floats) -> Floats:
+    def stars(self, x: Floats, y: Floats) -> Floats:
+        """The predictions for reviewers' vectors `x` and places' vectors `y`."""
         taste = np.einsum("...k,...k->...", x[..., 1:], y[..., 1:])
-        return np.asarray(self.mean + x[..., 0] + y[..., 0] + taste)
+        return np.asarray(np.clip(self.mean + x[..., 0] + y[..., 0] + taste, 1, 5))
 
     def _added(self, added: Sequence[Place]) -> Floats:
         """(added, 1 + factors): a place that nobody rated has only its categories."""
@@ -139,6 +141,19 @@ class Factorisation:
         vectors: Floats = _shares(sparse.csr_array(has), self.category_weight) @ self.categories
         vectors[:, 0] += [(place.average or self.mean) - self.mean for place in added]
         return vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone who was added after training."""
+
+    model: Factorisation
+    added: Floats
+    """The vectors of their added places."""
+    vector: Floats
+
+    def predict(self, places: Ints) -> Floats:
+        return self.model.stars(self.vector, take_stacked(self.model.places, self.added, places))
 
 
 class MF(Factorisation):

@@ -20,10 +20,11 @@ from scipy import sparse
 
 from engine.arrays import Bools, Floats, Ints
 from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
+from engine.dataset import Dataset, Ratings, pair_keys
+from engine.matrices import with_entries
 from engine.models.average import Average, Scores
 from engine.models.base import History, Tables
-from engine.models.neighbors_circle import Circle, blocks, with_entries
+from engine.models.neighbors_circle import Circle, blocks
 from engine.models.neighbors_kindred import Kindred, kindred
 from engine.models.neighbors_tables import similarity_tables
 from engine.models.settings import resolve
@@ -88,7 +89,8 @@ class Neighbors:
         stars = np.zeros((1, len(self._catalogue) + len(history.added)))
         stars[0, history.places] = history.stars
         own = np.array([-1 if history.reviewer is None else history.reviewer])
-        return Scores(self._grid(sparse.csr_array(stars), own, history.added)[0])
+        (predicted,) = self._grid(sparse.csr_array(stars), own, history.added)
+        return Scores(predicted[: len(self._catalogue)], predicted[len(self._catalogue) :])
 
     def circle(self, category: int) -> Circle:
         """The ratings within one category of the catalogue."""
@@ -135,7 +137,9 @@ class Neighbors:
                 cells = np.ix_(persons, inside)
                 weighted[cells] += counts[:, None] * p
                 weights[cells] += counts[:, None]
-        return _blend(weighted, weights, self._average.with_added(added))
+        return _blend(
+            weighted, weights, np.append(self._average.means, self._average.of_added(added))
+        )
 
     def _verdicts(
         self,
@@ -231,9 +235,7 @@ def _blend(weighted: Floats, weights: Ints | Floats, averages: Floats) -> Floats
 
 def _average_repeats(ratings: Ratings) -> dict[str, Ints | Floats]:
     """One row for each reviewer and place, in that order, with the mean of their ratings."""
-    pairs, pair = np.unique(
-        ratings.reviewer.astype(np.int64) << 32 | ratings.place, return_inverse=True
-    )
+    pairs, pair = np.unique(pair_keys(ratings.reviewer, ratings.place), return_inverse=True)
     return {
         "reviewer": (pairs >> 32).astype(np.int32),
         "place": pairs.astype(np.int32),

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats, Ints
+from engine.matrices import with_entries
 
 BLOCK_CELLS = 1_000_000
 """How many comparisons are held in memory at once, however many raters a place has."""
@@ -90,13 +91,3 @@ def blocks(people: sparse.csr_array, by_place: sparse.csr_array) -> Iterator[sli
     cells = meetings[people.indptr[:-1]] + np.arange(people.shape[0]) * people.shape[1] // 4
     starts = np.flatnonzero(np.diff(cells // BLOCK_CELLS, prepend=-1)).tolist()
     return (slice(*ends) for ends in pairwise([*starts, people.shape[0]]))
-
-
-def with_entries(matrix: sparse.csr_array, entries: np.ndarray) -> sparse.csr_array:
-    """A matrix with other values in the same cells."""
-    return sparse.csr_array((entries, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def entry_rows(matrix: sparse.csr_array) -> Ints:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

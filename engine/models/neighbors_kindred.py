@@ -1,4 +1,4 @@
-"""One line of the neighbour method for a place's card: what people with your taste gave it."""
+"""One line of the neighbour method for `!why`: what people with your taste gave it."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.catalogue import Catalogue
-from engine.dataset import Ratings
-from engine.evaluation.metrics import whole_stars
+from engine.dataset import Ratings, whole_stars
 from engine.models.base import History
 from engine.models.neighbors_circle import agreement
 

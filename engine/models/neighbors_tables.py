@@ -11,8 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Bools, Floats, Ints
+from engine.matrices import entry_rows, with_entries
 from engine.models.base import Tables
-from engine.models.neighbors_circle import Circle, agreement, blocks, entry_rows, with_entries
+from engine.models.neighbors_circle import Circle, agreement, blocks
 
 MAX_PROFILES = 1_000_000
 """A profile is one reviewer in one category. The most active reviewers' are stored."""

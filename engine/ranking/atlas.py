@@ -12,7 +12,7 @@ from engine.arrays import Floats, Ints
 from engine.catalogue import Catalogue
 from engine.dataset import Ratings
 from engine.geo import distance_km
-from engine.matrices import sum_by
+from engine.matrices import entry_rows, sum_by
 from engine.models.base import Tables
 from engine.models.default.evidence import rating_matrix
 from engine.models.default.layout import columns_of
@@ -154,8 +154,8 @@ def _eras(ratings: Ratings, size: int) -> Floats:
 
 
 def _as_pairs(matrix: sparse.csr_array, key: str) -> dict[str, Ints | Floats]:
-    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-    return {key: rows, "other": matrix.indices.astype(np.int32), "similarity": matrix.data}
+    others = matrix.indices.astype(np.int32)
+    return {key: entry_rows(matrix), "other": others, "similarity": matrix.data}
 
 
 def _from_pairs(tables: Tables, name: str, size: int) -> sparse.csr_array:

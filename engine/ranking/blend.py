@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.evaluation.metrics import LIKED_STARS
+from engine.dataset import LIKED_STARS
 from engine.matrices import batches, sum_by
 from engine.models.default import Default
 from engine.models.default.rehearsal import Cases, Rehearsal

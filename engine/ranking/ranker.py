@@ -7,9 +7,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.dataset import Dataset, Ratings
-from engine.evaluation.metrics import TOP, top_places
-from engine.evaluation.splits import spans
-from engine.matrices import batches
+from engine.evaluation.metrics import TOP
+from engine.matrices import batches, spans, top_places
 from engine.models.base import History, Model, Tables
 from engine.models.default import Default
 from engine.models.default.layout import columns_of, matrix_of

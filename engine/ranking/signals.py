@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.metrics import top_places
-from engine.matrices import Matrix, entries, multiply_rows, sum_by, take_stacked
+from engine.matrices import Matrix, entries, multiply_rows, sum_by, take_stacked, top_places
 from engine.members import DISLIKED_BELOW
 from engine.models.default.people import People
 from engine.models.default.sheet import Sheet

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.metrics import LIKED_STARS
+from engine.dataset import LIKED_STARS
 from engine.matrices import entries
 from engine.models.base import Explanation, History, Model, Predictor
 from engine.models.default import Default

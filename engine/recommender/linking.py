@@ -2,7 +2,6 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from engine.importing.matching import PlaceMatcher
 from engine.members import Rating, Snapshot
 from engine.models.base import History
 from engine.places import Place
-from engine.store.members.ratings import rated_places, ratings_by_member
+from engine.store.members.ratings import rated_places
 from engine.text import fold
 
 SAME_SITE_KM = 1.0
@@ -37,12 +36,6 @@ class Linker:
         if row is not None and _agrees(place, view.place(row)):
             return row
         return self._matched(place)
-
-    def by_row(self, ratings: Iterable[Rating]) -> dict[int, Rating]:
-        """The last of `ratings` for each place that they link to."""
-        view = View(self._catalogue)
-        linked = ((self.row(rating.place, view), rating) for rating in ratings)
-        return {row: rating for row, rating in linked if row is not None}
 
     def read_former_ids(self, members_path: Path) -> dict[int, set[str]]:
         """The other ids under which ratings of each row are stored.
@@ -88,28 +81,3 @@ def history_of(ratings: dict[int, Rating]) -> History:
         places=np.fromiter(ratings, dtype=np.int32, count=len(ratings)),
         stars=np.array([rating.stars for rating in ratings.values()], dtype=np.float64),
     )
-
-
-def training_histories(
-    members_path: Path, catalogue: Catalogue, include_messages: bool
-) -> list[History]:
-    """What training may learn from. Discord's policy keeps typed ratings out, unless allowed."""
-    linker = Linker(catalogue)
-    histories = []
-    for ratings in ratings_by_member(members_path):
-        usable = {
-            row: rating
-            for row, rating in linker.by_row(ratings).items()
-            if include_messages or rating.given != "message"
-        }
-        if usable:
-            histories.append(history_of(usable))
-    return histories
-
-
-def count_unlinked(members_path: Path, catalogue: Catalogue) -> tuple[int, int]:
-    """How many members' ratings find no place, and how many there are. Added places always do."""
-    linker, view = Linker(catalogue), View(catalogue)
-    places = [rating.place for ratings in ratings_by_member(members_path) for rating in ratings]
-    lost = sum(place.source != "added" and linker.row(place, view) is None for place in places)
-    return lost, len(places)

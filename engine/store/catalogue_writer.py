@@ -1,6 +1,5 @@
 """Writing a new catalogue database."""
 
-import os
 import sqlite3
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +18,7 @@ from engine.places import Place
 from engine.store import text_search
 from engine.store.catalogue import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, SCHEMA, pack_ratings
+from engine.store.disk import OWNER_ONLY, publish
 
 _PAIRS_PER_PART = 1 << 19
 _TEXT_BATCHES_WAITING = 8
@@ -41,7 +41,7 @@ class CatalogueWriter:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             partial.unlink(missing_ok=True)
-            partial.touch(mode=0o600)
+            partial.touch(mode=OWNER_ONLY)
             with (
                 closing(sqlite3.connect(partial, check_same_thread=False)) as db,
                 ThreadPoolExecutor(1) as indexer,
@@ -54,9 +54,7 @@ class CatalogueWriter:
                 db.execute("INSERT INTO texts (texts, rank) VALUES ('hashsize', 32000000)")
                 yield cls(db, indexer)
                 db.commit()
-            with partial.open("r+b") as file:
-                os.fsync(file.fileno())
-            partial.replace(target)
+            publish(partial, target)
         except (sqlite3.OperationalError, OSError) as error:
             raise ForkcastError(
                 f"Cannot write {target}: {error}. "

@@ -18,7 +18,7 @@ from engine.store import generations
 from engine.store.catalogue import read_dataset
 from engine.store.model import ModelFile, read_info
 from engine.trained import Trained
-from engine.training import train
+from engine.training import LOADED_AT_START, train
 from tests.towns import parts_total, rated, town, unrated
 
 ROWS = np.arange(100)
@@ -141,6 +141,10 @@ def test_factors_and_similarities_are_ordinary_tables(path, data):
         ("DELETE FROM training", "training did not finish"),
         ("DROP TABLE blend", "no blend table"),
         ("UPDATE packed SET bytes = zeroblob(length(bytes))", "damaged"),
+        *(
+            (f"UPDATE packed SET crc32 = crc32 + 1 WHERE source_table = '{table}'", "damaged")
+            for table in LOADED_AT_START
+        ),
     ],
 )
 def test_a_damaged_file_is_refused_with_the_remedy(opened, path, damage, cause):

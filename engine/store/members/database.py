@@ -99,9 +99,9 @@ class Database:
                 "try again."
             ) from error
 
-    async def between_writes(self, work: Callable[[], None]) -> None:
-        """Run blocking `work` after the writes that are waiting, and before any later one."""
-        await self._writer.call(lambda _: work())
+    async def drain(self) -> None:
+        """Wait for the writes that have been asked for."""
+        await self._writer.call(lambda _: None)
 
 
 def _transact(statements: Sequence[Statement], connection: sqlite3.Connection) -> int:

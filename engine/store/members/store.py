@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -95,7 +94,9 @@ class MemberStore:
 
     async def erase(self, member: str) -> None:
         self.profiles.drop_trail(member)
-        await self._database.between_writes(partial(members_file.erase, self.path.parent, member))
+        await self._database.drain()
+        # Not in the writer's thread, which would hold up everyone's ratings for every backup.
+        await asyncio.to_thread(members_file.erase, self.path.parent, member)
 
     async def sweep(self, now: int) -> None:
         """Write what is buffered, and delete what has expired."""

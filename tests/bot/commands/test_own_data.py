@@ -1,7 +1,10 @@
 """`!import`, `!export` and `!forget`."""
 
+import asyncio
 import csv
 import json
+
+from filelock import FileLock
 
 from tests.talking import actions, ids, words
 
@@ -110,6 +113,17 @@ async def test_forget_asks_first_then_leaves_no_trace_in_any_file(app, ana, bo, 
     assert await ana.predicted("taqueria-norte") == stranger
     assert await bo.ratings() == {"Yayoi": 2}
     assert "Zed Cafe" in words(await bo.in_server().do("add"))
+
+
+async def test_others_can_rate_while_an_erasure_waits_for_a_backup(ana, bo, settings):
+    question = await ana.do("rate yayoi 5", "forget")
+    with FileLock(settings.data / "members.lock"):
+        erasing = asyncio.create_task(ana.press(question, "Erase it all"))
+        await asyncio.sleep(0.1)
+        assert (await asyncio.wait_for(bo.do("rate yayoi 2"), 20)).recorded
+        assert not erasing.done()
+    assert (await erasing).title == "You are forgotten"
+    assert (await ana.ratings(), await bo.ratings()) == ({}, {"Yayoi": 2})
 
 
 async def test_message_text_is_never_stored(app, ana, settings):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.app import App
 from engine.rebuild import import_data, retrain
-from engine.recommender.linking import count_unlinked, training_histories
+from engine.recommender.contributions import read_contributions
 from tests.talking import Speaker, actions, ids, words, write_places
 
 
@@ -82,7 +82,9 @@ async def test_a_double_tap_records_once(ana):
 async def test_training_learns_from_a_typed_rating_only_once_it_is_tapped(app, ana, settings):
     def learned(include_messages=False):
         catalogue = app.upkeep.recommender.catalogue
-        return training_histories(settings.data / "members.db", catalogue, include_messages)
+        return read_contributions(
+            settings.data / "members.db", catalogue, include_messages
+        ).histories
 
     reply = await ana.do("rate yayoi 4.5")
     assert learned() == []
@@ -148,10 +150,9 @@ async def test_ratings_follow_their_places_to_new_ids(settings, tmp_path):
         reply = await ana.do("ratings")
         assert ids(reply) == ["new-1"]
         assert "Casa Paloma: 2 ★" in words(reply)
-        assert count_unlinked(settings.data / "members.db", app.upkeep.recommender.catalogue) == (
-            1,
-            2,
-        )
+        catalogue = app.upkeep.recommender.catalogue
+        given = read_contributions(settings.data / "members.db", catalogue, include_messages=True)
+        assert (given.unlinked, given.ratings) == (1, 2)
         assert "Ana 5 ★" in words(await Speaker.named(app, "Bo").in_server().do("rate yayoi"))
         assert (await ana.press(card, "4 ★")).problem
         await ana.do("rate yayoi 3", "unrate casa paloma")

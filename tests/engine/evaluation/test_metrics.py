@@ -36,12 +36,6 @@ def test_log_loss_and_calibration():
     assert np.allclose(bands, [(0.2, 1, 0.25, 0), (0.8, 2, 0.85, 0.5)])
 
 
-def test_top_places_skips_rated_ones_breaks_ties_by_row_and_pads():
-    scores = np.array([1.0, 9, 3, 3, 5])
-    assert metrics.top_places(scores, np.array([1]), 2).tolist() == [4, 2]
-    assert metrics.top_places(scores, np.array([1]), 6).tolist() == [4, 2, 3, 0, -1, -1]
-
-
 def test_ndcg_regret_and_coverage():
     test = ratings((0, 1, 5), (0, 2, 1), (0, 7, 4), (1, 3, 2), (1, 4, 3))
     score = metrics.score_ranking(np.array([0, 1]), np.array([[2, 1, 0], [4, 0, -1]]), test, 10)

@@ -4,8 +4,9 @@ import pytest
 import engine
 from engine.catalogue import Catalogue
 from engine.dataset import Dataset
-from engine.evaluation.metrics import score_ranking, top_places
+from engine.evaluation.metrics import score_ranking
 from engine.evaluation.splits import histories, known_users
+from engine.matrices import top_places
 from engine.models.base import History
 from engine.places import Place
 from engine.ranking import Ranker
@@ -45,7 +46,7 @@ def test_it_finds_withheld_favourites_better_than_popularity_does():
     split = known_users(TOWN)
     reviewers = np.unique(split.test.reviewer)
     counts = np.bincount(split.train.ratings.place).astype(float)
-    popular = [top_places(counts, h.places) for h in histories(split.train.ratings, reviewers)]
+    popular = [top_places(counts, h.places, 10) for h in histories(split.train.ratings, reviewers)]
     ours, theirs = (
         score_ranking(reviewers, top, split.test, len(ROWS))
         for top in (Ranker.fit(split.train).top(reviewers), np.array(popular))
@@ -57,7 +58,9 @@ def test_it_finds_withheld_favourites_better_than_popularity_does():
 def test_the_lists_that_are_evaluated_are_those_that_are_shown(ranker):
     reviewers = np.arange(15)
     people = histories(TOWN.ratings, reviewers)
-    shown = [top_places(ranker.taste(history).appeal(ROWS), history.places) for history in people]
+    shown = [
+        top_places(ranker.taste(history).appeal(ROWS), history.places, 10) for history in people
+    ]
     assert np.array_equal(ranker.top(reviewers), shown)
 
 

@@ -1,0 +1,128 @@
+"""Every command, timed through the real `forkcast run` and `forkcast chat` processes.
+
+    python -m benchmarks.commands DATA [--repeats 100]
+
+DATA is an imported data folder; the demo's is `demo` in the data folder. The run uses a copy of its
+catalogue and model. Each command comes from another member, so no cache holds them. On Discord it
+is a slash command, timed from the gateway's event to the loopback server having the answer. In the
+terminal it is timed from writing a line to reading the line of JSON.
+"""
+
+import argparse
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from discord import Permissions
+
+from benchmarks.load import retrain
+from benchmarks.scratch import copy_of
+from benchmarks.traffic import MIX, Traffic
+from engine.store import generations
+from engine.store.catalogue import read_catalogue
+from tests.loopback.payloads import FIRST_MEMBER, OWNER
+from tests.loopback.process import Forkcast
+from tests.loopback.server import Loopback
+
+MEMBERS = 2000
+START = "(start to answer)"
+# Presses come last, when there are buttons to press.
+KINDS = sorted(MIX, key=lambda kind: kind == "press")
+
+Seconds = dict[str, list[float]]
+
+
+async def on_discord(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
+    await traffic.enrol(folder)
+    seconds: Seconds = {kind: [] for kind in KINDS}
+    async with Loopback.serve() as discord:
+        discord.rest.permissions |= Permissions(manage_guild=True).value
+        began = time.perf_counter()
+        async with Forkcast.bot(discord, folder):
+            await (await discord.slash(OWNER, "find")).reply()
+            seconds[START] = [time.perf_counter() - began]
+            for kind in KINDS:
+                for _ in range(repeats):
+                    exchange = await traffic.ask(discord, kind, typed_share=0)
+                    traffic.saw(kind, exchange, await exchange.reply())
+                    seconds[kind].append(exchange.seconds)
+            seconds["retrain"] = [(await retrain(discord, after=0))[1]]
+    return seconds
+
+
+def in_terminal(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
+    asyncio.run(traffic.enrol(folder, "terminal:"))
+    sheet = folder / "mine.csv"
+    chat = (sys.executable, "-m", "bot.cli", "chat", "--json", "--server", "one", "--data", folder)
+    pipe, began = subprocess.PIPE, time.perf_counter()
+    with subprocess.Popen(
+        chat, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, encoding="utf-8"
+    ) as process:
+
+        def say(line: str) -> dict[str, Any]:
+            print(line, file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        def timed(line: str) -> float:
+            began = time.perf_counter()
+            answer = say(line)
+            took = time.perf_counter() - began
+            for file in map(Path, answer["files"]):
+                file.unlink()
+                file.parent.rmdir()
+            return took
+
+        say("find")
+        seconds: Seconds = {START: [time.perf_counter() - began]}
+        kinds = [kind for kind in KINDS if kind != "autocomplete"]
+        for turn, kind in enumerate(kind for kind in kinds for _ in range(repeats)):
+            say(f":as {FIRST_MEMBER + turn % MEMBERS}")
+            seconds.setdefault(kind, []).append(timed(typed(kind, traffic, sheet, say)))
+        seconds["retrain"] = [timed("retrain")]
+    return seconds
+
+
+def typed(kind: str, traffic: Traffic, sheet: Path, say: Callable[[str], dict[str, Any]]) -> str:
+    """The line to time, once whatever it needs is in place."""
+    if kind == "import":
+        sheet.write_bytes(traffic.sheet())
+        return f"import {sheet}"
+    if kind == "press":
+        while not (choices := say(f"find {traffic.text('find')}")["choices"]):
+            pass
+        return str(traffic.dice.choice(choices)["number"])
+    return f"{kind.split()[0]} {traffic.text(kind)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    places = read_catalogue(generations.current(options.data).catalogue).places
+    with copy_of(options.data) as folder:
+        traffic = Traffic(places, MEMBERS, options.seed)
+        discord = asyncio.run(on_discord(folder, traffic, options.repeats))
+    with copy_of(options.data) as folder:
+        terminal = in_terminal(folder, Traffic(places, MEMBERS, options.seed), options.repeats)
+
+    print(f"{len(places):,} places. Milliseconds: median, 95th percentile and worst.")
+    print(f"{'':18}{'Discord':>27}{'terminal':>27}")
+    for kind in discord:
+        times = (
+            np.percentile(each.get(kind, np.nan), [50, 95, 100]) for each in (discord, terminal)
+        )
+        print(f"{kind:18}" + "".join(f"{1000 * value:9.1f}" for row in times for value in row))
+
+
+if __name__ == "__main__":
+    main()
