@@ -7,19 +7,31 @@ import io
 from collections.abc import Sequence
 
 from anyascii import anyascii
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from engine.recommender.tastes import Cuisine
 
 WIDTH, ROW, TOP, BOTTOM = 900, 52, 84, 64
 ZERO_STARS, PER_STAR = 300, 108
-PAPER, INK, FAINT, ABOVE, BELOW = "#2b2d31", "#f2f3f5", "#4e5058", "#3ba272", "#e07b53"
+
+# The picture is drawn in greys, which are saved five times as fast as colours, and a palette then
+# colours it. Each background has a run of shades towards the ink, for the soft edges of its text.
+SHADES = 64
+PAPER, ABOVE, BELOW = 0, SHADES, 2 * SHADES
+INK, FAINT = PAPER + SHADES - 1, PAPER + 11
+_BACKGROUNDS, _INK = ("#2b2d31", "#3ba272", "#e07b53"), "#f2f3f5"
+_PALETTE = [
+    round(start + (end - start) * shade / (SHADES - 1))
+    for background in _BACKGROUNDS
+    for shade in range(SHADES)
+    for start, end in zip(ImageColor.getrgb(background), ImageColor.getrgb(_INK), strict=True)
+]
 
 
 def taste_chart(cuisines: Sequence[Cuisine], mean: float) -> bytes:
     """A PNG. Bars are green from the member's own mean upwards, which a line marks."""
     end = TOP + ROW * len(cuisines)
-    image = Image.new("RGB", (WIDTH, end + BOTTOM), PAPER)
+    image = Image.new("L", (WIDTH, end + BOTTOM), PAPER)
     draw = ImageDraw.Draw(image)
     font = ImageFont.load_default(24)
     draw.text((24, 20), "Your stars by cuisine", INK, ImageFont.load_default(30))
@@ -33,9 +45,10 @@ def taste_chart(cuisines: Sequence[Cuisine], mean: float) -> bytes:
         name = " ".join(anyascii(cuisine.name).split())[:22]
         draw.text((ZERO_STARS - 14, middle), name, INK, font, anchor="rm")
         label = f"{cuisine.stars:.1f} ({cuisine.count})"
-        draw.text((ZERO_STARS + 10, middle), label, "white", font, anchor="lm")
+        draw.text((ZERO_STARS + 10, middle), label, colour + SHADES - 1, font, anchor="lm")
     draw.line([(_x(mean), TOP - 8), (_x(mean), end)], INK, 3)
     draw.text((_x(mean), TOP - 14), f"usual {mean:.1f}", INK, font, anchor="ms")
+    image.putpalette(_PALETTE)
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=3)
     return png.getvalue()

@@ -1,6 +1,5 @@
 """What the ranking knows of places: how well known each is, where it is, and who goes there."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -16,7 +15,6 @@ from engine.matrices import entry_rows, sum_by
 from engine.models.base import Tables
 from engine.models.default.evidence import rating_matrix
 from engine.models.default.layout import columns_of
-from engine.places import Place
 from engine.ranking.neighbours import find_neighbours
 from engine.ranking.scenes import DIMENSIONS, Scenes, fit_vectors
 from engine.ranking.zones import find_regions, find_zones, link_zones, zone_centres
@@ -95,20 +93,15 @@ class Atlas:
         """Rows of a view as rows of the arrays here."""
         return np.minimum(rows, len(self.zone))
 
-    def zones_of(self, added: Sequence[Place]) -> Ints:
-        """The zone of each place: the nearest, or without a position its metro area's busiest."""
-        zones = []
-        for place in added:
-            position = np.array([place.latitude, place.longitude], dtype=np.float64)
-            apart = distance_km(*self._centres, position[0], position[1])
+    def zone_at(self, latitude: float | None, longitude: float | None, metro: str) -> int:
+        """The nearest zone or, without a position, the metro area's busiest."""
+        if latitude is not None and longitude is not None:
+            apart = distance_km(*self._centres, latitude, longitude)
             if np.isfinite(apart).any():
-                zones.append(np.nanargmin(apart))
-                continue
-            metros = self.catalogue.metros
-            code = metros.index(place.metro) if place.metro in metros else -1
-            local = self.catalogue.metro == code
-            zones.append(self.zone[np.argmax(self.fame[:-1] + 100 * local)])
-        return np.array(zones, dtype=np.int32)
+                return int(np.nanargmin(apart))
+        metros = self.catalogue.metros
+        local = self.catalogue.metro == (metros.index(metro) if metro in metros else -1)
+        return int(self.zone[np.argmax(self.fame[:-1] + 100 * local)])
 
     @cached_property
     def typical_fame(self) -> float:

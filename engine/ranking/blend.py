@@ -125,7 +125,7 @@ def _batch(
     targets, target = np.unique(later.place[enjoyed], return_inverse=True)
     rows = np.concatenate([rivals, targets])
 
-    habits = Habits(atlas, sheet, atlas.zones_of(()), people)
+    habits = Habits(atlas, sheet, np.empty(0, np.int32), people)
     predicted = model.opinions(people, sheet).grid(sheet, rows)
     liked = np.zeros((len(people), len(SIGNALS)))
     values = np.zeros((len(people), len(SIGNALS), len(rivals)), dtype=np.float32)

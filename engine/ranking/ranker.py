@@ -21,6 +21,7 @@ from engine.ranking.similar import similar_places
 from engine.ranking.taste import Taste
 
 SIGNAL_COLUMNS = tuple(signal.name for signal in SIGNALS)
+ADDED_POSITIONS = 20_000
 CELLS = 500_000
 """How many scores `top` works on at once."""
 
@@ -29,7 +30,7 @@ class Ranker:
     def __init__(self, model: Default, atlas: Atlas, blend: Floats) -> None:
         """`blend` is (2, signals): the weights for a newcomer and for a regular."""
         self.model, self.atlas, self.blend = model, atlas, blend
-        self._zones_of = lru_cache(1024)(atlas.zones_of)
+        self._zone_at = lru_cache(ADDED_POSITIONS)(atlas.zone_at)
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
@@ -85,3 +86,7 @@ class Ranker:
             zone = np.concatenate([zone, self._zones_of(added)])
             price = np.append(price, np.array([place.price or 0 for place in added], price.dtype))
         return similar_places(self.atlas, self.model.sheet(added), zone, price, row)
+
+    def _zones_of(self, added: tuple[Place, ...]) -> Ints:
+        zones = [self._zone_at(place.latitude, place.longitude, place.metro) for place in added]
+        return np.array(zones, dtype=np.int32)
