@@ -3,7 +3,7 @@
     python -m benchmarks.load DATA [--seconds 300] [--rate 200]
 
 DATA is an imported data folder. The run uses a copy of its catalogue and model, with members of
-its own. The mix begins as soon as the bot has started, and a retrain comes in the middle.
+its own. The mix begins as soon as the bot has started, and a retrain after a third of it.
 
 The server holds the bot to Discord's rate limits: 5 messages in 5 s for a channel, and 50 calls
 a second in all, from which answers to interactions are exempt. So no bot can answer 200 typed
@@ -25,6 +25,7 @@ import psutil
 from benchmarks.scratch import copy_of
 from benchmarks.traffic import MIX, Traffic
 from bot.discord.client import BUSY
+from engine.arrays import Floats
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from tests.loopback.exchange import Exchange, text_of
@@ -60,12 +61,12 @@ def milliseconds(seconds: list[float], *percentiles: int) -> str:
     return "".join(f"{1000 * value:8.1f}" for value in values)
 
 
-def cpu_seconds(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:2])
+def cpu_seconds(processes: list[psutil.Process]) -> Floats:
+    return np.array([sum(process.cpu_times()[:2]) for process in processes])
 
 
-def megabytes(process: psutil.Process) -> int:
-    return round(process.memory_info().rss / 1e6)
+def megabytes(processes: list[psutil.Process]) -> int:
+    return round(sum(process.memory_info().rss for process in processes) / 1e6)
 
 
 async def offer(discord: Loopback, traffic: Traffic, options: argparse.Namespace) -> Tally:
@@ -89,9 +90,9 @@ async def retrain(discord: Loopback, after: float) -> tuple[Exchange, float]:
     return exchange, time.perf_counter() - exchange.sent_at
 
 
-async def monitor(discord: Loopback, process: psutil.Process, memory: list[int]) -> None:
+async def monitor(discord: Loopback, processes: list[psutil.Process], memory: list[int]) -> None:
     while True:
-        memory.append(megabytes(process))
+        memory.append(megabytes(processes))
         discord.forget(older_than=GIVE_UP_SECONDS)
         for _ in range(round(1 / PING_SECONDS)):
             await discord.gateway.ping()
@@ -104,17 +105,17 @@ async def measure(
     began = time.perf_counter()
     async with Forkcast.bot(discord, folder) as bot:
         await (await discord.slash(OWNER, "find")).reply()
-        process = psutil.Process(bot.process.pid)
+        processes = [psutil.Process(bot.process.pid), bot.host()]
         print(
-            f"Start to first answer: {time.perf_counter() - began:.2f} s, {megabytes(process)} MB"
+            f"Start to first answer: {time.perf_counter() - began:.2f} s, {megabytes(processes)} MB"
         )
 
         memory: list[int] = []
-        watching = asyncio.create_task(monitor(discord, process, memory))
-        retraining = asyncio.create_task(retrain(discord, options.seconds / 2))
-        cpu = cpu_seconds(process)
+        watching = asyncio.create_task(monitor(discord, processes, memory))
+        retraining = asyncio.create_task(retrain(discord, options.seconds / 3))
+        cpu = cpu_seconds(processes)
         tally = await offer(discord, traffic, options)
-        cpu = cpu_seconds(process) - cpu
+        cpu = cpu_seconds(processes) - cpu
         watching.cancel()
         retrained, took = await retraining
 
@@ -127,13 +128,14 @@ async def measure(
     summarise(discord, tally, bot.output, cpu, memory)
 
 
-def summarise(discord: Loopback, tally: Tally, log: str, cpu: float, memory: list[int]) -> None:
+def summarise(discord: Loopback, tally: Tally, log: str, cpu: Floats, memory: list[int]) -> None:
     every = [seconds for times in tally.seconds.values() for seconds in times]
     missed = discord.rest.faults.count("missed the deadline")
     logged = [line for line in log.splitlines() if " ERROR " in line]
     broken = [fault for fault in discord.rest.faults if fault != "missed the deadline"]
     fifths = [int(np.median(part)) for part in np.array_split(memory, 5) if len(part)]
-    print(f"Commands: {len(every):,}, at {1000 * cpu / len(every):.2f} ms of the bot's CPU each")
+    front, back = 1000 * cpu / len(every)
+    print(f"Commands: {len(every):,}. CPU each: {front:.2f} ms for Discord, {back:.2f} to answer")
     print(f"Errors: {len(logged)} logged, {len(broken)} refused by Discord", end=", ")
     print(f"{tally.turned_away} turned away as too busy")
     print(f"Unanswered: {dict(Counter(tally.unanswered))}")

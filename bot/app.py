@@ -6,7 +6,6 @@ Access, privacy and limits are enforced here, so that no interface can forget th
 import asyncio
 import logging
 import time
-import traceback
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
@@ -21,10 +20,11 @@ from bot.allowance import Allowances
 from bot.commands import wording
 from bot.commands.context import Context
 from bot.commands.privacy import FORGET_STEP
-from bot.commands.registry import BY_NAME, STEPS
+from bot.commands.registry import BY_NAME, COMMANDS, STEPS
 from bot.commands.services import Services
-from bot.commands.spec import VALUE_SEPARATOR, Command, Step
+from bot.commands.spec import VALUE_SEPARATOR, Command, Signature, Step
 from bot.commands.worker import compute
+from bot.faults import log_fault
 from bot.replies import Reply
 from bot.requests import Request
 from bot.settings import Settings
@@ -49,6 +49,7 @@ class App:
         self._allowances = allowances
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.upkeep = services.upkeep
+        self.signatures: Sequence[Signature] = [command.signature for command in COMMANDS]
 
     @classmethod
     @asynccontextmanager
@@ -114,7 +115,7 @@ class App:
                 context = await Context.load_for_names(self._services, recommender, request)
                 rows = await compute(recommender.finder.suggest, text, context.asker)
         except Exception as error:
-            _log_fault("autocomplete", error)
+            log_fault("autocomplete", error)
             return []
         suggestions = []
         for row in rows if text.strip() else context.recent_rows():
@@ -141,7 +142,7 @@ class App:
         except ForkcastError as error:
             reply = _problem(str(error))
         except Exception as error:
-            _log_fault(target.name, error)
+            log_fault(target.name, error)
             reply = _problem("Something went wrong on my side. It is in my log.")
         return replace(reply, private=True) if target.personal else reply
 
@@ -177,9 +178,3 @@ _SLIPS = [name for name in BY_NAME if len(name) >= 4]
 
 def _problem(message: str) -> Reply:
     return Reply(message, problem=True)
-
-
-def _log_fault(doing: str, error: Exception) -> None:
-    """Log where it failed. The exception's own message may quote what a member wrote."""
-    where = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s failed with %s\n%s", doing, type(error).__name__, where)

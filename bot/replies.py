@@ -1,4 +1,7 @@
-"""What a command answers. Every string is plain text: renderers escape it and add the styling."""
+"""What a command answers. Every string is plain text: renderers escape it and add the styling.
+
+Replies pass between processes, and with `slots` they would be several times slower to pickle.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -6,7 +9,7 @@ from typing import Literal, TypeAlias
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Action:
     """A button, or one choice in a menu."""
 
@@ -21,7 +24,7 @@ class Action:
 MAX_CODE = 80
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Menu:
     """Up to 25 choices, to pick one from or, with a `code`, several."""
 
@@ -32,7 +35,7 @@ class Menu:
     styled "chosen" start out picked. Otherwise the one picked choice's own code is pressed."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Listing:
     """A place as a reply shows it."""
 
@@ -49,13 +52,13 @@ class Listing:
     """A map address that we built; the one thing in a reply that may be a live link."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Section:
     heading: str
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Attachment:
     """A file to send. A PNG is shown in place."""
 
@@ -63,14 +66,14 @@ class Attachment:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Poll:
     question: str
     answers: tuple[str, ...]
     hours: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Recorded:
     """The rating that a message stored."""
 
@@ -78,7 +81,7 @@ class Recorded:
     stars: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reply:
     """Shown in this order: title, notes, places, sections, footer, controls."""
 

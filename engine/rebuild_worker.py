@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.errors import ForkcastError
 
 _HEARTBEAT_SECONDS = 0.25
-_NICENESS = 15
+_NICENESS = 19
 
 
 def main(job: str) -> None:

@@ -33,6 +33,23 @@ PLACE = Option("place", "Its name", "place", required=True)
 
 
 @dataclass(frozen=True, slots=True)
+class Signature:
+    """A command as a slash command offers it."""
+
+    name: str
+    summary: str
+    options: tuple[Option, ...]
+
+    def line(self, values: Mapping[str, str | bool | None]) -> str:
+        """The text that a member would type for these option values."""
+        return " ".join(
+            option.template.format(values[option.name])
+            for option in self.options
+            if option.kind not in ("member", "file") and values.get(option.name)
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """What only a button can run: turning a page, undoing, the next question."""
 
@@ -57,10 +74,6 @@ class Command:
     cost: int = 1
     """What it takes from a member's allowance of requests."""
 
-    def line(self, values: Mapping[str, str | bool | None]) -> str:
-        """The text that a member would type for these option values."""
-        return " ".join(
-            option.template.format(values[option.name])
-            for option in self.options
-            if option.kind not in ("member", "file") and values.get(option.name)
-        )
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.name, self.summary, self.options)

@@ -3,17 +3,14 @@
 import asyncio
 import logging
 import sys
-import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
 
-from bot.app import App
-from bot.commands.registry import COMMANDS
 from bot.discord import portal, slash
 from bot.discord.addressing import hear
 from bot.discord.components import read_press
@@ -21,10 +18,16 @@ from bot.discord.interaction_responder import InteractionResponder
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
 from bot.discord.repeats import Repeats
 from bot.discord.responder import DELIVERY_ERRORS, describe
+from bot.faults import log_fault
 from bot.replies import Reply
 from bot.requests import Person, Request, Upload, Via
 from bot.settings import Settings
 from engine.errors import ForkcastError
+
+if TYPE_CHECKING:
+    # For types only: this process loads none of the engine.
+    from bot.app import App
+    from bot.remote.proxy import RemoteApp
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +35,6 @@ T = TypeVar("T")
 
 BUSY = Reply("I am too busy just now, so nothing was done. Try again in a moment.", problem=True)
 
-_COMMANDS = {command.name: command for command in COMMANDS}
 _TYPED = (discord.MessageType.default, discord.MessageType.reply)
 _REPLAY_SECONDS = 120.0
 _DOUBLE_TAP_SECONDS = 1.0
@@ -44,7 +46,7 @@ _OUTDATED = Reply("That no longer works.", notes=("/help lists the commands.",),
 
 
 class Client(discord.AutoShardedClient):
-    def __init__(self, app: App, settings: Settings, reads_messages: bool) -> None:
+    def __init__(self, app: "App | RemoteApp", settings: Settings, reads_messages: bool) -> None:
         """`reads_messages` asks for the Message Content intent, which must have been granted."""
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, message_content=reads_messages),
@@ -54,6 +56,7 @@ class Client(discord.AutoShardedClient):
             activity=discord.CustomActivity("Hungry? /find"),
         )
         self._app = app
+        self._commands = {command.name: command for command in app.signatures}
         self._prefix = settings.prefix
         self._admins = settings.admins
         self._events = Repeats(_REPLAY_SECONDS)
@@ -66,7 +69,7 @@ class Client(discord.AutoShardedClient):
         assert self.application is not None
         self._admins |= portal.owners(self.application)
         try:
-            await slash.sync(self, COMMANDS)
+            await slash.sync(self, self._app.signatures)
         except discord.HTTPException as error:
             log.warning("Slash commands were not updated: %s. Restart to try again.", error)
 
@@ -83,11 +86,9 @@ class Client(discord.AutoShardedClient):
         log.info("Ready as %s. Servers: %d.", self.user, len(self.guilds))
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
-        # The exception's text is left out, because it may quote what a member wrote.
-        _, error, trace = sys.exc_info()
+        error = sys.exception()
         assert error is not None
-        frames = "".join(traceback.format_tb(trace))
-        log.error("%s failed (%s).\n%s", event_method, describe(error), frames)
+        log_fault(event_method, error, describe(error))
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.type not in _TYPED:
@@ -136,7 +137,7 @@ class Client(discord.AutoShardedClient):
 
     async def _run(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         responder = InteractionResponder(interaction)
-        command = _COMMANDS.get(data["name"])
+        command = self._commands.get(data["name"])
         if command is None:
             await responder.show(_OUTDATED)
             return

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.commands.spec import Command, Option
+from bot.commands.spec import Option, Signature
 from bot.discord.components import CHOICE_WIDTH, MAX_CHOICES
 from bot.discord.markup import length, plain
 
@@ -27,7 +27,7 @@ _DEFINING_FIELDS = frozenset(
 )
 
 
-async def sync(client: discord.Client, commands: Sequence[Command]) -> None:
+async def sync(client: discord.Client, commands: Sequence[Signature]) -> None:
     """Register the commands, unless Discord has them already: it limits changes per day."""
     assert client.application_id is not None
     wanted: list[Any] = [_definition(command) for command in commands]
@@ -46,7 +46,7 @@ def choices(suggestions: Iterable[tuple[str, str]]) -> list[discord.app_commands
     ][:MAX_CHOICES]
 
 
-def _definition(command: Command) -> dict[str, Any]:
+def _definition(command: Signature) -> dict[str, Any]:
     required_first = sorted(command.options, key=lambda option: not option.required)
     return {
         "type": discord.AppCommandType.chat_input.value,

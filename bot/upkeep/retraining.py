@@ -9,9 +9,9 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeAlias
 
+from bot.processes import start_child
 from bot.settings import Settings
 from engine.errors import ForkcastError
 
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 Report: TypeAlias = Callable[[str], Awaitable[None]]
 
 _SECONDS_BETWEEN_REPORTS = 2
-_PACKAGE_ROOT = Path(__file__).parents[2]
 
 if sys.platform == "win32":
     _LOW_PRIORITY = subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -30,13 +29,11 @@ else:
 
 async def retrain_elsewhere(settings: Settings, report: Report, repair: bool = False) -> str:
     """Run the worker to its end and return its result. Cancelling this ends the worker."""
-    worker = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "engine.rebuild_worker", _job(settings, repair)),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        cwd=_PACKAGE_ROOT,
-        env=_environment(),
-        creationflags=_LOW_PRIORITY,
+    worker = await start_child(
+        "engine.rebuild_worker",
+        _job(settings, repair),
+        environment=_thread_limits(),
+        flags=_LOW_PRIORITY,
     )
     try:
         assert worker.stdout is not None
@@ -79,8 +76,7 @@ def _job(settings: Settings, repair: bool) -> str:
     return json.dumps([str(settings.data.absolute()), repair, options])
 
 
-def _environment() -> dict[str, str]:
-    """Ours without the token, and with a core left for the bot."""
+def _thread_limits() -> dict[str, str]:
+    """A core is left for the bot."""
     threads = str(max(1, (os.cpu_count() or 1) - 1))
-    limits = {"OPENBLAS_NUM_THREADS": threads, "VECLIB_MAXIMUM_THREADS": threads}
-    return {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"} | limits
+    return {"OPENBLAS_NUM_THREADS": threads, "VECLIB_MAXIMUM_THREADS": threads}

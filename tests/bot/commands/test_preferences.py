@@ -52,7 +52,7 @@ def test_a_cuisine_is_never_both_liked_and_disliked():
 @given(st.lists(st.sampled_from(DIETS), unique=True), st.integers(1, 3), st.integers(0, 2))
 def test_slash_options_mean_what_they_say(diets, budget, thrift):
     values = {"diet": ", ".join(diets), "budget": "$" * budget, "price": THRIFT[thrift]}
-    result = read(BY_NAME["prefs"].line(values))
+    result = read(BY_NAME["prefs"].signature.line(values))
     assert (set(result.diets), result.budget, result.thrift) == (set(diets), budget, thrift)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.commands.registry import COMMANDS
 from bot.discord import client, interaction_responder, responder
 from bot.discord.client import Client
 from bot.replies import Action, Attachment, Menu, Poll, Reply
@@ -16,6 +17,8 @@ SECRET = Reply("Secret", private=True)
 
 
 class ScriptedApp:
+    signatures = tuple(command.signature for command in COMMANDS)
+
     def __init__(self):
         self.reply = CARD
         self.before_replying = None

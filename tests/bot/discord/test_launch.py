@@ -136,13 +136,56 @@ async def test_it_stops_in_the_middle_of_a_retrain(discord, bot, data_folder, st
     served = generations.current(data_folder)
 
     await discord.say(OWNER, "!retrain")
-    await until(bot.children)
-    [worker] = bot.children()
+    host = bot.host()
+    await until(host.children)
+    [worker] = host.children()
     worker.suspend()  # So that it cannot finish first.
     stop(bot)
     assert await bot.ended(within=5) == 0
     assert not worker.is_running()
+    assert not host.is_running()
     assert generations.current(data_folder) == served
+
+
+@posix_only
+async def test_it_stops_in_time_when_the_application_hangs(bot):
+    host = bot.host()
+    host.suspend()
+    bot.process.terminate()
+    assert await bot.ended(within=5) == 0
+    assert not host.is_running()
+
+
+async def test_the_application_closes_when_the_bot_is_killed(discord, bot, data_folder):
+    await (await discord.say(ANA, "!rate yayoi 4")).reply("Yayoi")
+    bot.process.kill()
+    await bot.ended(within=10)  # The output ends once both processes have.
+    assert not (data_folder / "members.db-wal").exists()
+    assert stored(data_folder) == [("yayoi", 4)]
+
+
+async def test_the_bot_ends_with_a_failure_when_the_application_dies(bot):
+    bot.host().kill()
+    assert await bot.ended(within=10) == 1
+    assert "answers commands stopped" in bot.output.splitlines()[-1]
+
+
+@posix_only
+async def test_a_stalled_application_misses_no_deadline(discord, bot):
+    bot.host().suspend()
+    asked = await discord.slash(ANA, "rate", "yayoi")
+    await until(lambda: asked.deferred)
+    bot.host().resume()
+    await asked.reply("Yayoi")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads another process's libraries")
+async def test_one_process_has_the_token_and_the_other_the_engine(discord, bot):
+    await (await discord.slash(ANA, "find", "mexican")).reply("Casa Paloma")
+    processes = psutil.Process(bot.process.pid), bot.host()
+    assert [TOKEN in each.environ().values() for each in processes] == [True, False]
+    numpy = [any("numpy" in part.path for part in each.memory_maps()) for each in processes]
+    assert numpy == [False, True]
 
 
 async def test_it_serves_what_is_rebuilt_in_it_and_beside_it(discord, bot, data_folder):
@@ -166,7 +209,7 @@ async def test_it_serves_what_is_rebuilt_in_it_and_beside_it(discord, bot, data_
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="limits another process's files")
 async def test_a_full_disk_is_never_called_saved(discord, bot, data_folder):
     await (await discord.say(ANA, "!rate yayoi 4")).reply("Yayoi")
-    process = psutil.Process(bot.process.pid)
+    process = bot.host()
     usual = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (0, usual[1]))
     assert "not saved" in text_of(await (await discord.say(ANA, "!rate pho 88 3")).reply())
