@@ -92,9 +92,9 @@ async def retrain(discord: Loopback, after: float) -> tuple[Exchange, float]:
 
 async def monitor(discord: Loopback, processes: list[psutil.Process], memory: list[int]) -> None:
     while True:
-        memory.append(megabytes(processes))
         discord.forget(older_than=GIVE_UP_SECONDS)
         for _ in range(round(1 / PING_SECONDS)):
+            memory.append(megabytes(processes))
             await discord.gateway.ping()
             await asyncio.sleep(PING_SECONDS)
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 
+import discord
 from discord.gateway import DiscordWebSocket
 from yarl import URL
 
@@ -19,8 +20,15 @@ _DISCONNECT_SECONDS = 1.0
 
 
 async def serve(app: RemoteApp, settings: Settings) -> None:
-    """Until cancelled, or until Discord or the application fails for good."""
-    client = Client(app, settings, await _prepare(settings))
+    """Open the application and serve it until cancelled, or until it or Discord fails."""
+    checking = asyncio.create_task(_check(settings))
+    try:
+        await app.open(settings)
+        application = await checking
+    finally:
+        checking.cancel()
+        await asyncio.gather(checking, return_exceptions=True)
+    client = Client(app, settings, _announce(application, settings))
     tasks = [asyncio.create_task(job) for job in (_connect(client, settings), app.watch())]
     try:
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -33,8 +41,8 @@ async def serve(app: RemoteApp, settings: Settings) -> None:
         await _disconnect(client)
 
 
-async def _prepare(settings: Settings) -> bool:
-    """Check that connecting can work. Returns whether to ask for the Message Content intent."""
+async def _check(settings: Settings) -> discord.AppInfo:
+    """Check that connecting can work."""
     async with portal.signed_in(settings) as (client, application):
         shards, gateway, starts = await client.http.get_bot_gateway()
     if starts["remaining"] < shards:
@@ -44,6 +52,11 @@ async def _prepare(settings: Settings) -> bool:
         )
     # discord.py would go to Discord's own gateway for a new session, whatever the API named.
     DiscordWebSocket.DEFAULT_GATEWAY = URL(gateway)
+    return application
+
+
+def _announce(application: discord.AppInfo, settings: Settings) -> bool:
+    """Log what the operator needs. Returns whether to ask for the Message Content intent."""
     log.info("Invite link: %s", portal.invite_link(application))
     granted = portal.reads_messages(application)
     if not granted:

@@ -24,5 +24,4 @@ async def _serve(settings: Settings) -> None:
         from bot.discord import connection, portal
 
         portal.token(settings)
-        await app.open(settings)
         await connection.serve(app, settings)
