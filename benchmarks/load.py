@@ -154,8 +154,8 @@ async def run(options: argparse.Namespace, folder: Path) -> None:
     traffic = Traffic(places, options.members, options.seed)
     ratings = await traffic.enrol(folder)
     print(f"{len(places):,} places; {options.members:,} members with {ratings:,} ratings")
-    # A collection in this process would be counted against the bot.
-    gc.freeze()
+    # A collection in this process takes up to 100 ms, which would be counted against the bot.
+    gc.disable()
     async with Loopback.serve(SERVERS) as discord:
         await measure(discord, traffic, folder, options)
 
