@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import ForkcastError
+from engine.matrices import batches
 from engine.models.base import History
 from engine.models.registry import model_class
 from engine.progress import Progress, silent
@@ -159,7 +160,7 @@ def _stars(cells: dict[str, str], path: Path, line: int) -> float:
 
 
 def _parts(pairs: Ints) -> Iterable[Ints]:
-    return (pairs[start : start + _PAIRS_AT_ONCE] for start in range(0, len(pairs), _PAIRS_AT_ONCE))
+    return (pairs[part] for part in batches(len(pairs), _PAIRS_AT_ONCE))
 
 
 def _to_six_decimals(chances: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Context:
     async def load_for_names(
         cls, services: Services, recommender: Recommender, request: Request
     ) -> Self:
-        """Enough to look up names, which is done at every keystroke: nobody's taste is fitted."""
+        """Enough to look up names, as every keystroke does, without reading anyone's ratings."""
         if request.server is None:
             # Their own added places apply here, and come with their palate.
             return await cls.load(services, recommender, request)

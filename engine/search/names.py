@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from engine.arrays import Bools, Floats, Ints, mask_of
 from engine.catalogue import Catalogue
+from engine.matrices import spans
 from engine.search.postings import Postings
 from engine.search.spelling import JOINING_WORDS, Fit, fit, fold_name, squeeze, telling
 
@@ -119,9 +120,8 @@ class NameIndex:
 
     def _alike(self, core: str) -> set[int]:
         """The names that share most trigrams with this spelling."""
-        codes = _trigrams([core])
-        ends = (self._trigrams.searchsorted(codes, side).tolist() for side in ("left", "right"))
-        owners = [self._owners[first:last] for first, last in set(zip(*ends, strict=True))]
+        codes = np.unique(_trigrams([core]))
+        owners = [self._owners[span] for span in spans(self._trigrams, codes)]
         shared = np.bincount(np.concatenate(owners), minlength=1)
         names = np.flatnonzero(shared >= max(1, (shared.max() + 1) // 2))
         if len(names) > _SHORTLIST:
