@@ -21,12 +21,11 @@ import numpy as np
 from scipy import sparse
 
 import engine
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History, Ratings
+from engine.core.splits import Split, known_users
 from engine.evaluation.metrics import paired_interval
-from engine.evaluation.splits import Split, known_users
-from engine.models.base import History
 from engine.models.default import Default
 from engine.models.default.evidence import (
     Evidence,

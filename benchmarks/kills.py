@@ -22,11 +22,11 @@ from pathlib import Path
 import psutil
 
 from bot.app import App
-from bot.requests import Person, Request
+from bot.core.requests import Person, Request
 from bot.settings import Settings
-from engine.rebuild import build_demo
 from engine.store import backups, generations, members_file, members_schema
 from engine.store.catalogue import read_catalogue
+from engine.training.rebuild import build_demo
 
 ORPHAN_SECONDS = 5
 

@@ -25,7 +25,7 @@ import psutil
 from benchmarks.scratch import copy_of
 from benchmarks.traffic import MIX, Traffic
 from bot.discord.client import BUSY
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from tests.loopback.exchange import Exchange, text_of

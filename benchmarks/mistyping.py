@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.text import fold
+from engine.core.text import fold
 
 
 class Mistyped(NamedTuple):

@@ -17,12 +17,11 @@ import numpy as np
 
 import engine
 from bot.commands.start import PLACE_TAPS, PLACES_AT_ONCE
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset, History, Ratings
+from engine.core.matrices import top_places
+from engine.core.splits import histories, new_members, withhold
 from engine.evaluation import metrics
-from engine.evaluation.splits import histories, new_members, withhold
-from engine.matrices import top_places
-from engine.models.base import History
 from engine.ranking import Ranker
 
 DRAWS = 3
@@ -65,14 +64,16 @@ def compare(data: Dataset, seed: int) -> Iterator[tuple[Ints, Floats]]:
         return by_reviews[~asked][:PLACES_AT_ONCE]
 
     def telling(answers: History, passed: Ints) -> Ints:
-        return ranker.taste(answers).telling(rows, passed, PLACES_AT_ONCE)
+        return ranker.scorer(answers).telling(rows, passed, PLACES_AT_ONCE)
 
     def score(ask: Asker, known: Ratings, test: Ratings) -> Floats:
         counts, tops = [], []
         for truth in histories(known, reviewers):
             answers = replay(ask, truth)
             counts.append(len(answers.places))
-            tops.append(top_places(ranker.taste(answers).appeal(rows), truth.places, metrics.TOP))
+            tops.append(
+                top_places(ranker.scorer(answers).rank_score(rows), truth.places, metrics.TOP)
+            )
         return np.array([counts, metrics.ndcg_by_reviewer(reviewers, np.array(tops), test)])
 
     for draw in range(DRAWS):

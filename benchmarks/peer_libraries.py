@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy import linalg, sparse
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset, Ratings
 from engine.models.average import Average
 from engine.models.default.evidence import rating_matrix
 

@@ -22,11 +22,11 @@ import numpy as np
 
 import engine
 from benchmarks.peer_libraries import RANKERS, RATERS
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset, Ratings
+from engine.core.matrices import batches, top_places
+from engine.core.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
 from engine.evaluation import metrics
-from engine.evaluation.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
-from engine.matrices import batches, top_places
 from engine.models.default import Default
 from engine.ranking import Ranker
 

@@ -22,13 +22,13 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 import engine
-from engine.arrays import Floats
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
-from engine.evaluation.splits import Split
+from engine.core.arrays import Floats
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
+from engine.core.places import Place
+from engine.core.splits import Split
 from engine.models.factorisation import BMF, MF, RMF, UMF, Factorisation
 from engine.models.neighbors import Neighbors
-from engine.places import Place
 from engine.store.model import ModelWriter
 
 T = TypeVar("T")

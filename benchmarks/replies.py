@@ -21,14 +21,14 @@ import numpy as np
 from benchmarks.mistyping import slip
 from benchmarks.scratch import copy_of
 from bot.app import App
+from bot.core.replies import Reply
+from bot.core.requests import Person, Request
 from bot.discord.rendering import render
-from bot.replies import Reply
-from bot.requests import Person, Request
 from bot.settings import Settings
 from bot.terminal.choices import number_choices
 from bot.terminal.render import Answer, as_json
-from engine.members import Rating, Snapshot
-from engine.places import Place
+from engine.core.members import Rating, Snapshot
+from engine.core.places import Place
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from engine.store.members import MemberStore

@@ -16,12 +16,12 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from benchmarks.mistyping import mistype
-from engine.catalogue import Catalogue, View
+from engine.core.catalogue import Catalogue, View
+from engine.core.text import fold
 from engine.importing import build_catalogue
 from engine.search.finder import Finder
 from engine.search.results import Asker
 from engine.store.catalogue import CatalogueReader, read_catalogue
-from engine.text import fold
 
 QUERIES_A_SEED = 600
 FOLDS = 10

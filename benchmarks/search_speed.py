@@ -25,13 +25,13 @@ from benchmarks.mistyping import mistype
 from benchmarks.release.businesses import invent_businesses
 from benchmarks.scratch import copy_of
 from bot.app import App
+from bot.core.requests import Person, Request
 from bot.discord.rendering import render
-from bot.requests import Person, Request
 from bot.settings import load_settings
-from engine.places import Place
-from engine.rebuild import import_data
+from engine.core.places import Place
+from engine.core.text import fold
 from engine.search.lexicon import table
-from engine.text import fold
+from engine.training.rebuild import import_data
 
 LINES = 400
 SCANS = 100

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.mistyping import slip
-from engine.members import Rating, Snapshot
-from engine.places import Place
+from engine.core.members import Rating, Snapshot
+from engine.core.places import Place
 from engine.store.members import MemberStore
 from tests.loopback.exchange import Exchange, controls_of
 from tests.loopback.limits import EPHEMERAL, Json

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.catalogue import Catalogue
-from engine.models.base import History
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import History
+from engine.ranking.trained import Trained
 from engine.store import generations
 from engine.store.catalogue import read_dataset
-from engine.trained import Trained
-from engine.training import train
+from engine.training.model_file import train
 
 RATING_COUNTS = (0, 20, 1000)
 REPEATS = 40
@@ -58,12 +58,12 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
     fame = catalogue.review_count[local] + 1.0
     rated = rng.choice(local, min(count, len(local)), replace=False, p=fame / fame.sum())
     history = History(rated, rng.choice([1.0, 2, 3, 4, 4, 4, 5, 5], len(rated)))
-    taste, shown = trained.taste(history), local[:LIST]
+    taste, shown = trained.scorer(history), local[:LIST]
     calls: dict[str, Callable[[], object]] = {
-        "add the member": lambda: trained.taste(history).predict(shown[:1]),
-        "order every place": lambda: taste.appeal(everywhere),
-        "order the metro area": lambda: taste.appeal(local),
-        "order 300 places": lambda: taste.appeal(local[:300]),
+        "add the member": lambda: trained.scorer(history).predict(shown[:1]),
+        "order every place": lambda: taste.rank_score(everywhere),
+        "order the metro area": lambda: taste.rank_score(local),
+        "order 300 places": lambda: taste.rank_score(local[:300]),
         "chances for a list": lambda: taste.chances(shown),
         "reasons for a list": lambda: (taste.because(shown), taste.explain(shown)),
         "similar places": lambda: trained.similar(int(local[0])),

@@ -16,20 +16,20 @@ from weakref import WeakValueDictionary
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.allowance import Allowances
-from bot.commands import wording
-from bot.commands.context import Context
 from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, COMMANDS, STEPS
-from bot.commands.services import Services
-from bot.commands.spec import VALUE_SEPARATOR, Command, Signature, Step
-from bot.commands.worker import compute
-from bot.faults import log_fault
-from bot.replies import Reply
-from bot.requests import Request
+from bot.core.allowance import Allowances
+from bot.core.context import Context
+from bot.core.faults import log_fault
+from bot.core.replies import Reply
+from bot.core.requests import Request
+from bot.core.services import Services
+from bot.core.spec import VALUE_SEPARATOR, Command, Signature, Step
+from bot.core.worker import compute
 from bot.settings import Settings
 from bot.upkeep import Upkeep
-from engine.errors import ForkcastError
+from bot.views import wording
+from engine.core.errors import ForkcastError
 from engine.store.members import MemberStore
 
 LONGEST_TEXT = 500

@@ -10,7 +10,7 @@ from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 ENV_FILE = Path(".env")
 _LONGEST_PREFIX = 10

@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 # Every `forkcast` command imports this package, so a name loads numpy only when it is first used.
 _HOMES = {
-    "Fitted": "interface",
+    "Fitted": "api",
     "evaluate": "evaluation.protocols",
-    "fit": "interface",
-    "load": "interface",
+    "fit": "api",
+    "load": "api",
     "relative_error": "evaluation.metrics",
     "rmse": "evaluation.metrics",
-    "split": "interface",
+    "split": "api",
     "write_report": "evaluation.report",
 }
 
@@ -30,10 +30,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from engine.api import Fitted, fit, load, split
     from engine.evaluation.metrics import relative_error, rmse
     from engine.evaluation.protocols import evaluate
     from engine.evaluation.report import write_report
-    from engine.interface import Fitted, fit, load, split
 else:
 
     def __getattr__(name):

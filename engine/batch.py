@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.errors import ForkcastError
-from engine.matrices import batches
-from engine.models.base import History
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import History
+from engine.core.errors import ForkcastError
+from engine.core.matrices import batches
+from engine.core.progress import Progress, silent
 from engine.models.registry import model_class
-from engine.progress import Progress, silent
-from engine.rebuild import TrainOptions, retrain
 from engine.recommender import Recommender
+from engine.recommender.ordering import best_unrated
 from engine.sources.cells import parse_stars
 from engine.sources.tables import read_table
 from engine.store import generations
+from engine.training.rebuild import TrainOptions, retrain
 
 _SPELLINGS = {
     "user_id": ("user_id", "user", "reviewer_id", "reviewer"),
@@ -76,12 +78,13 @@ class Batch:
     def recommend(self, users: Path, limit: int) -> Iterator[Sequence[str]]:
         ids = [cells["user_id"] for _, cells in _read(users, "user_id")]
         places = self._recommender.catalogue.places
-        for_strangers = self._recommender.best(History(), limit)
+        best_for = partial(best_unrated, self._recommender.trained, self._recommender.catalogue)
+        for_strangers = best_for(History(), limit)
         yield "user_id", "rank", "business_id", "predicted"
         for user, reviewer in zip(ids, self._reviewers(ids).tolist(), strict=True):
             best = for_strangers
             if reviewer >= 0 or user in self._added:
-                best = self._recommender.best(self._history(user, reviewer), limit)
+                best = best_for(self._history(user, reviewer), limit)
             for rank, (row, predicted) in enumerate(best, 1):
                 yield user, str(rank), places[row].id, f"{predicted:.6f}"
 
@@ -103,11 +106,11 @@ class Batch:
             people.append((self._history(user, int(reviewers[pairs[0]])), np.array(pairs)))
         people.append((History(), np.flatnonzero(plain & (reviewers < 0))))
         for history, theirs in people:
-            taste = trained.taste(history)
+            scorer = trained.scorer(history)
             for part in _parts(theirs):
-                table[part, 0] = taste.predict(rows[part])
+                table[part, 0] = scorer.predict(rows[part])
                 if with_chances:
-                    table[part, 1:] = _to_six_decimals(taste.chances(rows[part]))
+                    table[part, 1:] = _to_six_decimals(scorer.chances(rows[part]))
         # In reviewer order, so that each reviewer is worked out in one part and not in all.
         known = np.flatnonzero(plain & (reviewers >= 0))
         for part in _parts(known[np.argsort(reviewers[known], kind="stable")]):

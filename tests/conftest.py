@@ -28,7 +28,7 @@ def real_data():
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory):
     """The demo city, imported and trained. Read it only."""
-    from engine.rebuild import build_demo
+    from engine.training.rebuild import build_demo
 
     folder = tmp_path_factory.mktemp("demo")
     build_demo(folder)

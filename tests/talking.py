@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from bot.replies import Menu
-from bot.requests import Person, Request, Upload
+from bot.core.replies import Menu
+from bot.core.requests import Person, Request, Upload
 
 
 class Clock:

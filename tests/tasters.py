@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
-from engine.places import Place
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
+from engine.core.places import Place
 
 CUISINES = ("Thai", "Burgers", "Pizza", "Mexican", "Sushi")
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
-from engine.models.base import History
-from engine.places import Place
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
+from engine.core.places import Place
 from tests.tasters import CUISINES, ratings
 
 SIDES = {"East": -89.8, "West": -90.0}

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.release import vocabulary as words
 from benchmarks.release.businesses import Invented, invent_businesses
 from benchmarks.release.vocabulary import METROS, TRADES
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 
 BUSINESSES, REVIEWS, TIPS, USERS = 150_346, 6_990_280, 908_915, 1_987_897
 _BLOCK = 20_000

@@ -12,8 +12,8 @@ import msgspec
 
 from benchmarks.release import vocabulary as words
 from benchmarks.release.vocabulary import METROS, TRADES, Metro, Trade
+from engine.core.places import Place
 from engine.importing import build_catalogue
-from engine.places import Place
 from engine.sources.hours import DAYS
 from engine.store.catalogue import read_catalogue
 

@@ -8,11 +8,11 @@ from typing import NoReturn
 
 import typer
 
-from bot.cli import batch, data, evaluate, serve
+from bot.cli import backups, batch, data, evaluate, serve
 from bot.cli.doctor import doctor
 from bot.cli.options import DataOption
 from bot.cli.output import show
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 cli = typer.Typer(
     add_completion=False,
@@ -40,8 +40,8 @@ for _command in (
     batch.recommend,
     evaluate.evaluate,
     doctor,
-    data.backup,
-    data.restore,
+    backups.backup,
+    backups.restore,
 ):
     cli.command(_command.__name__.removesuffix("_"))(_command)
 

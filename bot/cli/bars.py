@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.cli.output import show
-from engine.progress import Progress
+from engine.core.progress import Progress
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def recommend(
 def _batch(data: Path | None, model: str | None, ratings: Path | None) -> Iterator["Batch"]:
     from bot.settings import load_settings
     from engine.batch import Batch, open_recommender
-    from engine.rebuild import TrainOptions
+    from engine.training.rebuild import TrainOptions
 
     settings = load_settings(data)
     options = TrainOptions(model or settings.model, settings.learn_from_messages)

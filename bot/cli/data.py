@@ -1,4 +1,4 @@
-"""Subcommands that change or copy what is in the data folder."""
+"""Subcommands that import data and train on it."""
 
 import signal
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ import typer
 from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
 from bot.cli.output import show
-from engine.errors import ForkcastError
-from engine.progress import Progress
+from engine.core.errors import ForkcastError
+from engine.core.progress import Progress
 
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="One seed gives one model.")]
 
@@ -45,7 +45,7 @@ def import_(
     """Import Yelp, map or spreadsheet files, then train."""
     from bot.settings import load_settings
     from engine.importing import Selection
-    from engine.rebuild import TrainOptions, import_data
+    from engine.training.rebuild import TrainOptions, import_data
 
     settings = load_settings(data)
     selection = Selection(
@@ -70,7 +70,7 @@ def import_(
 def train(seed: Seed = 0, data: DataOption = None) -> None:
     """Retrain on the catalogue and members' ratings."""
     from bot.settings import load_settings
-    from engine.rebuild import TrainOptions, retrain
+    from engine.training.rebuild import TrainOptions, retrain
 
     settings = load_settings(data)
     options = TrainOptions(settings.model, settings.learn_from_messages, seed)
@@ -79,37 +79,8 @@ def train(seed: Seed = 0, data: DataOption = None) -> None:
     show(*outcome.lines)
 
 
-def backup(
-    target: Annotated[
-        Path | None, typer.Argument(metavar="[PATH]", help="A new file, or a folder.")
-    ] = None,
-    data: DataOption = None,
-) -> None:
-    """Copy the members database. Safe while the bot runs."""
-    from bot.settings import load_settings
-    from engine.store.members_file import back_up
-
-    show(str(back_up(load_settings(data).data, target)))
-
-
-def restore(
-    source: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A backup; the newest if not given.")
-    ] = None,
-    data: DataOption = None,
-) -> None:
-    """Replace the members database with a backup. Stop the bot first."""
-    from bot.settings import load_settings
-    from engine.store import members_file
-
-    used, saved = members_file.restore(load_settings(data).data, source)
-    show(f"Restored {used}")
-    if saved is not None:
-        show(f"The database that it replaced is saved as {saved}")
-
-
 def _kilometres(radius: str) -> float:
-    from engine.search.query import parse_distance
+    from engine.core.geo import parse_distance
 
     km = parse_distance(radius)
     if not km:

@@ -12,8 +12,8 @@ import typer
 
 from bot.cli.options import DataOption
 from bot.cli.output import show
-from bot.findings import Finding
-from engine.errors import ForkcastError
+from bot.core.findings import Finding
+from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:
     from bot.settings import Settings

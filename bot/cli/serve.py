@@ -69,8 +69,8 @@ def run(
 
 def _demo_city(settings: "Settings") -> "Settings":
     """The same settings on the demo's own data folder, which is built if need be."""
-    from engine.rebuild import build_demo
     from engine.store.disk import make_private_folder
+    from engine.training.rebuild import build_demo
 
     folder = settings.data / "demo"
     make_private_folder(settings.data)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from bot.commands import wording
-from bot.commands.card import card
-from bot.commands.codes import reference, referenced, split_number
-from bot.commands.context import Context
-from bot.commands.listings import page_buttons
-from bot.commands.naming import one_place
-from bot.commands.spec import Command, Option, Step
-from bot.commands.worker import compute
-from bot.replies import Action, Menu, Reply, Section
-from engine.errors import ForkcastError
-from engine.members import Correction, Snapshot
+from bot.core.codes import reference, referenced, split_number
+from bot.core.context import Context
+from bot.core.replies import Action, Menu, Reply, Section
+from bot.core.spec import Command, Option, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.card import card
+from bot.views.listings import page_buttons
+from bot.views.naming import one_place
+from engine.core.errors import ForkcastError
+from engine.core.members import Correction, Snapshot
 from engine.recommender.new_places import describe_new_place
 
 MOST_CORRECTIONS = 1000
@@ -25,7 +25,7 @@ def _scope(context: Context) -> str:
 
 def _own(context: Context, kind: str) -> list[Correction]:
     """This server's corrections or, in a direct message, the member's own."""
-    corrections = context.palate.corrections
+    corrections = context.profile.corrections
     return [c for c in corrections if c.kind == kind and c.server == context.request.server]
 
 
@@ -106,7 +106,7 @@ async def turn_page(context: Context, text: str) -> Reply:
 
 async def retract(context: Context, text: str) -> Reply:
     serial, _ = split_number(text)
-    seen = context.palate.corrections
+    seen = context.profile.corrections
     correction = next((c for c in seen if c.serial == serial), None)
     if correction is None:
         raise ForkcastError("That has already been undone.")

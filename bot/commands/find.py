@@ -1,9 +1,12 @@
 """`!find` and `!like`: lists of places."""
 
-from bot.commands import wording
-from bot.commands.codes import reference, referenced, split_number
-from bot.commands.context import Context
-from bot.commands.listings import (
+from bot.core.codes import reference, referenced, split_number
+from bot.core.context import Context
+from bot.core.replies import Action, Menu, Reply
+from bot.core.spec import PLACE, Command, Option, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import (
     MENU,
     PAGE,
     address,
@@ -15,23 +18,20 @@ from bot.commands.listings import (
     place_choice,
     start_button,
 )
-from bot.commands.naming import one_place
-from bot.commands.spec import PLACE, Command, Option, Step
-from bot.commands.worker import compute
-from bot.replies import Action, Menu, Reply
-from engine.places import DIETS
+from bot.views.naming import one_place
+from engine.core.places import DIETS
 from engine.recommender.entries import Entry
 from engine.recommender.ordering import Page, branches_of, page_of
-from engine.search.results import Found
+from engine.search.results import Found, Search
 
 MOST_SIMILAR = 4 * PAGE
 
 
 async def find(context: Context, text: str, page: int = 0) -> Reply:
     def search() -> tuple[Found, Page]:
-        found = context.recommender.finder.find(text, context.asker)
+        found = context.recommender.finder.find(Search(text), context.asker)
         # Best bets are for discovery: they already know what they think of the places they rated.
-        return found, page_of(found, context.palate, page * PAGE, PAGE, rated_last=not text)
+        return found, page_of(found, context.profile, page * PAGE, PAGE, rated_last=not text)
 
     found, shown = await compute(search)
     if found.private:
@@ -44,7 +44,7 @@ async def find(context: Context, text: str, page: int = 0) -> Reply:
 
     buttons = page_buttons(context, "find-page", page, text, shown.more)
     buttons += start_button(context) if shown.entries else []
-    offers = [context.action(a.label, f"find {a.line}") for a in found.alternatives[:5]]
+    offers = [context.action(a.label, f"find {a.search.text}") for a in found.alternatives[:5]]
     return Reply(
         found.heading,
         notes=_notes(context, found, shown),
@@ -108,8 +108,8 @@ async def show_branches(context: Context, text: str) -> Reply:
     row = referenced(rest[:length], context.view)
 
     def search() -> tuple[Found, list[Entry]]:
-        found = context.recommender.finder.find(rest[length:], context.asker)
-        return found, branches_of(found, context.palate, row, MENU)
+        found = context.recommender.finder.find(Search(rest[length:]), context.asker)
+        return found, branches_of(found, context.profile, row, MENU)
 
     found, branches = await compute(search)
     if found.private:
@@ -131,7 +131,7 @@ async def like(context: Context, text: str, page: int = 0) -> Reply:
         return row
     place = context.view.place(row)
     rows, applied = await compute(
-        context.recommender.similar, context.palate, row, context.asker, MOST_SIMILAR
+        context.recommender.similar, context.profile, row, context.asker, MOST_SIMILAR
     )
     notes = [wording.basis(context) if rows else "I know no open place like it."]
     if applied:

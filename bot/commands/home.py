@@ -2,14 +2,14 @@
 
 import re
 
-from bot.commands import wording
-from bot.commands.context import Context
-from bot.commands.listings import MENU
-from bot.commands.spec import Command, Option
-from bot.commands.worker import compute
-from bot.replies import Menu, Reply
-from engine.errors import ForkcastError
-from engine.geo import Area, parse_units
+from bot.core.context import Context
+from bot.core.replies import Menu, Reply
+from bot.core.spec import Command, Option
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import MENU
+from engine.core.errors import ForkcastError
+from engine.core.geo import Area, parse_units
 
 CLEAR = ("clear", "none", "off", "remove", "reset")
 

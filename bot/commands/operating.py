@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from bot.commands import wording
-from bot.commands.context import Context
-from bot.commands.spec import Command
-from bot.replies import Reply
+from bot.core.context import Context
+from bot.core.replies import Reply
+from bot.core.spec import Command
+from bot.views import wording
 
 
 async def status(context: Context, text: str) -> Reply:

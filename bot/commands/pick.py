@@ -4,19 +4,19 @@ import asyncio
 import secrets
 from dataclasses import dataclass, replace
 
-from bot.commands import wording
-from bot.commands.context import Context
 from bot.commands.find import QUERY_OPTIONS
-from bot.commands.listings import PAGE, figures, kind_and_place, open_menu, verdicts
-from bot.commands.spec import Command, Step
-from bot.commands.worker import compute
-from bot.replies import Listing, Poll, Reply
-from engine.errors import ForkcastError
-from engine.members import Seat
+from bot.core.context import Context
+from bot.core.replies import Listing, Poll, Reply
+from bot.core.spec import Command, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import PAGE, figures, kind_and_place, open_menu, verdicts
+from engine.core.errors import ForkcastError
+from engine.core.members import Seat
 from engine.recommender.entries import Entry
-from engine.recommender.palate import Palate
-from engine.recommender.party import Choice, joint_asker, shortlist
-from engine.search.results import Found
+from engine.recommender.group import Choice, joint_asker, shortlist
+from engine.recommender.profile import Profile
+from engine.search.results import Found, Search
 
 SEATS = 20
 
@@ -77,24 +77,24 @@ async def _sit(context: Context, table: Table) -> Reply:
     return await _show(context, table, seats)
 
 
-async def _palate(context: Context, seat: Seat) -> Palate:
+async def _profile(context: Context, seat: Seat) -> Profile:
     if seat.member == context.member.id:
-        return context.palate
+        return context.profile
     member, _ = await context.store.meet(seat.member, context.server.id)
-    return await context.services.palate(context.recommender, member, context.server)
+    return await context.services.profile(context.recommender, member, context.server)
 
 
 async def _choose(context: Context, table: Table, seats: list[Seat]) -> tuple[Found, list[Choice]]:
-    palates = await asyncio.gather(*(_palate(context, seat) for seat in seats))
+    profiles = await asyncio.gather(*(_profile(context, seat) for seat in seats))
 
     def choose() -> tuple[Found, list[Choice]]:
         asker = replace(context.asker, units=context.server.units)
-        found = context.recommender.finder.find(table.query, joint_asker(asker, palates))
+        found = context.recommender.finder.find(Search(table.query), joint_asker(asker, profiles))
         if found.private and context.request.server:
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
             )
-        return found, shortlist(found, palates, PAGE)
+        return found, shortlist(found, profiles, PAGE)
 
     return await compute(choose)
 

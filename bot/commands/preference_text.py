@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 import msgspec
 
-from engine.errors import ForkcastError
-from engine.geo import parse_units
-from engine.members import Preferences
-from engine.places import DIETS
-from engine.search.query import parse_distance
-from engine.text import fold
+from engine.core.errors import ForkcastError
+from engine.core.geo import parse_distance, parse_units
+from engine.core.members import Preferences
+from engine.core.places import DIETS
+from engine.core.text import fold
 
 THRIFT = ("not at all", "a little", "a lot")
 NOTHING = ("none", "any", "clear", "off", "anywhere", "any price", "any distance")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.commands.context import Context
 from bot.commands.preference_text import EXAMPLE, THRIFT, apply_text
-from bot.commands.spec import Command, Option
-from bot.commands.worker import compute
-from bot.replies import Action, Menu, Reply
-from engine.geo import format_distance
-from engine.places import DIETS
+from bot.core.context import Context
+from bot.core.replies import Action, Menu, Reply
+from bot.core.spec import Command, Option
+from bot.core.worker import compute
+from engine.core.geo import format_distance
+from engine.core.places import DIETS
 
 BUDGETS = {"$": 1, "$$ or less": 2, "$$$ or less": 3, "any price": None}
 DISTANCES = (1, 2, 5, 10, 20)

@@ -1,8 +1,8 @@
 """`!privacy`, `!export` and `!forget`: a member's data is theirs."""
 
-from bot.commands.context import Context
-from bot.commands.spec import Command, Step
-from bot.replies import Attachment, Reply, Section
+from bot.core.context import Context
+from bot.core.replies import Attachment, Reply, Section
+from bot.core.spec import Command, Step
 from engine.recommender.export import export
 
 FORGET_STEP = "forget-confirm"
@@ -45,7 +45,7 @@ async def privacy(context: Context, text: str) -> Reply:
 
 
 async def export_data(context: Context, text: str) -> Reply:
-    content = await export(context.store, context.member, context.palate.holdings)
+    content = await export(context.store, context.member, context.profile.holdings)
     return Reply(
         "Everything I hold about you",
         notes=(f"{context.spell('import')} reads the ratings in this file back.",),

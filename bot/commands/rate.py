@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from bot.commands import wording
-from bot.commands.card import card, star_buttons
-from bot.commands.codes import reference, referenced, split_number
-from bot.commands.context import Context
-from bot.commands.listings import lone_listing, open_menu, paged
-from bot.commands.naming import ask_which, look_up
-from bot.commands.spec import Command, Option, Step
-from bot.commands.worker import compute
-from bot.replies import Recorded, Reply
-from engine.errors import ForkcastError
-from engine.members import Rating, Snapshot
+from bot.core.codes import reference, referenced, split_number
+from bot.core.context import Context
+from bot.core.replies import Recorded, Reply
+from bot.core.spec import Command, Option, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.card import card, star_buttons
+from bot.views.listings import lone_listing, open_menu, paged
+from bot.views.naming import ask_which, look_up
+from engine.core.errors import ForkcastError
+from engine.core.members import Rating, Snapshot
+from engine.core.scores import parse_score
 from engine.search.results import Named
-from engine.search.scores import parse_score
 
 MOST_RATINGS = 20_000
 REPEAT_SECONDS = 600
@@ -74,9 +74,9 @@ async def _score_for_recent(context: Context, stars: float) -> Reply:
 
 async def record(context: Context, row: int, stars: float) -> int:
     """Store a rating, durably, and return its serial."""
-    palate, member, given = context.palate, context.member.id, str(context.request.via)
-    place, old = context.view.place(row), palate.ratings.get(row)
-    if old is None and len(palate.holdings.ratings) >= MOST_RATINGS:
+    profile, member, given = context.profile, context.member.id, str(context.request.via)
+    place, old = context.view.place(row), profile.ratings.get(row)
+    if old is None and len(profile.holdings.ratings) >= MOST_RATINGS:
         raise ForkcastError(f"That was not saved: one member can keep {MOST_RATINGS:,} ratings.")
     if old and old.serial and old.stars == stars:
         # Typing again what was once tapped must not take it out of training.
@@ -86,11 +86,11 @@ async def record(context: Context, row: int, stars: float) -> int:
                 await context.store.ratings.confirm(member, old.serial, given)
             return old.serial
     # After a first rating the prediction has seen the answer, so only the first one is a fair test.
-    predicted = old.predicted if old else await compute(palate.predict, row)
+    predicted = old.predicted if old else await compute(profile.predict, row)
     average = old.average if old else place.average
     rated_at = max(context.seconds, old.rated_at if old else 0)
     rating = Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
-    return await context.store.ratings.record(member, rating, palate.serials(row))
+    return await context.store.ratings.record(member, rating, profile.serials(row))
 
 
 def _score_is_private(context: Context) -> bool:
@@ -99,17 +99,17 @@ def _score_is_private(context: Context) -> bool:
 
 
 async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
-    old = context.palate.ratings.get(row)
+    old = context.profile.ratings.get(row)
     serial = await record(context, row, stars)
     private = _score_is_private(context)
     context = await (context.in_private() if private else context).reload()
-    place, saved = context.view.place(row), context.palate.ratings[row]
+    place, saved = context.view.place(row), context.profile.ratings[row]
     notes = []
     if old is None:
         notes.append(f"I expected {saved.predicted:.1f}.")
     elif old.stars != stars and context.candid:
         notes.append(f"It was {wording.stars(old.stars)}.")
-    total = wording.count(len(context.palate.ratings), "rating")
+    total = wording.count(len(context.profile.ratings), "rating")
     notes.append(f"Your predictions now come from {total}.")
     buttons = [context.action("Undo", f"undo {serial}", in_place=True, style="danger")]
     if saved.given == "message" and not context.services.settings.learn_from_messages:
@@ -136,14 +136,14 @@ async def star(context: Context, text: str) -> Reply:
 
 async def undo(context: Context, text: str) -> Reply:
     serial, _ = split_number(text)
-    undone = next((r for r in context.palate.holdings.ratings if r.serial == serial), None)
+    undone = next((r for r in context.profile.holdings.ratings if r.serial == serial), None)
     if undone is None:
         raise ForkcastError("Nothing to undo: that rating is not yours, or has changed since.")
     row = context.recommender.linker.row(undone.place, context.view)
     await context.store.ratings.undo(context.member.id, serial)
     private = undone.given != "message" and not context.candid
     context = await (context.in_private() if private else context).reload()
-    back = context.palate.ratings.get(row) if row is not None else None
+    back = context.profile.ratings.get(row) if row is not None else None
     return Reply(
         f"Undone: {undone.place.name}",
         notes=(f"Back to {wording.stars(back.stars)}.",) if back and context.candid else (),

@@ -1,23 +1,23 @@
 """`!ratings` and `!unrate`: a member's own ratings."""
 
-from bot.commands import wording
-from bot.commands.codes import reference, referenced, split_number
-from bot.commands.context import Context
-from bot.commands.listings import MENU, kind_and_place, paged, start_button
-from bot.commands.naming import look_up
 from bot.commands.rate import star
-from bot.commands.spec import PLACE, Command, Step
-from bot.commands.worker import compute
-from bot.replies import Menu, Reply, Section
-from engine.errors import ForkcastError
-from engine.members import Rating
+from bot.core.codes import reference, referenced, split_number
+from bot.core.context import Context
+from bot.core.replies import Menu, Reply, Section
+from bot.core.spec import PLACE, Command, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import MENU, kind_and_place, paged, start_button
+from bot.views.naming import look_up
+from engine.core.errors import ForkcastError
+from engine.core.members import Rating
 
 SHOWN_UNLINKED = 10
 
 
 async def ratings(context: Context, text: str) -> Reply:
-    palate = context.palate
-    if not palate.holdings.ratings:
+    profile = context.profile
+    if not profile.holdings.ratings:
         return Reply(
             "You have not rated anything yet",
             notes=(f"Try {context.spell('rate')} NAME 4 for a place you know.",),
@@ -25,19 +25,19 @@ async def ratings(context: Context, text: str) -> Reply:
         )
     unlinked = [
         f"{rating.place.name}: {wording.stars(rating.stars)}"
-        for rating, row in zip(palate.holdings.ratings, palate.links, strict=True)
+        for rating, row in zip(profile.holdings.ratings, profile.links, strict=True)
         if row is None
     ]
     kept = Section("Kept, but not among the places here", (wording.some(unlinked, SHOWN_UNLINKED),))
     head = Reply(
-        f"Your {wording.count(len(palate.ratings) + len(unlinked), 'rating')}, newest first",
+        f"Your {wording.count(len(profile.ratings) + len(unlinked), 'rating')}, newest first",
         sections=(kept,) if unlinked else (),
     )
     page = int(text) - 1 if text.isdecimal() else 0
     return await paged(
         context,
         head,
-        list(reversed(palate.ratings)),
+        list(reversed(profile.ratings)),
         step="ratings-page",
         page=page,
         describe=lambda entry: [kind_and_place(entry)],
@@ -52,9 +52,9 @@ async def unrate(context: Context, text: str) -> Reply:
     if not text:
         raise ForkcastError(f"Which place? Try {context.spell('unrate')} and its name.")
     named = await look_up(context, text)
-    if named.certain and (rating := context.palate.ratings.get(named.rows[0])):
+    if named.certain and (rating := context.profile.ratings.get(named.rows[0])):
         return await _remove(context, rating)
-    candidates, certain = await compute(context.palate.ratings_named, text, named.rows)
+    candidates, certain = await compute(context.profile.ratings_named, text, named.rows)
     if certain:
         return await _remove(context, candidates[0])
     if not candidates:
@@ -73,7 +73,7 @@ async def unrate(context: Context, text: str) -> Reply:
 
 async def unrate_one(context: Context, text: str) -> Reply:
     serial, _ = split_number(text)
-    for rating in context.palate.holdings.ratings:
+    for rating in context.profile.holdings.ratings:
         if rating.serial == serial:
             return await _remove(context, rating)
     raise ForkcastError("That rating is not yours, or has changed since.")
@@ -83,7 +83,7 @@ async def _remove(context: Context, rating: Rating) -> Reply:
     if not rating.serial:
         raise ForkcastError("That rating belongs to the data set, so it cannot be removed here.")
     row = context.recommender.linker.row(rating.place, context.view)
-    serials = [rating.serial] if row is None else context.palate.serials(row)
+    serials = [rating.serial] if row is None else context.profile.serials(row)
     await context.store.ratings.remove(context.member.id, serials)
     title = f"Removed your {wording.stars(rating.stars)} for {rating.place.name}"
     if row is None:
@@ -93,7 +93,7 @@ async def _remove(context: Context, rating: Rating) -> Reply:
 
 
 async def rerate(context: Context, text: str) -> Reply:
-    if referenced(text.partition(" ")[2], context.view) in context.palate.ratings:
+    if referenced(text.partition(" ")[2], context.view) in context.profile.ratings:
         raise ForkcastError("Nothing to undo: you have rated that place again since.")
     return await star(context, text)
 

@@ -17,10 +17,10 @@ from bot.commands import (
     want,
     why,
 )
-from bot.commands.context import Context
-from bot.commands.spec import Command, Option, Step
-from bot.replies import Reply, Section
-from engine.errors import ForkcastError
+from bot.core.context import Context
+from bot.core.replies import Reply, Section
+from bot.core.spec import Command, Option, Step
+from engine.core.errors import ForkcastError
 
 FIRST = ("find", "rate", "start")
 GROUPS = {

@@ -1,12 +1,12 @@
 """`!share` and `!top`: showing ratings to a server, by choice."""
 
-from bot.commands import wording
-from bot.commands.codes import split_number
-from bot.commands.context import Context
-from bot.commands.listings import kind_and_place, paged
-from bot.commands.spec import Command, Option, Step
-from bot.replies import Reply
-from engine.errors import ForkcastError
+from bot.core.codes import split_number
+from bot.core.context import Context
+from bot.core.replies import Reply
+from bot.core.spec import Command, Option, Step
+from bot.views import wording
+from bot.views.listings import kind_and_place, paged
+from engine.core.errors import ForkcastError
 from engine.recommender.crowd import favourites
 from engine.recommender.entries import Entry
 

@@ -6,21 +6,21 @@ Five taps ask for the area, liked and disliked cuisines, diet and budget. Seven 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import wording
-from bot.commands.codes import reference, referenced, split_number
-from bot.commands.context import Context
 from bot.commands.find import find
 from bot.commands.home import locate
-from bot.commands.listings import MENU, entries_for, kind_and_place, listings
 from bot.commands.prefs import BUDGETS, many_menu
 from bot.commands.rate import record
-from bot.commands.spec import VALUE_SEPARATOR, Command, Option, Step
-from bot.commands.worker import compute
-from bot.replies import Menu, Recorded, Reply
-from engine.geo import Area
-from engine.places import DIETS
-from engine.recommender.tour import common_cuisines, questions
-from engine.search.results import Standing
+from bot.core.codes import reference, referenced, split_number
+from bot.core.context import Context
+from bot.core.replies import Menu, Recorded, Reply
+from bot.core.spec import VALUE_SEPARATOR, Command, Option, Step
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import MENU, entries_for, kind_and_place, listings
+from engine.core.geo import Area
+from engine.core.places import DIETS
+from engine.recommender.onboarding import common_cuisines, questions
+from engine.search.results import Search, Standing
 
 PLACE_TAPS = 7
 PLACES_AT_ONCE = 4
@@ -123,8 +123,8 @@ async def set_budget(context: Context, text: str) -> Reply:
 
 def _questions(context: Context) -> list[int]:
     # Where they have been matters here, and not where they would like to go.
-    found = context.recommender.finder.find("", replace(context.asker, standing=Standing()))
-    return questions(found, context.palate, PLACES_AT_ONCE)
+    found = context.recommender.finder.find(Search(), replace(context.asker, standing=Standing()))
+    return questions(found, context.profile, PLACES_AT_ONCE)
 
 
 async def _ask_places(context: Context, taps: int = PLACE_TAPS) -> Reply:

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import wording
-from bot.commands.context import Context
-from bot.commands.listings import start_button
-from bot.commands.spec import Command, Option
-from bot.replies import Attachment, Reply, Section
-from bot.requests import Person
-from engine.errors import ForkcastError
-from engine.places import Place
-from engine.recommender.tastes import Accuracy, Cuisine, Portrait, compare, portrait
+from bot.core.context import Context
+from bot.core.replies import Attachment, Reply, Section
+from bot.core.requests import Person
+from bot.core.spec import Command, Option
+from bot.views import wording
+from bot.views.listings import start_button
+from engine.core.errors import ForkcastError
+from engine.core.places import Place
+from engine.recommender.tastes import CuisineMean, Portrait, TrackRecord, compare, portrait
 
 SHOWN = 3
 CHARTED = 10
@@ -28,13 +28,13 @@ async def taste(context: Context, text: str) -> Reply:
 
 
 async def _own(context: Context) -> Reply:
-    if not context.palate.ratings:
+    if not context.profile.ratings:
         return Reply(
             "I do not know your taste yet",
             notes=("Rate a few places first.",),
             controls=(tuple(start_button(context)),),
         )
-    own = await asyncio.to_thread(portrait, context.palate)
+    own = await asyncio.to_thread(portrait, context.profile)
     favourite = [c for c in own.cuisines if c.stars >= own.mean and c.stars >= 3][:SHOWN]
     least = [c for c in reversed(own.cuisines) if c.stars < own.mean or c.stars < 3][:SHOWN]
     differences = [
@@ -51,7 +51,7 @@ async def _own(context: Context) -> Reply:
     if own.lean is not None:
         summary += f", {abs(own.lean):.1f} {'above' if own.lean >= 0 else 'below'} the crowd"
     return Reply(
-        f"Your taste, from {wording.count(len(context.palate.ratings), 'rating')}",
+        f"Your taste, from {wording.count(len(context.profile.ratings), 'rating')}",
         notes=(summary + ".",),
         sections=tuple(section for section in sections if section.lines),
         attachments=(await asyncio.to_thread(_chart, own),) if own.cuisines else (),
@@ -59,7 +59,7 @@ async def _own(context: Context) -> Reply:
 
 
 def _chart(own: Portrait) -> Attachment:
-    from bot.commands.chart import taste_chart
+    from bot.views.chart import taste_chart
 
     cuisines = own.cuisines
     if len(cuisines) > CHARTED:
@@ -68,13 +68,13 @@ def _chart(own: Portrait) -> Attachment:
     return Attachment("taste.png", taste_chart(ordered, own.mean))
 
 
-def _cuisine_lines(cuisines: Sequence[Cuisine]) -> tuple[str, ...]:
+def _cuisine_lines(cuisines: Sequence[CuisineMean]) -> tuple[str, ...]:
     return tuple(
         f"{c.name}: {c.stars:.1f} ★ from {wording.count(c.count, 'place')}" for c in cuisines
     )
 
 
-def _accuracy_lines(accuracy: Accuracy | None) -> tuple[str, ...]:
+def _accuracy_lines(accuracy: TrackRecord | None) -> tuple[str, ...]:
     if accuracy is None:
         return ()
     rated = wording.count(accuracy.ratings, "rating")
@@ -93,7 +93,7 @@ async def _match(context: Context, other: Person) -> Reply:
     if not as_they_see_it.sharing:
         raise ForkcastError(f"{other.name} has not chosen to {share} here.")
     mine, theirs = [
-        await context.services.palate(context.recommender, member, context.server)
+        await context.services.profile(context.recommender, member, context.server)
         for member in (context.member, them)
     ]
     if not (mine.ratings and theirs.ratings):

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bot.commands import wording
-from bot.commands.codes import split_number
-from bot.commands.context import Context
 from bot.commands.rate import MOST_RATINGS
-from bot.commands.spec import Command, Option, Step
-from bot.replies import Menu, Reply, Section
-from engine.errors import ForkcastError
-from engine.members import Draft, DraftRow
+from bot.core.codes import split_number
+from bot.core.context import Context
+from bot.core.replies import Menu, Reply, Section
+from bot.core.spec import Command, Option, Step
+from bot.views import wording
+from engine.core.errors import ForkcastError
+from engine.core.members import Draft, DraftRow
 from engine.recommender.uploads import changes, match_rows
 from engine.sources.personal import MAX_BYTES, read_personal
 
@@ -34,10 +34,10 @@ async def import_file(context: Context, text: str) -> Reply:
     if upload.size > MAX_BYTES:
         raise ForkcastError(f"{upload.name} is larger than the limit of 10 MB. Split it up.")
     file = await asyncio.to_thread(read_personal, upload.name, await upload.read())
-    linker, palate, now = context.recommender.linker, context.palate, context.seconds
-    found = await asyncio.to_thread(match_rows, file.rows, linker, palate, now)
+    linker, profile, now = context.recommender.linker, context.profile, context.seconds
+    found = await asyncio.to_thread(match_rows, file.rows, linker, profile, now)
     draft = found.draft
-    new = (await asyncio.to_thread(changes, draft.matched, linker, palate, now)).ratings
+    new = (await asyncio.to_thread(changes, draft.matched, linker, profile, now)).ratings
     token = secrets.token_hex(4)
     await context.store.profiles.set_draft(context.member.id, token, draft, now)
     groups = {
@@ -81,11 +81,11 @@ async def _draft(context: Context, token: str) -> Draft:
 
 async def _save(context: Context, rows: Sequence[DraftRow], doubtful: Sequence[DraftRow]) -> Reply:
     """Store `rows`, then ask about the next doubtful one."""
-    palate, member = context.palate, context.member.id
+    profile, member = context.profile, context.member.id
     new = await asyncio.to_thread(
-        changes, rows, context.recommender.linker, palate, context.seconds
+        changes, rows, context.recommender.linker, profile, context.seconds
     )
-    if len(palate.holdings.ratings) + len(new.ratings) - len(new.replaces) > MOST_RATINGS:
+    if len(profile.holdings.ratings) + len(new.ratings) - len(new.replaces) > MOST_RATINGS:
         raise ForkcastError(f"That was not saved: one member can keep {MOST_RATINGS:,} ratings.")
     if new.ratings:
         await context.store.ratings.record_all(member, new.ratings, new.replaces)

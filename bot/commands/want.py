@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from bot.commands import wording
-from bot.commands.codes import split_number
-from bot.commands.context import Context
-from bot.commands.listings import MENU, PAGE, paged
-from bot.commands.naming import one_place
-from bot.commands.spec import Command, Option, Step
-from bot.replies import Menu, Reply
-from engine.errors import ForkcastError
-from engine.members import Snapshot
+from bot.core.codes import split_number
+from bot.core.context import Context
+from bot.core.replies import Menu, Reply
+from bot.core.spec import Command, Option, Step
+from bot.views import wording
+from bot.views.listings import MENU, PAGE, paged
+from bot.views.naming import one_place
+from engine.core.errors import ForkcastError
+from engine.core.members import Snapshot
 
 MOST_WANTS = 1000
 
@@ -22,8 +22,8 @@ async def want(context: Context, text: str) -> Reply:
     if isinstance(row, Reply):
         return row
     place = context.view.place(row)
-    if row not in context.palate.wants:
-        if len(context.palate.holdings.wants) >= MOST_WANTS:
+    if row not in context.profile.wants:
+        if len(context.profile.holdings.wants) >= MOST_WANTS:
             raise ForkcastError(f"Your to-try list is full at {MOST_WANTS:,}. Take some off first.")
         await context.store.profiles.add_want(context.member.id, Snapshot.of(place))
     reply = await show(await context.reload(), "0")
@@ -32,15 +32,15 @@ async def want(context: Context, text: str) -> Reply:
 
 async def show(context: Context, text: str) -> Reply:
     page, _ = split_number(text)
-    palate = context.palate
-    if not palate.holdings.wants:
+    profile = context.profile
+    if not profile.holdings.wants:
         return Reply(
             "Your to-try list is empty", notes=(f"Add to it with {context.spell('want')} NAME.",)
         )
-    rows = list(reversed(palate.wants))
+    rows = list(reversed(profile.wants))
     # The page's own places come first, so that each can be taken off however long the list is.
-    from_page = [palate.wants[row] for row in rows[page * PAGE :]]
-    removable = dict.fromkeys([*from_page, *reversed(palate.holdings.wants)])
+    from_page = [profile.wants[row] for row in rows[page * PAGE :]]
+    removable = dict.fromkeys([*from_page, *reversed(profile.holdings.wants)])
     choices = (
         context.action(
             item.place.name,

@@ -1,12 +1,12 @@
 """`!why`: a prediction taken apart."""
 
-from bot.commands import wording
-from bot.commands.context import Context
-from bot.commands.listings import lone_listing, start_button
-from bot.commands.naming import one_place
-from bot.commands.spec import PLACE, Command
-from bot.commands.worker import compute
-from bot.replies import Reply, Section
+from bot.core.context import Context
+from bot.core.replies import Reply, Section
+from bot.core.spec import PLACE, Command
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import lone_listing, start_button
+from bot.views.naming import one_place
 from engine.recommender.breakdown import Part, break_down
 
 BAR = 20
@@ -16,8 +16,11 @@ async def why(context: Context, text: str) -> Reply:
     row = await one_place(context, "why", text, sure=False)
     if isinstance(row, Reply):
         return row
-    breakdown, kindred = await compute(
-        lambda: (break_down(context.palate, row), context.recommender.kindred(context.palate, row))
+    breakdown, alike = await compute(
+        lambda: (
+            break_down(context.profile, row),
+            context.recommender.similar_reviewers(context.profile, row),
+        )
     )
     listing = await lone_listing(context, row)
     has_crowd = context.recommender.has_crowd(context.view, row)
@@ -33,9 +36,9 @@ async def why(context: Context, text: str) -> Reply:
         Section("How it adds up", tuple(sums)),
         Section(f"{liking:.0%} chance that you give it 4 or 5", tuple(chances)),
     ]
-    if kindred:
-        who = wording.count(kindred.reviewers, "reviewer")
-        line = f"{who} with your taste in {kindred.category} gave it {kindred.stars:.1f} ★."
+    if alike:
+        who = wording.count(alike.reviewers, "reviewer")
+        line = f"{who} with your taste in {alike.category} gave it {alike.stars:.1f} ★."
         sections.append(Section("For comparison", (line,)))
     return Reply(
         f"Why {listing.predicted:.1f} for {listing.name}",
@@ -55,7 +58,7 @@ def _label(context: Context, part: Part, row: int) -> str:
             return "the cuisines you said you like or dislike"
         case "rating":
             name = "it" if part.row == row else wording.clip(context.view.place(part.row).name, 40)
-            return f"you gave {name} {wording.stars(context.palate.ratings[part.row].stars)}"
+            return f"you gave {name} {wording.stars(context.profile.ratings[part.row].stars)}"
         case "others":
             return "your other ratings"
         case "limit":

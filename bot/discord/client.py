@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
 
+from bot.core.faults import log_fault
+from bot.core.replies import Reply
+from bot.core.requests import Person, Request, Upload, Via
 from bot.discord import portal, slash
 from bot.discord.addressing import hear
 from bot.discord.components import read_press
@@ -18,11 +21,8 @@ from bot.discord.interaction_responder import InteractionResponder
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
 from bot.discord.repeats import Repeats
 from bot.discord.responder import DELIVERY_ERRORS, describe
-from bot.faults import log_fault
-from bot.replies import Reply
-from bot.requests import Person, Request, Upload, Via
 from bot.settings import Settings
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:
     # For types only: this process loads none of the engine.

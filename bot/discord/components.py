@@ -11,8 +11,8 @@ from typing import Any
 
 import discord
 
+from bot.core.replies import Action, Menu, Reply
 from bot.discord.markup import plain
-from bot.replies import Action, Menu, Reply
 
 MAX_CHOICES = 25
 CHOICE_WIDTH = 100

@@ -4,8 +4,8 @@ import asyncio
 
 import discord
 
+from bot.core.findings import Finding
 from bot.discord import portal
-from bot.findings import Finding
 from bot.settings import Settings
 
 _SERVERS_CHECKED = 200

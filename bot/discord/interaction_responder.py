@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.core.replies import Reply
 from bot.discord.message_responder import DIRECT_PERMISSIONS, Post
 from bot.discord.rendering import Rendered, render
 from bot.discord.responder import DELIVERY_ERRORS, Responder, describe
-from bot.replies import Reply
 
 log = logging.getLogger(__name__)
 

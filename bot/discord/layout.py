@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
+from bot.core.replies import Listing, Reply, Section
 from bot.discord.markup import inert, length
-from bot.replies import Listing, Reply, Section
 
 HEADING_WIDTH = 120
 _LINK_WIDTH = 500

@@ -4,9 +4,9 @@ import secrets
 
 import discord
 
+from bot.core.replies import Reply
 from bot.discord.rendering import render
 from bot.discord.responder import Responder
-from bot.replies import Reply
 
 DIRECT_PERMISSIONS = discord.Permissions(embed_links=True, attach_files=True, send_polls=True)
 

@@ -9,7 +9,7 @@ from yarl import URL
 
 from bot.discord.responder import NETWORK_ERRORS, describe
 from bot.settings import Settings
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 PERMISSIONS = {
     "view_channel": "View Channels",

@@ -7,10 +7,10 @@ from typing import Any
 
 import discord
 
+from bot.core.replies import Attachment, Poll, Reply, Section
 from bot.discord import layout
 from bot.discord.components import Controls
 from bot.discord.markup import inert, plain
-from bot.replies import Attachment, Poll, Reply, Section
 
 _COLOUR = 0xF28C28
 _PROBLEM_COLOUR = 0xD83C3E

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 import aiohttp
 import discord
 
-from bot.replies import Reply
+from bot.core.replies import Reply
 
 log = logging.getLogger(__name__)
 

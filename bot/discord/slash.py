@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.commands.spec import Option, Signature
+from bot.core.spec import Option, Signature
 from bot.discord.components import CHOICE_WIDTH, MAX_CHOICES
 from bot.discord.markup import length, plain
 

@@ -15,10 +15,10 @@ from functools import partial
 from typing import Any
 
 from bot.app import App
-from bot.commands.spec import Signature
+from bot.core.requests import Request, Upload
+from bot.core.spec import Signature
 from bot.processes import run_until
 from bot.remote.link import LENGTH, Link
-from bot.requests import Request, Upload
 from bot.settings import Settings
 
 _SWEEP_SECONDS = 3600

@@ -7,8 +7,8 @@ import struct
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from bot.faults import log_fault
-from engine.errors import ForkcastError
+from bot.core.faults import log_fault
+from engine.core.errors import ForkcastError
 
 LENGTH = struct.Struct("!I")
 """Comes before each frame."""

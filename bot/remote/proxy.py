@@ -9,13 +9,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Self
 
-from bot.commands.spec import Signature
+from bot.core.replies import Reply
+from bot.core.requests import Request
+from bot.core.spec import Signature
 from bot.processes import start_child
 from bot.remote.link import LENGTH, Link
-from bot.replies import Reply
-from bot.requests import Request
 from bot.settings import Settings
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 _CLOSE_SECONDS = 2.0
 # The other fields hold callbacks, which stay here.

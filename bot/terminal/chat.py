@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 
 from bot.app import App
-from bot.replies import Reply
+from bot.core.replies import Reply
 from bot.settings import Settings
 from bot.terminal.conversation import Conversation, Seat
 from bot.terminal.render import as_json, inert, show

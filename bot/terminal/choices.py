@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from bot.replies import Action, Listing, Menu, Reply
-from engine.errors import ForkcastError
+from bot.core.replies import Action, Listing, Menu, Reply
+from engine.core.errors import ForkcastError
 
 _NAME_COMPARED = 30
 _SCORE = re.compile(r"([1-5]) ?[★⭐]")

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from bot.app import App
 from bot.commands.registry import COMMANDS
-from bot.commands.spec import Command
-from bot.replies import Attachment, Reply
-from bot.requests import Person, Request, Upload
+from bot.core.replies import Attachment, Reply
+from bot.core.requests import Person, Request, Upload
+from bot.core.spec import Command
 from bot.terminal.choices import Row, number_choices, pick
 from bot.terminal.render import Answer
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 SWITCH = ":as"
 _MENTION = re.compile(r"(?<!\S)@(\S.*)")

@@ -7,7 +7,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from bot.commands.registry import COMMANDS
-from bot.replies import Reply
+from bot.core.replies import Reply
 from bot.terminal.conversation import Conversation
 from bot.terminal.render import Answer, inert, show
 

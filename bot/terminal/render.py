@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 from unicodedata import east_asian_width
 
-from bot.replies import Reply
+from bot.core.replies import Reply
 from bot.terminal.choices import Row
 
 Line: TypeAlias = list[tuple[str, str]]

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from bot.processes import start_child
 from bot.settings import Settings
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ else:
 async def retrain_elsewhere(settings: Settings, report: Report, repair: bool = False) -> str:
     """Run the worker to its end and return its result. Cancelling this ends the worker."""
     worker = await start_child(
-        "engine.rebuild_worker",
+        "engine.training.worker",
         _job(settings, repair),
         environment=_thread_limits(),
         flags=_LOW_PRIORITY,

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bot.settings import Settings
 from bot.upkeep import memory
 from bot.upkeep.retraining import Report, retrain_elsewhere
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.recommender import Recommender
 from engine.store import generations, members_file
 from engine.store.catalogue import read_info

@@ -21,7 +21,7 @@ class _Reviewer:
     id: str
     home: District
     generosity: float
-    palate: list[float]
+    profile: list[float]
     """Their taste for each dimension of a cuisine's flavour."""
     favourite: str
     friends: set[str] = field(default_factory=set)
@@ -29,7 +29,7 @@ class _Reviewer:
 
     def liking(self, cuisine: str, flavour: list[float]) -> float:
         """The stars that their own taste adds."""
-        return fsum(map(mul, self.palate, flavour)) + 0.5 * (cuisine == self.favourite)
+        return fsum(map(mul, self.profile, flavour)) + 0.5 * (cuisine == self.favourite)
 
 
 class Crowd:
@@ -64,15 +64,15 @@ class Crowd:
             id=f"reviewer-{number}",
             home=dice.pick(self._venues).district,
             generosity=dice.bell(0.35),
-            palate=[0.2 * amount + dice.bell(0.33) for amount in venue.flavour],
+            profile=[0.2 * amount + dice.bell(0.33) for amount in venue.flavour],
             favourite=venue.cuisine,
         )
 
     def _befriend(self, reviewer: _Reviewer) -> None:
-        """Of the people they meet, reviewers keep those with a like palate."""
+        """Of the people they meet, reviewers keep those with a like profile."""
         for _ in range(8):
             other = self._dice.pick(self._reviewers)
-            if other is not reviewer and fsum(map(mul, reviewer.palate, other.palate)) > 0.25:
+            if other is not reviewer and fsum(map(mul, reviewer.profile, other.profile)) > 0.25:
                 reviewer.friends.add(other.id)
                 other.friends.add(reviewer.id)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from engine.core.text import fold
 from engine.demo.dice import Dice
 from engine.demo.plan import Chain, Cuisine, District, Landmark, Plan
-from engine.text import fold
 
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _KM_PER_DEGREE = (111.2, 79.2)

@@ -13,12 +13,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from engine.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.places import BROAD_CATEGORIES
+from engine.core.splits import TOLD_COUNTS
 from engine.evaluation.metrics import BUCKET_NAMES
 from engine.evaluation.results import REFERENCE, Evaluation
-from engine.evaluation.splits import TOLD_COUNTS
 from engine.models.neighbors import Neighbors
-from engine.places import BROAD_CATEGORIES
 
 HEAT_MAP_REVIEWERS = 25
 HEAT_MAP_CATEGORIES = 12

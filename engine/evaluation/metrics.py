@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset import LIKED_STARS, Ratings, whole_stars
-from engine.evaluation.splits import locate
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import LIKED_STARS, Ratings, whole_stars
+from engine.core.splits import locate
 
 DISLIKED_STARS = 2
 TOP = 10

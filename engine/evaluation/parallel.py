@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 T = TypeVar("T")
 

@@ -7,17 +7,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.dataset import Dataset
-from engine.errors import ForkcastError
-from engine.evaluation import scoring, splits, trials
+from engine.core import splits
+from engine.core.arrays import Ints
+from engine.core.dataset import Dataset
+from engine.core.errors import ForkcastError
+from engine.core.progress import Progress, silent
+from engine.core.splits import NewcomerSplit, Split
+from engine.evaluation import scoring, trials
 from engine.evaluation.parallel import run_all
 from engine.evaluation.region import region
 from engine.evaluation.results import REFERENCE, Evaluation, Scores
-from engine.evaluation.splits import NewcomerSplit, Split
 from engine.models.neighbors import Neighbors
 from engine.models.registry import MODEL_NAMES, model_class
-from engine.progress import Progress, silent
 
 MIN_TEST_RATINGS = 50
 MAX_RATINGS = 500_000

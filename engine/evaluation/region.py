@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
 
 
 def region(data: Dataset, ratings: int, seed: int) -> Dataset:

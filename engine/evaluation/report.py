@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path
 
-from engine.arrays import Floats
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats
+from engine.core.dataset import Dataset, Ratings
+from engine.core.splits import TOLD_COUNTS
+from engine.core.spreadsheet import safe_cell
 from engine.evaluation.figures import Chart, charts
 from engine.evaluation.results import Evaluation
-from engine.evaluation.splits import TOLD_COUNTS
 from engine.evaluation.tables import Table, summary, tables
-from engine.spreadsheet import safe_cell
 
 PAGE = "report.html"
 

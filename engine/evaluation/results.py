@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset
+from engine.core.splits import NewcomerSplit, Split
 from engine.evaluation.metrics import Band, Interval
-from engine.evaluation.splits import NewcomerSplit, Split
 
 REFERENCE = "average"
 """The model that every interval is measured against."""

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Ratings
+from engine.core.splits import TOLD_COUNTS, Split
 from engine.evaluation import metrics
 from engine.evaluation.results import REFERENCE, Accuracy, CurvePoint, Forecasts, Ranking
-from engine.evaluation.splits import TOLD_COUNTS, Split
 
 BUSIEST_PLACES = 30
 """The neighbour study averaged its error over this many restaurants."""

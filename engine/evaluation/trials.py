@@ -9,11 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings, whole_stars
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset, Ratings, whole_stars
+from engine.core.matrices import top_places
+from engine.core.splits import TOLD_COUNTS, NewcomerSplit, Split, histories
 from engine.evaluation.metrics import TOP
-from engine.evaluation.splits import TOLD_COUNTS, NewcomerSplit, Split, histories
-from engine.matrices import top_places
 from engine.models.base import Model
 from engine.models.neighbors import Neighbors
 from engine.models.registry import model_class

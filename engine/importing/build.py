@@ -10,20 +10,20 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from engine.arrays import Ints
-from engine.dataset import SECONDS_PER_DAY
+from engine.core.arrays import Ints
+from engine.core.dataset import SECONDS_PER_DAY
+from engine.core.places import Place
+from engine.core.progress import Progress, silent
+from engine.core.selection import Selection
 from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.narrowing import check_selection
 from engine.importing.ratings import PlaceKeys, RatingColumns, to_seconds
 from engine.importing.summary import ImportSummary
 from engine.importing.texts import Texts
-from engine.places import Place
-from engine.progress import Progress, silent
 from engine.sources.files import Entry, Stream, find_entries, reading, tar_members
 from engine.sources.kinds import DataFile, Kind, recognise
 from engine.sources.records import Review, Tip
-from engine.sources.selection import Selection
 from engine.store.catalogue import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
 

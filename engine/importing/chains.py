@@ -7,9 +7,9 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from engine.importing.names import is_trade_word
-from engine.places import Place
-from engine.text import fold
+from engine.core.places import Place
+from engine.core.text import fold
+from engine.matching.names import is_trade_word
 
 WIDE_CHAIN = 5
 """A name that this many places share is one chain even across metro areas."""

@@ -9,7 +9,7 @@ from typing import IO
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 from engine.sources.records import FriendList
 
 _SIEVE_BITS = 25

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.errors import ForkcastError
+from engine.core.arrays import Bools, Ints
+from engine.core.errors import ForkcastError
+from engine.core.places import Place
+from engine.core.selection import Selection
 from engine.importing import narrowing
 from engine.importing.chains import assign_chains
-from engine.importing.cuisines import classify
 from engine.importing.merging import merge_files
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
 from engine.importing.towns import tidy_towns
-from engine.places import Place
-from engine.sources.selection import Selection
+from engine.sources.cuisines import classify
 
 LEFT_OUT = -1
 

@@ -5,9 +5,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from engine.importing.matching import PlaceMatcher
-from engine.importing.names import names_agree
-from engine.places import Place
+from engine.core.places import Place
+from engine.matching.matcher import PlaceMatcher
+from engine.matching.names import names_agree
 from engine.sources.attributes import in_order
 
 _TRUST = ("yelp", "table", "osm")

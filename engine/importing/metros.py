@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats, Ints
-from engine.geo import distance_km
+from engine.core.arrays import Floats, Ints
+from engine.core.geo import distance_km
+from engine.core.places import Place
 from engine.importing.towns import positions
-from engine.places import Place
 
 METRO_KM = 60.0
 """Everything this near a metro area's busiest spot belongs to it."""

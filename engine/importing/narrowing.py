@@ -9,14 +9,14 @@ from itertools import compress
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from engine.arrays import Bools
-from engine.errors import ForkcastError
-from engine.geo import distance_km
-from engine.importing.cuisines import category_for, serves_food_or_drink
+from engine.core.arrays import Bools
+from engine.core.errors import ForkcastError
+from engine.core.geo import distance_km
+from engine.core.places import Place
+from engine.core.selection import DEFAULT_RADIUS_KM, Selection
+from engine.core.text import fold
 from engine.importing.towns import city_key, positions, state_key
-from engine.places import Place
-from engine.sources.selection import DEFAULT_RADIUS_KM, Selection
-from engine.text import fold
+from engine.sources.cuisines import category_for, serves_food_or_drink
 
 _LISTED = 15
 _COORDINATES = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*")

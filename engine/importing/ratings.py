@@ -7,8 +7,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.dataset import SECONDS_PER_DAY, Ratings
+from engine.core.arrays import Ints
+from engine.core.dataset import SECONDS_PER_DAY, Ratings
 from engine.importing.listings import LEFT_OUT, Listings
 from engine.sources.cells import parse_date
 from engine.sources.records import Review

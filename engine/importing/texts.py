@@ -7,7 +7,7 @@ from itertools import compress
 import msgspec
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.core.arrays import Bools, Ints
 from engine.importing.listings import LEFT_OUT
 from engine.sources.business import one_line
 from engine.sources.records import Review, Tip

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from engine.arrays import Floats
-from engine.geo import EARTH_RADIUS_KM, distance_km
-from engine.places import Place
-from engine.text import fold
+from engine.core.arrays import Floats
+from engine.core.geo import EARTH_RADIUS_KM, distance_km
+from engine.core.places import Place
+from engine.core.text import fold
 
 NEIGHBOUR_KM = 3.0
 """A place with no city takes that of the nearest place within this distance."""

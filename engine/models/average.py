@@ -6,13 +6,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
-from engine.matrices import take_stacked
-from engine.models.base import History, Tables
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
+from engine.core.matrices import take_stacked
+from engine.core.places import Place
+from engine.models.base import Tables
 from engine.models.settings import resolve
-from engine.places import Place
 
 TYPICAL_STARS = 3.7
 """The overall mean of a catalogue with no ratings and no averages."""
@@ -59,7 +59,7 @@ class Average:
         return np.clip(self.means[places] + np.zeros(reviewers.shape), 1, 5)
 
     def add(self, history: History) -> Scores:
-        return Scores(self.means, self.of_added(history.added))
+        return Scores(self.means, self.of_added(history.added.places))
 
     def of_added(self, added: Sequence[Place]) -> Floats:
         """Like `means`, for places that training never saw."""

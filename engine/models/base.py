@@ -1,35 +1,15 @@
 """The interface that every model offers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeAlias
 
-import numpy as np
-
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
-from engine.places import Place
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
 
 Tables: TypeAlias = Mapping[str, Mapping[str, Ints | Floats]]
 """A fitted model as plain tables: table name -> column name -> one number a row."""
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    """All that a model is told about one person. The default is a stranger."""
-
-    places: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int32))
-    """Distinct rows that they rated."""
-    stars: Floats = field(default_factory=lambda: np.empty(0, dtype=np.float64))
-    """1 to 5, not always whole."""
-    liked: tuple[str, ...] = ()
-    """Categories that they say they like."""
-    disliked: tuple[str, ...] = ()
-    added: tuple[Place, ...] = ()
-    """Places that training never saw. `added[k]` has row `len(catalogue) + k`, as in a View."""
-    reviewer: int | None = None
-    """Their reviewer row, if they were in training. `places` then includes those ratings."""
 
 
 class Predictor(Protocol):

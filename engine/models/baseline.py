@@ -5,11 +5,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
 from engine.models.average import Average, Scores, group_means
-from engine.models.base import History, Tables
+from engine.models.base import Tables
 from engine.models.settings import resolve
 
 

@@ -13,16 +13,16 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
-from engine.errors import ForkcastError
-from engine.matrices import take_stacked
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
+from engine.core.errors import ForkcastError
+from engine.core.matrices import take_stacked
+from engine.core.places import Place
 from engine.models.average import Average
-from engine.models.base import History, Tables
+from engine.models.base import Tables
 from engine.models.factorisation_sgd import Features, Settings, descend
 from engine.models.settings import resolve
-from engine.places import Place
 
 COMMON_CATEGORIES = 10
 
@@ -98,7 +98,7 @@ class Factorisation:
         Their loss is then quadratic, with curvature H and slope g at 0, so after time t the
         vector is (1 - exp(-t H)) H^-1 g. Stopping at t is what shrinks a person with few ratings.
         """
-        added = self._added(history.added)
+        added = self._added(history.added.places)
         rated = take_stacked(self.places, added, history.places)
         inputs = np.column_stack([np.ones(len(rated)), rated[:, 1:]])
         curvature = inputs.T @ inputs + len(rated) * np.diag(self.settings.penalty)

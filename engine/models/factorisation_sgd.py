@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Ratings
-from engine.errors import ForkcastError
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Ratings
+from engine.core.errors import ForkcastError
 
 VALIDATION_SHARE = 0.03
 VALIDATION_RANGE = (500, 20_000)

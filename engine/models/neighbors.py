@@ -18,19 +18,19 @@ from typing import ClassVar, Self, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings, pair_keys
-from engine.matrices import with_entries
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History, Ratings, pair_keys
+from engine.core.matrices import with_entries
+from engine.core.places import Place
 from engine.models.average import Average, Scores
-from engine.models.base import History, Tables
+from engine.models.base import Tables
 from engine.models.neighbors_circle import Circle, blocks
-from engine.models.neighbors_kindred import Kindred, kindred
+from engine.models.neighbors_kindred import SimilarReviewers, similar_reviewers
 from engine.models.neighbors_tables import similarity_tables
 from engine.models.settings import resolve
-from engine.places import Place
 
-__all__ = ["Kindred", "Neighbors", "kindred"]
+__all__ = ["Neighbors", "SimilarReviewers", "similar_reviewers"]
 
 _Similarities: TypeAlias = Callable[[int, sparse.csr_array, Ints], sparse.csr_array]
 """(category, people's ratings in it, their numbers in its circle) -> (people, circle) sim_c."""
@@ -86,10 +86,10 @@ class Neighbors:
         return self._pairs(people, np.full(count, -1), who, places, self._computed)
 
     def add(self, history: History) -> Scores:
-        stars = np.zeros((1, len(self._catalogue) + len(history.added)))
+        stars = np.zeros((1, len(self._catalogue) + len(history.added.places)))
         stars[0, history.places] = history.stars
         own = np.array([-1 if history.reviewer is None else history.reviewer])
-        (predicted,) = self._grid(sparse.csr_array(stars), own, history.added)
+        (predicted,) = self._grid(sparse.csr_array(stars), own, history.added.places)
         return Scores(predicted[: len(self._catalogue)], predicted[len(self._catalogue) :])
 
     def circle(self, category: int) -> Circle:

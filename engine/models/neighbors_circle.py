@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.matrices import with_entries
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import with_entries
 
 BLOCK_CELLS = 1_000_000
 """How many comparisons are held in memory at once, however many raters a place has."""

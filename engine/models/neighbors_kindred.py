@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.catalogue import Catalogue
-from engine.dataset import Ratings, whole_stars
-from engine.models.base import History
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import History, Ratings, whole_stars
 from engine.models.neighbors_circle import agreement
 
 MIN_SIMILARITY = 0.5
@@ -16,7 +15,7 @@ MIN_REVIEWERS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Kindred:
+class SimilarReviewers:
     """How many reviewers share a member's taste in one category, and what they gave a place."""
 
     category: str
@@ -24,9 +23,9 @@ class Kindred:
     stars: float
 
 
-def kindred(
+def similar_reviewers(
     history: History, place: int, catalogue: Catalogue, raters: Ratings, their_ratings: Ratings
-) -> Kindred | None:
+) -> SimilarReviewers | None:
     """The view of the place's cuisine in which most of its raters agree with this member.
 
     `raters` are the ratings of `place`, and `their_ratings` all ratings by those reviewers.
@@ -61,4 +60,4 @@ def kindred(
     if counts[best] < MIN_REVIEWERS:
         return None
     given = np.average(verdicts.stars, weights=similarity[best])
-    return Kindred(cuisines[best], int(counts[best]), float(given))
+    return SimilarReviewers(cuisines[best], int(counts[best]), float(given))

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
-from engine.matrices import entry_rows, with_entries
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.matrices import entry_rows, with_entries
 from engine.models.base import Tables
 from engine.models.neighbors_circle import Circle, agreement, blocks
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:
     from engine.models.base import Model

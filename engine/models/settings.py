@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 
 def resolve(

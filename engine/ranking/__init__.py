@@ -1,6 +1,6 @@
 """The order of places: where someone would go, and be glad that they did."""
 
 from engine.ranking.ranker import Ranker
-from engine.ranking.taste import Taste
+from engine.ranking.scorer import Scorer
 
-__all__ = ["Ranker", "Taste"]
+__all__ = ["Ranker", "Scorer"]

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Ratings
-from engine.geo import distance_km
-from engine.matrices import entry_rows, sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Ratings
+from engine.core.geo import distance_km
+from engine.core.matrices import entry_rows, sum_by
 from engine.models.base import Tables
 from engine.models.default.evidence import rating_matrix
 from engine.models.default.layout import columns_of

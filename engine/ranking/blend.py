@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.dataset import LIKED_STARS
-from engine.matrices import batches, sum_by
+from engine.core.arrays import Floats
+from engine.core.dataset import LIKED_STARS
+from engine.core.matrices import batches, sum_by
 from engine.models.default import Default
 from engine.models.default.rehearsal import Cases, Rehearsal
 from engine.ranking.atlas import Atlas

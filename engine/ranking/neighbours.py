@@ -14,8 +14,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg, sparse
 
-from engine.arrays import Floats, Ints
-from engine.matrices import batches
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import batches
 
 PENALTY = 200
 HEAD_SHARE = 0.25

@@ -8,8 +8,8 @@ where they have passed.
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.matrices import entries, sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import entries, sum_by
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas
 from engine.ranking.signals import SIGNALS, Habits, best_of, combine

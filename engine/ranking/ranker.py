@@ -1,24 +1,24 @@
 """The ranking, fitted beside the default model."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Dataset, Ratings
-from engine.evaluation.metrics import TOP
-from engine.matrices import batches, spans, top_places
-from engine.models.base import History, Model, Tables
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Dataset, History, Ratings
+from engine.core.matrices import batches, spans, top_places
+from engine.core.places import Place
+from engine.models.base import Model, Tables
 from engine.models.default import Default
 from engine.models.default.layout import columns_of, matrix_of
 from engine.models.default.rehearsal import Rehearsal
-from engine.places import Place
 from engine.ranking.atlas import Atlas
 from engine.ranking.blend import fit_blend
+from engine.ranking.scorer import Scorer
 from engine.ranking.signals import SIGNALS, Habits, combine
 from engine.ranking.similar import similar_places
-from engine.ranking.taste import Taste
 
 SIGNAL_COLUMNS = tuple(signal.name for signal in SIGNALS)
 ADDED_POSITIONS = 20_000
@@ -56,12 +56,12 @@ class Ranker:
     def tables(self) -> Tables:
         return {**self.atlas.tables(), "blend": columns_of(self.blend, SIGNAL_COLUMNS, "regular")}
 
-    def taste(self, history: History, other: Model | None = None) -> Taste:
+    def scorer(self, history: History, other: Model | None = None) -> Scorer:
         """With `other`, the predictions are that model's; chances and order are built on them."""
-        zones = self._zones_of(history.added)
-        return Taste(self.model, self.atlas, self.blend, zones, history, other)
+        zones = self._zones_of(history.added.places)
+        return Scorer(self.model, self.atlas, self.blend, zones, history, other)
 
-    def top(self, reviewers: Ints, count: int = TOP) -> Ints:
+    def top(self, reviewers: Ints, count: int = 10) -> Ints:
         """(reviewers, count): the head of each one's order, without what they rated in training.
 
         Closed places are included, and a short list is padded with -1.
@@ -80,13 +80,13 @@ class Ranker:
                 lists.append(top_places(own, people.place[rated], count))
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
-    def similar(self, row: int, added: tuple[Place, ...] = ()) -> Ints:
+    def similar(self, row: int, added: Sequence[Place] = ()) -> Ints:
         zone, price = self.atlas.zone, self.model.catalogue.price
         if added:
             zone = np.concatenate([zone, self._zones_of(added)])
             price = np.append(price, np.array([place.price or 0 for place in added], price.dtype))
         return similar_places(self.atlas, self.model.sheet(added), zone, price, row)
 
-    def _zones_of(self, added: tuple[Place, ...]) -> Ints:
+    def _zones_of(self, added: Sequence[Place]) -> Ints:
         zones = [self._zone_at(place.latitude, place.longitude, place.metro) for place in added]
         return np.array(zones, dtype=np.int32)

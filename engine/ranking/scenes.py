@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.matrices import multiply_rows
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import multiply_rows
 from engine.models.default.evidence import leading_directions
 
 DIMENSIONS = 64

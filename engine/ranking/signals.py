@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.matrices import Matrix, entries, multiply_rows, sum_by, take_stacked, top_places
-from engine.members import DISLIKED_BELOW
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import Matrix, entries, multiply_rows, sum_by, take_stacked, top_places
+from engine.core.members import DISLIKED_BELOW
 from engine.models.default.people import People
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas

@@ -4,8 +4,8 @@ from functools import reduce
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.matrices import dense_row, multiply_rows
+from engine.core.arrays import Ints
+from engine.core.matrices import dense_row, multiply_rows
 from engine.models.default.sheet import Sheet
 from engine.ranking.atlas import Atlas
 from engine.ranking.signals import NEIGHBOUR_SCALE, best_of

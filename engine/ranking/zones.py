@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.geo import distance_km
-from engine.matrices import sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.geo import distance_km
+from engine.core.matrices import sum_by
 
 MAX_ZONES = 200
 """In one region, among its places with a position; and as many again among those without."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from engine.recommender.palate import Palate, rows_of
+from engine.recommender.profile import Profile, rows_of
 
 CITED = 3
 
@@ -25,8 +25,8 @@ class Breakdown:
     """Of 1 to 5 stars."""
 
 
-def break_down(palate: Palate, row: int) -> Breakdown:
-    (whole,) = palate.taste.explain(rows_of([row]))
+def break_down(profile: Profile, row: int) -> Breakdown:
+    (whole,) = profile.scorer.explain(rows_of([row]))
     cited = zip(whole.rated[:CITED].tolist(), whole.effects[:CITED].tolist(), strict=True)
     exact = [
         Part("generosity", whole.generosity),
@@ -42,5 +42,5 @@ def break_down(palate: Palate, row: int) -> Breakdown:
         total += part.stars
         if step:
             parts.append(replace(part, stars=step))
-    chances = palate.taste.chances(rows_of([row]))[0].tolist()
+    chances = profile.scorer.chances(rows_of([row]))[0].tolist()
     return Breakdown(round(total, 2), round(whole.crowd, 2), parts, chances)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.catalogue import Catalogue, View
-from engine.models.base import History
+from engine.core.catalogue import Catalogue, View
+from engine.core.dataset import History
 from engine.recommender.linking import Linker, history_of
 from engine.store.members.ratings import ratings_by_member
 

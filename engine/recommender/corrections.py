@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.catalogue import Catalogue, View
-from engine.members import Correction
-from engine.places import Place
+from engine.core.catalogue import Catalogue, View
+from engine.core.members import Correction
+from engine.core.places import Place
 from engine.recommender.linking import Linker
 
 
@@ -25,6 +25,6 @@ def added_place(correction: Correction) -> Place:
 
 
 def corrected_view(catalogue: Catalogue, linker: Linker, corrections: Sequence[Correction]) -> View:
-    view = View(catalogue, tuple(added_place(c) for c in corrections if c.kind == "added"))
+    view = View(catalogue, Catalogue([added_place(c) for c in corrections if c.kind == "added"]))
     closed = {linker.row(c.place, view) for c in corrections if c.kind == "closed"}
     return View(catalogue, view.added, frozenset(row for row in closed if row is not None))

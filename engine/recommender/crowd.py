@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.catalogue import View
+from engine.core.catalogue import View
 from engine.recommender.linking import Linker
 from engine.store.members import MemberStore
 from engine.store.members.sharing import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from engine.core.places import Place
 from engine.models.base import Explanation
-from engine.places import Place
-from engine.recommender.palate import Palate, rows_of
+from engine.recommender.profile import Profile, rows_of
 
 # Stars that a part of a prediction must add, or take, to be given as the reason. A list shows the
 # best places, so a small drop is not why one of them is there.
@@ -46,43 +46,45 @@ class Entry:
     """How many branches of its chain passed the search."""
 
 
-def entries(palate: Palate, rows: Sequence[int]) -> list[Entry]:
+def entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
     """Without reasons, which cost more than all the rest."""
-    predicted = palate.taste.predict(rows_of(rows)).tolist() if rows else []
-    return [_entry(palate, row, stars) for row, stars in zip(rows, predicted, strict=True)]
+    predicted = profile.scorer.predict(rows_of(rows)).tolist() if rows else []
+    return [_entry(profile, row, stars) for row, stars in zip(rows, predicted, strict=True)]
 
 
-def reasoned_entries(palate: Palate, rows: Sequence[int]) -> list[Entry]:
+def reasoned_entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
     if not rows:
         return []
-    taste, asked = palate.taste, rows_of(rows)
+    scorer, asked = profile.scorer, rows_of(rows)
     # Most rows have a reason before these two are needed.
-    company = cache(lambda: taste.because(asked).tolist())
-    liking = cache(lambda: taste.chances(asked)[:, 3:].sum(axis=1).tolist())
+    company = cache(lambda: scorer.because(asked).tolist())
+    liking = cache(lambda: scorer.chances(asked)[:, 3:].sum(axis=1).tolist())
 
     def reasons(at: int, parts: Explanation) -> Iterator[Reason]:
-        yield from _personal_reasons(palate, rows[at], parts)
+        yield from _personal_reasons(profile, rows[at], parts)
         if (liked := company()[at]) not in (-1, rows[at]):
-            yield Reason("company", 0.0, palate.view.place(liked), palate.ratings[liked].stars)
+            yield Reason("company", 0.0, profile.view.place(liked), profile.ratings[liked].stars)
         yield Reason("crowd", parts.crowd, liking=liking()[at])
 
     shown, cited = [], Counter[str]()
-    for at, parts in enumerate(taste.explain(asked)):
+    for at, parts in enumerate(scorer.explain(asked)):
         reason = next(
             r for r in reasons(at, parts) if r.place is None or cited[r.place.id] < MOST_REPEATS
         )
         if reason.place:
             cited[reason.place.id] += 1
-        shown.append(_entry(palate, rows[at], parts.predicted, reason))
+        shown.append(_entry(profile, rows[at], parts.predicted, reason))
     return shown
 
 
-def _entry(palate: Palate, row: int, predicted: float, reason: Reason | None = None) -> Entry:
-    rated = palate.ratings[row].stars if row in palate.ratings else None
-    return Entry(row, palate.view.place(row), predicted, palate.view.is_closed(row), rated, reason)
+def _entry(profile: Profile, row: int, predicted: float, reason: Reason | None = None) -> Entry:
+    rated = profile.ratings[row].stars if row in profile.ratings else None
+    return Entry(
+        row, profile.view.place(row), predicted, profile.view.is_closed(row), rated, reason
+    )
 
 
-def _personal_reasons(palate: Palate, row: int, parts: Explanation) -> Iterator[Reason]:
+def _personal_reasons(profile: Profile, row: int, parts: Explanation) -> Iterator[Reason]:
     """The parts of the explanation that `!why` shows in full, the most telling first."""
     largest = zip(parts.effects[:4].tolist(), parts.rated[:4].tolist(), strict=True)
     for effect, rated in sorted([(parts.stated, -1), *largest], key=lambda part: -abs(part[0])):
@@ -91,4 +93,4 @@ def _personal_reasons(palate: Palate, row: int, parts: Explanation) -> Iterator[
         if rated < 0:
             yield Reason("stated", effect)
         else:
-            yield Reason("rating", effect, palate.view.place(rated), palate.ratings[rated].stars)
+            yield Reason("rating", effect, profile.view.place(rated), profile.ratings[rated].stars)

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import msgspec
 
-from engine.members import Holdings, Member, Rating, Snapshot
-from engine.spreadsheet import safe_cell
+from engine.core.members import Holdings, Member, Rating, Snapshot
+from engine.core.spreadsheet import safe_cell
 from engine.store.members import MemberStore
 
 COLUMNS = (

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.caching import remembering
-from engine.catalogue import Catalogue, View
-from engine.geo import distance_km
-from engine.importing.matching import PlaceMatcher
-from engine.members import Rating, Snapshot
-from engine.models.base import History
-from engine.places import Place
+from engine.core.caching import remembering
+from engine.core.catalogue import Catalogue, View
+from engine.core.dataset import History
+from engine.core.geo import distance_km
+from engine.core.members import Rating, Snapshot
+from engine.core.places import Place
+from engine.core.text import fold
+from engine.matching.matcher import PlaceMatcher
 from engine.store.members.ratings import rated_places
-from engine.text import fold
 
 SAME_SITE_KM = 1.0
 """Numbered ids collide between files, so a namesake further off than this is another branch."""

@@ -3,12 +3,12 @@
 import re
 import secrets
 
-from engine.errors import ForkcastError
-from engine.geo import Area
-from engine.members import Correction, Snapshot
+from engine.core.errors import ForkcastError
+from engine.core.geo import Area
+from engine.core.members import Correction, Snapshot
+from engine.core.text import fold
 from engine.search.finder import Finder
 from engine.search.results import Asker
-from engine.text import fold
 
 LONGEST_NAME = 80
 

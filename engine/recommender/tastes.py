@@ -6,9 +6,9 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.members import Rating
-from engine.places import Place
-from engine.recommender.palate import Palate, rows_of
+from engine.core.members import Rating
+from engine.core.places import Place
+from engine.recommender.profile import Profile, rows_of
 
 CUISINE_PRIOR = 1.0
 """A cuisine's mean is pulled towards the member's own, as if by this many ratings."""
@@ -21,14 +21,14 @@ MATCH_PRIOR = 2.0
 
 
 @dataclass(frozen=True, slots=True)
-class Cuisine:
+class CuisineMean:
     name: str
     stars: float
     count: int
 
 
 @dataclass(frozen=True, slots=True)
-class Accuracy:
+class TrackRecord:
     """Mean absolute errors, over the ratings that had both a prediction and an average."""
 
     ratings: int
@@ -40,13 +40,13 @@ class Accuracy:
 @dataclass(frozen=True, slots=True)
 class Portrait:
     mean: float
-    cuisines: list[Cuisine]
+    cuisines: list[CuisineMean]
     """Favourite first."""
     differences: list[tuple[Place, float]]
     """Places and their stars, the furthest from the average first."""
     lean: float | None
     """How far above the averages they rate."""
-    accuracy: Accuracy | None
+    accuracy: TrackRecord | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,15 +58,15 @@ class Comparison:
     differ: list[tuple[Place, float, float]]
 
 
-def portrait(palate: Palate) -> Portrait:
+def portrait(profile: Profile) -> Portrait:
     """For a member with at least one linked rating."""
-    rated = [(palate.view.place(row), rating.stars) for row, rating in palate.ratings.items()]
+    rated = [(profile.view.place(row), rating.stars) for row, rating in profile.ratings.items()]
     mean = fmean(stars for _, stars in rated)
     by_cuisine = defaultdict(list)
     for place, stars in rated:
         for name in place.cuisines:
             by_cuisine[name].append(stars)
-    cuisines = [Cuisine(name, fmean(stars), len(stars)) for name, stars in by_cuisine.items()]
+    cuisines = [CuisineMean(name, fmean(stars), len(stars)) for name, stars in by_cuisine.items()]
     cuisines.sort(key=lambda c: (mean - c.stars) * c.count / (c.count + CUISINE_PRIOR))
     gaps = [(stars - p.average, p, stars) for p, stars in rated if p.average is not None]
     gaps.sort(key=lambda gap: -abs(gap[0]))
@@ -75,25 +75,25 @@ def portrait(palate: Palate) -> Portrait:
         cuisines,
         [(place, stars) for gap, place, stars in gaps if abs(gap) >= DIFFERS_BY],
         fmean(gap for gap, _, _ in gaps) if gaps else None,
-        _accuracy(palate.holdings.ratings),
+        _accuracy(profile.holdings.ratings),
     )
 
 
-def _accuracy(ratings: tuple[Rating, ...]) -> Accuracy | None:
+def _accuracy(ratings: tuple[Rating, ...]) -> TrackRecord | None:
     judged = [(r.stars, r.predicted, r.average) for r in ratings if r.predicted is not None]
     both = [(stars, ours, average) for stars, ours, average in judged if average is not None]
     if both:
-        return Accuracy(
+        return TrackRecord(
             len(both),
             fmean(abs(stars - ours) for stars, ours, _ in both),
             fmean(abs(stars - average) for stars, _, average in both),
         )
     if judged:
-        return Accuracy(len(judged), fmean(abs(stars - ours) for stars, ours, _ in judged), None)
+        return TrackRecord(len(judged), fmean(abs(stars - ours) for stars, ours, _ in judged), None)
     return None
 
 
-def compare(one: Palate, other: Palate) -> Comparison:
+def compare(one: Profile, other: Profile) -> Comparison:
     """For two members who share a view, each with at least one linked rating.
 
     Places that both rated decide the match. Where only one did, the other's prediction stands in,
@@ -106,7 +106,7 @@ def compare(one: Palate, other: Palate) -> Comparison:
     ]
     guessed = np.concatenate(
         [
-            a.history.stars - b.taste.predict(rows_of(a.ratings))
+            a.history.stars - b.scorer.predict(rows_of(a.ratings))
             for a, b in ((one, other), (other, one))
         ]
     )

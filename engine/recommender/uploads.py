@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.members import Draft, DraftRow, Rating, Snapshot
+from engine.core.members import Draft, DraftRow, Rating, Snapshot
 from engine.recommender.linking import Linker
-from engine.recommender.palate import Palate, rows_of
+from engine.recommender.profile import Profile, rows_of
 from engine.sources.personal import PersonalRow
 
 MOST_CANDIDATES = 10
@@ -26,8 +26,8 @@ class Changes:
     replaces: list[int]
 
 
-def match_rows(rows: Sequence[PersonalRow], linker: Linker, palate: Palate, now: int) -> Matched:
-    view = palate.view
+def match_rows(rows: Sequence[PersonalRow], linker: Linker, profile: Profile, now: int) -> Matched:
+    view = profile.view
     matched, doubtful, unmatched, kept = [], [], [], 0
     for row in rows:
         given = Snapshot(
@@ -50,19 +50,19 @@ def match_rows(rows: Sequence[PersonalRow], linker: Linker, palate: Palate, now:
     return Matched(Draft(tuple(matched), tuple(doubtful)), unmatched, kept)
 
 
-def changes(rows: Sequence[DraftRow], linker: Linker, palate: Palate, now: int) -> Changes:
+def changes(rows: Sequence[DraftRow], linker: Linker, profile: Profile, now: int) -> Changes:
     """What storing these rows would change. Only a dated, newer row replaces a rating."""
-    view = palate.view
+    view = profile.view
 
     def identity(place: Snapshot, row: int | None) -> int | tuple[str, str]:
         return (place.id, place.name) if row is None else row
 
-    stored = zip(palate.holdings.ratings, palate.links, strict=True)
+    stored = zip(profile.holdings.ratings, profile.links, strict=True)
     existing = {identity(rating.place, row): rating for rating, row in stored}
     oldest_first = sorted(rows, key=lambda row: row.rated_at or 0)
     newest = {identity(row.place, linker.row(row.place, view)): row for row in oldest_first}
     linked = [key for key in newest if isinstance(key, int)]
-    predictions = dict(zip(linked, palate.taste.predict(rows_of(linked)).tolist(), strict=True))
+    predictions = dict(zip(linked, profile.scorer.predict(rows_of(linked)).tolist(), strict=True))
     ratings, replaces = [], []
     for key, row in newest.items():
         predicted, average = None, None

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools
-from engine.places import DIETS
+from engine.core.arrays import Bools
+from engine.core.places import DIETS
+from engine.core.text import fold
 from engine.search import query as q
 from engine.search.foods import having
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
-from engine.text import fold
 
 
 @dataclass(frozen=True, slots=True)

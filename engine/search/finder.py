@@ -5,16 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import mask_of
-from engine.catalogue import Catalogue
-from engine.geo import Area
-from engine.places import Place
+from engine.core.arrays import mask_of
+from engine.core.catalogue import Catalogue
+from engine.core.geo import Area
 from engine.search import query as q
 from engine.search.index import FEATURE_CATEGORIES, Index, Scope, Text
 from engine.search.naming import look_up, name_place
 from engine.search.parser import parse
 from engine.search.patterns import is_too_long, split_words
-from engine.search.results import Asker, Found, Named
+from engine.search.results import Asker, Found, Named, Search
 from engine.search.search import search
 from engine.search.spelling import fold_name
 from engine.search.whereabouts import Whereabouts
@@ -31,9 +30,19 @@ class Finder:
         self._text = text
         self._added = lru_cache(maxsize=128)(_index_of)
 
-    def find(self, line: str, asker: Asker) -> Found:
-        """The places that pass a free-text query."""
-        return search(self._scope(asker), line)
+    def find(self, wanted: Search, asker: Asker) -> Found:
+        """The places that pass a search."""
+        parts = [
+            wanted.text,
+            wanted.where and f"in {wanted.where}",
+            f"{'$' * wanted.price} or less" if wanted.price else "",
+            wanted.open and f"open {wanted.open}",
+            wanted.within and f"within {wanted.within}",
+            wanted.diet,
+            f"sort by {wanted.order}" if wanted.order else "",
+            wanted.metro and f"in {wanted.metro} area",
+        ]
+        return search(self._scope(asker), " ".join(parts))
 
     def name(self, line: str, asker: Asker, scored: bool = False) -> Named:
         """The places that a name may mean. With `scored`, a score may follow the name."""
@@ -107,8 +116,8 @@ class Finder:
         return replace(area, metro=self._index.catalogue.places[int(np.nanargmin(km))].metro)
 
 
-def _index_of(added: tuple[Place, ...]) -> Index:
-    return Index(Catalogue(added), main=False)
+def _index_of(added: Catalogue) -> Index:
+    return Index(added, main=False)
 
 
 def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:

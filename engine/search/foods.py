@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.core.arrays import Bools, Ints
+from engine.core.text import fold
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.query import Clause, Query
 from engine.search.subject import OUT, Subject, count_mentions, often, tiers
-from engine.text import fold
 
 _STAPLES = frozenset(WORDS["staples"])
 _SHOPS = ("Grocery", "Convenience Stores", "Drugstores", "Gas Stations", "Shopping", "Automotive")

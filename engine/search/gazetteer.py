@@ -7,15 +7,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from engine.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
-from engine.arrays import Ints
-from engine.caching import remembering
-from engine.catalogue import Catalogue
-from engine.geo import Area
+from engine.core.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
+from engine.core.arrays import Ints
+from engine.core.caching import remembering
+from engine.core.catalogue import Catalogue
+from engine.core.geo import Area
+from engine.core.text import fold
 from engine.search.lexicon import table
 from engine.search.postings import Postings
 from engine.search.spelling import Speller
-from engine.text import fold
 
 Kind: TypeAlias = Literal["metro", "town", "neighbourhood", "postcode", "state", "street"]
 

@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.caching import remembering
-from engine.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.core.arrays import Bools, Ints
+from engine.core.caching import remembering
+from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NIGHT_ENDS = 4 * 60

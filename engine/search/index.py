@@ -7,11 +7,11 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints, mask_of
-from engine.caching import remembering
-from engine.catalogue import Catalogue
-from engine.geo import Area, distance_km
-from engine.places import BROAD_CATEGORIES, FEATURES
+from engine.core.arrays import Bools, Floats, Ints, mask_of
+from engine.core.caching import remembering
+from engine.core.catalogue import Catalogue
+from engine.core.geo import Area, distance_km
+from engine.core.places import BROAD_CATEGORIES, FEATURES
 from engine.search.gazetteer import Gazetteer, Region
 from engine.search.hours import Timetable
 from engine.search.lexicon import EMPTY_WORDS

@@ -5,7 +5,7 @@ from types import UnionType
 
 import numpy as np
 
-from engine.geo import Area
+from engine.core.geo import Area
 from engine.search import query as q
 from engine.search.gazetteer import Gazetteer
 from engine.search.naming import look_up

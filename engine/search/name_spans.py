@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.places import DIETS
+from engine.core.places import DIETS
+from engine.core.text import fold
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import EMPTY_WORDS
@@ -14,7 +15,6 @@ from engine.search.naming import branches, worth_listing
 from engine.search.query import Clause, Query
 from engine.search.spelling import SAME_SPELLING
 from engine.search.subject import OFTEN, OUT, Subject, count_mentions, often, tiers
-from engine.text import fold
 
 _MOST_NAMED = 8
 """Words that fit more names than this are a theme, like "garden", and ask for no one place."""

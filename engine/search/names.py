@@ -8,9 +8,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.arrays import Bools, Floats, Ints, mask_of
-from engine.catalogue import Catalogue
-from engine.matrices import spans
+from engine.core.arrays import Bools, Floats, Ints, mask_of
+from engine.core.catalogue import Catalogue
+from engine.core.matrices import spans
 from engine.search.postings import Postings
 from engine.search.spelling import JOINING_WORDS, Fit, fit, fold_name, squeeze, telling
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.addresses import COMPASS, STREET_TYPES
+from engine.core.addresses import COMPASS, STREET_TYPES
+from engine.core.scores import trailing_score
+from engine.core.text import fold
 from engine.search.gazetteer import address_words
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names import NameMatch
 from engine.search.patterns import ID
 from engine.search.results import Named
-from engine.search.scores import trailing_score
 from engine.search.slips import is_plain_slip
 from engine.search.spelling import SAME_SPELLING, fold_name, squeeze, telling
-from engine.text import fold
 
 _MOST_NAMES = 12
 _MARGIN = 1.5

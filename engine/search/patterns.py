@@ -8,8 +8,8 @@ from typing import NamedTuple, cast
 
 from anyascii import anyascii
 
-from engine.geo import Area
-from engine.places import MINUTES_PER_DAY
+from engine.core.geo import AMOUNT, UNIT, Area, parse_distance
+from engine.core.places import MINUTES_PER_DAY
 from engine.search import query as q
 from engine.search.hours import DAYS, NIGHT_ENDS, When, clock
 from engine.search.lexicon import table
@@ -63,8 +63,8 @@ _PARTY = re.compile(
 )
 _GROUP = 5
 _WITHIN = re.compile(
-    rf"within ((?:{q.AMOUNT})(?: ?(?:{q.UNIT}))?) (?!min)"
-    rf"|(?:(?:{_AT_MOST}|in) )?((?:{q.AMOUNT}) ?(?:{q.UNIT})) (?:away |radius )?"
+    rf"within ((?:{AMOUNT})(?: ?(?:{UNIT}))?) (?!min)"
+    rf"|(?:(?:{_AT_MOST}|in) )?((?:{AMOUNT}) ?(?:{UNIT})) (?:away |radius )?"
 )
 _TRIP = re.compile(
     r"(?:within |in |under )?(?:(?:a )?(\d{1,3}) ?min(?:ute)?s? (walk |drive |away )?"
@@ -101,7 +101,7 @@ _TIME_PART = re.compile(
     rf"|(?P<period>{'|'.join(sorted(_PERIODS, key=len, reverse=True))})"
     r"|(?P<named>noon|midnight)"
     r"|(?P<hour>[01]?\d|2[0-4])(?:[:.](?P<minute>[0-5]\d))?(?: ?(?P<half>[ap])m| oclock)?"
-    rf"(?! (?:{q.UNIT}|stars?|hours?|hrs?|7|or more) )"
+    rf"(?! (?:{UNIT}|stars?|hours?|hrs?|7|or more) )"
     r") "
 )
 _OPEN = re.compile(r"(?:(?:still|currently|now|stays?) )?(?:open |opens |opened )+")
@@ -171,7 +171,7 @@ def _read_distance(rest: str, units: str) -> Reading | None:
         on_foot = not found[1] or found[2] == "walk "
         pace = _WALKING_KM_A_MINUTE if on_foot else _DRIVING_KM_A_MINUTE
         return Reading(found[0], q.Within(int(found[1] or _SHORT_WALK_MINUTES) * pace, units))
-    if (found := _WITHIN.match(rest)) and (km := q.parse_distance(found[1] or found[2], units)):
+    if (found := _WITHIN.match(rest)) and (km := parse_distance(found[1] or found[2], units)):
         typed = "mi" if "mi" in found[0] else "km" if re.search(r"[\d ]k|\dm", found[0]) else units
         return Reading(found[0], q.Within(km, typed))
     return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 
 
 class Postings:

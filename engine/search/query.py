@@ -1,25 +1,13 @@
 """A query once it is understood: its words, and what each run of them means."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
-from engine.geo import KM_PER_MILE, Area
+from engine.core.geo import Area
 from engine.search.gazetteer import Region
 from engine.search.hours import When
 from engine.search.results import Order
-
-_KM_PER_UNIT = {
-    "km|kms|k|kilomet(?:er|re)s?": 1.0,
-    "mi|miles?": KM_PER_MILE,
-    "m|met(?:er|re)s?": 0.001,
-    "blocks?": 0.15,
-}
-_AMOUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "half a": 0.5}
-AMOUNT = rf"\d{{1,5}}(?:[.,]\d+)?|\.\d+|{'|'.join(_AMOUNTS)}"
-UNIT = "|".join(_KM_PER_UNIT)
-_DISTANCE = re.compile(rf"(?:within )?({AMOUNT}) ?({UNIT})?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,14 +208,3 @@ class Query:
             or (isinstance(clause.meaning, Filler) and edges & {clause.start, clause.end})
         ]
         return " ".join(parts).removeprefix("or ")
-
-
-def parse_distance(text: str, units: str = "km") -> float | None:
-    """Kilometres, from "2 miles", "500m" or a bare number of `units`."""
-    found = _DISTANCE.fullmatch(" ".join(text.lower().split()))
-    if not found:
-        return None
-    number = re.sub(r",(?=\d{3}$)", "", found[1]).replace(",", ".")
-    unit = found[2] or units
-    scale = next(km for names, km in _KM_PER_UNIT.items() if re.fullmatch(names, unit))
-    return float(_AMOUNTS.get(number, number)) * scale or None

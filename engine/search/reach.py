@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.geo import Area
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.geo import Area
 from engine.search.index import Scope
 
 NEAR_KM = (1.5, 3.0, 6.0, 12.0, 25.0, 50.0)

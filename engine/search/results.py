@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
+import msgspec
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import View
-from engine.geo import Area
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import View
+from engine.core.geo import Area
 
 Order: TypeAlias = Literal["best", "prediction", "average", "distance", "price"]
 
@@ -44,12 +45,34 @@ class Asker:
     standing: Standing = Standing()
 
 
+class Search(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What someone is looking for. It holds no rows, so it can be kept, changed and run again.
+
+    A field that is set takes the place of whatever `text` says on the same subject.
+    """
+
+    text: str = ""
+    """A cuisine, dish or name, with any filters, in their own words."""
+    where: str = ""
+    """A town, neighbourhood, postcode or "near me"."""
+    price: int | None = None
+    """The highest price, 1 to 4."""
+    open: str = ""
+    """A time, such as "now", "late" or "sunday 10am"."""
+    within: str = ""
+    """A distance, such as "2 miles"."""
+    diet: str = ""
+    order: Order | None = None
+    metro: str = ""
+    """One of the catalogue's metro areas."""
+
+
 @dataclass(frozen=True, slots=True)
 class Alternative:
     """Another search to offer."""
 
     label: str
-    line: str
+    search: Search
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from engine.search.naming import look_up
 from engine.search.parser import parse
 from engine.search.patterns import ID, LONGEST_LINE, MOST_WORDS, is_too_long
 from engine.search.query import Query
-from engine.search.results import Alternative, Found
+from engine.search.results import Alternative, Found, Search
 from engine.search.sifting import Sifted, sift
 from engine.search.subject import OUT
 
@@ -112,12 +112,12 @@ def _alternatives(scope: Scope, query: Query, sifted: Sifted) -> tuple[Alternati
     if sifted.blames_standing:
         line = " ".join(("without my preferences", *query.words))
         if _read(scope, parse(line, scope)).passed:
-            return (Alternative("Without my preferences", line),)
+            return (Alternative("Without my preferences", Search(line)),)
     offered: dict[str, Alternative] = {}
     for line in list(dict.fromkeys(_looser_lines(query, sifted)))[:_MOST_TRIES]:
         found = _read(scope, parse(line, scope)).found
         if len(found.rows):
-            offered.setdefault(found.heading, Alternative(found.heading, line))
+            offered.setdefault(found.heading, Alternative(found.heading, Search(line)))
         if len(offered) == _MOST_ALTERNATIVES or (offered and sifted.lacking):
             break
     return tuple(offered.values())

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.geo import format_distance
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.geo import format_distance
 from engine.search import query as q
 from engine.search.filters import Condition, conditions, standing_conditions
 from engine.search.index import Scope

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.core.text import fold
 from engine.search.lexicon import GENERIC_WORDS
-from engine.text import fold
 
 JOINING_WORDS = frozenset({"the", "and", "n"})
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from engine.geo import distance_km
+from engine.core.geo import distance_km
 from engine.search import query as q
 from engine.search.gazetteer import Gazetteer
 from engine.search.phrases import Phrases, regions_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.core.arrays import Bools, Ints
 from engine.search.index import Scope
 
 OUT = 100

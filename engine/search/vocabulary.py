@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
-from engine.places import BROAD_CATEGORIES, FEATURES
+from engine.core.places import BROAD_CATEGORIES, FEATURES
+from engine.core.text import fold
 from engine.search import query as q
 from engine.search.lexicon import WORDS, table
 from engine.search.results import Order
 from engine.search.spelling import Speller
-from engine.text import fold
 
 _LONGEST_PHRASE = 5
 

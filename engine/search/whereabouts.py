@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools
-from engine.geo import Area, format_distance
+from engine.core.arrays import Bools
+from engine.core.geo import Area, format_distance
+from engine.core.text import fold
 from engine.search import query as q
 from engine.search.filters import Condition
 from engine.search.gazetteer import Region
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.reach import NEAR_KM, Reach
-from engine.text import fold
 
 _NO_HOME = "I don't know where you are: set a town, postcode or street with `!home`."
 _METROS_NAMED = 4

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from engine.places import DIETS, FEATURES
+from engine.core.places import DIETS, FEATURES
 from engine.sources.cells import parse_flag
 
 _PARKING = ("garage", "street", "validated", "lot", "valet")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
-from engine.places import Hours, Place
+from engine.core.places import Hours, Place
 from engine.sources.attributes import in_order, read_attributes
 from engine.sources.cells import is_missing, parse_flag
 from engine.sources.hours import weekly_hours

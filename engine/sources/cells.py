@@ -12,8 +12,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-from engine.errors import ForkcastError
-from engine.search.scores import trailing_score
+from engine.core.errors import ForkcastError
+from engine.core.scores import trailing_score
 
 _MISSING = frozenset({"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "\\n"})
 _YES = frozenset({"1", "1.0", "true", "yes", "y", "t", "x", "✓", "✔", "wahr", "vrai", "verdadero"})

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from isal import igzip, igzip_threaded, isal_zlib
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources.records import cut_short
 
 HEAD_BYTES = 1 << 16

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from engine.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Hours
+from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Hours
 from engine.sources.cells import hour_of_day
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

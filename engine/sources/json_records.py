@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources.files import BLOCK, Stream
 from engine.sources.records import MAX_LINE, MAX_LINE_MB, Tally, cut_short, line_too_long
 

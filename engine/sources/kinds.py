@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
 
-from engine.errors import ForkcastError
-from engine.places import Place
+from engine.core.errors import ForkcastError
+from engine.core.places import Place
 from engine.sources import spreadsheets
 from engine.sources.business import Business, to_place
 from engine.sources.files import Stream

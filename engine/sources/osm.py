@@ -7,15 +7,15 @@ from typing import Any
 
 import msgspec
 
-from engine.errors import ForkcastError
-from engine.places import DIETS, Place
+from engine.core.errors import ForkcastError
+from engine.core.places import DIETS, Place
+from engine.core.text import fold
 from engine.sources.attributes import in_order
 from engine.sources.business import one_line, position, split_list
 from engine.sources.files import Stream
 from engine.sources.hours import map_hours
 from engine.sources.json_records import read_document
 from engine.sources.records import Tally, cut_short
-from engine.text import fold
 
 MAX_MAP_MB = 200
 
@@ -53,7 +53,7 @@ class _Map(msgspec.Struct):
 def read_map(stream: Stream, tally: Tally) -> tuple[list[Place], int, date | None]:
     """The named places, how many tagged ones have no name, and the date of the export.
 
-    Categories are the map's own words; `engine.importing.cuisines` translates them.
+    Categories are the map's own words; `engine.sources.cuisines` translates them.
     """
     text = stream.text().read((MAX_MAP_MB << 20) + 1)
     if len(text) > MAX_MAP_MB << 20:

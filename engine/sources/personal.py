@@ -12,7 +12,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources import spreadsheets
 from engine.sources.business import one_line, position
 from engine.sources.cells import day_comes_first, parse_date, parse_number, parse_stars

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 MAX_LINE_MB = 4
 MAX_LINE = MAX_LINE_MB << 20

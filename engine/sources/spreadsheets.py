@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import msgspec
 
-from engine.places import Place
+from engine.core.places import Place
+from engine.core.text import fold
 from engine.sources.attributes import ATTRIBUTE_KEYS, in_order, parse_price, read_attributes
 from engine.sources.business import Business, position, split_list, to_place
 from engine.sources.cells import (
@@ -23,7 +24,6 @@ from engine.sources.files import Stream
 from engine.sources.hours import DAYS, map_hours, weekly_hours
 from engine.sources.records import NO_TEXT, FriendList, Review, Tally, Tip
 from engine.sources.tables import Columns, Header, Row, read_rows
-from engine.text import fold
 
 _BATCH = 20_000
 

@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
+from engine.core.text import fold
 from engine.sources.files import Stream, reading
 from engine.sources.records import MAX_LINE, line_too_long
-from engine.text import fold
 
 Columns: TypeAlias = Mapping[str, Sequence[str]]
 """Our name for each column, and its other spellings, the most specific first.

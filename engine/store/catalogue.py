@@ -12,13 +12,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from engine.arrays import Ints
-from engine.caching import remembering
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
-from engine.errors import ForkcastError
-from engine.places import Hours, Place
-from engine.sources.selection import Selection
+from engine.core.arrays import Ints
+from engine.core.caching import remembering
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
+from engine.core.errors import ForkcastError
+from engine.core.places import Hours, Place
+from engine.core.selection import Selection
 from engine.store import text_search
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.dataset import Ratings
-from engine.places import Place
+from engine.core.dataset import Ratings
+from engine.core.places import Place
 
 FORMAT = 1
 """Stored as SQLite's user_version. A catalogue of another format is rebuilt, not migrated."""

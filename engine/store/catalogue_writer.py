@@ -11,10 +11,10 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from engine.arrays import Ints
-from engine.dataset import Ratings
-from engine.errors import ForkcastError
-from engine.places import Place
+from engine.core.arrays import Ints
+from engine.core.dataset import Ratings
+from engine.core.errors import ForkcastError
+from engine.core.places import Place
 from engine.store import text_search
 from engine.store.catalogue import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, SCHEMA, pack_ratings

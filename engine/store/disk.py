@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 OWNER_ONLY = 0o600
 

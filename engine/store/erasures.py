@@ -11,7 +11,7 @@ import sqlite3
 import time
 from pathlib import Path
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store.disk import OWNER_ONLY, seal
 from engine.store.members_schema import member_tables
 

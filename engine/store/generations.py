@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store.disk import OWNER_ONLY, make_private_folder, publish, seal
 
 T = TypeVar("T")

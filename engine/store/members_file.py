@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store import backups, erasures
 from engine.store.disk import OWNER_ONLY, explaining_faults, make_private_folder, publish, seal
 from engine.store.members_schema import (

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.errors import ForkcastError
+from engine.core.arrays import Floats, Ints
+from engine.core.errors import ForkcastError
 from engine.store.disk import OWNER_ONLY
 
 FORMAT = 3

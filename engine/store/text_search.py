@@ -6,7 +6,7 @@ import sqlite3
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 from engine.store.catalogue_schema import INT
 
 MAX_PHRASE_WORDS = 12

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.settings import Settings, load_settings, unknown_variables, variable_name
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 ROOT = Path(__file__).parents[2]
 

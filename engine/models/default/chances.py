@@ -7,8 +7,8 @@ what remains where there are too few ratings to learn from.
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.matrices import sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import sum_by
 from engine.models.default.opinions import Opinions
 from engine.models.default.people import MEMBER
 from engine.models.default.sheet import Sheet

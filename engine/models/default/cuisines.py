@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.matrices import sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import sum_by
 from engine.models.default.people import People
 
 LEAST_VARIANCE = 0.02

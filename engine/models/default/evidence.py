@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
+from engine.core.places import FEATURES
 from engine.models.average import TYPICAL_STARS
 from engine.models.default.published import Unseen
-from engine.places import FEATURES
 
 EMBEDDING = 16
 

@@ -6,7 +6,7 @@ several times faster than calling LAPACK on a stack of 6 x 6 matrices.
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 
 
 def pack(matrices: Floats) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset import Ratings
+from engine.core.arrays import Floats, Ints
+from engine.core.dataset import Ratings
 from engine.models.base import Tables
 from engine.models.default.chances import star_counts
 from engine.models.default.cuisines import usual_variance

@@ -6,12 +6,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.blas import one_blas_thread
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset, Ratings
-from engine.matrices import batches, sum_by
-from engine.models.base import History, Tables
+from engine.core.arrays import Floats, Ints
+from engine.core.blas import one_blas_thread
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History, Ratings
+from engine.core.matrices import batches, sum_by
+from engine.core.places import Place
+from engine.models.base import Tables
 from engine.models.default.chances import describe, fit_head, star_chances
 from engine.models.default.evidence import Evidence, gather_evidence
 from engine.models.default.layout import (
@@ -30,7 +31,6 @@ from engine.models.default.rehearsal import Rehearsal
 from engine.models.default.sheet import Sheet
 from engine.models.default.variational import SWEEPS, TERMS, factorise
 from engine.models.settings import resolve
-from engine.places import Place
 
 BATCH = 4096
 """Reviewers whose opinions are formed at once."""
@@ -122,13 +122,13 @@ class Default:
         return chances
 
     def add(self, history: History) -> Personal:
-        sheet = partial(self.sheet, history.added)
+        sheet = partial(self.sheet, history.added.places)
         return Personal(
             sheet, self.opinions(People.of_histories([history], self.catalogue), sheet())
         )
 
-    def sheet(self, added: tuple[Place, ...] = ()) -> Sheet:
-        return self._extended(added) if added else self._sheet
+    def sheet(self, added: Sequence[Place] = ()) -> Sheet:
+        return self._extended(tuple(added)) if added else self._sheet
 
     def people(self, reviewers: Ints) -> People:
         """Reviewers with their training ratings."""

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
-from engine.matrices import entries, multiply_rows, sum_by
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.matrices import entries, multiply_rows, sum_by
 from engine.models.default.cuisines import CuisineRatings
 from engine.models.default.people import MEMBER, People
 from engine.models.default.sheet import Sheet

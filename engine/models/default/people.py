@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.dataset import Ratings
-from engine.matrices import spread, sum_by
-from engine.models.base import History
-from engine.places import BROAD_CATEGORIES
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import History, Ratings
+from engine.core.matrices import spread, sum_by
+from engine.core.places import BROAD_CATEGORIES
 
 MEMBER = -1
 """The reviewer row of someone who was not in training."""

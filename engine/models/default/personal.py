@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.matrices import entries, sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.matrices import entries, sum_by
 from engine.models.base import Explanation
 from engine.models.default.opinions import Opinions
 from engine.models.default.sheet import Sheet

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from engine.arrays import Floats
-from engine.matrices import batches, sum_by
+from engine.core.arrays import Floats
+from engine.core.matrices import batches, sum_by
 from engine.models.default.evidence import Evidence, standardise
 
 QUALITY_PENALTY = 30.0

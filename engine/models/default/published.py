@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.dataset import Dataset
-from engine.matrices import sum_by
+from engine.core.arrays import Bools, Floats
+from engine.core.dataset import Dataset
+from engine.core.matrices import sum_by
 
 RATING_VARIANCE = 1.4
 DRIFT_VARIANCE = 0.01

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.dataset import Ratings
-from engine.evaluation.splits import TOLD_COUNTS, withhold
+from engine.core.arrays import Ints
+from engine.core.dataset import Ratings
+from engine.core.splits import TOLD_COUNTS, withhold
 from engine.models.default.people import MEMBER, People
 from engine.models.default.variational import REGULAR
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.catalogue import Catalogue
-from engine.matrices import Matrix, Stacked, entries, sum_by
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
+from engine.core.matrices import Matrix, Stacked, entries, sum_by
+from engine.core.places import BROAD_CATEGORIES, Place
 from engine.models.default.variational import TERMS
-from engine.places import BROAD_CATEGORIES, Place
 
 
 @dataclass(frozen=True, slots=True)

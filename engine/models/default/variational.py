@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.matrices import batches
+from engine.core.arrays import Floats
+from engine.core.matrices import batches
 from engine.models.default.evidence import Evidence
 from engine.models.default.gaussians import apply, invert, pack, second_moments, unpack
 from engine.models.default.priors import BLOCK, PlacePrior, ReviewerPrior

@@ -10,8 +10,8 @@ from typing import Any, Self, TypeAlias, TypeVar
 import aiosqlite
 import msgspec
 
-from engine.errors import ForkcastError
-from engine.members import Snapshot
+from engine.core.errors import ForkcastError
+from engine.core.members import Snapshot
 
 Row: TypeAlias = Sequence[Any]
 Statement: TypeAlias = tuple[Any, ...]

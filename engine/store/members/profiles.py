@@ -2,7 +2,7 @@
 
 import msgspec
 
-from engine.members import Draft, Preferences, Snapshot, Trail
+from engine.core.members import Draft, Preferences, Snapshot, Trail
 from engine.store.members.database import SNAPSHOT, Database, snapshot_values, to_json
 
 

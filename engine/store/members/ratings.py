@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from engine.members import Rating, Snapshot
+from engine.core.members import Rating, Snapshot
 from engine.store.members.database import (
     SNAPSHOT,
     Database,

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from engine.geo import Area
-from engine.members import Correction, Snapshot
+from engine.core.geo import Area
+from engine.core.members import Correction, Snapshot
 from engine.store.members.database import SNAPSHOT, Database, Row, snapshot_values, to_json
 
 _CORRECTION = f"{SNAPSHOT}, kind, metro, categories, price, server"

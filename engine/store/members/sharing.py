@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from engine.members import Seat, SharedRating, Snapshot, Tally
+from engine.core.members import Seat, SharedRating, Snapshot, Tally
 from engine.store.members.database import SNAPSHOT, Database, to_json
 
 # A place that few members rated is pulled towards a middling score, as if by this many ratings.

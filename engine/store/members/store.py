@@ -8,9 +8,9 @@ from typing import Self, TypeVar
 
 from msgspec.json import Decoder, decode
 
-from engine.errors import ForkcastError
-from engine.geo import Area
-from engine.members import Holdings, Member, Preferences, Server, Snapshot, Trail, Want
+from engine.core.errors import ForkcastError
+from engine.core.geo import Area
+from engine.core.members import Holdings, Member, Preferences, Server, Snapshot, Trail, Want
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row
 from engine.store.members.profiles import ProfileStore

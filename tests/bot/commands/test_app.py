@@ -1,8 +1,8 @@
 import pytest
 
-from bot.allowance import BURST
 from bot.app import App
 from bot.commands.registry import BY_NAME, COMMANDS, FIRST, GROUPS, STEPS
+from bot.core.allowance import BURST
 from tests.talking import Speaker, ids, words
 
 AWKWARD = [

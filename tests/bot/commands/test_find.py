@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.app import App
-from engine.rebuild import import_data
+from engine.training.rebuild import import_data
 from tests.talking import Speaker, actions, ids, words, write_places
 
 

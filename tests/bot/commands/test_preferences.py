@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from bot.commands.preference_text import THRIFT, apply_text
 from bot.commands.registry import BY_NAME
-from engine.errors import ForkcastError
-from engine.members import Preferences
-from engine.places import DIETS
+from engine.core.errors import ForkcastError
+from engine.core.members import Preferences
+from engine.core.places import DIETS
 from tests.talking import words
 
 CUISINES = {"thai": "Thai", "pizza": "Pizza", "dim sum": "Dim Sum"}

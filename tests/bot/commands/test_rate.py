@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from bot.app import App
-from engine.rebuild import import_data, retrain
 from engine.recommender.contributions import read_contributions
+from engine.training.rebuild import import_data, retrain
 from tests.talking import Speaker, actions, ids, words, write_places
 
 

@@ -1,5 +1,5 @@
 from bot.app import App
-from engine.rebuild import import_data
+from engine.training.rebuild import import_data
 from tests.talking import Speaker, ids, words, write_places
 
 

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from bot.commands import worker
-from bot.commands.worker import compute
+from bot.core import worker
+from bot.core.worker import compute
 
 
 async def test_jobs_take_turns_in_one_thread_off_the_event_loop(monkeypatch):

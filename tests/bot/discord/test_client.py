@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from bot.commands.registry import COMMANDS
+from bot.core.replies import Action, Attachment, Menu, Poll, Reply
 from bot.discord import client, interaction_responder, responder
 from bot.discord.client import Client
-from bot.replies import Action, Attachment, Menu, Poll, Reply
 from bot.settings import Settings
 from tests.simulated import controls, simulate, words
 

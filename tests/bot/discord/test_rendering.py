@@ -6,10 +6,10 @@ from discord.http import handle_message_parameters
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.core.replies import MAX_CODE, Action, Attachment, Listing, Menu, Poll, Reply, Section
 from bot.discord import slash
 from bot.discord.components import Press, read_press
 from bot.discord.rendering import render
-from bot.replies import MAX_CODE, Action, Attachment, Listing, Menu, Poll, Reply, Section
 from tests.loopback import limits
 
 EVERYTHING = discord.Permissions.all()

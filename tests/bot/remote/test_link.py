@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.remote.link import LENGTH, Link
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store.members_schema import Unusable
 
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.replies import Action, Menu, Reply
+from bot.core.replies import Action, Menu, Reply
 from bot.terminal.choices import Press, number_choices, pick
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 
 UNDO = (Action("Undo", "undo"),)
 BRANCHES = Menu("Which?", (Action("North", "north"), Action("South", "south")))

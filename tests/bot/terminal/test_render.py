@@ -6,7 +6,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.replies import Action, Listing, Menu, Recorded, Reply, Section
+from bot.core.replies import Action, Listing, Menu, Recorded, Reply, Section
 from bot.terminal.choices import number_choices
 from bot.terminal.render import Answer, as_json, as_text, show
 

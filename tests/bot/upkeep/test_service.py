@@ -7,9 +7,9 @@ import pytest
 
 from bot.settings import Settings
 from bot.upkeep import Upkeep
-from engine import rebuild
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store import backups, generations, members_file
+from engine.training import rebuild
 from tests.operating import add_rating, generation_files
 
 

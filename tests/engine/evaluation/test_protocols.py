@@ -7,10 +7,10 @@ import pytest
 from scipy import sparse
 
 import engine
-from engine.catalogue import Catalogue
-from engine.errors import ForkcastError
+from engine.core.catalogue import Catalogue
+from engine.core.errors import ForkcastError
+from engine.core.splits import among
 from engine.evaluation import protocols
-from engine.evaluation.splits import among
 from engine.models.registry import MODEL_NAMES
 from tests.tasters import planted, written
 

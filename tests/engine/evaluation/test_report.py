@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.catalogue import Catalogue
+from engine.core.catalogue import Catalogue
 from tests.tasters import planted, written
 
 NAME = "<script>x</script> $\\bad{$ 金\x1b" + "!" * 3000

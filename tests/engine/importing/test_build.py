@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.importing import Selection, build_catalogue
 from engine.store.catalogue import CatalogueReader, read_info
 from tests.source_files import Imported, business, lines, review, tar_of, zip_of

@@ -1,5 +1,5 @@
+from engine.core.places import Place
 from engine.importing.chains import assign_chains
-from engine.places import Place
 
 
 def chains(*places):

@@ -1,6 +1,6 @@
+from engine.core.places import Place
 from engine.importing.metros import assign_metros
 from engine.importing.towns import tidy_towns
-from engine.places import Place
 
 
 def town(city, count, latitude=40.0, longitude=-88.0, state="ZZ"):

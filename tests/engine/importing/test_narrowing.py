@@ -1,6 +1,6 @@
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from tests.source_files import Imported, business, lines, review, tar_of
 
 

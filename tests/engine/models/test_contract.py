@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import History
+from engine.core.errors import ForkcastError
+from engine.core.places import Place
+from engine.core.splits import histories, known_users
 from engine.evaluation.metrics import rmse
-from engine.evaluation.splits import histories, known_users
-from engine.models.base import History
 from engine.models.registry import MODEL_NAMES, model_class
-from engine.places import Place
 from engine.store.model import ModelFile, ModelInfo, ModelWriter
 from tests.tasters import planted, ratings, written
 
@@ -20,10 +21,12 @@ SPLIT = known_users(planted())
 TRAIN, TEST = SPLIT.train, SPLIT.test
 EVERY = np.arange(len(TRAIN.catalogue))
 THAI = EVERY[::5]
-ADDED = (
-    Place("new-thai", "New Thai", "added", categories=("Restaurants", "Thai")),
-    Place("new-other", "New Other", "added", categories=("Unheard Of",)),
-    Place("new-bare", "New Bare", "added"),
+ADDED = Catalogue(
+    [
+        Place("new-thai", "New Thai", "added", categories=("Restaurants", "Thai")),
+        Place("new-other", "New Other", "added", categories=("Unheard Of",)),
+        Place("new-bare", "New Bare", "added"),
+    ]
 )
 WITH_ADDED = np.arange(len(EVERY) + len(ADDED))
 

@@ -3,9 +3,9 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
+from engine.core.splits import known_users
 from engine.evaluation.metrics import rmse
-from engine.evaluation.splits import known_users
 from engine.models.factorisation import BMF, MF, RMF, UMF
 from engine.models.factorisation_sgd import Batch, Descent, Epoch, Features, Settings
 from tests.tasters import planted, written

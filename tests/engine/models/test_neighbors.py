@@ -4,10 +4,10 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from engine.evaluation.splits import new_members
+from engine.core.dataset import History
+from engine.core.splits import new_members
 from engine.models import neighbors_circle, neighbors_tables
-from engine.models.base import History
-from engine.models.neighbors import Kindred, Neighbors, kindred
+from engine.models.neighbors import Neighbors, SimilarReviewers, similar_reviewers
 from tests.tasters import planted, written
 
 EXAMPLE = written(
@@ -185,11 +185,11 @@ def kin(places, stars, place=0, **more):
     history = History(np.array(places, dtype=int), np.array(stars, dtype=float), **more)
     raters = FANS.ratings.take(FANS.ratings.place == place)
     theirs = FANS.ratings.take(np.isin(FANS.ratings.reviewer, raters.reviewer))
-    return kindred(history, place, FANS.catalogue, raters, theirs)
+    return similar_reviewers(history, place, FANS.catalogue, raters, theirs)
 
 
 def test_kindred_weighs_those_who_agree_in_the_cuisine():
-    assert kin([3, 2, 1], [3, 2, 4.6]) == Kindred("Thai", 3, (5 + 4 + 0.5 * 2) / 2.5)
+    assert kin([3, 2, 1], [3, 2, 4.6]) == SimilarReviewers("Thai", 3, (5 + 4 + 0.5 * 2) / 2.5)
 
 
 def test_kindred_does_not_echo_the_members_own_rating_of_the_place():

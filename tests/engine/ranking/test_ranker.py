@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 
 import engine
-from engine.catalogue import Catalogue
-from engine.dataset import Dataset
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, History
+from engine.core.matrices import top_places
+from engine.core.places import Place
+from engine.core.splits import histories, known_users
 from engine.evaluation.metrics import score_ranking
-from engine.evaluation.splits import histories, known_users
-from engine.matrices import top_places
-from engine.models.base import History
-from engine.places import Place
 from engine.ranking import Ranker
 from tests.tasters import ratings, written
 from tests.towns import averages_only, changed, rated, serving, town, unrated
@@ -24,16 +23,16 @@ def ranker():
     return Ranker.fit(TOWN)
 
 
-def ranks(taste, rows=ROWS):
-    return np.argsort(np.argsort(-taste.appeal(rows), kind="stable"))
+def ranks(scorer, rows=ROWS):
+    return np.argsort(np.argsort(-scorer.rank_score(rows), kind="stable"))
 
 
 def assert_thai_rises_and_burgers_fall(ranker):
     catalogue = ranker.model.catalogue
     rows = np.arange(len(catalogue))
     thai, burgers = serving(catalogue, "Thai"), serving(catalogue, "Burgers")
-    stranger = ranker.taste(History())
-    member = ranker.taste(rated(dict.fromkeys(thai[:3], 5) | dict.fromkeys(burgers[:3], 1)))
+    stranger = ranker.scorer(History())
+    member = ranker.scorer(rated(dict.fromkeys(thai[:3], 5) | dict.fromkeys(burgers[:3], 1)))
     risen = (ranks(stranger, rows) - ranks(member, rows)) / len(rows)
     assert risen[thai[3:]].mean() > 0.1
     assert risen[burgers[3:]].mean() < -0.05
@@ -59,16 +58,17 @@ def test_the_lists_that_are_evaluated_are_those_that_are_shown(ranker):
     reviewers = np.arange(15)
     people = histories(TOWN.ratings, reviewers)
     shown = [
-        top_places(ranker.taste(history).appeal(ROWS), history.places, 10) for history in people
+        top_places(ranker.scorer(history).rank_score(ROWS), history.places, 10)
+        for history in people
     ]
     assert np.array_equal(ranker.top(reviewers), shown)
 
 
 def test_a_places_appeal_does_not_depend_on_the_others_asked_for(ranker):
-    taste = ranker.taste(rated({0: 5, 7: 4, 70: 1}, liked=("Sushi",)))
+    scorer = ranker.scorer(rated({0: 5, 7: 4, 70: 1}, liked=("Sushi",)))
     some = np.array([99, 3, 3, 41])
-    assert taste.appeal(some) == pytest.approx(taste.appeal(ROWS)[some], abs=1e-5)
-    assert len(taste.appeal(NOTHING)) == 0
+    assert scorer.rank_score(some) == pytest.approx(scorer.rank_score(ROWS)[some], abs=1e-5)
+    assert len(scorer.rank_score(NOTHING)) == 0
 
 
 @pytest.mark.parametrize("data", [TOWN, averages_only(TOWN), unrated(TOWN)])
@@ -82,29 +82,29 @@ def test_so_it_does_on_real_data(real_data, name):
 
 
 def test_stated_likes_and_dislikes_move_the_order(ranker):
-    place = ranks(ranker.taste(History(liked=("Thai",), disliked=("Sushi",))))
+    place = ranks(ranker.scorer(History(liked=("Thai",), disliked=("Sushi",))))
     assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 25
     assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 95
 
 
 @pytest.mark.parametrize("data", [TOWN, unrated(TOWN)])
 def test_a_member_is_shown_their_side_of_town(data):
-    place = ranks(Ranker.fit(data).taste(rated(dict.fromkeys(WEST[:5], 4))))
+    place = ranks(Ranker.fit(data).scorer(rated(dict.fromkeys(WEST[:5], 4))))
     assert np.median(place[WEST[5:]]) < np.median(place[EAST]) - 30
 
 
 def test_a_member_is_shown_their_metro_area():
     data = changed(unrated(TOWN), lambda row: {"metro": "East" if row < 60 else "West"})
-    assert ranks(Ranker.fit(data).taste(rated({70: 4})))[WEST].max() < 65
+    assert ranks(Ranker.fit(data).scorer(rated({70: 4})))[WEST].max() < 65
 
 
 @pytest.mark.parametrize("row", range(0, 120, 17))
 def test_a_disliked_place_never_pulls_its_neighbours_up(ranker, row):
     neighbours = ranker.similar(row)[:10]
     stranger, hater, lover = (
-        ranker.taste(h) for h in (History(), rated({row: 1}), rated({row: 5}))
+        ranker.scorer(h) for h in (History(), rated({row: 1}), rated({row: 5}))
     )
-    assert (hater.appeal(neighbours) < stranger.appeal(neighbours)).all()
+    assert (hater.rank_score(neighbours) < stranger.rank_score(neighbours)).all()
     assert ranks(hater)[neighbours].mean() > ranks(stranger)[neighbours].mean()
     assert ranks(lover)[neighbours].mean() < ranks(stranger)[neighbours].mean()
 
@@ -112,8 +112,8 @@ def test_a_disliked_place_never_pulls_its_neighbours_up(ranker, row):
 def test_the_reason_for_a_place_is_the_liked_one_that_shares_its_visitors():
     places = dict.fromkeys(["a", "a2", "b", "b2", "c", "c2", "alone"], ())
     visits = {f"{key}{n}": [(key, 4), (f"{key}2", 4)] for key in "abc" for n in range(20)}
-    taste = Ranker.fit(written(places, visits)).taste(rated({0: 5, 2: 4, 4: 1}))
-    assert taste.because(np.array([3, 1, 5, 6])).tolist() == [2, 0, -1, -1]
+    scorer = Ranker.fit(written(places, visits)).scorer(rated({0: 5, 2: 4, 4: 1}))
+    assert scorer.because(np.array([3, 1, 5, 6])).tolist() == [2, 0, -1, -1]
 
 
 def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
@@ -124,26 +124,30 @@ def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
 
 def test_an_added_place_has_an_order_and_similar_places():
     ranker = Ranker.fit(unrated(TOWN))
-    added = (Place("new", "New", latitude=40, longitude=-90, categories=("Thai",)), Place("x", "X"))
-    assert set(ranker.similar(120, added)[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(WEST)
-    assert 120 in ranker.similar(60, added)[:15]
-    place = ranks(ranker.taste(rated({120: 5}, added=added)), np.arange(122))
+    added = Catalogue(
+        [Place("new", "New", latitude=40, longitude=-90, categories=("Thai",)), Place("x", "X")]
+    )
+    assert set(ranker.similar(120, added.places)[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(
+        WEST
+    )
+    assert 120 in ranker.similar(60, added.places)[:15]
+    place = ranks(ranker.scorer(rated({120: 5}, added=added)), np.arange(122))
     assert 120 - place[60:120:5].mean() > 100
 
 
 def test_questions_are_new_well_known_and_from_different_chains(ranker):
-    taste = ranker.taste(rated({0: 5}))
-    first = taste.telling(ROWS, NOTHING, 4)
+    scorer = ranker.scorer(rated({0: 5}))
+    first = scorer.telling(ROWS, NOTHING, 4)
     counts = np.bincount(TOWN.ratings.place)
     assert counts[first].min() > np.median(counts)
-    rest = taste.telling(ROWS, first, 120)
+    rest = scorer.telling(ROWS, first, 120)
     assert not {0, *first} & set(rest)
     assert sum(TOWN.catalogue.chain[rest] >= 0) == 1
-    assert len(taste.telling(first, first, 4)) == 0
+    assert len(scorer.telling(first, first, 4)) == 0
 
 
 def test_questions_follow_the_answers(ranker):
-    asked = ranker.taste(rated(dict.fromkeys(WEST[:3], 4))).telling(ROWS, NOTHING, 4)
+    asked = ranker.scorer(rated(dict.fromkeys(WEST[:3], 4))).telling(ROWS, NOTHING, 4)
     assert set(asked) <= set(WEST)
 
 
@@ -161,13 +165,13 @@ def test_questions_follow_the_answers(ranker):
 )
 @pytest.mark.filterwarnings("error")
 def test_a_catalogue_with_next_to_nothing_still_answers(data):
-    ranker, added = Ranker.fit(data), (Place("new", "New", categories=("Thai",)),)
+    ranker, added = Ranker.fit(data), Catalogue([Place("new", "New", categories=("Thai",))])
     rows = np.arange(len(data.catalogue) + 1)
     for history in History(added=added), rated({0: 5, rows[-1]: 1}, added=added, liked=("Thai",)):
-        taste = ranker.taste(history)
-        assert np.isfinite(taste.appeal(rows)).all()
-        assert taste.chances(rows).sum(axis=1) == pytest.approx(1)
-        assert len(taste.because(rows)) == len(rows)
-        assert set(taste.telling(rows, NOTHING, 4)) <= set(rows) - set(history.places)
-    assert 0 not in ranker.similar(0, added)
+        scorer = ranker.scorer(history)
+        assert np.isfinite(scorer.rank_score(rows)).all()
+        assert scorer.chances(rows).sum(axis=1) == pytest.approx(1)
+        assert len(scorer.because(rows)) == len(rows)
+        assert set(scorer.telling(rows, NOTHING, 4)) <= set(rows) - set(history.places)
+    assert 0 not in ranker.similar(0, added.places)
     assert 0 not in ranker.similar(0)

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from engine.catalogue import Catalogue, View
+from engine.core.catalogue import Catalogue, View
 from engine.importing import build_catalogue
 from engine.search.finder import Finder
-from engine.search.results import Asker
+from engine.search.results import Asker, Search
 from engine.store.catalogue import CatalogueReader, read_catalogue
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -95,7 +95,7 @@ class Searcher:
         return self.but(home=self.finder.locate(where, self.asker), **changes)
 
     def find(self, line):
-        return self.finder.find(line, self.asker)
+        return self.finder.find(Search(line), self.asker)
 
     def rate(self, line):
         return self.finder.name(line, self.asker, scored=True)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.catalogue import View
-from engine.places import Place
+from engine.core.catalogue import Catalogue, View
+from engine.core.places import Place
 from engine.search.results import Standing
 
 
@@ -58,14 +58,14 @@ def test_what_the_data_lacks_is_said_and_a_search_without_it_offered(bare_town, 
     found = bare_town.find(line)
     assert not len(found.rows)
     assert missing in found.notes[0]
-    assert [alternative.line for alternative in found.alternatives] == ["thai"]
+    assert [alternative.search.text for alternative in found.alternatives] == ["thai"]
 
 
 def test_when_nothing_passes_every_alternative_has_results(town):
     found = town.find("cheap thai in ashford")
     assert not len(found.rows)
-    assert "thai in ashford" in [alternative.line for alternative in found.alternatives]
-    assert all(town.names(alternative.line) for alternative in found.alternatives)
+    assert "thai in ashford" in [alternative.search.text for alternative in found.alternatives]
+    assert all(town.names(alternative.search.text) for alternative in found.alternatives)
 
 
 def test_an_occasion_gives_way_with_a_note(town):
@@ -95,13 +95,13 @@ class TestStandingPreferences:
         assert not len(found.rows)
         assert "kosher" in found.standing_notes[0]
         assert "kosher" not in str((found.heading, found.notes, found.alternatives))
-        assert kosher.names(found.alternatives[0].line) == town.names("pizza")
+        assert kosher.names(found.alternatives[0].search.text) == town.names("pizza")
 
 
 def test_a_view_adds_and_closes_places(town):
     added = Place("added:1", "Nok's Cart", "added", city="Ashford", categories=("Thai",), price=1)
     closed = frozenset(town.find("thai sorrel").rows.tolist())
-    server = town.but(view=View(town.asker.view.catalogue, (added,), closed))
+    server = town.but(view=View(town.asker.view.catalogue, Catalogue([added]), closed))
     assert server.names("thai") == {"Nok's Cart", "Thai Gardens Cafe"}
     assert server.names("cheap thai in ashford") == {"Nok's Cart"}
     assert server.rate("noks cart 5").certain

@@ -61,4 +61,4 @@ def test_a_word_that_nothing_has_is_talk_in_a_sentence_and_a_name_otherwise(town
     assert "bandmates" in chatty.notes[0]
     terse = town.find("bandmates pizza")
     assert not len(terse.rows)
-    assert [alternative.line for alternative in terse.alternatives] == ["pizza"]
+    assert [alternative.search.text for alternative in terse.alternatives] == ["pizza"]

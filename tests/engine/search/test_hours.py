@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 from engine.search.hours import Timetable, is_open, today
 from engine.search.patterns import read_pattern
 

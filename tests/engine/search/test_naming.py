@@ -1,7 +1,7 @@
 import pytest
 
-from engine.catalogue import View
-from engine.errors import ForkcastError
+from engine.core.catalogue import View
+from engine.core.errors import ForkcastError
 
 
 @pytest.mark.parametrize(

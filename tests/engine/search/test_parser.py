@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
-from engine.search.query import parse_distance
+from engine.core.errors import ForkcastError
+from engine.core.geo import parse_distance
 from engine.search.results import Standing
 
 CLAUSES = ["mexican", "in ashford", "$$ or less", "open now", "no chains", "sort by price"]
@@ -40,7 +40,7 @@ def test_any_line_gets_places_or_a_reason(town, line, at_home):
     assert set(found.named.tolist()) <= set(found.rows.tolist())
     for column in (found.distance_km, found.mentions):
         assert column is None or len(column) == len(found.rows)
-    assert all(member.names(alternative.line) for alternative in found.alternatives)
+    assert all(member.names(alternative.search.text) for alternative in found.alternatives)
 
 
 @settings(max_examples=300)

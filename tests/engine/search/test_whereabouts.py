@@ -51,7 +51,7 @@ def test_a_town_that_the_catalogue_lacks_is_named(town):
     found = town.find("bbq in Austin")
     assert not len(found.rows)
     assert "Austin is not in this catalogue" in found.notes[0]
-    assert town.names(found.alternatives[0].line) == {"Smoke Ring"}
+    assert town.names(found.alternatives[0].search.text) == {"Smoke Ring"}
 
 
 def test_downtown_without_neighbourhoods_is_the_crowded_part_and_says_so(town):

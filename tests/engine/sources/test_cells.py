@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources.cells import day_comes_first, parse_count, parse_date, parse_number, parse_stars
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.places import MINUTES_PER_DAY, MINUTES_PER_WEEK
+from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK
 from engine.sources.hours import ALWAYS, DAYS, map_hours, weekly_hours
 
 

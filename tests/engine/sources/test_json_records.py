@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources.files import Stream, reading
 from engine.sources.json_records import read_records
 from engine.sources.records import MAX_LINE, Review, Tally

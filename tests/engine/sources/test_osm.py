@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from tests.source_files import Imported, feature, geojson
 
 TAGS = {

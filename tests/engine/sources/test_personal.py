@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
+from engine.core.spreadsheet import safe_cell
 from engine.sources.personal import MAX_BYTES, MAX_ROWS, read_personal
-from engine.spreadsheet import safe_cell
 from tests.source_files import geojson, tar_of, zip_of
 
 WHEN = "2024-03-25T18:30:00Z"

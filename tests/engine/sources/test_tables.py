@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.sources.records import MAX_LINE
 from engine.sources.tables import read_table
 from tests.source_files import zip_of

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store.catalogue import CatalogueReader, read_catalogue, read_dataset, read_info
 from tests.source_files import Imported, business, lines, review
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store import generations
 from engine.store.generations import Generation
 from tests.operating import generation_files

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import ForkcastError
+from engine.core.errors import ForkcastError
 from engine.store import backups, members_file, members_schema
 from tests.operating import add_rating, query, raters
 

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import History
+from engine.core.places import Place
+from engine.core.splits import histories, known_users, new_members
 from engine.evaluation.metrics import calibration, log_loss, rmse
-from engine.evaluation.splits import histories, known_users, new_members
 from engine.models.average import Average
-from engine.models.base import History
 from engine.models.default import Default
 from engine.models.default.opinions import FEW_RATINGS
 from engine.models.default.personal import FEW_PLACES
-from engine.places import Place
 from tests.towns import averages_only, parts_total, rated, serving, town, unrated
 
 TOWN = town()
@@ -100,7 +101,9 @@ def test_a_rating_moves_its_place_most_then_its_chain_then_the_rest(model):
 
 
 def test_an_added_place_starts_like_others_of_its_kind(model):
-    added = Place("new", "New", categories=("Thai",)), Place("branch", "Slices", chain="slices")
+    added = Catalogue(
+        [Place("new", "New", categories=("Thai",)), Place("branch", "Slices", chain="slices")]
+    )
     stranger = model.add(History(added=added))
     thai, branch = stranger.predict(np.array([120, 121]))
     assert thai == pytest.approx(stranger.predict(serving(TOWN.catalogue, "Thai")).mean(), abs=0.05)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from engine.core.dataset import History
 from engine.evaluation.metrics import rmse
-from engine.models.base import History
 from engine.models.default import Default
 from engine.models.default.published import unseen_reviews
 from tests.tasters import written

@@ -1,0 +1,1 @@
+"""Requests, replies, command specifications and the context that a handler is given."""

@@ -1,0 +1,1 @@
+"""The cards, lists, phrases and charts that replies are built from."""

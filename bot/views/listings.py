@@ -1,0 +1,146 @@
+"""Showing places, each with the asker's prediction beside its average."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from bot.core.codes import reference
+from bot.core.context import Context
+from bot.core.replies import Action, Listing, Menu, Reply
+from bot.core.worker import compute
+from bot.views import wording
+from engine.core.geo import format_distance
+from engine.recommender import crowd
+from engine.recommender.crowd import Verdict
+from engine.recommender.entries import Entry, entries, reasoned_entries
+
+PAGE = 5
+"""Places in one reply: what fits a phone's screen."""
+MENU = 25
+
+Describe = Callable[[Entry], Sequence[str]]
+
+
+async def entries_for(context: Context, rows: Sequence[int]) -> list[Entry]:
+    return await compute(entries, context.profile, rows)
+
+
+async def verdicts(context: Context, rows: Sequence[int]) -> dict[int, Verdict]:
+    """What the server's sharing members gave these places."""
+    if not rows or context.company is None or not context.server.has_sharers:
+        return {}
+    linker = context.recommender.linker
+    return await crowd.verdicts(context.store, context.company, linker, context.view, rows)
+
+
+async def listings(
+    context: Context, shown: Sequence[Entry], describe: Describe | None = None, first: int = 1
+) -> tuple[Listing, ...]:
+    """Numbered from `first`. By default each says what and where it is, and why it is listed."""
+    members = await verdicts(context, [e.row for e in shown if e.place.average is None])
+    return tuple(
+        Listing(
+            id=entry.place.id,
+            name=entry.place.name,
+            predicted=entry.predicted,
+            average=entry.place.average,
+            figures=figures(context, entry, members.get(entry.row)),
+            number=number,
+            lines=tuple(filter(None, describe(entry) if describe else usual(context, entry))),
+        )
+        for number, entry in enumerate(shown, first)
+    )
+
+
+async def lone_listing(context: Context, row: int) -> Listing:
+    """The one place that a reply is about, with its address and no number."""
+    (listing,) = await listings(context, await entries_for(context, [row]), address)
+    return replace(listing, number=None)
+
+
+def figures(context: Context, entry: Entry, members: Verdict | None, whose: str = "you") -> str:
+    place = entry.place
+    guess = " (a guess)" if wording.is_guess(context, entry.row) else ""
+    parts = [f"{whose} {entry.predicted:.1f} ★{guess}", wording.average(place)]
+    if members and place.average is None:
+        parts.append(f"members here {members.mean:.1f} ({members.count:,})")
+    if place.price:
+        parts.append("$" * place.price)
+    if entry.distance_km is not None:
+        parts.append(format_distance(entry.distance_km, context.units))
+    if entry.rated is not None and context.candid:
+        parts.append(f"you gave {wording.stars(entry.rated)}")
+    if entry.closed:
+        parts.append("closed for good")
+    return " · ".join(parts)
+
+
+def kind_and_place(entry: Entry) -> str:
+    place = entry.place
+    locality = place.neighbourhoods[0] if place.neighbourhoods else place.city
+    parts = [", ".join(place.cuisines[:2]), wording.where(place) if place.chain else locality]
+    if entry.branches > 1:
+        parts.append(f"best of {entry.branches:,} branches")
+    return " · ".join(part for part in parts if part)
+
+
+def address(entry: Entry) -> list[str]:
+    return [wording.where(entry.place)]
+
+
+def usual(context: Context, entry: Entry) -> list[str]:
+    return [kind_and_place(entry), wording.reason(context, entry)]
+
+
+def place_choice(context: Context, row: int, line: str, *, in_place: bool = False) -> Action:
+    """A menu choice that runs `line` on a place."""
+    place = context.view.place(row)
+    closed = " (closed)" if context.view.is_closed(row) else ""
+    return context.action(
+        place.name + closed,
+        f"{line} {reference(place)}",
+        in_place=in_place,
+        detail=wording.where(place),
+    )
+
+
+def open_menu(context: Context, rows: Iterable[int]) -> tuple[Menu, ...]:
+    choices = tuple(place_choice(context, row, "rate") for row in rows)
+    return (Menu("Open or rate a place", choices),) if choices else ()
+
+
+def page_buttons(context: Context, step: str, page: int, text: str, more: bool) -> list[Action]:
+    """Back and More, which run `step` with the page number before `text`."""
+    turns = [("Back", page - 1)] * (page > 0) + [("More", page + 1)] * more
+    return [context.action(label, f"{step} {to} {text}", in_place=True) for label, to in turns]
+
+
+def start_button(context: Context) -> list[Action]:
+    """One tap towards personal results, for a member who has no ratings."""
+    if context.profile.ratings:
+        return []
+    return [context.action("Make it personal", "start", style="primary")]
+
+
+async def paged(
+    context: Context,
+    head: Reply,
+    rows: Sequence[int],
+    *,
+    step: str,
+    page: int,
+    text: str = "",
+    describe: Describe | None = None,
+) -> Reply:
+    """`head` with one page of `rows`, and the controls to open a place or turn the page."""
+    page = max(0, min(page, (len(rows) - 1) // PAGE))
+    start = page * PAGE
+    on_page = rows[start : start + PAGE]
+    build = entries if describe else reasoned_entries
+    shown = await compute(build, context.profile, on_page)
+    buttons = tuple(page_buttons(context, step, page, text, more=len(rows) > start + PAGE))
+    return replace(
+        head,
+        places=await listings(context, shown, describe, first=start + 1),
+        footer=wording.footer(context),
+        controls=(*open_menu(context, on_page), *head.controls, *filter(None, [buttons])),
+    )

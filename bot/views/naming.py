@@ -1,0 +1,57 @@
+"""From what a member typed to the one place that they mean, asking when in doubt."""
+
+from bot.core.codes import is_reference, referenced
+from bot.core.context import Context
+from bot.core.replies import Menu, Reply
+from bot.core.worker import compute
+from bot.views import wording
+from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
+from engine.core.errors import ForkcastError
+from engine.search.results import Named
+
+
+async def look_up(context: Context, text: str, *, scored: bool = False) -> Named:
+    if is_reference(text):
+        row = referenced(text, context.view)
+        return Named(context.view.place(row).name, (row,), certain=True)
+    return await compute(context.recommender.finder.name, text, context.asker, scored)
+
+
+async def one_place(context: Context, command: str, text: str, *, sure: bool) -> int | Reply:
+    """The place's row, or the reply that asks which. Unless `sure`, a lone candidate will do."""
+    if not text:
+        raise ForkcastError(f"Which place? Try {context.spell(command)} and its name.")
+    named = await look_up(context, text)
+    if named.certain or (len(named.rows) == 1 and not sure):
+        return named.rows[0]
+    return await ask_which(context, named, command)
+
+
+async def ask_which(context: Context, named: Named, line: str, purpose: str = "") -> Reply:
+    """Offer the candidates; picking one runs `line` on it."""
+    name = wording.clip(named.name, 60)
+    if not named.rows:
+        return Reply(
+            f"I know no place called “{name}”",
+            notes=(f"Check the spelling, or add it with {context.spell('add')} and its name.",),
+            footer=wording.footer(context),
+        )
+    places = [context.view.place(row) for row in named.rows]
+    if len(places) == 1:
+        title = f"Did you mean {places[0].name}?"
+    elif all(place.chain and place.chain == places[0].chain for place in places):
+        title = f"Which {places[0].name}?"
+    else:
+        title = f"Which place is “{name}”?"
+    notes = [purpose] if purpose else []
+    if len(places) > MENU:
+        notes.append("There are more than fit the menu: add the street or town to the name.")
+    shown = await entries_for(context, named.rows[:PAGE])
+    choices = (place_choice(context, row, line, in_place=True) for row in named.rows[:MENU])
+    return Reply(
+        title,
+        notes=tuple(notes),
+        places=await listings(context, shown, address),
+        footer=wording.footer(context),
+        controls=(Menu("Pick the place", tuple(choices)),),
+    )

@@ -1,0 +1,109 @@
+"""The phrases that several replies share."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from bot.core.context import Context
+from engine.core.members import Snapshot
+from engine.core.places import SOURCE_NAMES, Place
+from engine.recommender.entries import Entry
+
+GUESS_BELOW = 5
+"""Ratings until which a prediction with no crowd behind it is called a guess."""
+CROWD_VERDICTS = ((4.2, "A crowd favourite"), (3.8, "Well liked"), (0, "Mixed reviews"))
+"""By what a stranger is predicted to give."""
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def stars(value: float) -> str:
+    """A rating as it was given: "4 ★", "4.5 ★"."""
+    return f"{round(value, 2):g} ★"
+
+
+def clip(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def some(names: Sequence[str], shown: int) -> str:
+    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + rest
+
+
+def where(place: Place | Snapshot) -> str:
+    return ", ".join(part for part in (place.address, place.city) if part)
+
+
+def average(place: Place) -> str:
+    if place.average is None:
+        return "no average"
+    reviews = f" ({place.review_count:,})" if place.review_count else ""
+    return f"{SOURCE_NAMES[place.source]} {place.average:.1f}{reviews}"
+
+
+def is_guess(context: Context, row: int) -> bool:
+    few = len(context.profile.ratings) < GUESS_BELOW
+    return few and not context.recommender.has_crowd(context.view, row)
+
+
+def basis(context: Context) -> str:
+    """What the predictions in a reply rest on."""
+    if context.profile.ratings:
+        return f"For you, from your {count(len(context.profile.ratings), 'rating')}."
+    if context.preferences.liked or context.preferences.disliked:
+        return "For you, from the cuisines you named. Rate a place to make it more personal."
+    return "Not personal yet: rate a place or two and these become yours."
+
+
+def preferences_note(context: Context, applied: Sequence[str]) -> str:
+    if context.candid:
+        return f"Your preferences: {', '.join(applied)}."
+    return f"Your {context.spell('prefs')} shape this list."
+
+
+def reason(context: Context, entry: Entry) -> str:
+    """One line on why a place is predicted as it is. It names a rating only in private."""
+    why, named = entry.reason, context.request.private
+    if why is None:
+        return ""
+    if why.kind == "stated":
+        return f"You {'like' if why.effect > 0 else 'are not keen on'} this kind of food"
+    if why.place is not None and why.stars is not None:
+        if why.kind == "company":
+            liked = clip(why.place.name, 40) if named else "places you like"
+            return f"Goes with {liked}"
+        if named:
+            direction = "Up" if why.effect > 0 else "Down"
+            return f"{direction} because you gave {clip(why.place.name, 40)} {stars(why.stars)}"
+        return f"Your taste moves it {'up' if why.effect > 0 else 'down'}"
+    if not context.recommender.has_crowd(context.view, entry.row):
+        return "No crowd ratings to go on"
+    verdict = next(words for least, words in CROWD_VERDICTS if why.effect >= least)
+    return f"{verdict}; {why.liking:.0%} chance you like it"
+
+
+def footer(context: Context) -> str:
+    info = context.recommender.info
+    if "demo" in info.sources:
+        dated = "Demo city: every place and review is fictional"
+    elif info.data_date:
+        dated = f"Data from {info.data_date.day} {info.data_date:%b %Y}"
+    else:
+        dated = "Data of unknown date"
+    return " · ".join(part for part in (dated, info.attribution) if part)
+
+
+def map_link(place: Place) -> str:
+    """By address where there is one, as positions can be rough."""
+    if place.address:
+        target = ", ".join(
+            part for part in (clip(place.name, 80), where(place), place.state) if part
+        )
+    elif place.latitude is not None:
+        target = f"{place.latitude},{place.longitude}"
+    else:
+        target = f"{clip(place.name, 80)}, {place.city}"
+    return f"https://www.google.com/maps/search/?api=1&query={quote(target[:200], safe='')}"

@@ -1,0 +1,1 @@
+"""The records, array routines and text helpers that every other package uses."""

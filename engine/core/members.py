@@ -1,0 +1,150 @@
+"""What is kept about members and servers.
+
+Preferences, Trail and Draft are stored as JSON, so their field names are part of the members
+database's format: add fields with defaults, and rename none without a migration.
+"""
+
+from typing import Literal, Self
+
+import msgspec
+
+from engine.core.geo import Area
+from engine.core.places import Place
+
+DISLIKED_BELOW = 2.75
+"""A rating under this takes the place out of the member's lists."""
+
+
+class Snapshot(msgspec.Struct, frozen=True, gc=False):
+    """Enough of a place to find it again in a catalogue whose ids have changed."""
+
+    source: str
+    id: str
+    name: str
+    address: str = ""
+    city: str = ""
+    latitude: float | None = None
+    longitude: float | None = None
+
+    @classmethod
+    def of(cls, place: Place) -> Self:
+        return cls(*(getattr(place, name) for name in cls.__struct_fields__))
+
+
+class Rating(msgspec.Struct, frozen=True, gc=False):
+    place: Snapshot
+    stars: float
+    given: str
+    """How: "message", "slash", "button", "terminal" or "import"."""
+    rated_at: int
+    predicted: float | None = None
+    """What we predicted before the member first rated this place."""
+    average: float | None = None
+    serial: int = 0
+    """Its number in the members database, never reused; 0 if it is not stored there."""
+
+
+class Want(msgspec.Struct, frozen=True, gc=False):
+    place: Snapshot
+    serial: int
+
+
+class Correction(msgspec.Struct, frozen=True, gc=False):
+    """A place that members added, or one that they reported closed."""
+
+    kind: Literal["added", "closed"]
+    place: Snapshot
+    metro: str = ""
+    categories: tuple[str, ...] = ()
+    price: int | None = None
+    serial: int = 0
+    server: str | None = None
+    """None if it applies to one member only."""
+
+
+class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
+    home: Area | None = None
+    liked: tuple[str, ...] = ()
+    disliked: tuple[str, ...] = ()
+    diets: tuple[str, ...] = ()
+    budget: int | None = None
+    within_km: float | None = None
+    thrift: int = 0
+    """How much price matters: 0 not at all, 1 a little, 2 a lot."""
+    units: str | None = None
+    """Overrides the server's."""
+    skipped: tuple[str, ...] = ()
+    """Ids of the places that `!start` need not ask about again."""
+
+
+class Trail(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Where a member was last, and what they were shown."""
+
+    server: str | None = None
+    seen_at: int = 0
+    """When they last used that server."""
+    looked_at: tuple[str, ...] = ()
+    """Place ids, the latest first."""
+
+
+class Member(msgspec.Struct, frozen=True):
+    id: str
+    revision: int = 0
+    preferences: Preferences = Preferences()
+    trail: Trail = Trail()
+
+
+class Server(msgspec.Struct, frozen=True):
+    """A server, as it concerns one member."""
+
+    id: str | None = None
+    revision: int = 0
+    area: Area | None = None
+    units: str = "km"
+    sharing: bool = False
+    """That member shares their ratings here."""
+    has_sharers: bool = False
+
+
+class Holdings(msgspec.Struct, frozen=True):
+    """A member's ratings and to-try list."""
+
+    ratings: tuple[Rating, ...] = ()
+    """Oldest first."""
+    wants: tuple[Want, ...] = ()
+
+
+class SharedRating(msgspec.Struct, frozen=True, gc=False):
+    nickname: str
+    place: Snapshot
+    stars: float
+
+
+class Tally(msgspec.Struct, frozen=True, gc=False):
+    """A server's shared ratings of one place, added up."""
+
+    place: Snapshot
+    total: float
+    count: int
+
+
+class Seat(msgspec.Struct, frozen=True, gc=False):
+    member: str
+    nickname: str
+
+
+class DraftRow(msgspec.Struct, frozen=True, gc=False):
+    """One rating from an uploaded file."""
+
+    place: Snapshot
+    """The place that it matched; as the file gave it if there is doubt, or no match."""
+    stars: float
+    rated_at: int | None
+    candidates: tuple[Snapshot, ...] = ()
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """An uploaded file's ratings, waiting for the member to confirm them."""
+
+    matched: tuple[DraftRow, ...] = ()
+    doubtful: tuple[DraftRow, ...] = ()

@@ -1,0 +1,1 @@
+"""Deciding whether two descriptions are of the same place."""

@@ -1,0 +1,107 @@
+"""One member's ratings and preferences, linked to the places that they can see."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import View
+from engine.core.dataset import History
+from engine.core.members import DISLIKED_BELOW, Correction, Holdings, Preferences, Rating, Want
+from engine.core.text import fold
+from engine.ranking.trained import Scorer, Trained
+from engine.ranking.weights import THRIFT_PER_PRICE_STEP, USUAL_PRICE
+from engine.recommender.linking import Linker, history_of
+from engine.search.results import Standing
+
+SIMILAR_NAME = 80
+
+
+def rows_of(rows: Iterable[int]) -> Ints:
+    return np.fromiter(rows, dtype=np.int32)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    view: View
+    corrections: tuple[Correction, ...]
+    """Those that the view lays over the catalogue."""
+    preferences: Preferences
+    holdings: Holdings
+    links: tuple[int | None, ...]
+    """The row of each of `holdings.ratings`; None where the view has no such place."""
+    ratings: dict[int, Rating]
+    """The newest rating of each row."""
+    wants: dict[int, Want]
+    history: History
+    scorer: Scorer
+
+    @classmethod
+    def build(
+        cls,
+        trained: Trained,
+        linker: Linker,
+        view: View,
+        corrections: tuple[Correction, ...],
+        preferences: Preferences,
+        holdings: Holdings,
+        reviewer: int | None = None,
+    ) -> Self:
+        links = tuple(linker.row(rating.place, view) for rating in holdings.ratings)
+        ratings = {
+            row: rating
+            for row, rating in zip(links, holdings.ratings, strict=True)
+            if row is not None
+        }
+        wanted = ((linker.row(want.place, view), want) for want in holdings.wants)
+        wants = {row: want for row, want in wanted if row is not None}
+        rated = history_of(ratings)
+        history = History(
+            rated.places, rated.stars, preferences.liked, preferences.disliked, view.added, reviewer
+        )
+        scorer = trained.scorer(history)
+        return cls(view, corrections, preferences, holdings, links, ratings, wants, history, scorer)
+
+    @property
+    def disliked(self) -> Ints:
+        return self.history.places[self.history.stars < DISLIKED_BELOW]
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.preferences.diets, self.preferences.budget, self.preferences.within_km)
+
+    def serials(self, row: int) -> list[int]:
+        """Every stored rating of a row. An import that merges two places leaves it with two."""
+        pairs = zip(self.links, self.holdings.ratings, strict=True)
+        return [rating.serial for linked, rating in pairs if linked == row and rating.serial]
+
+    def predict(self, row: int) -> float:
+        return float(self.scorer.predict(rows_of([row]))[0])
+
+    def rank_score(self, rows: Ints) -> Floats:
+        """The model's order, tilted by how much price matters to them."""
+        appeal = self.scorer.rank_score(rows)
+        if not self.preferences.thrift:
+            return appeal
+        price = self.view.column("price", rows)
+        price = np.where(price > 0, price, USUAL_PRICE)
+        return appeal - THRIFT_PER_PRICE_STEP * self.preferences.thrift * price
+
+    def ratings_named(self, name: str, rows: Sequence[int]) -> tuple[list[Rating], bool]:
+        """Their ratings that a name may mean, and whether it is beyond doubt which.
+
+        `rows` is what search made of the name. Their own names are tried too, because a rating
+        may have no place in this catalogue.
+        """
+        stored = [rating for rating in self.holdings.ratings if rating.serial]
+        names = [fold(rating.place.name) for rating in stored]
+        typed = fold(name)
+        exact = [rating for rating, own in zip(stored, names, strict=True) if own == typed]
+        if exact:
+            return exact, len(exact) == 1
+        close = process.extract(typed, names, scorer=fuzz.WRatio, score_cutoff=SIMILAR_NAME)
+        found = [self.ratings[row] for row in rows if row in self.ratings]
+        return list(dict.fromkeys(found + [stored[index] for _, _, index in close])), False

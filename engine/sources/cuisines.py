@@ -1,0 +1,179 @@
+"""One vocabulary of categories, Yelp's, for words from maps and spreadsheets."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from engine.core.places import BROAD_CATEGORIES, Place
+from engine.core.text import fold
+from engine.sources.attributes import in_order
+
+# Yelp's categories under the broad ones that they imply. "=" gives other words for the same thing.
+_VOCABULARY = {
+    ("Restaurants",): """
+        Restaurants = eatery; Afghan; African = west african, nigerian, ghanaian; Senegalese;
+        American (Traditional) = american, usa; American (New) = new american, californian;
+        Arabic = arab, arabian; Argentine = argentinian, argentinean; Armenian;
+        Asian Fusion = asian, pan asian, oriental; Australian; Austrian; Bangladeshi;
+        Barbeque = bbq, barbecue; Basque; Belgian; Bistros; Brasseries; Brazilian;
+        Breakfast & Brunch = breakfast, brunch; British = english; Buffets;
+        Burgers = hamburger, hamburguesa; Burmese; Cafes; Cafeteria = canteen;
+        Cajun/Creole = cajun, creole; Cambodian = khmer; Canadian (New) = canadian; Cantonese;
+        Caribbean = jamaican; Cheesesteaks; Chicken Shop = chicken, fried chicken, pollo;
+        Chicken Wings = wings; Chinese = chinois; Colombian; Comfort Food;
+        Creperies = crepe, creperie, galette, savory pancakes; Cuban; Czech; Danish; Delis;
+        Dim Sum; Diners; Dominican; Dumplings = gyoza; Egyptian; Empanadas;
+        Ethiopian = eritrean; Falafel; Fast Food; Filipino; Fish & Chips; Fondue; Food Court;
+        French = francaise; Gastropubs; Georgian; German = bavarian; Gluten-Free; Greek = gyros;
+        Halal; Hawaiian; Himalayan/Nepalese = nepalese, nepali, tibetan, himalayan; Hot Dogs;
+        Hot Pot; Hungarian; Indian = curry; Indonesian; International; Irish;
+        Italian = pasta, italiana, trattoria; Japanese = teppanyaki, izakaya;
+        Kebab = doner, shawarma; Korean; Kosher; Laotian = lao; Latin American; Lebanese;
+        Malaysian; Mediterranean; Mexican = mexicana, burrito; Middle Eastern = israeli;
+        Modern European = european; Mongolian; Moroccan = couscous;
+        Noodles = udon, soba; Pakistani; Pancakes;
+        Persian/Iranian = persian, iranian; Peruvian; Pizza = pizzeria, italian pizza; Poke; Polish;
+        Portuguese; Puerto Rican; Ramen; Russian; Salad; Salvadoran; Sandwiches = sub;
+        Scandinavian = swedish, norwegian, nordic; Seafood = fish, shellfish, mariscos;
+        Singaporean; Soul Food; Soup; Southern; Spanish; Sri Lankan; Steakhouses = steak;
+        Sushi Bars = sushi; Syrian; Szechuan = sichuan; Tacos = taqueria; Taiwanese;
+        Tapas/Small Plates = tapas, small plates; Tapas Bars; Tex-Mex; Thai; Turkish; Ukrainian;
+        Uzbek; Vegan; Vegetarian; Venezuelan = arepa; Vietnamese = pho; Waffles; Wraps
+    """,
+    ("Food",): """
+        Acai Bowls = acai; Bagels; Bakeries = boulangerie; Breweries; Brewpubs; Bubble Tea = boba;
+        Cideries; Coffee & Tea = coffee, coffee shop, tea; Coffee Roasteries; Cupcakes;
+        Desserts = cake, postres; Distilleries; Donuts = doughnut; Food Stands; Food Trucks; Gelato;
+        Ice Cream & Frozen Yogurt = ice cream, frozen yogurt;
+        Juice Bars & Smoothies = juice, juice bar, smoothie; Macarons;
+        Patisserie/Cake Shop = pastry, patisserie; Pretzels; Shaved Ice; Street Vendors;
+        Tea Rooms = teahouse; Wineries
+    """,
+    ("Bars", "Nightlife"): """
+        Bars; Beer Bar; Beer Gardens = biergarten; Cocktail Bars = cocktail; Dive Bars; Irish Pub;
+        Lounges; Pubs; Sports Bars; Wine Bars = bar a vin
+    """,
+}
+# What Yelp itself lists beside a category.
+_ALSO = {
+    "Cafes": "Coffee & Tea",
+    "Cantonese": "Chinese",
+    "Dim Sum": "Chinese",
+    "Ramen": "Japanese",
+    "Sushi Bars": "Japanese",
+    "Szechuan": "Chinese",
+    "Tacos": "Mexican",
+}
+_FEATURE_OF = {
+    "Vegetarian": "vegetarian",
+    "Vegan": "vegan",
+    "Gluten-Free": "gluten free",
+    "Halal": "halal",
+    "Kosher": "kosher",
+    "Bars": "alcohol",
+    "Breweries": "alcohol",
+    "Brewpubs": "alcohol",
+    "Music Venues": "live music",
+}
+_NOT_FOR_EATING = """
+    Active Life; Arts & Entertainment; Auto Repair; Automotive; Bank; Beauty & Spas; Beer;
+    Beer, Wine & Spirits; Butcher; Convenience Stores; Dentists; Do-It-Yourself Food; Drugstores;
+    Education; Farmers Market; Financial Services; Food Delivery Services; Gas Stations; Grocery;
+    Gyms; Hair Salons; Hardware Stores; Health & Medical; Home Services; Hotels; Hotels & Travel;
+    Local Services; Pets; Pharmacy; Professional Services; Real Estate; Shopping; Specialty Food;
+    Supermarket
+"""
+_FILLER = frozenset({"food", "cuisine", "restaurant", "restaurants"})
+
+
+def _key(word: str) -> str:
+    """Without case, spaces or a plural ending: "steak_house" and "Steakhouses" agree."""
+    joined = fold(word).replace(" ", "")
+    for ending, singular in (("ies", "y"), ("ie", "y"), ("ches", "ch"), ("s", "")):
+        if joined.endswith(ending):
+            return joined.removesuffix(ending) + singular
+    return joined
+
+
+def _read_vocabulary() -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
+    categories: dict[str, str] = {}
+    parents: dict[str, tuple[str, ...]] = {}
+    for broad, text in _VOCABULARY.items():
+        for item in text.split(";"):
+            name, _, others = item.strip().partition(" = ")
+            parents[name] = broad
+            categories |= {_key(word): name for word in (name, *others.split(",")) if word}
+    return categories, parents
+
+
+_CATEGORY_OF, _PARENTS = _read_vocabulary()
+_OTHER_TRADES = frozenset(map(_key, _NOT_FOR_EATING.split(";")))
+
+
+@lru_cache(maxsize=4096)
+def category_for(word: str) -> str | None:
+    """Yelp's category for a cuisine word such as "steak_house", "BBQ" or "Thai food"."""
+    bare = " ".join(part for part in fold(word).split() if part not in _FILLER)
+    return _CATEGORY_OF.get(_key(word)) or _CATEGORY_OF.get(_key(bare))
+
+
+def classify(places: Sequence[Place]) -> list[Place]:
+    """One file's places with their categories in Yelp's words, and the features that those imply.
+
+    In a list that is mostly of restaurants, a row with no category or an unfamiliar one is taken
+    for a restaurant too. So is every place of a file that has no categories at all.
+    """
+    described = [place for place in places if place.categories]
+    if not described:
+        return [replace(place, categories=("Restaurants",)) for place in places]
+    own = [place for place in described if place.source == "table"]
+    eateries = sum(any(map(category_for, place.categories)) for place in own)
+    mostly_eateries = bool(own) and 2 * eateries >= len(own)
+    result = []
+    for place in places:
+        categories = place.categories
+        if place.source != "yelp":
+            categories = _translate(categories, mostly_eateries)
+        features = _with_implied(place.features, categories)
+        if (categories, features) != (place.categories, place.features):
+            place = replace(place, categories=categories, features=features)
+        result.append(place)
+    return result
+
+
+def serves_food_or_drink(categories: Sequence[str]) -> bool:
+    """Yelp's "Food" also covers chemists and petrol stations, which are nobody's dinner."""
+    if not _PARENTS.keys().isdisjoint(categories):
+        return True
+    if "Food" in categories:
+        return not any(map(_is_other_trade, categories))
+    return tuple(categories) == ("Nightlife",)
+
+
+@lru_cache(maxsize=4096)
+def _is_other_trade(word: str) -> bool:
+    return _key(word) in _OTHER_TRADES
+
+
+def _translate(words: Sequence[str], presume_restaurant: bool) -> tuple[str, ...]:
+    names = [category_for(word) or _tidy(word) for word in words]
+    names += [_ALSO[name] for name in names if name in _ALSO]
+    broad = [parent for name in names for parent in _PARENTS.get(name, ())]
+    unplaced = not broad and BROAD_CATEGORIES.isdisjoint(names)
+    if presume_restaurant and unplaced and not any(map(_is_other_trade, words)):
+        broad = ["Restaurants"]
+    # The broad ones go last, so that a place's first category says what it is.
+    return tuple(dict.fromkeys([name for name in names if name and name not in broad] + broad))
+
+
+def _tidy(word: str) -> str:
+    spaced = word.replace("_", " ").strip()
+    return spaced.title() if spaced.islower() else spaced
+
+
+def _with_implied(features: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
+    known = {*features, *(_FEATURE_OF[name] for name in categories if name in _FEATURE_OF)}
+    if "vegan" in known:
+        known.add("vegetarian")
+    return features if len(known) == len(features) else in_order(known)

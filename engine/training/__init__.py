@@ -1,0 +1,1 @@
+"""Writing a model file, and building and switching generations of data."""

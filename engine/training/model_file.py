@@ -1,0 +1,86 @@
+"""Training: everything that the bot needs to know, worked out once and written to one file."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from engine.core.blas import one_blas_thread
+from engine.core.dataset import Dataset, History
+from engine.core.progress import Progress, silent
+from engine.evaluation.metrics import rmse, rmse_interval
+from engine.models.average import Average
+from engine.models.default import Default
+from engine.models.default.rehearsal import Rehearsal
+from engine.models.neighbors import Neighbors
+from engine.ranking import Ranker
+from engine.store.model import ModelInfo, ModelWriter
+
+__all__ = ["ModelInfo", "train"]
+
+MIN_TO_SCORE = 50
+MAX_TO_SCORE = 100_000
+LOADED_AT_START = (
+    "blend",
+    "chance_head",
+    "constants",
+    "member_prior",
+    "places",
+    "place_profiles",
+    "place_similarities",
+    "place_zones",
+    "zone_similarities",
+    "zones",
+)
+"""Every table that a reply needs. Each gets a checksum, so that damage shows at once."""
+
+
+def train(
+    data: Dataset,
+    target: Path,
+    members: Sequence[History] = (),
+    seed: int = 0,
+    progress: Progress = silent,
+) -> ModelInfo:
+    """Write a new model file. Members' ratings improve places' scores and leave no other trace."""
+    with closing(ModelWriter(target)) as writer, one_blas_thread():
+        ratings, accuracy = _write_default(writer, data, members, seed, progress)
+        progress("Comparing reviewers", 0)
+        writer.write(Neighbors.fit(data, seed).tables())
+        writer.write_categories(data.catalogue.categories)
+        progress("Comparing reviewers", 1)
+        member_ratings = sum(int((m.places < len(data.catalogue)).sum()) for m in members)
+        info = ModelInfo(datetime.now(UTC), seed, ratings, member_ratings, *accuracy)
+        writer.write_info(info)
+    return info
+
+
+def _write_default(
+    writer: ModelWriter, data: Dataset, members: Sequence[History], seed: int, progress: Progress
+) -> tuple[int, tuple[float | None, float | None, bool]]:
+    """Returns how many ratings it learned from, and its accuracy."""
+    progress("Learning tastes", 0)
+    model, inner, rehearsal = Default.fit_rehearsed(data, seed)
+    accuracy = _accuracy(inner, rehearsal)
+    progress("Learning tastes", 1)
+    progress("Learning the order", 0)
+    ranker = Ranker.fit_rehearsed(model, inner, rehearsal, seed)
+    tables = {**model.with_members(members).tables(), **ranker.tables()}
+    # The catalogue holds the ratings already.
+    ratings = len(tables.pop("ratings")["stars"])
+    writer.write(tables, packed=LOADED_AT_START)
+    progress("Learning the order", 1)
+    return ratings, accuracy
+
+
+def _accuracy(inner: Default, rehearsal: Rehearsal) -> tuple[float | None, float | None, bool]:
+    """The model's RMSE, the plain average's, and whether the model clearly loses."""
+    kept, withheld = rehearsal.kept, rehearsal.withheld
+    if len(withheld) < MIN_TO_SCORE:
+        return None, None, False
+    test = withheld.take(withheld.reviewer % (1 + len(withheld) // MAX_TO_SCORE) == 0)
+    ours = inner.predict(test.reviewer, test.place)
+    plain = Average.of(kept.place, kept.stars, inner.catalogue).predict(test.reviewer, test.place)
+    # Written so that a model that predicts NaN loses too.
+    loses = not rmse_interval(ours, plain, test).low <= 0
+    return rmse(ours, test.stars), rmse(plain, test.stars), loses

@@ -1,0 +1,183 @@
+"""Importing and retraining: write new files beside the served ones, then switch in one step."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.core.catalogue import View
+from engine.core.errors import ForkcastError
+from engine.core.members import Snapshot
+from engine.core.progress import Progress, silent
+from engine.demo import write_city
+from engine.importing import Selection, build_catalogue
+from engine.ranking.trained import Trained
+from engine.recommender.contributions import Contributions, read_contributions
+from engine.recommender.linking import Linker
+from engine.store import catalogue as catalogue_file
+from engine.store import generations, members_file
+from engine.store.disk import explaining_faults
+from engine.store.generations import Generation
+from engine.training.model_file import ModelInfo, train
+
+
+@dataclass(frozen=True, slots=True)
+class TrainOptions:
+    model: str = "default"
+    """The model that will be served. It is fitted now so that the bot never has to."""
+    learn_from_messages: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    generation: Generation
+    lines: tuple[str, ...]
+    """What was done, for people."""
+
+
+_DEFAULTS = TrainOptions()
+
+
+def import_data(
+    folder: Path,
+    paths: Sequence[Path] = (),
+    selection: Selection | None = None,
+    *,
+    replace: bool = False,
+    options: TrainOptions = _DEFAULTS,
+    progress: Progress = silent,
+) -> Outcome:
+    """Build a catalogue, train on it and serve both.
+
+    With no `paths` the last import is repeated, with its own selection unless one is given.
+    """
+    with _drafting(folder) as draft:
+        served = generations.find(folder)
+        members = members_file.readable(folder)
+        source = None
+        if not paths:
+            if served is None:
+                raise ForkcastError(
+                    f"There is no earlier import in {folder} to repeat. "
+                    "Name the files: `forkcast import PATH`."
+                )
+            last = catalogue_file.read_info(served.catalogue)
+            paths, selection, source = last.paths, selection or last.selection, last.source
+        summary = build_catalogue(
+            paths, draft.catalogue, selection or Selection(), progress, source
+        )
+        if served is not None and not replace:
+            _refuse_to_drop_most(served.catalogue, draft.catalogue)
+        info, contributions = _train(draft, members, options, progress)
+        lines = (*summary.lines(), _describe(info), *_unlinked(contributions))
+        generations.switch(folder, draft)
+    return Outcome(draft, lines)
+
+
+def retrain(
+    folder: Path,
+    *,
+    repair: bool = False,
+    options: TrainOptions = _DEFAULTS,
+    progress: Progress = silent,
+) -> Outcome:
+    """Train on the served catalogue and members' ratings, and serve the result if it is sound.
+
+    With `repair` the served model is unusable, so any result is better than none.
+    """
+    generations.current(folder)  # With no data, refuse before anything is created.
+    with _drafting(folder, wait=repair) as draft:
+        generation = Generation(generations.current(folder).catalogue, draft.model)
+        info, _ = _train(generation, members_file.readable(folder), options, progress)
+        if info.loses_to_average and not repair:
+            raise ForkcastError(
+                f"The new model predicts worse than the plain average ({_errors(info)}), "
+                "so the previous one keeps serving. `forkcast evaluate` shows the details."
+            )
+        generations.switch(folder, generation)
+    return Outcome(generation, (_describe(info),))
+
+
+def build_demo(folder: Path, progress: Progress = silent) -> None:
+    """Make `folder` a data folder that serves the demo city, unless it already is one."""
+    if _has_catalogue(folder):
+        return
+    with _drafting(folder, wait=True) as draft:
+        if _has_catalogue(folder):
+            return  # Another process built it while we waited.
+        # Hidden, so that importing the folder above never mixes invented places with real ones.
+        city = folder / ".city"
+        write_city(city)
+        build_catalogue([city], draft.catalogue, Selection(), progress, "demo")
+        _train(draft, None, _DEFAULTS, progress)
+        generations.switch(folder, draft)
+
+
+def _has_catalogue(folder: Path) -> bool:
+    try:
+        catalogue_file.read_info(generations.current(folder).catalogue)
+    except ForkcastError:
+        return False
+    return True
+
+
+@contextmanager
+def _drafting(folder: Path, wait: bool = False) -> Iterator[Generation]:
+    with (
+        explaining_faults(folder, "The data being served has not changed."),
+        generations.drafting(folder, wait) as draft,
+    ):
+        yield draft
+
+
+def _train(
+    generation: Generation, members: Path | None, options: TrainOptions, progress: Progress
+) -> tuple[ModelInfo, Contributions]:
+    progress("Loading ratings", 0)
+    data = catalogue_file.read_dataset(generation.catalogue)
+    given = Contributions()
+    if members:
+        given = read_contributions(members, data.catalogue, options.learn_from_messages)
+    progress("Loading ratings", 1)
+    info = train(data, generation.model, given.histories, options.seed, progress)
+    if options.model != "default":
+        Trained.open(generation.model, generation.catalogue, data.catalogue, options.model).close()
+    return info, given
+
+
+def _refuse_to_drop_most(served: Path, draft: Path) -> None:
+    """Stop an import that would lose over half of the places. New ids alone lose nothing."""
+    try:
+        old = catalogue_file.read_catalogue(served)
+    except ForkcastError:
+        return  # A damaged catalogue has nothing to lose, and importing is its remedy.
+    new = catalogue_file.read_catalogue(draft)
+    linker, view, kept = Linker(new), View(new), 0
+    for place in old.places:
+        kept += linker.row(Snapshot.of(place), view) is not None
+        if 2 * kept >= len(old):
+            return
+    raise ForkcastError(
+        f"This import would drop {len(old) - kept:,} of the {len(old):,} current places, so "
+        "nothing was changed. Name the earlier files too to keep them, or add --replace."
+    )
+
+
+def _describe(info: ModelInfo) -> str:
+    ratings = f"{info.ratings:,} ratings" if info.ratings else "the places' details"
+    members = f" and {info.member_ratings:,} from members" if info.member_ratings else ""
+    accuracy = f" On withheld ratings: {_errors(info)}." if info.rmse is not None else ""
+    return f"Trained on {ratings}{members}.{accuracy}"
+
+
+def _errors(info: ModelInfo) -> str:
+    return f"RMSE {info.rmse:.3f}, against {info.average_rmse:.3f} for the plain average"
+
+
+def _unlinked(contributions: Contributions) -> list[str]:
+    unlinked, total = contributions.unlinked, contributions.ratings
+    if not total:
+        return []
+    kept = " They are kept, and count again once their places are imported." if unlinked else ""
+    return [f"Members' ratings that found no place: {unlinked:,} of {total:,}.{kept}"]
