@@ -119,7 +119,7 @@ class Descent:
         self._reach, self._momentum = settings.reach, settings.momentum
         # Momentum is cut off once it is negligible, before it turns into slow denormal numbers.
         decay = settings.momentum ** np.arange(2000)
-        decay = np.append(decay[decay > 1e-9], 0).astype(start.dtype)
+        decay = np.append(decay[decay > 1e-9], 0.0).astype(start.dtype)
         self._decay = np.repeat(decay[:, None], start.shape[1], axis=1)
 
     def read(self, features: Ints) -> tuple[Floats, Floats]:

@@ -50,7 +50,9 @@ class Atlas:
         region, size = np.zeros(zone.max() + 1, dtype=np.int32), len(catalogue) + 1
         for number, rows in enumerate(regions):
             region[zone[rows]] = number
-        scenes = Scenes(fit_vectors(visits, regions, size, seed), np.append(region[zone], -1))
+        scenes = Scenes(
+            fit_vectors(visits, regions, size, seed), np.append(region[zone], np.int32(-1))
+        )
         neighbours = find_neighbours(visits, regions, size)
         reviews = visits.sum(axis=0) + unseen
         fame = np.log1p(reviews)
@@ -71,7 +73,7 @@ class Atlas:
         return cls(
             catalogue,
             np.asarray(profiles["fame"], dtype=np.float32),
-            Scenes(scene, np.append(region[zone], -1)),
+            Scenes(scene, np.append(region[zone], np.int32(-1))),
             np.ascontiguousarray(era),
             _from_pairs(tables, "place_similarities", len(scene)),
             zone,

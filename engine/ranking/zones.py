@@ -72,7 +72,7 @@ def link_zones(
         seen = np.maximum(together[own, own].toarray() - np.diag(with_itself[own]), 0)
         expected = near * np.outer(seen.sum(axis=1), seen.sum(axis=0)) / max(seen.sum(), 1e-9)
         lift = near * (seen + DISTANCE_WEIGHT) / (expected + DISTANCE_WEIGHT)
-        blocks.append((lift / (lift @ share)[:, None]).astype(np.float32))
+        blocks.append(sparse.coo_array(lift / (lift @ share)[:, None], dtype=np.float32))
     return sparse.csr_array(sparse.block_diag(blocks, format="csr"))
 
 
