@@ -1,1 +1,1 @@
-"""Text in, matching places out."""
+"""Finds the places that match a search or a name. `finder.Finder` is the entry point."""

@@ -1,7 +1,8 @@
-"""The one door to search."""
+"""The entry point for searching, looking up names and locating areas."""
 
+from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,14 +10,15 @@ from engine.core.arrays import mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.search import query as q
-from engine.search.index import FEATURE_CATEGORIES, Index, Scope, Text
-from engine.search.naming import look_up, name_place
-from engine.search.parser import parse
-from engine.search.patterns import is_too_long, split_words
+from engine.search.index import FEATURE_CATEGORIES, Index, Scope, TextSearch
+from engine.search.interpretation import search
+from engine.search.location.search_area import SearchArea
+from engine.search.names.lookup import look_up, name_place
+from engine.search.parsing.parser import parse
+from engine.search.parsing.tokens import is_too_long, split_words
 from engine.search.results import Asker, Found, Named, Search
-from engine.search.search import search
 from engine.search.spelling import fold_name
-from engine.search.whereabouts import Whereabouts
+from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
 _FARTHEST_HOME_KM = 150
 _LOCATING = (q.Inside, q.Near, q.Downtown, q.Filler)
@@ -25,10 +27,12 @@ _LOCATING = (q.Inside, q.Near, q.Downtown, q.Filler)
 class Finder:
     """Searches one catalogue. Nothing in it changes but caches, so any thread may call it."""
 
-    def __init__(self, catalogue: Catalogue, text: Text) -> None:
-        self._index = Index(catalogue)
+    def __init__(self, catalogue: Catalogue, text: TextSearch) -> None:
+        self._index = Index(
+            catalogue, Vocabulary(category_terms(catalogue.categories) | lexicon_terms())
+        )
         self._text = text
-        self._added = lru_cache(maxsize=128)(_index_of)
+        self._added: WeakKeyDictionary[Catalogue, Index] = WeakKeyDictionary()
 
     def find(self, wanted: Search, asker: Asker) -> Found:
         """The places that pass a search."""
@@ -68,10 +72,10 @@ class Finder:
             # An address on a street with no places: its town or postcode will do.
             _, comma, rest = text.partition(",")
             return self.locate(rest, asker) if comma and text[:1].isdigit() else None
-        reach = Whereabouts(scope, query).reach
-        if reach is None:
+        radius = SearchArea(scope, query).radius
+        if radius is None:
             return next((inside.regions[0].area for _, inside in query.each(q.Inside)), None)
-        area = reach.centre
+        area = radius.centre
         return (
             area
             if area.metro or not self._index.catalogue.metros
@@ -93,11 +97,11 @@ class Finder:
         words = [] if is_too_long(text) else split_words(text)
         if not words:
             return None
-        length, entry = vocabulary.longest(words) or (0, None)
+        length, term = vocabulary.longest(words) or (0, None)
         rest = [vocabulary.longest([word]) for word in words[length:]]
         if not all(other and isinstance(other[1].meaning, q.Filler) for other in rest):
-            _, entry = vocabulary.misspelt(words) or ("", None)
-        match entry.meaning if entry else None:
+            _, term = vocabulary.misspelt(words) or ("", None)
+        match term.meaning if term else None:
             case q.Food(categories=names):
                 known = self._index.catalogue.category_of
                 return next((name for name in names if name in known), names[0])
@@ -106,8 +110,14 @@ class Finder:
         return None
 
     def _scope(self, asker: Asker) -> Scope:
-        added = (self._added(asker.view.added),) if asker.view.added else ()
-        return Scope(asker, (self._index, *added), self._text)
+        added = asker.view.added
+        if not added:
+            return Scope(asker, (self._index,), self._text)
+        if (index := self._added.get(added)) is None:
+            # The index holds a shallow copy: holding its own key would keep both alive for ever.
+            index = Index(copy(added), Vocabulary(category_terms(added.categories)))
+            self._added[added] = index
+        return Scope(asker, (self._index, index), self._text)
 
     def _with_metro(self, scope: Scope, area: Area) -> Area | None:
         km = scope.distances(np.arange(len(self._index.catalogue)), area)
@@ -116,12 +126,8 @@ class Finder:
         return replace(area, metro=self._index.catalogue.places[int(np.nanargmin(km))].metro)
 
 
-def _index_of(added: Catalogue) -> Index:
-    return Index(added, main=False)
-
-
 def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:
-    """The exact name first; then by area, being open, starting so, and number of reviews."""
+    """Rows whose name completes the words: exact, local, open and much reviewed ones first."""
     closed = scope.closed()
     rows, scores, offset = [], [], 0
     for part in scope.parts:

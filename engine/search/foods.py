@@ -45,7 +45,7 @@ def having(scope: Scope, food: q.Food) -> Bools:
 
 
 def _not_for_a_meal(scope: Scope, query: Query) -> Bools:
-    """Who asks what is open late means no petrol station, and who asks for dinner no sweet shop."""
+    """The places to list last when no food is named: shops, or for a meal all non-restaurants."""
     restaurants = scope.in_categories(("Restaurants",))
     if any(filler.venue for _, filler in query.each(q.Filler)):
         return ~restaurants

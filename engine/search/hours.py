@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache, partial
 from itertools import chain
 from typing import TypeVar
 from zoneinfo import ZoneInfo
@@ -10,7 +11,6 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
-from engine.core.caching import remembering
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -66,22 +66,26 @@ class Timetable:
         for zone, code in zones.items():
             inside = zone_of_span == code
             self._spans[zone] = (rows[inside], opens[inside], closes[inside])
-        self._open_from = remembering(self._scan, 16)
+        self._open_from = lru_cache(16)(partial(_scan, len(places), [*self._spans.values()]))
 
     def open(self, when: When, now: datetime) -> Bools:
         """Which places are known to be open then. The result is shared: do not change it."""
         starts = tuple(when.begins(_minute_of_week(now, zone)) for zone in self._spans)
         return self._open_from(starts, when.minutes)
 
-    def _scan(self, starts: tuple[int, ...], minutes: int) -> Bools:
-        passing = np.zeros(len(self.known), dtype=np.bool_)
-        for start, (rows, opens, closes) in zip(starts, self._spans.values(), strict=True):
-            passing[rows[_overlaps(opens, closes, start, start + minutes)]] = True
-        return passing
+
+def _scan(
+    count: int, spans: Sequence[tuple[Ints, Ints, Ints]], starts: tuple[int, ...], minutes: int
+) -> Bools:
+    """Which places are open within `minutes` of their time zone's start."""
+    passing = np.zeros(count, dtype=np.bool_)
+    for start, (rows, opens, closes) in zip(starts, spans, strict=True):
+        passing[rows[_overlaps(opens, closes, start, start + minutes)]] = True
+    return passing
 
 
 def is_open(place: Place, now: datetime) -> bool | None:
-    """None when the hours are unknown."""
+    """Whether a place is open, or None if its hours are unknown."""
     if not place.hours:
         return None
     minute = _minute_of_week(now, place.timezone)

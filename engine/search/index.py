@@ -1,26 +1,27 @@
-"""Everything that is searched: the catalogue's index, followed by that of the added places."""
+"""The index of a catalogue, and the scope that joins it to the index of added places."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints, mask_of
-from engine.core.caching import remembering
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
 from engine.core.places import BROAD_CATEGORIES, FEATURES
-from engine.search.gazetteer import Gazetteer, Region
 from engine.search.hours import Timetable
 from engine.search.lexicon import EMPTY_WORDS
-from engine.search.names import NameIndex, NameMatch
+from engine.search.location.gazetteer import Gazetteer, Region
+from engine.search.names.name_index import NameIndex, NameMatch
 from engine.search.postings import Postings
 from engine.search.results import Asker
 from engine.search.vocabulary import Vocabulary
 
-_FAME_WEIGHT = 0.06
+_POPULARITY_WEIGHT = 0.06
 _LETTER_WEIGHT = 0.06
 FEATURE_CATEGORIES = {
     "vegetarian": ("Vegetarian", "Vegan"),
@@ -33,7 +34,7 @@ FEATURE_CATEGORIES = {
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
-class Text(Protocol):
+class TextSearch(Protocol):
     """The tips and reviews, as engine.store.catalogue.CatalogueReader searches them."""
 
     @property
@@ -43,29 +44,30 @@ class Text(Protocol):
 
 
 class Index:
-    """One catalogue, arranged for search. The masks that it returns are shared: do not change."""
+    """The search structures of one catalogue. Its masks are shared and must not be changed."""
 
-    def __init__(self, catalogue: Catalogue, main: bool = True) -> None:
-        """Every server may have an index of added places, so only the `main` one is large."""
+    def __init__(self, catalogue: Catalogue, vocabulary: Vocabulary) -> None:
         places = catalogue.places
         self.catalogue = catalogue
+        self.vocabulary = vocabulary
         self.names = NameIndex(catalogue)
         self.gazetteer = Gazetteer(catalogue)
         self.timetable = Timetable(places)
-        self.vocabulary = Vocabulary(catalogue.categories, with_lexicon=main)
-        self._by_category = catalogue.membership.tocsc()
-        self._features = Postings(
+        by_category = catalogue.membership.tocsc()
+        features = Postings(
             [name for place in places for name in place.features],
             np.repeat(np.arange(len(places)), [len(place.features) for place in places]),
         )
-        broad = [catalogue.category_of.get(name, -1) for name in BROAD_CATEGORIES]
-        telling = ~np.isin(np.arange(len(catalogue.categories)), broad)
-        self.unlabelled: Bools = catalogue.membership @ telling == 0
+        specific = np.array([name not in BROAD_CATEGORIES for name in catalogue.categories])
+        self.unlabelled: Bools = catalogue.membership @ specific == 0
         """Places with no cuisine."""
-        self.in_metro = remembering(self._in_metro, 16)
-        self.called = remembering(self._called, 64)
-        self.in_categories = remembering(self._in_categories, 64)
-        self.with_feature = remembering(self._with_feature, len(FEATURES))
+        # No cache refers to the index, so it is freed without waiting for the garbage collector.
+        self.in_metro = lru_cache(16)(partial(_in_metro, catalogue))
+        self.called = lru_cache(128)(partial(_called, self.names))
+        self.in_categories = lru_cache(128)(partial(_in_categories, catalogue, by_category))
+        self.with_feature = lru_cache(len(FEATURES))(
+            partial(_with_feature, features, self.in_categories)
+        )
 
     def in_region(self, region: Region) -> Bools:
         mask = np.zeros(len(self.catalogue), dtype=np.bool_)
@@ -73,31 +75,39 @@ class Index:
             mask[rows] = True
         return mask
 
-    def _in_metro(self, metro: str) -> Bools:
-        """A place whose metro area is unknown is kept in all of them."""
-        inside: Bools = self.catalogue.metro < 0
-        if metro in self.catalogue.metros:
-            inside |= self.catalogue.metro == self.catalogue.metros.index(metro)
-        return inside
 
-    def _called(self, phrases: tuple[str, ...]) -> Bools:
-        """Places with one of these phrases in their name, in the singular or the plural."""
-        stems = [phrase.removesuffix("s") for phrase in phrases]
-        return self.names.with_any([f"{stem}{end}".split() for stem in stems for end in ("", "s")])
+def _in_metro(catalogue: Catalogue, metro: str) -> Bools:
+    """The places of a metro area, and those whose metro area is unknown."""
+    inside: Bools = catalogue.metro < 0
+    if metro in catalogue.metros:
+        inside |= catalogue.metro == catalogue.metros.index(metro)
+    return inside
 
-    def _in_categories(self, names: tuple[str, ...]) -> Bools:
-        mask = np.zeros(len(self.catalogue), dtype=np.bool_)
-        starts, rows = self._by_category.indptr, self._by_category.indices
-        for name in names:
-            if (column := self.catalogue.category_of.get(name)) is not None:
-                mask[rows[starts[column] : starts[column + 1]]] = True
-        return mask
 
-    def _with_feature(self, name: str) -> Bools:
-        mask = mask_of(self._features[name], len(self.catalogue))
-        if name == "vegetarian":
-            mask[self._features["vegan"]] = True
-        return mask | self._in_categories(FEATURE_CATEGORIES.get(name, ()))
+def _called(names: NameIndex, phrases: tuple[str, ...]) -> Bools:
+    """Places with one of these phrases in their name, in the singular or the plural."""
+    stems = [phrase.removesuffix("s") for phrase in phrases]
+    return names.with_any([f"{stem}{end}".split() for stem in stems for end in ("", "s")])
+
+
+def _in_categories(
+    catalogue: Catalogue, by_category: "sparse.csc_array[Any]", names: tuple[str, ...]
+) -> Bools:
+    mask = np.zeros(len(catalogue), dtype=np.bool_)
+    starts, rows = by_category.indptr, by_category.indices
+    for name in names:
+        if (column := catalogue.category_of.get(name)) is not None:
+            mask[rows[starts[column] : starts[column + 1]]] = True
+    return mask
+
+
+def _with_feature(
+    features: Postings, in_categories: Callable[[tuple[str, ...]], Bools], name: str
+) -> Bools:
+    mask = in_categories(FEATURE_CATEGORIES.get(name, ())).copy()
+    for feature in (name, "vegan") if name == "vegetarian" else (name,):
+        mask[features[feature]] = True
+    return mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +116,7 @@ class Scope:
 
     asker: Asker
     parts: tuple[Index, ...]
-    text: Text
+    text: TextSearch
 
     @property
     def main(self) -> Index:
@@ -129,7 +139,7 @@ class Scope:
         return mask_of(chosen, len(self.asker.view))
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:
-        """Rows and counts. Words like "of the" are in every review: slow to count, and no dish."""
+        """The rows that mention a phrase, and how often. Filler like "of the" is not counted."""
         if EMPTY_WORDS.issuperset(phrase.split()):
             return np.empty(0, dtype=np.int32), np.empty(0, dtype=np.int32)
         return self.text.mentions(phrase)
@@ -142,8 +152,8 @@ class Scope:
         return closed | self.mask(self.asker.view.closed) if self.asker.view.closed else closed
 
     def distances(self, rows: Ints, centre: Area) -> Floats:
-        latitude = self.column(lambda part: part.catalogue.latitude)[rows]
-        longitude = self.column(lambda part: part.catalogue.longitude)[rows]
+        view = self.asker.view
+        latitude, longitude = view.column("latitude", rows), view.column("longitude", rows)
         return distance_km(latitude, longitude, centre.latitude or 0.0, centre.longitude or 0.0)
 
     def matches(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
@@ -160,7 +170,7 @@ class Scope:
 
 def _rank(typed: str, match: NameMatch) -> tuple[bool, float, str]:
     fit = match.fit
-    cost = fit.cost - _FAME_WEIGHT * match.fame * (not fit.exact)
+    cost = fit.cost - _POPULARITY_WEIGHT * match.popularity * (not fit.exact)
     if fit.whole:
         # Of "The Melting Pot" and "Melting Pot", the one with the letters that were typed.
         cost += _LETTER_WEIGHT * abs(len(typed) - len(match.name))

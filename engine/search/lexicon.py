@@ -18,4 +18,4 @@ WORDS = table("words")
 GENERIC_WORDS = frozenset(WORDS["generic"])
 """Words that say what kind of place it is, and not which."""
 EMPTY_WORDS = frozenset({"n", *WORDS["filler"], *WORDS["venues"]})
-"""Words that say neither."""
+"""Words that say nothing about a place."""

@@ -12,7 +12,7 @@ class Postings:
     """For each key, the numbers filed under it, in the order given."""
 
     def __init__(self, keys: Sequence[str], numbers: Ints | None = None) -> None:
-        """File `numbers[i]`, or else `i`, under `keys[i]`."""
+        """Store `numbers[i]`, or else `i`, under `keys[i]`."""
         self.keys = tuple(sorted(set(keys)))
         self._code = dict(zip(self.keys, range(len(self.keys)), strict=True))
         self.codes: Ints = np.fromiter(map(self._code.__getitem__, keys), np.int32, len(keys))

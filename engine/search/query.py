@@ -1,12 +1,12 @@
-"""A query once it is understood: its words, and what each run of them means."""
+"""A parsed search: its words, and a typed clause for each run of them."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from engine.core.geo import Area
-from engine.search.gazetteer import Region
 from engine.search.hours import When
+from engine.search.location.gazetteer import Region
 from engine.search.results import Order
 
 
@@ -72,7 +72,7 @@ class Near:
 
     area: Area
     inferred: bool = False
-    """Not a location of the catalogue's, but where the places named after it stand."""
+    """The position is that of the places named after it, as no address has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ class Elsewhere:
 class Within:
     km: float
     units: str
-    """Those in which it was asked."""
+    """The units that the asker used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,9 +140,9 @@ class Clause:
     start: int
     end: int
     implied: bool = False
-    """Only hinted at, as "date night" hints at romantic: it gives way if nothing passes."""
+    """Only hinted at, as "date night" hints at romantic. It is dropped if nothing passes."""
     guessed: bool = False
-    """Read through a slip."""
+    """Understood by correcting a misspelling."""
     negated: bool = False
     either: bool = False
     """Joined by "or" to the clause before."""
@@ -182,7 +182,7 @@ class Query:
 
     @property
     def is_sentence(self) -> bool:
-        """It has words like "need" or "my", so an unknown word is likelier talk than name."""
+        """Whether it has words like "need" or "my". If so, an unknown word may be just chat."""
         return any(
             not filler.venue and self.text(clause) not in ("the", "and", "of", "or", "a")
             for clause, filler in self.each(Filler)

@@ -1,4 +1,4 @@
-"""What a search is told about whoever asks, and what it answers."""
+"""The values that go into a search and come out of it."""
 
 from dataclasses import dataclass, field
 from datetime import datetime

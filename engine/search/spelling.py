@@ -70,7 +70,7 @@ class Fit(NamedTuple):
 
 
 def spaced(text: str) -> str:
-    """Scripts without spaces get a word for each character, so that part of a name matches."""
+    """Put spaces around each character of a script that has none, so that parts match."""
     return text if text.isascii() else _IDEOGRAPH.sub(r" \1 ", text)
 
 
@@ -78,7 +78,7 @@ def fold_name(text: str) -> str:
     return fold(spaced(text))
 
 
-def telling(words: Sequence[str]) -> Sequence[str]:
+def core_words(words: Sequence[str]) -> Sequence[str]:
     """The words without "the" and "and", which people add and omit freely."""
     if JOINING_WORDS.isdisjoint(words):
         return words
@@ -124,11 +124,11 @@ class Speller:
 
 
 def fit(typed: Sequence[str], name: Sequence[str]) -> Fit | None:
-    """None if the words cannot mean the name."""
+    """How well the words fit the name, or None if they cannot mean it."""
     typed_whole, name_whole = squeeze(typed), squeeze(name)
     if typed_whole == name_whole:
         return Fit(0)
-    typed_words, name_words = telling(typed), telling(name)
+    typed_words, name_words = core_words(typed), core_words(name)
     typed_core, name_core = squeeze(typed_words), squeeze(name_words)
     # "the" and "and" matter only between fits that are otherwise equal, or left dangling.
     dangling = typed[-1] in JOINING_WORDS and typed[-1] not in name
@@ -231,7 +231,7 @@ def _pairings(
 
 
 def _runs(words: Sequence[str], first: int) -> Iterator[tuple[int, str]]:
-    """(last, `words[first:last]` run together), up to a blank or the gap between two numbers."""
+    """Yield each `last` with `words[first:last]` joined, until a blank or two adjacent numbers."""
     joined = ""
     for last in range(first, len(words)):
         if not words[last] or (joined[-1:].isdigit() and words[last][0].isdigit()):

@@ -1,4 +1,4 @@
-"""What a query is for, as a tier for every place."""
+"""The food or name that a query asks for, with a tier for how well each place matches it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -44,5 +44,5 @@ def count_mentions(scope: Scope, phrases: Sequence[str]) -> Ints:
 
 
 def often(mentions: Ints) -> Bools:
-    """Known for it. Among millions of reviews, three mentions are chance."""
+    """Which places mention a dish often, compared with the place that mentions it most."""
     return mentions >= max(OFTEN, int(_SHARE_OF_MOST * mentions.max(initial=0)))

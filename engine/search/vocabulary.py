@@ -1,7 +1,7 @@
 """The phrases that mean the same in every query: the lexicon's, and a catalogue's categories."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
@@ -19,90 +19,89 @@ _FAMILIES = table("families")
 _CUISINES = table("cuisines")
 
 
-class Entry(NamedTuple):
+class Term(NamedTuple):
     meaning: q.Meaning
     implied: bool = False
 
 
 class Vocabulary:
-    def __init__(self, categories: Iterable[str], with_lexicon: bool = True) -> None:
-        """Without the lexicon, it holds only what these categories add to it."""
-        own = {
-            _stem(fold(name).split()): Entry(_cuisine(name))
-            for name in categories
-            if name not in BROAD_CATEGORIES
-        }
-        if with_lexicon:
-            self._entries = own | _lexicon()
-        else:
-            self._entries = {key: own[key] for key in own.keys() - _lexicon().keys()}
+    """Looks up phrases, as typed or misspelt."""
+
+    def __init__(self, terms: Mapping[str, Term]) -> None:
+        self._terms = terms
         self._spellings = {
             spelling: key
-            for key, entry in self._entries.items()
-            if isinstance(entry.meaning, q.Food | q.Feature | q.Price | q.Chains | q.NearMe)
-            or entry.meaning in (q.Filler(venue=True), q.Downtown())
+            for key, term in self._terms.items()
+            if isinstance(term.meaning, q.Food | q.Feature | q.Price | q.Chains | q.NearMe)
+            or term.meaning in (q.Filler(venue=True), q.Downtown())
             for spelling in (key.replace(" ", ""), key.replace(" ", "") + "s")
         }
         self._speller = Speller(self._spellings)
-        self._first_words = frozenset(key.partition(" ")[0] for key in self._entries)
+        self._first_words = frozenset(key.partition(" ")[0] for key in self._terms)
 
-    def longest(self, words: Sequence[str]) -> tuple[int, Entry] | None:
+    def longest(self, words: Sequence[str]) -> tuple[int, Term] | None:
         """The longest phrase that these words start with, and its length."""
         if _singular(words[0]) in self._first_words:
             for length in range(min(len(words), _LONGEST_PHRASE), 0, -1):
-                if entry := self._entries.get(_stem(words[:length])):
-                    return length, entry
+                if term := self._terms.get(_stem(words[:length])):
+                    return length, term
         return None
 
-    def misspelt(self, words: Sequence[str]) -> tuple[str, Entry] | None:
+    def misspelt(self, words: Sequence[str]) -> tuple[str, Term] | None:
         """The phrase that these words are a slip for."""
         spelling = self._speller.correct(_DRAWN_OUT.sub(r"\1", "".join(words)))
         if spelling is None:
             return None
         key = self._spellings[spelling]
-        return key, self._entries[key]
+        return key, self._terms[key]
+
+
+def category_terms(categories: Iterable[str]) -> dict[str, Term]:
+    """A term for each of these categories that the lexicon lacks."""
+    keys = {_stem(fold(name).split()): name for name in categories if name not in BROAD_CATEGORIES}
+    return {key: Term(_cuisine(name)) for key, name in keys.items() if key not in lexicon_terms()}
 
 
 @cache
-def _lexicon() -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
-    for phrases, entry in _phrases():
+def lexicon_terms() -> dict[str, Term]:
+    terms: dict[str, Term] = {}
+    for phrases, term in _phrases():
         for phrase in phrases:
-            entries[_stem(fold(phrase).split())] = entry
-    return entries
+            terms[_stem(fold(phrase).split())] = term
+    return terms
 
 
-def _phrases() -> Iterator[tuple[Sequence[str], Entry]]:
-    """Where a phrase comes twice, the later meaning holds."""
-    yield WORDS["filler"], Entry(q.Filler())
-    yield WORDS["descriptions"], Entry(q.Word(describes=True))
-    yield WORDS["venues"], Entry(q.Filler(venue=True))
+def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
+    """The lexicon's phrases with their meanings. Of two meanings, the later one holds."""
+    yield WORDS["filler"], Term(q.Filler())
+    yield WORDS["descriptions"], Term(q.Word(describes=True))
+    yield WORDS["venues"], Term(q.Filler(venue=True))
     members = {name for names in _FAMILIES.values() for name in names}
     for name in (*sorted(members), *_CUISINES):
-        yield [name, *_CUISINES.get(name, ())], Entry(_cuisine(name))
+        yield [name, *_CUISINES.get(name, ())], Term(_cuisine(name))
     for served_by, dishes in table("dishes").items():
         for dish in dishes:
             words = tuple(dish.split("/"))
             food = q.Food(words[0].capitalize(), tuple(served_by.split(", ")), words, is_dish=True)
-            yield words, Entry(food)
+            yield words, Term(food)
     synonyms = table("features")
     for name in FEATURES:
-        yield [name, *synonyms.get(name, ())], Entry(q.Feature(name))
+        yield [name, *synonyms.get(name, ())], Term(q.Feature(name))
     for name, phrases in table("occasions").items():
-        yield phrases, Entry(q.Feature(name), implied=True)
+        yield phrases, Term(q.Feature(name), implied=True)
     for span, phrases in table("prices").items():
-        yield phrases, Entry(q.Price(*map(int, span.split())))
+        yield phrases, Term(q.Price(*map(int, span.split())))
     for order, phrases in table("superlatives").items():
-        yield phrases, Entry(q.Sort(cast(Order, order)), implied=True)
+        yield phrases, Term(q.Sort(cast(Order, order)), implied=True)
     for kind, phrases in table("waivers").items():
-        yield phrases, Entry(q.Waiver(kind))
-    yield WORDS["negations"], Entry(q.Negation())
-    yield WORDS["near_me"], Entry(q.NearMe())
-    yield WORDS["new"], Entry(q.Unrated())
-    yield WORDS["chains"], Entry(q.Chains(wanted=True))
-    yield WORDS["independent"], Entry(q.Chains(wanted=False))
-    yield WORDS["always_open"], Entry(q.AlwaysOpen())
-    yield WORDS["downtown"], Entry(q.Downtown())
+        yield phrases, Term(q.Waiver(kind))
+    yield WORDS["negations"], Term(q.Negation())
+    yield WORDS["near_me"], Term(q.NearMe())
+    yield WORDS["new"], Term(q.Unrated())
+    yield WORDS["chains"], Term(q.Chains(wanted=True))
+    yield WORDS["independent"], Term(q.Chains(wanted=False))
+    yield WORDS["always_open"], Term(q.AlwaysOpen())
+    yield WORDS["downtown"], Term(q.Downtown())
 
 
 def _cuisine(name: str) -> q.Food:
@@ -115,7 +114,7 @@ def _stem(words: Sequence[str]) -> str:
 
 
 def _singular(word: str) -> str:
-    """Not always a word, but the same for a word and its plural."""
+    """A stem that a word shares with its plural."""
     if len(word) < 4:
         return word
     if word.endswith(("ies", "ie")) and len(word) > 5:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 from engine.search.hours import Timetable, is_open, today
-from engine.search.patterns import read_pattern
+from engine.search.parsing.patterns import read_pattern
 
 MONDAY = datetime(2027, 1, 4, tzinfo=UTC)
 

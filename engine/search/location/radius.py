@@ -1,4 +1,4 @@
-"""How far a search reaches from its centre."""
+"""Limits places to a radius around a centre."""
 
 from dataclasses import dataclass
 
@@ -15,10 +15,10 @@ _KM_A_DEGREE = 111.0
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class Radius:
     centre: Area
     radii: tuple[float, ...] = ()
-    """Tried in turn. With none, distances are measured and nothing is too far."""
+    """The radii to try in turn. If empty, distances are measured but not limited."""
     inside: Bools | None = None
     """Places that are near at any radius: those in the region whose centre this is."""
 
@@ -26,7 +26,7 @@ class Reach:
         """The rows that are close enough, and their distances."""
         if not self.radii:
             return rows, scope.distances(rows, self.centre)
-        latitude = scope.column(lambda part: part.catalogue.latitude)[rows]
+        latitude = scope.asker.view.column("latitude", rows)
         apart = np.abs(latitude - (self.centre.latitude or 0)) * _KM_A_DEGREE
         inside = np.zeros(len(rows), dtype=np.bool_) if self.inside is None else self.inside[rows]
         for radius in self.radii:

@@ -1,4 +1,4 @@
-"""Putting a subject, its conditions and its whereabouts together into what was found."""
+"""Runs one reading of a query: filters its subject by the conditions and the search area."""
 
 from dataclasses import dataclass
 
@@ -7,23 +7,25 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import format_distance
 from engine.search import query as q
-from engine.search.filters import Condition, conditions, standing_conditions
+from engine.search.conditions import Condition, conditions, standing_conditions
 from engine.search.index import Scope
+from engine.search.location.radius import Radius
+from engine.search.location.search_area import SearchArea
 from engine.search.query import Clause, Query
-from engine.search.reach import Reach
 from engine.search.results import Found, Order
 from engine.search.subject import OUT, Subject
-from engine.search.whereabouts import Whereabouts
 
 _SERVER_AREA_KM = 15.0
 
 
 @dataclass(frozen=True, slots=True)
-class Sifted:
+class Attempt:
+    """What one reading of a query found, and why it failed if it did."""
+
     found: Found
-    suspects: tuple[tuple[Clause, ...], ...] = ()
-    """When nothing passed, the groups of clauses that could be to blame, the likeliest first."""
-    blames_standing: bool = False
+    droppable: tuple[tuple[Clause, ...], ...] = ()
+    """When nothing passed, the groups of clauses to try dropping, the likeliest cause first."""
+    blocked_by_standing: bool = False
     lacking: bool = False
     """The data cannot answer part of the query."""
 
@@ -32,8 +34,8 @@ class Sifted:
         return bool(len(self.found.rows))
 
 
-def sift(scope: Scope, query: Query, subject: Subject) -> Sifted:
-    where = Whereabouts(scope, query)
+def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
+    where = SearchArea(scope, query)
     asked = [*conditions(scope, query), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
     matching = (subject.tier < OUT) & (named | ~scope.closed())
@@ -46,15 +48,15 @@ def sift(scope: Scope, query: Query, subject: Subject) -> Sifted:
     preferred = passing
     for condition in standing:
         preferred = preferred & (condition.passes | named)
-    rows, km = _within_reach(scope, where, preferred)
+    rows, km = _within_radius(scope, where, preferred)
     applied = () if len(rows) and named[rows].all() else tuple(c.label for c in standing)
 
     heading = _heading(scope, subject, where, labels)
     lacking = any(condition.lacking and not condition.implied for condition in asked)
-    blames_standing = False
+    blocked_by_standing = False
     if not len(rows):
-        blames_standing = bool(standing and len(_within_reach(scope, where, passing)[0]))
-        if blames_standing:
+        blocked_by_standing = bool(standing and len(_within_radius(scope, where, passing)[0]))
+        if blocked_by_standing:
             standing_notes += [condition.lacking for condition in standing if condition.lacking]
             standing_notes.append(f"Nothing here fits your preferences: {', '.join(applied)}.")
         elif not lacking:
@@ -74,7 +76,9 @@ def sift(scope: Scope, query: Query, subject: Subject) -> Sifted:
         metros=() if where.chosen else _metros(scope, rows),
         private=where.from_home,
     )
-    return Sifted(found, () if len(rows) else _suspects(asked, where), blames_standing, lacking)
+    return Attempt(
+        found, () if len(rows) else _droppable(asked, where), blocked_by_standing, lacking
+    )
 
 
 def _apply(asked: list[Condition], passing: Bools, notes: list[str]) -> tuple[Bools, list[str]]:
@@ -92,8 +96,8 @@ def _apply(asked: list[Condition], passing: Bools, notes: list[str]) -> tuple[Bo
     return passing, list(filter(None, labels))
 
 
-def _in_area(scope: Scope, where: Whereabouts, matching: Bools, subject: Subject) -> Bools:
-    """The default area holds, unless the name that fits best is found only outside it."""
+def _in_area(scope: Scope, where: SearchArea, matching: Bools, subject: Subject) -> Bools:
+    """Limit places to the default metro area, unless the best name is only outside it."""
     if not where.metro:
         return matching
     inside = scope.column(lambda part: part.in_metro(where.metro))
@@ -106,25 +110,25 @@ def _in_area(scope: Scope, where: Whereabouts, matching: Bools, subject: Subject
     return within
 
 
-def _within_reach(scope: Scope, where: Whereabouts, passing: Bools) -> tuple[Ints, Floats | None]:
+def _within_radius(scope: Scope, where: SearchArea, passing: Bools) -> tuple[Ints, Floats | None]:
     rows = np.flatnonzero(passing)
-    return where.reach.limit(scope, rows) if where.reach else (rows, None)
+    return where.radius.limit(scope, rows) if where.radius else (rows, None)
 
 
 def _standing_distance(
-    scope: Scope, query: Query, where: Whereabouts, passing: Bools
+    scope: Scope, query: Query, where: SearchArea, passing: Bools
 ) -> list[Condition]:
     asker, km = scope.asker, scope.asker.standing.within_km
     says_where = any(query.each(q.Within)) or where.conditions or query.waives("area")
-    if not (km and asker.private and where.from_home and where.reach) or says_where:
+    if not (km and asker.private and where.from_home and where.radius) or says_where:
         return []
-    close = scope.mask(Reach(where.reach.centre, (km,)).limit(scope, np.flatnonzero(passing))[0])
+    close = scope.mask(Radius(where.radius.centre, (km,)).limit(scope, np.flatnonzero(passing))[0])
     return [Condition(f"within {format_distance(km, asker.units)}", close)]
 
 
-def _order(scope: Scope, query: Query, where: Whereabouts, notes: list[str]) -> Order:
+def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> Order:
     order: Order = next((sort.order for _, sort in reversed([*query.each(q.Sort)])), "best")
-    if order == "distance" and where.reach is None:
+    if order == "distance" and where.radius is None:
         return "best"
     if order == "price" and not scope.column(lambda part: part.catalogue.price).any():
         notes.append("This data has no prices to sort by.")
@@ -135,7 +139,7 @@ def _order(scope: Scope, query: Query, where: Whereabouts, notes: list[str]) -> 
     return order
 
 
-def _tiers(scope: Scope, where: Whereabouts, subject: Subject, rows: Ints, order: Order) -> Ints:
+def _tiers(scope: Scope, where: SearchArea, subject: Subject, rows: Ints, order: Order) -> Ints:
     tier = subject.tier[rows].astype(np.int32)
     if order != "best":
         return np.zeros_like(tier)
@@ -149,7 +153,7 @@ def _tiers(scope: Scope, where: Whereabouts, subject: Subject, rows: Ints, order
     return tier
 
 
-def _heading(scope: Scope, subject: Subject, where: Whereabouts, labels: list[str]) -> str:
+def _heading(scope: Scope, subject: Subject, where: SearchArea, labels: list[str]) -> str:
     place = where.label
     if not place and where.metro and len(scope.main.catalogue.metros) > 1:
         place = f"in the {where.metro} area"
@@ -165,9 +169,9 @@ def _why_nothing(subject: Subject, matching: Bools, heading: str) -> str:
     return "" if subject.notes else f"This catalogue has nothing for {subject.label or 'that'}."
 
 
-def _suspects(asked: list[Condition], where: Whereabouts) -> tuple[tuple[Clause, ...], ...]:
+def _droppable(asked: list[Condition], where: SearchArea) -> tuple[tuple[Clause, ...], ...]:
     lacking = tuple(clause for c in asked if c.lacking for clause in c.clauses)
-    groups = [tuple(c.clauses) for c in asked if not c.lacking] + [tuple(where.reach_clauses)]
+    groups = [tuple(c.clauses) for c in asked if not c.lacking] + [tuple(where.radius_clauses)]
     return tuple(filter(None, [lacking, *(lacking + group for group in groups if group)]))
 
 

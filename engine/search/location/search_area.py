@@ -9,25 +9,27 @@ from engine.core.arrays import Bools
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.filters import Condition
-from engine.search.gazetteer import Region
+from engine.search.conditions import Condition
 from engine.search.index import Scope
+from engine.search.location.gazetteer import Region
+from engine.search.location.radius import NEAR_KM, Radius
 from engine.search.query import Clause, Query
-from engine.search.reach import NEAR_KM, Reach
 
 _NO_HOME = "I don't know where you are: set a town, postcode or street with `!home`."
 _METROS_NAMED = 4
 
 
-class Whereabouts:
+class SearchArea:
+    """The conditions, radius and default metro area that a query's locations come to."""
+
     def __init__(self, scope: Scope, query: Query) -> None:
         self._scope, self._query = scope, query
         self._labels: list[str] = []
         self._regions: list[Region] = []
-        """Those that places must be inside."""
+        """The regions that places must be inside."""
         self.conditions: list[Condition] = []
-        self.reach: Reach | None = None
-        self.reach_clauses: list[Clause] = []
+        self.radius: Radius | None = None
+        self.radius_clauses: list[Clause] = []
         self.notes: list[str] = []
         self.from_home = False
 
@@ -36,16 +38,16 @@ class Whereabouts:
         self._context = certain[-1][0].area.metro if certain else scope.metro
         self._add_points()
         self._add_regions()
-        self.chosen = bool(self.reach) or len({region.area.metro for region in self._regions}) == 1
+        self.chosen = bool(self.radius) or len({region.area.metro for region in self._regions}) == 1
         """Whether anything picked one metro area."""
-        self.metro = "" if self.reach or self._regions or query.waives("area") else scope.metro
+        self.metro = "" if self.radius or self._regions or query.waives("area") else scope.metro
         """The default metro area, when the query does not say where."""
         self.chosen |= bool(self.metro)
-        if self.reach is None:
+        if self.radius is None:
             self._measure_from_asker()
         self._add_radius()
         self.label = " ".join(self._labels)
-        """Such as "in Tempe"."""
+        """The area as the heading words it, such as "in Tempe"."""
 
     def _add_points(self) -> None:
         for clause, elsewhere in self._query.each(q.Elsewhere):
@@ -94,7 +96,7 @@ class Whereabouts:
             self._add_group(group, group)
 
     def _add_group(self, group: Sequence[Clause], clauses: Sequence[Clause]) -> None:
-        """Regions joined by "or". A single one is the centre if the query says near or within."""
+        """Add regions joined by "or". A single one is the centre after "near" or "within"."""
         options = [clause.meaning for clause in group if isinstance(clause.meaning, q.Inside)]
         regions = [(region, one.side) for one in options for region in self._local(one.regions)]
         (first, side), negated = regions[0], group[0].negated
@@ -104,10 +106,10 @@ class Whereabouts:
             (options[0].near or measured)
             and placed
             and len(group) == 1
-            and not (negated or self.reach)
+            and not (negated or self.radius)
         ):
-            self.reach = Reach(first.area, NEAR_KM, self._mask(first))
-            self.reach_clauses += clauses
+            self.radius = Radius(first.area, NEAR_KM, self._mask(first))
+            self.radius_clauses += clauses
             return
         names = dict.fromkeys(f"{side} {region.area.label}".strip() for region, side in regions)
         preposition = {"street": "on", "metro": "in the"}.get(first.kind, "in")
@@ -123,17 +125,17 @@ class Whereabouts:
         measured = any(query.each(q.Within))
         wanted = near_me or measured or any(s.order == "distance" for _, s in query.each(q.Sort))
         radii = NEAR_KM if near_me else ()
-        self.reach_clauses += near_me
+        self.radius_clauses += near_me
         home = asker.home if asker.home and asker.home.latitude is not None else None
         away = home and self._regions and all(r.area.metro != home.metro for r in self._regions)
         if home and (near_me or ((wanted or asker.private) and not away)):
-            self.reach, self.from_home = Reach(replace(home, label="you"), radii), True
+            self.radius, self.from_home = Radius(replace(home, label="you"), radii), True
             return
         if not wanted:
             return
         areas = [*(region.area for region in self._regions), None if self._regions else asker.area]
         if centre := next((area for area in areas if area and area.latitude is not None), None):
-            self.reach = Reach(centre, radii)
+            self.radius = Radius(centre, radii)
             advice = "" if home else f"{_NO_HOME} "
             self.notes.append(f"{advice}Distances are from {centre.label}.")
         elif not measured:
@@ -142,27 +144,27 @@ class Whereabouts:
     def _add_radius(self) -> None:
         for clause, within in [*self._query.each(q.Within)][-1:]:
             label = f"within {format_distance(within.km, within.units)}"
-            if self.reach is None:
+            if self.radius is None:
                 self._lack(clause, _NO_HOME)
                 self._labels.append(label)
                 return
-            self.reach = Reach(self.reach.centre, (within.km,))
-            self.reach_clauses.append(clause)
-            self._labels.append(f"{label} of {self.reach.centre.label}")
+            self.radius = Radius(self.radius.centre, (within.km,))
+            self.radius_clauses.append(clause)
+            self._labels.append(f"{label} of {self.radius.centre.label}")
             return
-        if self.reach and self.reach.radii:
-            self._labels.append(f"near {self.reach.centre.label}")
+        if self.radius and self.radius.radii:
+            self._labels.append(f"near {self.radius.centre.label}")
 
     def _centre_on(self, area: Area, clause: Clause) -> None:
         if clause.negated:
             km = self._scope.distances(np.arange(len(self._scope.asker.view)), area)
             self.conditions.append(Condition("", km > NEAR_KM[0], [clause]))
             self._labels.append(f"not near {area.label}")
-        elif self.reach:
+        elif self.radius:
             self.notes.append(f"A search has one centre, so “near {area.label}” is set aside.")
         else:
-            self.reach = Reach(area, NEAR_KM)
-            self.reach_clauses.append(clause)
+            self.radius = Radius(area, NEAR_KM)
+            self.radius_clauses.append(clause)
 
     def _lack(self, clause: Clause, note: str) -> None:
         self.conditions.append(Condition("", self._scope.mask(), [clause], note))
@@ -175,15 +177,10 @@ class Whereabouts:
         inside = self._scope.column(lambda part: part.in_region(region))
         if not side:
             return inside
-        if side in ("north", "south"):
-            offset = self._scope.column(lambda p: p.catalogue.latitude) - (
-                region.area.latitude or 0
-            )
-        else:
-            offset = self._scope.column(lambda p: p.catalogue.longitude) - (
-                region.area.longitude or 0
-            )
-        return inside & (offset >= 0 if side in ("north", "east") else offset <= 0)
+        axis = "latitude" if side in ("north", "south") else "longitude"
+        rows = np.flatnonzero(inside)
+        offset = self._scope.asker.view.column(axis, rows) - (getattr(region.area, axis) or 0)
+        return self._scope.mask(rows[offset >= 0 if side in ("north", "east") else offset <= 0])
 
 
 def _coverage(scope: Scope) -> str:

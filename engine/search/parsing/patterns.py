@@ -1,4 +1,4 @@
-"""Splitting a line into words, and reading the clauses that hold numbers: times, prices, distances.
+"""Reads the clauses that hold numbers: times, prices and distances.
 
 Each reader is given the rest of the line and returns how much of it it read, and as what.
 """
@@ -6,39 +6,13 @@ Each reader is given the rest of the line and returns how much of it it read, an
 import re
 from typing import NamedTuple, cast
 
-from anyascii import anyascii
-
 from engine.core.geo import AMOUNT, UNIT, Area, parse_distance
 from engine.core.places import MINUTES_PER_DAY
 from engine.search import query as q
 from engine.search.hours import DAYS, NIGHT_ENDS, When, clock
 from engine.search.lexicon import table
+from engine.search.parsing.tokens import COORDINATES
 from engine.search.results import Order
-from engine.search.spelling import spaced
-
-LONGEST_LINE = 250
-MOST_WORDS = 30
-
-_EMOJI = {sign: words for words, signs in table("emoji").items() for sign in signs}
-_PICTURE = re.compile("([\U0001f1e6-\U0001f1ff]{2}|[\u2190-\u2bff\U0001f000-\U0001faff])\\1*")
-ID = re.compile(r"(?<!\S)(?i:id):(\S+)")
-_COORDINATES = r"(-?\d{1,3}\.\d{2,}),(-?\d{1,3}\.\d{2,})"
-_REWRITES = [
-    (re.compile(pattern), words)
-    for pattern, words in (
-        (r"['`]", ""),
-        (r"&", " and "),
-        (r"(?<=\d\.\d\d)(\d*)(?:\s*,\s*|\s+)(?=-?\d{1,3}\.\d\d)", r"\1,"),
-        (r"(?<=[\d$])\+", " or more "),
-        (r"<=?", " up to "),
-        (r"\bw/o\b", "without"),
-        (r"\b([ap])\.m\b", r"\1m"),
-    )
-]
-_WORD = re.compile(
-    rf"{_COORDINATES}|\$+\d*|\.\d+|[a-z0-9]+(?:(?<=\d)[.:,]\d[a-z0-9]*)?"
-    r"|(?<=[a-z]{3})/(?=[a-z]{3})|(?<!\S)-(?=[a-z]{3})"  # thai/indian, -pizza
-)
 
 _ORDERS = {word: order for order, words in table("orders").items() for word in words}
 _SORT = re.compile(
@@ -71,7 +45,7 @@ _TRIP = re.compile(
     r"|walking distance |walkable )"
 )
 _WALKING_KM_A_MINUTE, _DRIVING_KM_A_MINUTE, _SHORT_WALK_MINUTES = 0.08, 0.6, 15
-_POINT = re.compile(rf"(?:(?:in|near|at|around|of|from|to) )*{_COORDINATES} ")
+_POINT = re.compile(rf"(?:(?:in|near|at|around|of|from|to) )*{COORDINATES} ")
 
 _WEEKDAYS = {
     spelling: number
@@ -107,55 +81,35 @@ _TIME_PART = re.compile(
 _OPEN = re.compile(r"(?:(?:still|currently|now|stays?) )?(?:open |opens |opened )+")
 
 
-class Reading(NamedTuple):
+class PatternMatch(NamedTuple):
     text: str
     meaning: q.Meaning
     implied: bool = False
 
 
-def is_too_long(line: str) -> bool:
-    return len(line) > LONGEST_LINE or len(split_words(line)) > MOST_WORDS
-
-
-def split_words(line: str) -> list[str]:
-    """Lower-case ASCII words, with food emoji spelt out. An `id:` keeps its case."""
-    words = []
-    for position, part in enumerate(ID.split(line)):
-        if position % 2:
-            words.append(f"id:{part}")
-            continue
-        text = anyascii(spaced(_PICTURE.sub(_spell_out, part))).lower()
-        for pattern, replacement in _REWRITES:
-            text = pattern.sub(replacement, text)
-        words += [found[0] for found in _WORD.finditer(text)]
-    return words
-
-
-def read_pattern(rest: str, units: str) -> Reading | None:
+def read_pattern(rest: str, units: str) -> PatternMatch | None:
     """`rest` is words, each followed by one space."""
     if found := _SORT.match(rest):
-        return Reading(found[0], q.Sort(cast(Order, _ORDERS[found[1]])))
+        return PatternMatch(found[0], q.Sort(cast(Order, _ORDERS[found[1]])))
     if (found := _POINT.match(rest)) and abs(float(found[1])) <= 90 and abs(float(found[2])) <= 180:
         latitude, longitude = float(found[1]), float(found[2])
         label = f"{latitude:.3f}, {longitude:.3f}"
-        return Reading(found[0], q.Near(Area(label, "", latitude, longitude)))
+        return PatternMatch(found[0], q.Near(Area(label, "", latitude, longitude)))
     if found := _PARTY.match(rest):
         if int(found[1]) < _GROUP:
-            return Reading(found[0], q.Filler(venue=True))
-        return Reading(found[0], q.Feature("good for groups"), implied=True)
+            return PatternMatch(found[0], q.Filler(venue=True))
+        return PatternMatch(found[0], q.Feature("good for groups"), implied=True)
     if found := _AVERAGE.match(rest):
-        return Reading(found[0], q.MinAverage(float(found[1])))
+        return PatternMatch(found[0], q.MinAverage(float(found[1])))
     return _read_price(rest) or _read_distance(rest, units) or _read_time(rest)
 
 
-def _spell_out(picture: re.Match[str]) -> str:
-    return f" {_EMOJI.get(picture[1], '')} "
-
-
-def _read_price(rest: str) -> Reading | None:
+def _read_price(rest: str) -> PatternMatch | None:
     if found := _DOLLARS.match(rest):
         dollars = int(found[1] or found[2])
-        return Reading(found[0], q.Price(1, 1 + sum(dollars > most for most in _DOLLARS_A_HEAD)))
+        return PatternMatch(
+            found[0], q.Price(1, 1 + sum(dollars > most for most in _DOLLARS_A_HEAD))
+        )
     if not (found := _PRICE.match(rest)):
         return None
     lowest, highest = sorted((len(found["signs"]), len(found["to"] or found["signs"])))
@@ -163,22 +117,22 @@ def _read_price(rest: str) -> Reading | None:
         highest = max(1, highest - 1)
     if found["under"] or found["less"]:
         lowest = 1
-    return Reading(found[0], q.Price(lowest, 4 if found["more"] else highest))
+    return PatternMatch(found[0], q.Price(lowest, 4 if found["more"] else highest))
 
 
-def _read_distance(rest: str, units: str) -> Reading | None:
+def _read_distance(rest: str, units: str) -> PatternMatch | None:
     if found := _TRIP.match(rest):
         on_foot = not found[1] or found[2] == "walk "
         pace = _WALKING_KM_A_MINUTE if on_foot else _DRIVING_KM_A_MINUTE
-        return Reading(found[0], q.Within(int(found[1] or _SHORT_WALK_MINUTES) * pace, units))
+        return PatternMatch(found[0], q.Within(int(found[1] or _SHORT_WALK_MINUTES) * pace, units))
     if (found := _WITHIN.match(rest)) and (km := parse_distance(found[1] or found[2], units)):
         typed = "mi" if "mi" in found[0] else "km" if re.search(r"[\d ]k|\dm", found[0]) else units
-        return Reading(found[0], q.Within(km, typed))
+        return PatternMatch(found[0], q.Within(km, typed))
     return None
 
 
-def _read_time(rest: str) -> Reading | None:
-    """The word "open", then a day and a time in either order. Clear ones need no "open"."""
+def _read_time(rest: str) -> PatternMatch | None:
+    """Read "open" and a day and a time in either order. Unambiguous times need no "open"."""
     opening = _OPEN.match(rest)
     end = opening.end() if opening else 0
     day = time = None
@@ -194,7 +148,7 @@ def _read_time(rest: str) -> Reading | None:
         end = part.end()
     if not end:
         return None
-    return Reading(rest[:end], _when(day, time), implied=not opening)
+    return PatternMatch(rest[:end], _when(day, time), implied=not opening)
 
 
 def _is_clear(part: re.Match[str], after_day: bool) -> bool:
@@ -225,7 +179,7 @@ def _when(day: str | None, time: re.Match[str] | None) -> When:
 
 
 def _minute_of_day(time: re.Match[str]) -> int:
-    """Past 1,440 for the small hours that end a day, as in "Friday until 2"."""
+    """Minutes since midnight. The small hours that end a day ("until 2") are past 1,440."""
     if time["named"]:
         return 12 * 60 if time["named"] == "noon" else MINUTES_PER_DAY
     hour, closing = int(time["hour"]), bool(time["until"] or time["after"])

@@ -1,4 +1,4 @@
-"""Reading "in", "on" or "near" and the location that follows."""
+"""PatternMatch "in", "on" or "near" and the location that follows."""
 
 from dataclasses import replace
 from types import UnionType
@@ -7,15 +7,15 @@ import numpy as np
 
 from engine.core.geo import Area
 from engine.search import query as q
-from engine.search.gazetteer import Gazetteer
-from engine.search.naming import look_up
-from engine.search.phrases import Phrases, is_unknown, regions_of
+from engine.search.location.gazetteer import Gazetteer, centre
+from engine.search.names.lookup import look_up
+from engine.search.parsing.phrases import Phrases, is_unknown, regions_of
+from engine.search.parsing.streets import read_address, read_corner
 from engine.search.query import Clause
-from engine.search.streets import read_address, read_corner
 
 _NEAR = frozenset({"near", "around", "nearby", "close to", "next to", "near to", "closest to"})
 _SURE = _NEAR | {"in"}
-"""After these comes a location, even one that we lack. The others have further uses."""
+"""Prepositions that are always followed by a location, even one that the catalogue lacks."""
 _PREPOSITIONS = _SURE | {"on", "at", "by", "from", "of", "to"}
 _LONGEST_NAME = 8
 _FEWEST_NAMESAKES = 3
@@ -82,7 +82,7 @@ def _region(phrases: Phrases, start: int) -> Clause | None:
 
 
 def _is_firm(region: Clause) -> bool:
-    """A street or a state may be only the start of something: "ohio city"."""
+    """Whether a region is surely meant. A street or state may start a longer name: Ohio City."""
     return regions_of(region)[0].kind not in ("street", "state")
 
 
@@ -107,7 +107,7 @@ def _may_be(clause: Clause | None, kinds: type | UnionType) -> bool:
 
 
 def _landmark(phrases: Phrases, start: int, end: int, place: bool, fuzzy: bool) -> q.Near | None:
-    """A place of exactly this name, else a district that names know of, else a likely place."""
+    """Locate the words as a place's exact name, else as a district, else as a likely name."""
     found = look_up(phrases.scope, " ".join(phrases.words[start:end])) if place else None
     if not (found and found.exact) and (district := _district(phrases, start, end)):
         return q.Near(district, inferred=True)
@@ -120,7 +120,7 @@ def _landmark(phrases: Phrases, start: int, end: int, place: bool, fuzzy: bool) 
 
 
 def _district(phrases: Phrases, start: int, end: int) -> Area | None:
-    """Where the places that are named after these words, or whose tips cite them, crowd."""
+    """The centre of the places whose names or tips have these words, if they are clustered."""
     scope, words = phrases.scope, phrases.words[start:end]
     index, phrase = scope.main, " ".join(words)
     named = index.names.with_words(words)
@@ -131,7 +131,7 @@ def _district(phrases: Phrases, start: int, end: int) -> Area | None:
     rows = np.flatnonzero(named & index.in_metro(scope.metro) if scope.metro else named)
     if len(rows) < _FEWEST_NAMESAKES:
         return None
-    area = index.gazetteer.centre(phrase.title(), "", rows)
+    area = centre(index.catalogue, phrase.title(), "", rows)
     close = rows[scope.distances(rows, area) < _DISTRICT_KM]
     if len(close) <= _DISTRICT_SHARE * len(rows):
         return None

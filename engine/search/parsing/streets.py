@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.core.geo import distance_km
 from engine.search import query as q
-from engine.search.gazetteer import Gazetteer
-from engine.search.phrases import Phrases, regions_of
+from engine.search.location.gazetteer import Gazetteer, centre
+from engine.search.parsing.phrases import Phrases, regions_of
 from engine.search.query import Clause
 
 _CORNER_KM = 0.8
@@ -32,15 +32,15 @@ def read_address(phrases: Phrases, start: int) -> Clause | None:
         return None
     places = scope.main.catalogue.places
 
-    def remoteness(row: int) -> tuple[bool, float]:
+    def priority(row: int) -> tuple[bool, float]:
         place = places[row]
         number = _HOUSE_NUMBER.match(place.address)
         gap = abs(int(number[0]) - int(words[start])) if number else np.inf
         return place.metro != scope.metro, gap
 
-    nearest = min(rows[:_MOST_ON_A_STREET].tolist(), key=remoteness)
+    nearest = min(rows[:_MOST_ON_A_STREET].tolist(), key=priority)
     label, metro = streets[0].area.label, places[nearest].metro
-    area = scope.main.gazetteer.centre(label, metro, np.array([nearest]))
+    area = centre(scope.main.catalogue, label, metro, np.array([nearest]))
     return None if area.latitude is None else Clause(q.Near(area), start, end)
 
 
@@ -69,5 +69,5 @@ def read_corner(phrases: Phrases, start: int) -> Clause | None:
         return None
     label = f"{a.area.label} and {b.area.label}"
     return Clause(
-        q.Near(scope.main.gazetteer.centre(label, a.area.metro, meeting)), start, second.end
+        q.Near(centre(scope.main.catalogue, label, a.area.metro, meeting)), start, second.end
     )

@@ -21,7 +21,7 @@ class Condition:
     passes: Bools
     clauses: Sequence[Clause] = ()
     lacking: str = ""
-    """Set when the data cannot answer it at all: the sentence that says so."""
+    """A note that says why the condition cannot be checked, if it cannot."""
 
     @property
     def implied(self) -> bool:

@@ -10,8 +10,8 @@ from engine.core.text import fold
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import EMPTY_WORDS
-from engine.search.names import NameMatch
-from engine.search.naming import branches, worth_listing
+from engine.search.names.lookup import branches, worth_listing
+from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Query
 from engine.search.spelling import SAME_SPELLING
 from engine.search.subject import OFTEN, OUT, Subject, count_mentions, often, tiers
@@ -33,7 +33,7 @@ class NameSpan:
 
 
 def unknown_words(query: Query) -> list[Clause]:
-    """Words that mean nothing else. "Spicy" describes a food, but with no food it may be a name."""
+    """The words that may be a name. One like "spicy" counts only if no food is asked for."""
     has_food = any(not clause.negated for clause, _ in query.each(q.Food))
     words = query.each(q.Word)
     return [c for c, word in words if not c.negated and not (word.describes and has_food)]
@@ -86,12 +86,12 @@ def _span(scope: Scope, query: Query, run: Sequence[Clause], fuzzy: bool) -> Nam
 
 
 def _leftover(query: Query, run: Sequence[Clause]) -> float:
-    """How unlikely the other clauses are beside a name: "open now" is common, "pizza" is not."""
-    return sum(_surprise(clause) for clause in query.clauses if clause not in run)
+    """The cost of the clauses outside a name: low for "open now", and high for "pizza"."""
+    return sum(_leftover_cost(clause) for clause in query.clauses if clause not in run)
 
 
-def _surprise(clause: Clause) -> float:
-    """On the scale of `spelling.Fit.cost`."""
+def _leftover_cost(clause: Clause) -> float:
+    """The cost of one clause outside a name, on the scale of `spelling.Fit.cost`."""
     if clause.guessed or (isinstance(clause.meaning, q.Food | q.Word) and not clause.negated):
         return 2.4
     return 0.5 if isinstance(clause.meaning, q.Filler) else 0.8
@@ -120,7 +120,7 @@ def partial_name(scope: Scope, query: Query) -> NameSpan | None:
 
 
 def _is_plain(run: Sequence[Clause]) -> bool:
-    """Just a cuisine or a diet, as in "Mexican restaurant"."""
+    """Whether the clauses are just a cuisine or a diet, as in "Mexican restaurant"."""
     meanings = [clause.meaning for clause in run if clause.meaning != q.Filler(venue=True)]
     if len(meanings) != 1:
         return False

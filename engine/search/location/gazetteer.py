@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from engine.core.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
 from engine.core.arrays import Ints
-from engine.core.caching import remembering
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.core.text import fold
@@ -51,11 +51,11 @@ class Gazetteer:
         streets = [_street_of(place.address) for place in places]
         street_keys = {street: street_key(fold(street).split()) for street in set(streets)}
         self._rows: dict[Kind, Postings] = {
-            "metro": _filed([place.metro for place in places]),
-            "town": _filed([place.city for place in places]),
-            "neighbourhood": _filed(districts, np.repeat(np.arange(len(places)), counts)),
+            "metro": _postings([place.metro for place in places]),
+            "town": _postings([place.city for place in places]),
+            "neighbourhood": _postings(districts, np.repeat(np.arange(len(places)), counts)),
             "postcode": Postings([place.postal_code.lower().replace(" ", "") for place in places]),
-            "state": _filed([place.state for place in places]),
+            "state": _postings([place.state for place in places]),
             "street": Postings([street_keys[street] for street in streets]),
         }
         self._speller = Speller((*self._rows["town"].keys, *self._rows["neighbourhood"].keys))
@@ -63,11 +63,11 @@ class Gazetteer:
             " ".join(" ".join(rows.keys) for rows in self._rows.values()).split()
         ).union(COMPASS)
         """Every word of an address, house numbers aside."""
-        self._regions = remembering(self._split_by_metro, 512)
-        self.downtown = remembering(self._downtown, 64)
+        self._regions = lru_cache(512)(partial(_split_by_metro, catalogue, self._rows))
+        self.downtown = lru_cache(64)(partial(_downtown, catalogue))
 
     def could_start(self, word: str) -> bool:
-        """A quick test that spares most words the look-ups below."""
+        """Whether a region's name could start with this word. It is quicker than a look-up."""
         return word in self.words or word in _OPENING_WORDS or not word.isalpha()
 
     def exactly(self, words: Sequence[str]) -> tuple[Region, ...]:
@@ -121,7 +121,7 @@ class Gazetteer:
         return [other.rows for other in alike if other.area.metro in (region.area.metro, "")]
 
     def metros(self) -> list[Region]:
-        """The largest first."""
+        """The metro areas, the largest first."""
         keys = filter(None, self._rows["metro"].keys)
         regions = [region for key in keys for region in self._regions("metro", key)]
         return sorted(regions, key=lambda region: -len(region.rows))
@@ -145,7 +145,7 @@ class Gazetteer:
         ]
 
     def _street(self, words: Sequence[str], key: str) -> tuple[Region, ...]:
-        """W 25th St can be miles from E 25th St, so a compass point counts if addresses have it."""
+        """The regions of a street, narrowed by a compass point if addresses have one."""
         if words[0] in COMPASS_POINTS and not key.startswith(f"{words[0]} "):
             return self._regions("street", key, words[0][0]) or self._regions("street", key)
         return self._regions("street", key)
@@ -163,54 +163,61 @@ class Gazetteer:
                 )
         return ()
 
-    def _downtown(self, town: Region) -> Area | None:
-        """Where a town's places stand closest together."""
-        rows = town.rows[~np.isnan(self._catalogue.latitude[town.rows])]
-        if not len(rows):
-            return None
-        positions = self._catalogue.latitude[rows] + 1j * self._catalogue.longitude[rows]
-        crowds = []
-        for shift in (0, 0.5, 0.5j, 0.5 + 0.5j):  # Four grids, so that no line splits the centre.
-            cells = np.round(positions / _DOWNTOWN_CELL_DEGREES + shift)
-            distinct, counts = np.unique(cells, return_counts=True)
-            crowds.append(rows[cells == distinct[counts.argmax()]])
-        return self.centre(f"downtown {town.area.label}", town.area.metro, max(crowds, key=len))
 
-    def _split_by_metro(self, kind: Kind, key: str, point: str = "") -> tuple[Region, ...]:
-        if not (stem := key.rstrip(" *")):
-            return ()
-        rows = self._rows[kind][stem]
-        if stem != key:
-            rows = np.union1d(rows, self._rows[kind].starting(key[:-1]))
-        if point:
-            places = self._catalogue.places
-            starts = (_street_of(places[row].address).lower().split()[0].strip(".") for row in rows)
-            rows = rows[[COMPASS_POINTS.get(start) == point for start in starts]]
-        metros = self._catalogue.metro[rows]
-        groups = sorted((rows[metros == metro] for metro in np.unique(metros)), key=len)
-        return tuple(self._region(kind, key, point, group) for group in reversed(groups))
+def _downtown(catalogue: Catalogue, town: Region) -> Area | None:
+    """Where a town's places stand closest together."""
+    rows = town.rows[~np.isnan(catalogue.latitude[town.rows])]
+    if not len(rows):
+        return None
+    positions = catalogue.latitude[rows] + 1j * catalogue.longitude[rows]
+    crowds = []
+    for shift in (0, 0.5, 0.5j, 0.5 + 0.5j):  # Four grids, so that no line splits the centre.
+        cells = np.round(positions / _DOWNTOWN_CELL_DEGREES + shift)
+        distinct, counts = np.unique(cells, return_counts=True)
+        crowds.append(rows[cells == distinct[counts.argmax()]])
+    return centre(catalogue, f"downtown {town.area.label}", town.area.metro, max(crowds, key=len))
 
-    def _region(self, kind: Kind, key: str, point: str, rows: Ints) -> Region:
-        place = self._catalogue.places[rows[0]]
-        if kind == "metro":
-            return Region(kind, key, point, Area(f"{place.metro} area", place.metro), rows)
-        if kind == "neighbourhood":
-            label = next(name for name in place.neighbourhoods if _key(fold(name).split()) == key)
-        elif kind == "street":
-            label = " ".join(word.capitalize() for word in f"{point} {key}".rstrip("*").split())
-        elif kind == "postcode" and not key.endswith("*"):
-            label = place.postal_code
-        else:
-            label = place.city if kind == "town" else key.rstrip("*").upper()
-        return Region(kind, key, point, self.centre(label, place.metro, rows), rows)
 
-    def centre(self, label: str, metro: str, rows: Ints) -> Area:
-        rows = rows[~np.isnan(self._catalogue.latitude[rows])]
-        if not len(rows):
-            return Area(label, metro)
-        # Medians, because a few places in every town are pinned on the wrong continent.
-        latitude, longitude = self._catalogue.latitude[rows], self._catalogue.longitude[rows]
-        return Area(label, metro, float(np.median(latitude)), float(np.median(longitude)))
+def _split_by_metro(
+    catalogue: Catalogue, postings: dict[Kind, Postings], kind: Kind, key: str, point: str = ""
+) -> tuple[Region, ...]:
+    if not (stem := key.rstrip(" *")):
+        return ()
+    rows = postings[kind][stem]
+    if stem != key:
+        rows = np.union1d(rows, postings[kind].starting(key[:-1]))
+    if point:
+        places = catalogue.places
+        starts = (_street_of(places[row].address).lower().split()[0].strip(".") for row in rows)
+        rows = rows[[COMPASS_POINTS.get(start) == point for start in starts]]
+    metros = catalogue.metro[rows]
+    groups = sorted((rows[metros == metro] for metro in np.unique(metros)), key=len)
+    return tuple(_region(catalogue, kind, key, point, group) for group in reversed(groups))
+
+
+def _region(catalogue: Catalogue, kind: Kind, key: str, point: str, rows: Ints) -> Region:
+    place = catalogue.places[rows[0]]
+    if kind == "metro":
+        return Region(kind, key, point, Area(f"{place.metro} area", place.metro), rows)
+    if kind == "neighbourhood":
+        label = next(name for name in place.neighbourhoods if _key(fold(name).split()) == key)
+    elif kind == "street":
+        label = " ".join(word.capitalize() for word in f"{point} {key}".rstrip("*").split())
+    elif kind == "postcode" and not key.endswith("*"):
+        label = place.postal_code
+    else:
+        label = place.city if kind == "town" else key.rstrip("*").upper()
+    return Region(kind, key, point, centre(catalogue, label, place.metro, rows), rows)
+
+
+def centre(catalogue: Catalogue, label: str, metro: str, rows: Ints) -> Area:
+    """The area whose position is the middle of these places."""
+    rows = rows[~np.isnan(catalogue.latitude[rows])]
+    if not len(rows):
+        return Area(label, metro)
+    # Medians, because a few places in every town are pinned on the wrong continent.
+    latitude, longitude = catalogue.latitude[rows], catalogue.longitude[rows]
+    return Area(label, metro, float(np.median(latitude)), float(np.median(longitude)))
 
 
 def address_words(words: Sequence[str]) -> list[str]:
@@ -239,6 +246,6 @@ def _key(words: Sequence[str]) -> str:
     return " ".join(map(_SHORT_FORMS.get, words, words))
 
 
-def _filed(names: Sequence[str], rows: Ints | None = None) -> Postings:
+def _postings(names: Sequence[str], rows: Ints | None = None) -> Postings:
     keys = {name: _key(fold(name).split()) for name in set(names)}
     return Postings([keys[name] for name in names], rows)

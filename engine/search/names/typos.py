@@ -1,4 +1,4 @@
-"""Telling a slip of the finger from the name of another place, which the catalogue may lack."""
+"""Tells a typo from the name of another place, which the catalogue may lack."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA
 
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
-from engine.search.names import NameMatch
-from engine.search.spelling import telling
+from engine.search.names.name_index import NameMatch
+from engine.search.spelling import core_words
 
 _DISTINCTIVE_LETTERS = 5
 
@@ -21,7 +21,7 @@ def is_plain_slip(scope: Scope, words: Sequence[str], matches: Sequence[NameMatc
     spelling = best.spelling
     if any(m.fit.cost <= best.fit.cost + 0.3 and m.spelling != spelling for m in matches):
         return False
-    typed, meant = telling(words), telling(best.name.split())
+    typed, meant = core_words(words), core_words(best.name.split())
     changed = [pair for pair in zip(typed, meant, strict=False) if pair[0] != pair[1]]
     if len(typed) != len(meant) or len(changed) != 1:
         return False
@@ -39,7 +39,7 @@ def is_plain_slip(scope: Scope, words: Sequence[str], matches: Sequence[NameMatc
 
 
 def _is_same_word(slip: str, word: str) -> bool:
-    """Any slip leaves "pizzeria" itself, but one letter turns "house" into "horse"."""
+    """Whether a slip can only mean this word. "Pizzaria" can, but "horse" is not "house"."""
     if len(word) > 7:
         return slip.rstrip("s") != word.rstrip("s")
     undoubled = [[letter for letter, _ in groupby(spelling)] for spelling in (slip, word)]

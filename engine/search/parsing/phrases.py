@@ -1,12 +1,12 @@
-"""The phrase that starts at a word of the query: as typed, or failing that through a slip."""
+"""Finds the known phrase that starts at each word of a line, correcting misspellings."""
 
 from collections.abc import Callable, Sequence
 
 from engine.search import query as q
-from engine.search.gazetteer import Gazetteer, Region
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
-from engine.search.patterns import read_pattern
+from engine.search.location.gazetteer import Gazetteer, Region
+from engine.search.parsing.patterns import read_pattern
 from engine.search.query import Clause
 from engine.search.spelling import Speller
 
@@ -67,8 +67,8 @@ class Phrases:
         options = []
         for part in self.scope.parts:
             if phrase := part.vocabulary.longest(rest):
-                length, entry = phrase
-                options.append(Clause(entry.meaning, at, at + length, entry.implied))
+                length, term = phrase
+                options.append(Clause(term.meaning, at, at + length, term.implied))
         if reading := read_pattern(" ".join(rest) + " ", self.scope.asker.units):
             end = at + reading.text.count(" ")
             options.append(Clause(reading.meaning, at, end, reading.implied))
@@ -100,7 +100,7 @@ class Phrases:
         return None
 
     def _is_strange(self, word: str) -> bool:
-        """No name has it, or it is long and just one does, which may be misspelt itself."""
+        """Whether a word may be misspelt: no name has it, or it is long and only one name does."""
         return word.isalpha() and not any(
             len(part.names.words[word]) > (len(word) > 6) or part.names.spelt([word])
             for part in self.scope.parts
@@ -118,10 +118,10 @@ def regions_of(clause: Clause | None) -> tuple[Region, ...]:
 
 
 def is_unknown(clause: Clause | None) -> bool:
-    """It could as well be part of a name, like "hot" or "new"."""
+    """Whether a clause has no meaning, or one so weak ("hot", "new") that it may be a name."""
     return clause is None or isinstance(clause.meaning, q.Word | q.Unrated)
 
 
 def _precedence(clause: Clause) -> tuple[int, bool]:
-    """Longer wins; a town called Surprise beats a word that says nothing."""
+    """A sort key: the longer phrase wins, and a town called Surprise beats a filler word."""
     return clause.end, not isinstance(clause.meaning, q.Filler | q.Word)

@@ -1,4 +1,4 @@
-"""Which place a name means, and whether that is beyond doubt."""
+"""Looks up the place that a name means, and decides whether that is beyond doubt."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ import numpy as np
 from engine.core.addresses import COMPASS, STREET_TYPES
 from engine.core.scores import trailing_score
 from engine.core.text import fold
-from engine.search.gazetteer import address_words
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
-from engine.search.names import NameMatch
-from engine.search.patterns import ID
+from engine.search.location.gazetteer import address_words
+from engine.search.names.name_index import NameMatch
+from engine.search.names.typos import is_plain_slip
+from engine.search.parsing.tokens import ID
 from engine.search.results import Named
-from engine.search.slips import is_plain_slip
-from engine.search.spelling import SAME_SPELLING, fold_name, squeeze, telling
+from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
 
 _MOST_NAMES = 12
 _MARGIN = 1.5
@@ -39,12 +39,12 @@ class Lookup:
 
     @property
     def likely(self) -> bool:
-        """Close enough to search around, though perhaps not to rate."""
+        """Whether the match is good enough to be the centre of a search."""
         return self.cost <= _MARGIN
 
 
 def name_place(scope: Scope, line: str, scored: bool) -> Named:
-    """A number that ends the line is a score unless the name fits as well with it."""
+    """Look up a name. A number that ends it is a score, unless a name fits as well with it."""
     line = " ".join(line.split())
     score = trailing_score(line) if scored else None
     if score is None:
@@ -101,10 +101,10 @@ def branches(scope: Scope, matches: Sequence[NameMatch]) -> list[int]:
 
 
 def _is_long_form(match: NameMatch, short: NameMatch) -> bool:
-    """A chain is listed both as "Zorro" and as "Zorro Mexican Grill"."""
+    """Whether `match` is a chain's longer name, as "Zorro Mexican Grill" is for "Zorro"."""
     extra = match.name.removeprefix(f"{short.name} ")
     several = len(match.rows) >= _FEWEST_BRANCHES
-    return several and extra != match.name and GENERIC_WORDS.issuperset(telling(extra.split()))
+    return several and extra != match.name and GENERIC_WORDS.issuperset(core_words(extra.split()))
 
 
 def _by_name(scope: Scope, words: Sequence[str], matches: Sequence[NameMatch]) -> Lookup:
@@ -139,11 +139,11 @@ def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Look
 def _is_short_form(
     name: Sequence[str], matches: Sequence[NameMatch], family: Sequence[int]
 ) -> bool:
-    """The word "zorro" stands for the chain Zorro Grill, but "china" for no one China Garden."""
+    """Whether the words abbreviate one chain, as "zorro" does Zorro Grill and "china" does not."""
     best = matches[0]
     return (
         not best.fit.slips
-        and best.spelling.startswith(squeeze(telling(name)))
+        and best.spelling.startswith(squeeze(core_words(name)))
         and not GENERIC_WORDS.issuperset(name)
         and len(family) > max(1, _MOST_OF_THEM * sum(len(match.rows) for match in matches))
     )
@@ -177,20 +177,20 @@ def _is_at(scope: Scope, row: int, where: Sequence[str]) -> bool:
 
 
 def _is_one(scope: Scope, rows: Sequence[int]) -> bool:
-    """There is one, or only the first is still open."""
+    """Whether there is just one row, or only the first is still open."""
     closed = [scope.asker.view.is_closed(row) for row in rows]
     return len(rows) == 1 or (not closed[0] and all(closed[1:]))
 
 
 def _nearest_first(scope: Scope, rows: Iterable[int], typed: NameMatch | None = None) -> list[int]:
-    """Open places first, then those in the asker's metro area, under the name that was typed."""
+    """Sort rows by being open, being in the asker's metro area and having the typed name."""
     view, metro = scope.asker.view, scope.metro
     as_typed = set(typed.rows.tolist()) if typed else set()
 
-    def remoteness(row: int) -> tuple[bool, bool, bool, bool, int]:
+    def priority(row: int) -> tuple[bool, bool, bool, bool, int]:
         place = view.place(row)
         elsewhere = bool(metro) and place.metro != metro
         only = len(as_typed) == 1 and row in as_typed
         return not only, view.is_closed(row), elsewhere, row not in as_typed, -place.review_count
 
-    return sorted(rows, key=remoteness)
+    return sorted(rows, key=priority)

@@ -1,4 +1,4 @@
-"""One search from line to result: which reading of the line holds, and what to offer if none."""
+"""Decides whether a query asks for a name or a food, and runs it as that."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from engine.search import query as q
+from engine.search.execution import Attempt, execute
 from engine.search.foods import by_food
 from engine.search.index import Scope
-from engine.search.name_spans import NameSpan, by_name, find_name, partial_name, unknown_words
-from engine.search.naming import look_up
-from engine.search.parser import parse
-from engine.search.patterns import ID, LONGEST_LINE, MOST_WORDS, is_too_long
+from engine.search.names.lookup import look_up
+from engine.search.names.spans import NameSpan, by_name, find_name, partial_name, unknown_words
+from engine.search.parsing.parser import parse
+from engine.search.parsing.tokens import ID, LONGEST_LINE, MOST_WORDS, is_too_long
 from engine.search.query import Query
 from engine.search.results import Alternative, Found, Search
-from engine.search.sifting import Sifted, sift
 from engine.search.subject import OUT
 
 _MOST_ALTERNATIVES = 3
@@ -35,30 +35,33 @@ def search(scope: Scope, line: str) -> Found:
         return _listed(scope, line) or _nothing(
             "Nothing to search for", "Try a cuisine, a dish or a name, such as tacos or 🍕."
         )
-    sifted = _read(scope, query)
-    if sifted.passed:
-        return sifted.found
-    alternatives = _alternatives(scope, query, sifted)
-    return replace(sifted.found, alternatives=alternatives)
+    attempt = _read(scope, query)
+    if attempt.passed:
+        return attempt.found
+    alternatives = _alternatives(scope, query, attempt)
+    return replace(attempt.found, alternatives=alternatives)
 
 
-def _read(scope: Scope, query: Query) -> Sifted:
-    """As a name if it has words that mean nothing else, otherwise as food, a namesake first."""
+def _read(scope: Scope, query: Query) -> Attempt:
+    """Run a query as a name if it has unknown words, and otherwise as food.
+
+    When both readings find places, those of the name come first.
+    """
     span = find_name(scope, query)
     if span and (unknown_words(query) or any(query.each(q.Elsewhere))):
         return _name_or_food(scope, query, span)
     plain = _as_food(scope, query)
     if span is None:
-        span = None if plain.passed or plain.blames_standing else partial_name(scope, query)
+        span = None if plain.passed or plain.blocked_by_standing else partial_name(scope, query)
         return _as_name(scope, query, span, alone=True) if span else plain
     named = _as_name(scope, query, span, alone=not plain.passed)
     far_fetched = bool(plain.found.notes) and any(query.each(q.Word))
     if named.passed and plain.passed and not far_fetched:
-        return Sifted(_join(named.found, plain.found))
+        return Attempt(_join(named.found, plain.found))
     return named if named.passed else plain
 
 
-def _name_or_food(scope: Scope, query: Query, span: NameSpan) -> Sifted:
+def _name_or_food(scope: Scope, query: Query, span: NameSpan) -> Attempt:
     fit = span.matches[0].fit
     with_food = any(not food.negated for food, _ in query.without(span.clauses).each(q.Food))
     if with_food and query.is_sentence and not fit.whole and not fit.slips:
@@ -67,14 +70,14 @@ def _name_or_food(scope: Scope, query: Query, span: NameSpan) -> Sifted:
     if named.passed or (fit.exact and not with_food):
         return named
     plain = _as_food(scope, query)
-    return plain if plain.passed or with_food or not named.suspects else named
+    return plain if plain.passed or with_food or not named.droppable else named
 
 
-def _as_food(scope: Scope, query: Query) -> Sifted:
-    return sift(scope, query, by_food(scope, query))
+def _as_food(scope: Scope, query: Query) -> Attempt:
+    return execute(scope, query, by_food(scope, query))
 
 
-def _as_name(scope: Scope, query: Query, span: NameSpan, alone: bool) -> Sifted:
+def _as_name(scope: Scope, query: Query, span: NameSpan, alone: bool) -> Attempt:
     rest = query.without(span.clauses)
     subject = by_name(scope, span, alone)
     if any(rest.each(q.Food)):
@@ -83,11 +86,11 @@ def _as_name(scope: Scope, query: Query, span: NameSpan, alone: bool) -> Sifted:
         # "Zorro burrito" is Zorro, though no source says that it has burritos.
         if (serving < OUT).any() or query.is_sentence or not span.matches[0].fit.exact:
             subject.tier, subject.label = serving, f"{subject.label} + {food.label}".strip(" +")
-    return sift(scope, rest, subject)
+    return execute(scope, rest, subject)
 
 
 def _join(first: Found, then: Found) -> Found:
-    """The namesake's rows, and after them those of the other reading."""
+    """Combine two results, with every row of `first` in a better tier than those of `then`."""
     others = ~np.isin(then.rows, first.rows)
     km, mentions = then.distance_km, then.mentions
     if km is not None:
@@ -107,24 +110,24 @@ def _join(first: Found, then: Found) -> Found:
     )
 
 
-def _alternatives(scope: Scope, query: Query, sifted: Sifted) -> tuple[Alternative, ...]:
+def _alternatives(scope: Scope, query: Query, attempt: Attempt) -> tuple[Alternative, ...]:
     """Nearby searches, each tried so that it is known to give results."""
-    if sifted.blames_standing:
+    if attempt.blocked_by_standing:
         line = " ".join(("without my preferences", *query.words))
         if _read(scope, parse(line, scope)).passed:
             return (Alternative("Without my preferences", Search(line)),)
     offered: dict[str, Alternative] = {}
-    for line in list(dict.fromkeys(_looser_lines(query, sifted)))[:_MOST_TRIES]:
+    for line in list(dict.fromkeys(_looser_lines(query, attempt)))[:_MOST_TRIES]:
         found = _read(scope, parse(line, scope)).found
         if len(found.rows):
             offered.setdefault(found.heading, Alternative(found.heading, Search(line)))
-        if len(offered) == _MOST_ALTERNATIVES or (offered and sifted.lacking):
+        if len(offered) == _MOST_ALTERNATIVES or (offered and attempt.lacking):
             break
     return tuple(offered.values())
 
 
-def _looser_lines(query: Query, sifted: Sifted) -> Iterator[str]:
-    for clauses in sifted.suspects:
+def _looser_lines(query: Query, attempt: Attempt) -> Iterator[str]:
+    for clauses in attempt.droppable:
         yield query.without(clauses).line() or _EVERYTHING
     words = [clause for clause, _ in query.each(q.Word)]
     foods = [clause for clause, _ in query.each(q.Food) if not clause.negated]
@@ -134,7 +137,7 @@ def _looser_lines(query: Query, sifted: Sifted) -> Iterator[str]:
         yield f"{' or '.join(map(query.text, foods))} {query.without(foods).line()}".strip()
         yield from (query.without([food]).line() for food in reversed(foods))
     if foods or words:
-        yield " ".join(map(query.text, foods or words)) + " anywhere" * (not sifted.suspects)
+        yield " ".join(map(query.text, foods or words)) + " anywhere" * (not attempt.droppable)
     if not words:
         yield query.without(foods).line() or _EVERYTHING
         yield _EVERYTHING

@@ -1,4 +1,4 @@
-"""The index of names: it shortlists the few that typed words could mean, for `spelling.fit`."""
+"""The index of names, which shortlists candidates for `spelling.fit` to score."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -12,7 +12,7 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import spans
 from engine.search.postings import Postings
-from engine.search.spelling import JOINING_WORDS, Fit, fit, fold_name, squeeze, telling
+from engine.search.spelling import JOINING_WORDS, Fit, core_words, fit, fold_name, squeeze
 
 _SHORTLIST = 14
 _CONTAINING = 25
@@ -25,19 +25,19 @@ _LETTER_CODES = bytes.maketrans(_LETTERS.encode(), bytes(range(len(_LETTERS))))
 class NameMatch(NamedTuple):
     fit: Fit
     name: str
-    """Folded."""
+    """The name, folded."""
     rows: Ints
-    fame: float
-    """Breaks ties between equal fits."""
+    popularity: float
+    """The log of its review count, which breaks ties between equal fits."""
 
     @property
     def spelling(self) -> str:
-        """The same for names that differ only in spacing, "the" and "and"."""
-        return squeeze(telling(self.name.split()))
+        """A key shared by names that differ only in spacing, "the" and "and"."""
+        return squeeze(core_words(self.name.split()))
 
 
 class NameIndex:
-    """A *name* here is a position in the sorted list of distinct folded names."""
+    """Indexes names by word and by trigram. A name's number is its position in sorted order."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         folded = {name: fold_name(name) for name in {place.name for place in catalogue.places}}
@@ -45,13 +45,13 @@ class NameIndex:
         self._names = self._rows.keys
         count = len(self._names)
         reviews = (catalogue.review_count + 1) * np.where(catalogue.closed, 0.1, 1)
-        self._fame: Floats = np.log1p(np.bincount(self._rows.codes, reviews, count))
+        self._popularity: Floats = np.log1p(np.bincount(self._rows.codes, reviews, count))
         # Words are split twice because 50,000 live lists would set off the garbage collector.
         self._lengths: Ints = np.array([len(name.split()) for name in self._names], dtype=np.int32)
         self.words = Postings(
             " ".join(self._names).split(), np.repeat(np.arange(count), self._lengths)
         )
-        squeezed = [squeeze(telling(name.split())) for name in self._names]
+        squeezed = [squeeze(core_words(name.split())) for name in self._names]
         self._spellings = Postings(squeezed)
         self._short = tuple(key for key in self._spellings.keys if len(key) <= _SHORT_NAME)
         self._letters: Ints = np.fromiter(map(len, squeezed), np.int32, count)
@@ -62,12 +62,12 @@ class NameIndex:
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
-        core = squeeze(telling(words))
+        core = squeeze(core_words(words))
         if not core:
             return []
         having = self._having(words)
         if len(having) > _CONTAINING:
-            order = self._lengths[having] - self._fame[having] / 20
+            order = self._lengths[having] - self._popularity[having] / 20
             for word in JOINING_WORDS.intersection(words):
                 order -= 2 * np.isin(having, self.words[word], kind="table")
             having = having[np.argpartition(order, _CONTAINING)[:_CONTAINING]]
@@ -86,7 +86,7 @@ class NameIndex:
 
     def spelt(self, words: Sequence[str]) -> list[int]:
         """The rows of exactly this name."""
-        names = self._spellings[squeeze(telling(words))]
+        names = self._spellings[squeeze(core_words(words))]
         return [row for name in names for row in self._rows.at(name).tolist()]
 
     def with_any(self, phrases: Sequence[Sequence[str]]) -> Bools:
@@ -95,7 +95,7 @@ class NameIndex:
     def completing(self, words: Sequence[str]) -> tuple[Ints, Bools]:
         """Rows whose name has these words, the last unfinished, and whether it starts so."""
         count = len(self._names)
-        starts = mask_of(self._spellings.starting(squeeze(telling(words))), count)
+        starts = mask_of(self._spellings.starting(squeeze(core_words(words))), count)
         has = mask_of(self.words.starting(words[-1]), count)
         if len(words) > 1:
             has &= mask_of(self._having(words[:-1]), count)
@@ -111,7 +111,7 @@ class NameIndex:
         return mask
 
     def _having(self, words: Sequence[str]) -> Ints:
-        lists = sorted((self.words[word] for word in telling(words)), key=len)
+        lists = sorted((self.words[word] for word in core_words(words)), key=len)
         names = lists[0] if lists else np.empty(0, dtype=np.int32)
         for others in lists[1:]:
             if len(names):
@@ -136,7 +136,7 @@ class NameIndex:
 
     def _fitted(self, words: Sequence[str], names: set[int]) -> list[NameMatch]:
         return [
-            NameMatch(found, self._names[name], self._rows.at(name), float(self._fame[name]))
+            NameMatch(found, self._names[name], self._rows.at(name), float(self._popularity[name]))
             for name in names
             if (found := fit(words, self._names[name].split()))
         ]

@@ -1,4 +1,4 @@
-"""Reading a line from left to right, taking at each word the longest phrase with a meaning."""
+"""Parses a line from left to right, taking the longest known phrase at each word."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,11 +6,11 @@ from itertools import pairwise
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
-from engine.search.locations import read_location
-from engine.search.patterns import split_words
-from engine.search.phrases import OR, Phrases, is_unknown, regions_of
+from engine.search.parsing.phrases import OR, Phrases, is_unknown, regions_of
+from engine.search.parsing.prepositions import read_location
+from engine.search.parsing.streets import read_address, read_corner
+from engine.search.parsing.tokens import split_words
 from engine.search.query import Clause, Query
-from engine.search.streets import read_address, read_corner
 
 _INGREDIENTS = frozenset(WORDS["ingredients"])
 _LONGEST_EXCLUDED_NAME = 5
@@ -50,7 +50,7 @@ def _clause(phrases: Phrases, at: int) -> Clause:
 
 
 def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
-    """A name to rule out: "not taco shack" leaves the other tacos in."""
+    """A clause for a name of several words, so that "not taco shack" keeps other tacos."""
     for end in range(min(len(phrases.words), at + _LONGEST_EXCLUDED_NAME), at + 1, -1):
         known = phrases.known(at)
         if known and known.end >= end:

@@ -1,0 +1,1 @@
+"""Knows the towns and streets of a catalogue, and limits a search to an area."""

@@ -1,0 +1,1 @@
+"""Matches typed words to the names of places."""

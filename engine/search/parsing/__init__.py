@@ -1,0 +1,1 @@
+"""Turns the text and the fields of a search into a query of typed clauses."""

@@ -1,0 +1,53 @@
+"""Splits a line into words."""
+
+import re
+
+from anyascii import anyascii
+
+from engine.search.lexicon import table
+from engine.search.spelling import spaced
+
+LONGEST_LINE = 250
+MOST_WORDS = 30
+_EMOJI = {sign: words for words, signs in table("emoji").items() for sign in signs}
+_PICTURE = re.compile("([\U0001f1e6-\U0001f1ff]{2}|[\u2190-\u2bff\U0001f000-\U0001faff])\\1*")
+ID = re.compile(r"(?<!\S)(?i:id):(\S+)")
+COORDINATES = r"(-?\d{1,3}\.\d{2,}),(-?\d{1,3}\.\d{2,})"
+_REWRITES = [
+    (re.compile(pattern), words)
+    for pattern, words in (
+        (r"['`]", ""),
+        (r"&", " and "),
+        (r"(?<=\d\.\d\d)(\d*)(?:\s*,\s*|\s+)(?=-?\d{1,3}\.\d\d)", r"\1,"),
+        (r"(?<=[\d$])\+", " or more "),
+        (r"<=?", " up to "),
+        (r"\bw/o\b", "without"),
+        (r"\b([ap])\.m\b", r"\1m"),
+    )
+]
+_WORD = re.compile(
+    rf"{COORDINATES}|\$+\d*|\.\d+|[a-z0-9]+(?:(?<=\d)[.:,]\d[a-z0-9]*)?"
+    r"|(?<=[a-z]{3})/(?=[a-z]{3})|(?<!\S)-(?=[a-z]{3})"  # thai/indian, -pizza
+)
+
+
+def is_too_long(line: str) -> bool:
+    return len(line) > LONGEST_LINE or len(split_words(line)) > MOST_WORDS
+
+
+def split_words(line: str) -> list[str]:
+    """Lower-case ASCII words, with food emoji spelt out. An `id:` keeps its case."""
+    words = []
+    for position, part in enumerate(ID.split(line)):
+        if position % 2:
+            words.append(f"id:{part}")
+            continue
+        text = anyascii(spaced(_PICTURE.sub(_spell_out, part))).lower()
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+        words += [found[0] for found in _WORD.finditer(text)]
+    return words
+
+
+def _spell_out(picture: re.Match[str]) -> str:
+    return f" {_EMOJI.get(picture[1], '')} "
