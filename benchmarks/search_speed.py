@@ -21,7 +21,6 @@ import msgspec
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from benchmarks.mistyping import mistype
 from benchmarks.release.businesses import invent_businesses
 from benchmarks.scratch import copy_of
 from bot.app import App
@@ -32,6 +31,7 @@ from engine.core.places import Place
 from engine.core.text import fold
 from engine.search.lexicon import table
 from engine.training.rebuild import import_data
+from tests.engine.search.mistyping import mistype
 
 LINES = 400
 SCANS = 100

@@ -38,6 +38,8 @@ def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
                 group,
                 options[0].lacking if all(option.lacking for option in options) else "",
             )
+    for clause, unreadable in query.each(q.Unreadable):
+        yield Condition("", scope.mask(), [clause], unreadable.note)
     yield from _exclusions(scope, query)
 
 
@@ -124,7 +126,7 @@ def _exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
         if clause.negated:
             yield Condition(f"not {food.label}", ~having(scope, food), [clause])
     for run in query.runs_of_words(negated=True):
-        phrase = " ".join(map(query.text, run))
+        phrase = " ".join(clause.text for clause in run)
         words = fold(phrase).split()
         named = scope.column(lambda part, words=words: part.names.with_words(words))  # type: ignore[misc]
         if not named.any():

@@ -11,6 +11,7 @@ from engine.search.conditions import Condition, conditions, standing_conditions
 from engine.search.index import Scope
 from engine.search.location.radius import Radius
 from engine.search.location.search_area import SearchArea
+from engine.search.parsing.fields import with_fields
 from engine.search.query import Clause, Query
 from engine.search.results import Found, Order
 from engine.search.subject import OUT, Subject
@@ -35,6 +36,7 @@ class Attempt:
 
 
 def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
+    query = with_fields(query)
     where = SearchArea(scope, query)
     asked = [*conditions(scope, query), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
@@ -49,7 +51,8 @@ def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
     for condition in standing:
         preferred = preferred & (condition.passes | named)
     rows, km = _within_radius(scope, where, preferred)
-    applied = () if len(rows) and named[rows].all() else tuple(c.label for c in standing)
+    named_rows = rows[:0] if subject.named is None else rows[named[rows]]
+    applied = () if len(rows) == len(named_rows) > 0 else tuple(c.label for c in standing)
 
     heading = _heading(scope, subject, where, labels)
     lacking = any(condition.lacking and not condition.implied for condition in asked)
@@ -68,7 +71,7 @@ def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
         distance_km=km,
         mentions=None if subject.mentions is None else subject.mentions[rows],
         dish=subject.dish,
-        named=rows[named[rows]],
+        named=named_rows,
         order=order,
         notes=tuple(dict.fromkeys(filter(None, notes))),
         standing_applied=applied,
@@ -140,9 +143,11 @@ def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> O
 
 
 def _tiers(scope: Scope, where: SearchArea, subject: Subject, rows: Ints, order: Order) -> Ints:
-    tier = subject.tier[rows].astype(np.int32)
+    tier = np.zeros(len(rows), dtype=np.int32)
     if order != "best":
-        return np.zeros_like(tier)
+        return tier
+    if subject.tier.any():
+        tier += subject.tier.take(rows)
     if subject.named is not None:
         tier = 2 * tier + scope.closed()[rows]
     area = scope.asker.area
@@ -179,6 +184,6 @@ def _metros(scope: Scope, rows: Ints) -> tuple[str, ...]:
     catalogue = scope.main.catalogue
     if len(catalogue.metros) < 2:
         return ()
-    counts = np.bincount(catalogue.metro[rows[rows < len(catalogue)]] + 1)[1:]
+    counts = np.bincount(scope.asker.view.column("metro", rows).astype(np.intp) + 1)[1:]
     codes = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return tuple(catalogue.metros[code] for code in codes) if len(codes) > 1 else ()

@@ -1,26 +1,35 @@
 """The entry point for searching, looking up names and locating areas."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from weakref import WeakKeyDictionary
+from threading import Lock
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
+from cachetools import LRUCache
 
-from engine.core.arrays import mask_of
+from engine.core.arrays import Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.search import query as q
+from engine.search.alternatives import alternatives
 from engine.search.index import FEATURE_CATEGORIES, Index, Scope, TextSearch
-from engine.search.interpretation import search
+from engine.search.interpretation import interpret
 from engine.search.location.search_area import SearchArea
 from engine.search.names.lookup import look_up, name_place
+from engine.search.parsing.fields import parse_fields
 from engine.search.parsing.parser import parse
-from engine.search.parsing.tokens import is_too_long, split_words
+from engine.search.parsing.tokens import ID, LONGEST_LINE, MOST_WORDS, is_too_long, split_words
 from engine.search.results import Asker, Found, Named, Search
 from engine.search.spelling import fold_name
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
 _FARTHEST_HOME_KM = 150
+_BARE = Search()
+_CACHE_BYTES = 8 << 20
+_ENTRY_BYTES = 16 << 10
+"""An allowance for a cached result's key and small fields, which also bounds their number."""
 _LOCATING = (q.Inside, q.Near, q.Downtown, q.Filler)
 
 
@@ -33,20 +42,14 @@ class Finder:
         )
         self._text = text
         self._added: WeakKeyDictionary[Catalogue, Index] = WeakKeyDictionary()
+        self._everything: LRUCache[object, Found] = LRUCache(_CACHE_BYTES, _size)
+        self._lock = Lock()
 
     def find(self, wanted: Search, asker: Asker) -> Found:
         """The places that pass a search."""
-        parts = [
-            wanted.text,
-            wanted.where and f"in {wanted.where}",
-            f"{'$' * wanted.price} or less" if wanted.price else "",
-            wanted.open and f"open {wanted.open}",
-            wanted.within and f"within {wanted.within}",
-            wanted.diet,
-            f"sort by {wanted.order}" if wanted.order else "",
-            wanted.metro and f"in {wanted.metro} area",
-        ]
-        return search(self._scope(asker), " ".join(parts))
+        if wanted != _BARE:
+            return _find(self._scope(asker, wanted.metro), wanted)
+        return self._find_everything(asker)
 
     def name(self, line: str, asker: Asker, scored: bool = False) -> Named:
         """The places that a name may mean. With `scored`, a score may follow the name."""
@@ -109,21 +112,77 @@ class Finder:
                 return next(iter(FEATURE_CATEGORIES.get(name, ())), None)
         return None
 
-    def _scope(self, asker: Asker) -> Scope:
+    def _find_everything(self, asker: Asker) -> Found:
+        """A bare search. It is the commonest, and depends on neither the hour nor any rating."""
+        view = asker.view
+        where = (asker.home, asker.area, asker.units, asker.private)
+        key = (ref(view.added), view.closed, asker.standing, *where)
+        with self._lock:
+            found = self._everything.get(key)
+        if found is None:
+            found = _find(self._scope(asker), _BARE)
+            for array in _arrays(found):
+                array.setflags(write=False)
+            with self._lock, suppress(ValueError):  # A result larger than the cache is not kept.
+                self._everything[key] = found
+        return found
+
+    def _scope(self, asker: Asker, metro: str = "") -> Scope:
         added = asker.view.added
         if not added:
-            return Scope(asker, (self._index,), self._text)
+            return Scope(asker, (self._index,), self._text, metro)
         if (index := self._added.get(added)) is None:
             # The index holds a shallow copy: holding its own key would keep both alive for ever.
             index = Index(copy(added), Vocabulary(category_terms(added.categories)))
             self._added[added] = index
-        return Scope(asker, (self._index, index), self._text)
+        return Scope(asker, (self._index, index), self._text, metro)
 
     def _with_metro(self, scope: Scope, area: Area) -> Area | None:
         km = scope.distances(np.arange(len(self._index.catalogue)), area)
         if not (km <= _FARTHEST_HOME_KM).any():
             return None
         return replace(area, metro=self._index.catalogue.places[int(np.nanargmin(km))].metro)
+
+
+def _find(scope: Scope, wanted: Search) -> Found:
+    text = " ".join(wanted.text.split())
+    if is_too_long(text):
+        return _nothing(
+            "Too long", f"A search can be {LONGEST_LINE} characters and {MOST_WORDS} words."
+        )
+    if ID.match(text):
+        return _listed(scope, text) or _nothing("No such place", "No place has that id.")
+    query = replace(parse(text, scope), fields=parse_fields(wanted, scope))
+    if text and not query.clauses:
+        return _listed(scope, text) or _nothing(
+            "Nothing to search for", "Try a cuisine, a dish or a name, such as tacos or 🍕."
+        )
+    attempt = interpret(scope, query)
+    if attempt.passed:
+        return attempt.found
+    return replace(attempt.found, alternatives=alternatives(scope, wanted, query, attempt))
+
+
+def _listed(scope: Scope, line: str) -> Found | None:
+    """The place with this id, or with a name that has no words."""
+    found = look_up(scope, line)
+    if not found.exact:
+        return None
+    rows = np.array(found.rows[:1])
+    return Found(scope.asker.view.place(found.rows[0]).name, rows, np.zeros_like(rows), named=rows)
+
+
+def _nothing(heading: str, note: str) -> Found:
+    rows = np.empty(0, dtype=np.int32)
+    return Found(heading, rows, rows, notes=(note,))
+
+
+def _arrays(found: Found) -> list[Ints | Floats]:
+    return [array for array in (found.rows, found.tier, found.distance_km) if array is not None]
+
+
+def _size(found: Found) -> int:
+    return _ENTRY_BYTES + sum(array.nbytes for array in _arrays(found))
 
 
 def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:

@@ -49,7 +49,9 @@ def _not_for_a_meal(scope: Scope, query: Query) -> Bools:
     restaurants = scope.in_categories(("Restaurants",))
     if any(filler.venue for _, filler in query.each(q.Filler)):
         return ~restaurants
-    return scope.in_categories(_SHOPS) & ~restaurants if query.line() else scope.mask()
+    if query.fields or any(not isinstance(c.meaning, q.Filler | q.Negation) for c in query.clauses):
+        return scope.in_categories(_SHOPS) & ~restaurants
+    return scope.mask()
 
 
 def _serving(scope: Scope, food: q.Food, subject: Subject) -> Ints:

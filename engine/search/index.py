@@ -117,6 +117,8 @@ class Scope:
     asker: Asker
     parts: tuple[Index, ...]
     text: TextSearch
+    asked_metro: str = ""
+    """The metro area that the search itself picks."""
 
     @property
     def main(self) -> Index:
@@ -124,9 +126,10 @@ class Scope:
 
     @property
     def metro(self) -> str:
-        """The asker's own metro area, or else their server's, if the catalogue still has it."""
+        """The search's metro area, else the asker's, else their server's, if the data has it."""
         areas = filter(None, (self.asker.home, self.asker.area))
-        return next((area.metro for area in areas if area.metro in self.main.catalogue.metros), "")
+        metros = (self.asked_metro, *(area.metro for area in areas))
+        return next((metro for metro in metros if metro in self.main.catalogue.metros), "")
 
     def column(self, of: Callable[[Index], _Array]) -> _Array:
         """One value for each row."""

@@ -1,6 +1,5 @@
 """Decides whether a query asks for a name or a food, and runs it as that."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,40 +8,13 @@ from engine.search import query as q
 from engine.search.execution import Attempt, execute
 from engine.search.foods import by_food
 from engine.search.index import Scope
-from engine.search.names.lookup import look_up
 from engine.search.names.spans import NameSpan, by_name, find_name, partial_name, unknown_words
-from engine.search.parsing.parser import parse
-from engine.search.parsing.tokens import ID, LONGEST_LINE, MOST_WORDS, is_too_long
 from engine.search.query import Query
-from engine.search.results import Alternative, Found, Search
+from engine.search.results import Found
 from engine.search.subject import OUT
 
-_MOST_ALTERNATIVES = 3
-_MOST_TRIES = 7
-_EVERYTHING = "anything"
 
-
-def search(scope: Scope, line: str) -> Found:
-    line = " ".join(line.split())
-    if is_too_long(line):
-        return _nothing(
-            "Too long", f"A search can be {LONGEST_LINE} characters and {MOST_WORDS} words."
-        )
-    if ID.match(line):
-        return _listed(scope, line) or _nothing("No such place", "No place has that id.")
-    query = parse(line, scope)
-    if line and not query.clauses:
-        return _listed(scope, line) or _nothing(
-            "Nothing to search for", "Try a cuisine, a dish or a name, such as tacos or 🍕."
-        )
-    attempt = _read(scope, query)
-    if attempt.passed:
-        return attempt.found
-    alternatives = _alternatives(scope, query, attempt)
-    return replace(attempt.found, alternatives=alternatives)
-
-
-def _read(scope: Scope, query: Query) -> Attempt:
+def interpret(scope: Scope, query: Query) -> Attempt:
     """Run a query as a name if it has unknown words, and otherwise as food.
 
     When both readings find places, those of the name come first.
@@ -108,50 +80,3 @@ def _join(first: Found, then: Found) -> Found:
         named=first.named,
         private=first.private or then.private,
     )
-
-
-def _alternatives(scope: Scope, query: Query, attempt: Attempt) -> tuple[Alternative, ...]:
-    """Nearby searches, each tried so that it is known to give results."""
-    if attempt.blocked_by_standing:
-        line = " ".join(("without my preferences", *query.words))
-        if _read(scope, parse(line, scope)).passed:
-            return (Alternative("Without my preferences", Search(line)),)
-    offered: dict[str, Alternative] = {}
-    for line in list(dict.fromkeys(_looser_lines(query, attempt)))[:_MOST_TRIES]:
-        found = _read(scope, parse(line, scope)).found
-        if len(found.rows):
-            offered.setdefault(found.heading, Alternative(found.heading, Search(line)))
-        if len(offered) == _MOST_ALTERNATIVES or (offered and attempt.lacking):
-            break
-    return tuple(offered.values())
-
-
-def _looser_lines(query: Query, attempt: Attempt) -> Iterator[str]:
-    for clauses in attempt.droppable:
-        yield query.without(clauses).line() or _EVERYTHING
-    words = [clause for clause, _ in query.each(q.Word)]
-    foods = [clause for clause, _ in query.each(q.Food) if not clause.negated]
-    if words and foods:
-        yield query.without(words).line()
-    if len(foods) > 1:
-        yield f"{' or '.join(map(query.text, foods))} {query.without(foods).line()}".strip()
-        yield from (query.without([food]).line() for food in reversed(foods))
-    if foods or words:
-        yield " ".join(map(query.text, foods or words)) + " anywhere" * (not attempt.droppable)
-    if not words:
-        yield query.without(foods).line() or _EVERYTHING
-        yield _EVERYTHING
-
-
-def _listed(scope: Scope, line: str) -> Found | None:
-    """The place with this id, or with a name that has no words."""
-    found = look_up(scope, line)
-    if not found.exact:
-        return None
-    rows = np.array(found.rows[:1])
-    return Found(scope.asker.view.place(found.rows[0]).name, rows, np.zeros_like(rows), named=rows)
-
-
-def _nothing(heading: str, note: str) -> Found:
-    rows = np.empty(0, dtype=np.int32)
-    return Found(heading, rows, rows, notes=(note,))

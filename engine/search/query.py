@@ -125,20 +125,29 @@ class Negation:
     pass
 
 
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A field of the search whose value means nothing."""
+
+    note: str
+
+
 Location: TypeAlias = Inside | Downtown | Near | NearMe | Elsewhere | Within
 Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When
-Meaning: TypeAlias = Food | Filter | Location | Sort | Waiver | Word | Filler | Negation
+Meaning: TypeAlias = (
+    Food | Filter | Location | Sort | Waiver | Word | Filler | Negation | Unreadable
+)
 
 _M = TypeVar("_M")
 
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    """Words `start` to `end` of the query."""
+    """The meaning of words `start` to `end` of the text, or of one of the search's fields."""
 
     meaning: Meaning
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
     implied: bool = False
     """Only hinted at, as "date night" hints at romantic. It is dropped if nothing passes."""
     guessed: bool = False
@@ -146,12 +155,17 @@ class Clause:
     negated: bool = False
     either: bool = False
     """Joined by "or" to the clause before."""
+    text: str = ""
+    field: str = ""
+    """The name of the field of `Search` that it comes from, unless that is `text`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     words: tuple[str, ...]
     clauses: tuple[Clause, ...]
+    fields: tuple[Clause, ...] = ()
+    """The clauses of the other fields. They are kept apart so that no name takes them in."""
 
     def each(self, kind: type[_M]) -> Iterator[tuple[Clause, _M]]:
         for clause in self.clauses:
@@ -184,7 +198,7 @@ class Query:
     def is_sentence(self) -> bool:
         """Whether it has words like "need" or "my". If so, an unknown word may be just chat."""
         return any(
-            not filler.venue and self.text(clause) not in ("the", "and", "of", "or", "a")
+            not filler.venue and clause.text not in ("the", "and", "of", "or", "a")
             for clause, filler in self.each(Filler)
         )
 
@@ -192,19 +206,10 @@ class Query:
         return any(waiver.kind in (kind, "all") for _, waiver in self.each(Waiver))
 
     def without(self, clauses: Collection[Clause]) -> "Query":
-        return Query(self.words, tuple(kept for kept in self.clauses if kept not in clauses))
-
-    def text(self, clause: Clause) -> str:
-        return " ".join(self.words[clause.start : clause.end])
-
-    def line(self) -> str:
-        """A line that asks for just these clauses."""
-        # A filler beside an unknown word may be part of a name, as in "bowl of heaven".
-        edges = {edge for word, _ in self.each(Word) for edge in (word.start, word.end)}
-        parts = [
-            f"{'or ' * clause.either}{'not ' * clause.negated}{self.text(clause)}"
-            for clause in self.clauses
-            if not isinstance(clause.meaning, Filler | Negation)
-            or (isinstance(clause.meaning, Filler) and edges & {clause.start, clause.end})
-        ]
-        return " ".join(parts).removeprefix("or ")
+        """The query less these clauses, and less the whole of any field that they come from."""
+        fields = {clause.field for clause in clauses}
+        return Query(
+            self.words,
+            tuple(kept for kept in self.clauses if kept not in clauses),
+            tuple(kept for kept in self.fields if kept.field not in fields),
+        )

@@ -75,7 +75,7 @@ class SearchArea:
             for region in self._local(inside.regions)
             if region.kind == "town" and not other.negated
         ]
-        words = self._query.words[clause.start : clause.end]
+        words = clause.text.split()
         listed = next(filter(None, (gazetteer.exactly(words[at:]) for at in range(len(words)))), ())
         listed = tuple(region for region in listed if self._context in ("", region.area.metro))
         if listed and all(town.area.label == town.area.metro for _, town in asked):

@@ -24,6 +24,7 @@ def parse(line: str, scope: Scope) -> Query:
     while (at := clauses[-1].end if clauses else 0) < len(phrases.words):
         negating |= either and previous is not None and previous.negated  # "not thai or indian"
         clause = (negating and _excluded_name(phrases, at)) or _clause(phrases, at)
+        clause.text = " ".join(phrases.words[clause.start : clause.end])
         clauses.append(clause)
         if isinstance(clause.meaning, q.Negation):
             negating = True
@@ -36,7 +37,7 @@ def parse(line: str, scope: Scope) -> Query:
                 negating |= alike and phrases.words[previous.end : at] in ([], ["and"])
             clause.negated, clause.either = negating, either and alike and not negating
             previous, negating, either = clause, False, False
-    _join_foods(phrases.words, clauses)
+    _join_foods(clauses)
     return Query(tuple(phrases.words), tuple(clauses))
 
 
@@ -62,7 +63,7 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
     return None
 
 
-def _join_foods(words: Sequence[str], clauses: Sequence[Clause]) -> None:
+def _join_foods(clauses: Sequence[Clause]) -> None:
     """Foods side by side are a list ("thai, greek or indian") or one dish ("fish tacos")."""
     foods = {c: c.meaning for c in clauses if isinstance(c.meaning, q.Food)}
     listing = False
@@ -73,7 +74,7 @@ def _join_foods(words: Sequence[str], clauses: Sequence[Clause]) -> None:
         if first.negated and isinstance(first.meaning, q.Word):
             second.negated |= isinstance(second.meaning, q.Word)
         elif not first.negated and isinstance(first.meaning, q.Food) and second in foods:
-            ingredient = " ".join(words[first.start : first.end]) in _INGREDIENTS
+            ingredient = first.text in _INGREDIENTS
             if listing and not (ingredient and foods[second].is_dish):
                 second.either = True
             elif (first.meaning.is_dish or ingredient) and not first.either:

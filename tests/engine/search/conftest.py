@@ -94,8 +94,9 @@ class Searcher:
     def at_home_in(self, where, **changes):
         return self.but(home=self.finder.locate(where, self.asker), **changes)
 
-    def find(self, line):
-        return self.finder.find(Search(line), self.asker)
+    def find(self, line="", **fields):
+        search = line if isinstance(line, Search) else Search(line, **fields)
+        return self.finder.find(search, self.asker)
 
     def rate(self, line):
         return self.finder.name(line, self.asker, scored=True)
@@ -103,8 +104,8 @@ class Searcher:
     def called(self, rows):
         return [self.asker.view.place(row).name for row in rows]
 
-    def names(self, line):
-        return set(self.called(self.find(line).rows))
+    def names(self, line="", **fields):
+        return set(self.called(self.find(line, **fields).rows))
 
     def first(self, line):
         """The names in the best tier."""

@@ -1,10 +1,15 @@
+import gc
+import weakref
 from contextlib import closing
 
 import pytest
 
-from benchmarks.search_accuracy import absent_names, first_places
+from engine.core.catalogue import Catalogue, View
+from engine.core.places import Place
 from engine.importing import build_catalogue
+from engine.search.results import Standing
 from engine.store.catalogue import CatalogueReader, read_catalogue
+from tests.engine.search.accuracy import absent_names, first_places
 
 
 @pytest.mark.parametrize(
@@ -80,3 +85,38 @@ def test_real_names_through_mistyping_and_absence(real_data, tmp_path):
         tally = first_places(catalogue, reader, names, seeds=[1])
         assert not [pair for pair in absent_names(catalogue, reader, names) if pair[1]]
     assert tally["one answer", "ours"] >= 0.985 * tally["one answer", "asked"]
+
+
+def with_cart(town, name):
+    cart = Place("added:1", name, "added", categories=("Thai",))
+    return town.but(view=View(town.asker.view.catalogue, Catalogue([cart])))
+
+
+def test_the_index_of_added_places_is_freed_with_them(town):
+    gc.disable()
+    try:
+        server = with_cart(town, "Nok's Cart")
+        assert "Nok's Cart" in server.names("") & server.names("thai")
+        added = server.asker.view.added
+        held = [weakref.ref(added), weakref.ref(added.latitude)]
+        del server, added
+        assert [reference() for reference in held] == [None, None]
+    finally:
+        gc.enable()
+
+
+def test_a_bare_search_follows_whatever_it_depends_on(town):
+    catalogue, at_home = town.asker.view.catalogue, town.at_home_in("Brookvale")
+    askers = [
+        town,
+        with_cart(town, "Nok's Cart"),
+        town.but(view=View(catalogue, closed=frozenset({0}))),
+        town.but(area=town.finder.locate("Port Selby", town.asker)),
+        town.but(standing=Standing(budget=1)),
+        at_home,
+        at_home.but(private=False),
+        at_home.but(standing=Standing(within_km=2)),
+        at_home.but(standing=Standing(within_km=2), units="mi"),
+    ]
+    for asker in askers * 2:
+        assert repr(asker.find("")) == repr(asker.find("anything"))

@@ -1,0 +1,73 @@
+"""Measures of name look-up on a catalogue, for the tests and for benchmarks.search_accuracy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from rapidfuzz import fuzz, process
+
+from engine.core.catalogue import Catalogue, View
+from engine.core.text import fold
+from engine.search.finder import Finder
+from engine.search.results import Asker
+from engine.store.catalogue import CatalogueReader
+from tests.engine.search.mistyping import mistype
+
+QUERIES_A_SEED = 600
+FOLDS = 10
+
+
+def first_places(
+    catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str], seeds: Sequence[int]
+) -> Counter[tuple[str, str]]:
+    """How many queries were asked, and how many each side got right."""
+    finder, asker = Finder(catalogue, reader), Asker(View(catalogue), datetime.now(UTC))
+    folded = [fold(name) for name in names]
+    sources = _possible_sources(folded)
+    tally: Counter[tuple[str, str]] = Counter()
+    for seed in seeds:
+        for query in mistype(names, QUERIES_A_SEED, seed):
+            meant = _letters(query.name)
+            ours = [catalogue.places[row].name for row in finder.name(query.text, asker).rows[:1]]
+            theirs = process.extractOne(query.text, folded, scorer=fuzz.WRatio)
+            one_answer = sources.get(query.text, set()) <= {meant}
+            for subset in ("all", "one answer")[: 1 + one_answer]:
+                tally[subset, "asked"] += 1
+                tally[subset, "ours"] += [*map(_letters, ours)] == [meant]
+                tally[subset, "WRatio"] += theirs is not None and _letters(theirs[0]) == meant
+    return tally
+
+
+def _possible_sources(folded: Sequence[str]) -> dict[str, set[str]]:
+    """For a text, the names that it is, whole or less one word: "taco shop" has no one answer."""
+    sources = defaultdict(set)
+    for name in folded:
+        words = name.split()
+        for at in range(len(words) + 1):
+            sources[" ".join(words[:at] + words[at + 1 :])].add(_letters(name))
+    return sources
+
+
+def absent_names(
+    catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """Take every name out in turn and rate it. Yields it with any name that it was sure to be."""
+    for part in range(FOLDS):
+        absent = set(names[part::FOLDS])
+        rest = Catalogue([place for place in catalogue.places if place.name not in absent])
+        present = {form for place in rest.places for form in _forms(place.name)}
+        finder, asker = Finder(rest, reader), Asker(View(rest), datetime.now(UTC))
+        for name in sorted(absent):
+            if present.isdisjoint(_forms(name)):
+                named = finder.name(f"{name} 4/5", asker, scored=True)
+                yield name, rest.places[named.rows[0]].name if named.certain else ""
+
+
+def _letters(name: str) -> str:
+    return fold(name).replace(" ", "")
+
+
+def _forms(name: str) -> tuple[str, str]:
+    """A name is still present if it differs only in spacing, word order, "the" or "and"."""
+    words = [word for word in fold(name).split() if word not in ("the", "and", "n")]
+    return "".join(words), " ".join(sorted(words))

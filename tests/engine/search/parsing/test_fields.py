@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.search.results import Search, Standing
+
+BROOKVALE_PIZZA = {"Pizza", "Marco's Pizza"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"where": "Brookvale"}, "in brookvale"),
+        ({"where": "near Thai Sorrel"}, "near thai sorrel"),
+        ({"where": "home"}, "near me"),
+        ({"where": "Brookvale", "within": "2 miles"}, "within 2 miles of brookvale"),
+        ({"price": 2}, "$$ or less"),
+        ({"open": "late"}, "open late"),
+        ({"open": "open sunday 10am"}, "open sunday 10am"),
+        ({"open": "24 hours"}, "open 24 hours"),
+        ({"within": "1"}, "within 1 km"),
+        ({"diet": "vegan"}, "vegan"),
+        ({"order": "price"}, "sort by price"),
+        ({"metro": "Port Selby"}, "in port selby area"),
+    ],
+)
+def test_a_field_means_what_its_words_mean(town, fields, words):
+    member = town.at_home_in("Ashford")
+    assert repr(member.find("food", **fields)) == repr(member.find(f"food {words}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("in ashford", {"where": "Brookvale"}),
+        ("in atlantis", {"where": "Brookvale"}),
+        ("$$$", {"price": 1}),
+        ("open 9am", {"open": "late"}),
+        ("within 50 km", {"where": "44002", "within": "1 km"}),
+        ("halal", {"diet": "vegan"}),
+        ("cheapest", {"order": "average"}),
+        ("in brookvale", {"metro": "Port Selby"}),
+        ("near thai sorrel", {"metro": "Port Selby"}),
+    ],
+)
+def test_a_field_takes_the_place_of_the_text_on_its_subject(town, text, fields):
+    found = town.find(f"food {text}", **fields)
+    assert len(found.rows)
+    assert repr(found) == repr(town.find("food", **fields))
+
+
+def test_a_metro_area_keeps_a_town_inside_it(town):
+    assert town.names("pizza in brookvale", metro="Ashford") == BROOKVALE_PIZZA
+
+
+def test_a_field_and_a_name_stay_apart(town):
+    assert town.names("cheap eats cafe", price=2) >= {"Cheap Eats Cafe"}
+    assert town.names("in-n-over", where="Ashford") == {"In-N-Over Burger"}
+    assert not town.names(open="larder")
+
+
+@pytest.mark.parametrize("ending", ["not", "no", "anything but", "not thai or", "-"])
+def test_a_negation_does_not_reach_a_field(town, ending):
+    assert town.names(f"pizza {ending}", where="Brookvale") == BROOKVALE_PIZZA
+    assert town.names(f"brunch {ending}", diet="vegan") == {"Open Larder"}
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("where", "tacos"),
+        ("where", "Atlantis"),
+        ("where", "x" * 999),
+        ("open", "whatever"),
+        ("open", "shack"),
+        ("open", "🦖"),
+        ("within", "belmonte"),
+        ("diet", "shack"),
+        ("diet", "patio"),
+        ("price", 9),
+        ("order", "height"),
+        ("metro", "Brookvale"),
+    ],
+)
+def test_a_field_that_means_nothing_is_named_and_a_search_without_it_offered(town, field, value):
+    found = town.find("pizza", **{field: value})
+    assert not len(found.rows)
+    assert str(value)[:40] in found.notes[0]
+    assert [offer.search for offer in found.alternatives] == [Search("pizza")]
+
+
+def test_alternatives_keep_the_other_fields(town):
+    found = town.find("thai", where="Brookvale", price=1, order="average")
+    offers = [offer.search for offer in found.alternatives]
+    assert offers[0] == Search("thai", where="Brookvale", order="average")
+    assert Search("anything", where="Brookvale", price=1, order="average") in offers
+
+
+def test_lifting_preferences_keeps_the_fields(town):
+    kosher = town.but(standing=Standing(diets=("kosher",)))
+    (offer,) = kosher.find("pizza", where="Brookvale").alternatives
+    assert kosher.names(offer.search) == BROOKVALE_PIZZA
+
+
+values = st.text(max_size=12) | st.sampled_from(
+    ["", "", "Ashford", "near me", "now", "late", "2 km", "vegan", "not", "pizza", "id:Id5"]
+)
+texts = st.sampled_from(["", "thai", "cheap pizza not", "zorro open 5am", "not thai $$$$ tacos"])
+
+
+@settings(max_examples=300)
+@given(st.builds(Search, texts, values, st.none() | st.integers(0, 5), values, values, values))
+def test_any_search_gets_places_or_a_reason_and_offers_that_work(town, search):
+    found = town.find(search)
+    assert len(found.rows) or found.notes
+    for offer in found.alternatives:
+        again = town.find(offer.search)
+        assert (again.heading, len(again.rows) > 0) == (offer.label, True)
