@@ -1,4 +1,4 @@
-"""How often the intended name comes first, beside WRatio, and whether an absent one is ever sure.
+"""How often the intended name comes first, beside WRatio, and which names are beyond doubt.
 
     python -m benchmarks.search_accuracy PATH... [--seeds 101 102 103]
 
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from engine.importing import build_catalogue
 from engine.store.catalogue import CatalogueReader, read_catalogue
-from tests.engine.search.accuracy import absent_names, first_places
+from tests.engine.search.accuracy import absent_names, exact_names, first_places
 
 
 def main() -> None:
@@ -21,8 +21,9 @@ def main() -> None:
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
     options = parser.parse_args()
-    print(f"{'':16}{'':7}{'all queries':>26}{'with one answer':>26}{'absent names':>18}")
-    print(f"{'':16}{'names':>7}{_HEADINGS}{_HEADINGS}{'tried':>10}{'certain':>8}")
+    groups = f"{'all queries':>26}{'with one answer':>26}{'absent names':>18}{'exact names':>18}"
+    print(f"{'':23}{groups}")
+    print(f"{'':16}{'names':>7}{_HEADINGS}{_HEADINGS}{2 * _TRIED}")
     mistaken = []
     for path in options.paths:
         with tempfile.TemporaryDirectory() as scratch:
@@ -33,14 +34,17 @@ def main() -> None:
                 names = sorted({place.name for place in catalogue.places})
                 tally = first_places(catalogue, reader, names, options.seeds)
                 absent = list(absent_names(catalogue, reader, names))
+                exact = list(exact_names(catalogue, reader, names))
         wrong = [(name, taken_for) for name, taken_for in absent if taken_for]
         mistaken += wrong
         shares = "".join(_shares(tally, subset) for subset in ("all", "one answer"))
-        print(f"{path.name[:15]:16}{len(names):7}{shares}{len(absent):10}{len(wrong):8}")
+        certain = f"{len(absent):10}{len(wrong):8}{len(exact):10}{sum(exact):8}"
+        print(f"{path.name[:15]:16}{len(names):7}{shares}{certain}")
     for name, taken_for in mistaken:
         print(f"absent {name!r} was taken for {taken_for!r}")
 
 
+_TRIED = f"{'tried':>10}{'certain':>8}"
 _HEADINGS = f"{'queries':>10}{'ours':>8}{'WRatio':>8}"
 
 

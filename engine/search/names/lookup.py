@@ -12,6 +12,7 @@ from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
 from engine.search.location.gazetteer import address_words
 from engine.search.names.name_index import NameMatch
+from engine.search.names.namesakes import near_namesakes
 from engine.search.names.typos import is_plain_slip
 from engine.search.parsing.tokens import ID
 from engine.search.results import Named
@@ -112,6 +113,8 @@ def _by_name(scope: Scope, words: Sequence[str], matches: Sequence[NameMatch]) -
     family = _nearest_first(scope, branches(scope, matches), best)
     others = [row for match in worth_listing(matches)[:_MOST_NAMES] for row in match.rows.tolist()]
     certain = _is_one(scope, family) and (best.fit.exact or is_plain_slip(scope, words, matches))
+    if certain:
+        family, certain = _with_namesakes(scope, family, words, matches)
     return Lookup(tuple(dict.fromkeys([*family, *others])), certain, best.fit.cost, best.fit.exact)
 
 
@@ -132,8 +135,27 @@ def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Look
     # One word after the name of one place may be the rest of another name: "Golden" on Gate Rd.
     addressed = len(family) > 1 or len(where) > 1 or bool(scope.main.gazetteer.exactly(where))
     certain = bool(rows) and addressed and _is_one(scope, rows)
+    if certain:
+        rows, certain = _with_namesakes(scope, rows, name, matches, where)
     cost = (min(fit.cost, _LOCATED) if rows else fit.cost + _MARGIN) + _LOCATED
     return Lookup(tuple(dict.fromkeys([*rows, *there])), certain, cost)
+
+
+def _with_namesakes(
+    scope: Scope,
+    rows: list[int],
+    typed: Sequence[str],
+    matches: Sequence[NameMatch],
+    where: Sequence[str] = (),
+) -> tuple[list[int], bool]:
+    """The rows with the first one's near namesakes around it, and whether it has none."""
+    if not set(typed) <= set(name := matches[0].name.split()):
+        matches = scope.matches(name, fuzzy=False)  # A slip or a lost space hides longer names.
+    likelier, others = (
+        [row for row in group if row not in rows and _is_at(scope, row, where)]
+        for group in near_namesakes(scope, rows[0], matches)
+    )
+    return [*likelier, rows[0], *others, *rows[1:]], not (likelier or others)
 
 
 def _is_short_form(

@@ -71,3 +71,14 @@ def _forms(name: str) -> tuple[str, str]:
     """A name is still present if it differs only in spacing, word order, "the" or "and"."""
     words = [word for word in fold(name).split() if word not in ("the", "and", "n")]
     return "".join(words), " ".join(sorted(words))
+
+
+def exact_names(
+    catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str]
+) -> Iterator[bool]:
+    """For each name that just one place has, whether typing it exactly records a rating."""
+    finder, asker = Finder(catalogue, reader), Asker(View(catalogue), datetime.now(UTC))
+    places = Counter(_forms(place.name)[0] for place in catalogue.places)
+    for name in names:
+        if places[_forms(name)[0]] == 1:
+            yield finder.name(f"{name} 4/5", asker, scored=True).certain

@@ -83,6 +83,13 @@ def business(number, name, categories, town, address, price, hours, rest):
     }
 
 
+class NoText:
+    has_text = False
+
+    def mentions(self, phrase):
+        return np.empty(0, dtype=np.int32), np.empty(0, dtype=np.int32)
+
+
 @dataclass(frozen=True)
 class Searcher:
     finder: Finder
@@ -90,6 +97,10 @@ class Searcher:
 
     def but(self, **changes):
         return Searcher(self.finder, replace(self.asker, **changes))
+
+    def among(self, *places):
+        """A searcher of just these places, which have no tips."""
+        return searcher_of(Catalogue(places), NoText())
 
     def at_home_in(self, where, **changes):
         return self.but(home=self.finder.locate(where, self.asker), **changes)

@@ -9,7 +9,7 @@ from engine.core.places import Place
 from engine.importing import build_catalogue
 from engine.search.results import Standing
 from engine.store.catalogue import CatalogueReader, read_catalogue
-from tests.engine.search.accuracy import absent_names, first_places
+from tests.engine.search.accuracy import absent_names, exact_names, first_places
 
 
 @pytest.mark.parametrize(
@@ -84,6 +84,8 @@ def test_real_names_through_mistyping_and_absence(real_data, tmp_path):
     with closing(CatalogueReader(tmp_path / "catalogue.db")) as reader:
         tally = first_places(catalogue, reader, names, seeds=[1])
         assert not [pair for pair in absent_names(catalogue, reader, names) if pair[1]]
+        recorded = list(exact_names(catalogue, reader, names))
+    assert sum(recorded) >= 0.97 * len(recorded)
     assert tally["one answer", "ours"] >= 0.985 * tally["one answer", "asked"]
 
 
