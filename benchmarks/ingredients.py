@@ -24,16 +24,16 @@ import engine
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History, Ratings
+from engine.core.matrices import leading_directions
 from engine.core.splits import Split, known_users
 from engine.evaluation.metrics import paired_interval
 from engine.models.default import Default
-from engine.models.default.evidence import (
-    Evidence,
+from engine.models.default.inputs import (
+    TrainingInputs,
     attributes,
     friend_matrix,
-    gather_evidence,
-    leading_directions,
     standardise,
+    training_inputs,
 )
 from engine.models.default.published import unseen_reviews
 
@@ -75,10 +75,10 @@ def on_ratings(
     split = known_users(data, seed)
     train, test = split.train, split.test
     ratings = train.ratings.latest()
-    usual = gather_evidence(train, ratings, unseen_reviews(train), 0)
+    usual = training_inputs(train, ratings, unseen_reviews(train), 0)
 
-    def errors(evidence: Evidence) -> Floats:
-        model = Default.from_evidence(evidence, ratings, train)
+    def errors(inputs: TrainingInputs) -> Floats:
+        model = Default.from_inputs(inputs, ratings, train)
         return np.square(model.predict(test.reviewer, test.place) - test.stars)
 
     ours = errors(usual)
@@ -110,10 +110,10 @@ def on_averages(data: Dataset, seed: int) -> Iterator[Trial]:
         for place, hide in zip(catalogue.places, hidden, strict=True)
     ]
     train = replace(data, catalogue=Catalogue(places))
-    usual = gather_evidence(train, train.ratings, unseen_reviews(train), 0)
+    usual = training_inputs(train, train.ratings, unseen_reviews(train), 0)
 
-    def errors(evidence: Evidence) -> Floats:
-        stranger = Default.from_evidence(evidence, train.ratings, train).add(History())
+    def errors(inputs: TrainingInputs) -> Floats:
+        stranger = Default.from_inputs(inputs, train.ratings, train).add(History())
         return np.square(stranger.predict(rows) - catalogue.average[rows])
 
     ours, plain = errors(usual), errors(replace(usual, labels=catalogue.membership))
@@ -123,9 +123,9 @@ def on_averages(data: Dataset, seed: int) -> Iterator[Trial]:
         yield "topics, for a hidden average", errors(replace(usual, measures=measures)), ours, rows
 
 
-def tie_strength(evidence: Evidence, friends: Ints) -> Floats:
+def tie_strength(inputs: TrainingInputs, friends: Ints) -> Floats:
     """1 + log(1 + the friends that two friends share), scaled to a mean of 1."""
-    shared = (evidence.friends[friends[:, 0]] * evidence.friends[friends[:, 1]]).sum(axis=1)
+    shared = (inputs.friends[friends[:, 0]] * inputs.friends[friends[:, 1]]).sum(axis=1)
     strength = 1 + np.log1p(shared)
     return np.asarray(strength / strength.mean())
 

@@ -19,10 +19,11 @@ import engine
 from bot.commands.start import PLACE_TAPS, PLACES_AT_ONCE
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Dataset, History, Ratings
-from engine.core.matrices import top_places
 from engine.core.splits import histories, new_members, withhold
 from engine.evaluation import metrics
-from engine.ranking import Ranker
+from engine.ranking import Scorer
+from engine.ranking.top import padded_top_n
+from engine.ranking.trained import fit_default
 
 DRAWS = 3
 
@@ -54,7 +55,7 @@ def main() -> None:
 def compare(data: Dataset, seed: int) -> Iterator[tuple[Ints, Floats]]:
     """For each draw, the reviewers and (most reviewed and ours, ratings and NDCG, reviewers)."""
     split = new_members(data, seed)
-    ranker, reviewers = Ranker.fit(split.train), np.unique(split.test.reviewer)
+    ranker, reviewers = fit_default(split.train)[1], np.unique(split.test.reviewer)
     theirs = data.ratings.take(np.isin(data.ratings.reviewer, reviewers))
     rows = np.arange(len(data.catalogue))
     by_reviews = np.argsort(-np.bincount(split.train.ratings.place), kind="stable")
@@ -63,8 +64,8 @@ def compare(data: Dataset, seed: int) -> Iterator[tuple[Ints, Floats]]:
         asked = np.isin(by_reviews, np.concatenate([answers.places, passed]))
         return by_reviews[~asked][:PLACES_AT_ONCE]
 
-    def telling(answers: History, passed: Ints) -> Ints:
-        return ranker.scorer(answers).telling(rows, passed, PLACES_AT_ONCE)
+    def chosen(answers: History, passed: Ints) -> Ints:
+        return Scorer(ranker, answers).questions(rows, passed, PLACES_AT_ONCE)
 
     def score(ask: Asker, known: Ratings, test: Ratings) -> Floats:
         counts, tops = [], []
@@ -72,13 +73,13 @@ def compare(data: Dataset, seed: int) -> Iterator[tuple[Ints, Floats]]:
             answers = replay(ask, truth)
             counts.append(len(answers.places))
             tops.append(
-                top_places(ranker.scorer(answers).rank_score(rows), truth.places, metrics.TOP)
+                padded_top_n(Scorer(ranker, answers).rank_score(rows), metrics.TOP, truth.places)
             )
         return np.array([counts, metrics.ndcg_by_reviewer(reviewers, np.array(tops), test)])
 
     for draw in range(DRAWS):
         known, test = withhold(theirs, seed * DRAWS + draw)
-        yield reviewers, np.array([score(ask, known, test) for ask in (most_reviewed, telling)])
+        yield reviewers, np.array([score(ask, known, test) for ask in (most_reviewed, chosen)])
 
 
 def replay(ask: Asker, truth: History) -> History:

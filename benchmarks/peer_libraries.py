@@ -8,9 +8,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from engine.core.arrays import Floats, Ints
-from engine.core.dataset import Dataset, Ratings
+from engine.core.dataset import Dataset, Ratings, rating_matrix
 from engine.models.average import Average
-from engine.models.default.evidence import rating_matrix
 
 Forecast: TypeAlias = Callable[[Ratings], tuple[Floats, Floats | None]]
 """Pairs -> predictions, and the (pairs, 5) chances if the library gives them."""

@@ -24,11 +24,12 @@ import engine
 from benchmarks.peer_libraries import RANKERS, RATERS
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Dataset, Ratings
-from engine.core.matrices import batches, top_places
+from engine.core.matrices import batches
 from engine.core.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
 from engine.evaluation import metrics
 from engine.models.default import Default
-from engine.ranking import Ranker
+from engine.ranking.top import padded_top_n
+from engine.ranking.trained import fit_default
 
 Scores: TypeAlias = dict[str, float]
 BAND_RATINGS = 500
@@ -109,9 +110,9 @@ def cached(
 
 def score_default(data: Dataset, seed: int) -> Scores:
     split, newcomers = known_users(data, seed), new_members(data, seed)
-    ranker, test = Ranker.fit(split.train), split.test
+    (model, ranker), test = fit_default(split.train), split.test
     pairs = test.reviewer, test.place
-    scores = accuracy(ranker.model.predict(*pairs), ranker.model.chances(*pairs), test)
+    scores = accuracy(model.predict(*pairs), model.chances(*pairs), test)
     model = Default.fit(newcomers.train)
     for count in TOLD_COUNTS:
         each = [model.add(history).predict(rows) for history, rows in newcomers.newcomers(count)]
@@ -134,7 +135,7 @@ def score_ranker(name: str, data: Dataset, seed: int) -> Scores:
     scorer, reviewers = RANKERS[name](latest(split.train)), np.unique(split.test.reviewer)
     rows = (row for batch in batches(len(reviewers), 500) for row in scorer(reviewers[batch]))
     people = zip(rows, histories(split.train.ratings, reviewers), strict=True)
-    top = np.array([top_places(row, history.places, metrics.TOP) for row, history in people])
+    top = np.array([padded_top_n(row, metrics.TOP, history.places) for row, history in people])
     return ranking(top, split.test, data)
 
 

@@ -58,14 +58,14 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
     fame = catalogue.review_count[local] + 1.0
     rated = rng.choice(local, min(count, len(local)), replace=False, p=fame / fame.sum())
     history = History(rated, rng.choice([1.0, 2, 3, 4, 4, 4, 5, 5], len(rated)))
-    taste, shown = trained.scorer(history), local[:LIST]
+    scorer, shown = trained.scorer(history), local[:LIST]
     calls: dict[str, Callable[[], object]] = {
         "add the member": lambda: trained.scorer(history).predict(shown[:1]),
-        "order every place": lambda: taste.rank_score(everywhere),
-        "order the metro area": lambda: taste.rank_score(local),
-        "order 300 places": lambda: taste.rank_score(local[:300]),
-        "chances for a list": lambda: taste.chances(shown),
-        "reasons for a list": lambda: (taste.because(shown), taste.explain(shown)),
+        "order every place": lambda: scorer.rank_score(everywhere),
+        "order the metro area": lambda: scorer.rank_score(local),
+        "order 300 places": lambda: scorer.rank_score(local[:300]),
+        "chances for a list": lambda: scorer.chances(shown),
+        "reasons for a list": lambda: (scorer.liked_neighbors(shown), scorer.explain(shown)),
         "similar places": lambda: trained.similar(int(local[0])),
     }
     return {name: 1000 * median_seconds(call) for name, call in calls.items()}

@@ -9,16 +9,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, mask_of
 from engine.core.dataset import Dataset, History, Ratings
 from engine.core.errors import ForkcastError
-from engine.core.matrices import top_places
 from engine.core.places import Place
 from engine.core.splits import TEST_SHARE, Split, histories, known_users
 from engine.importing import Selection, build_catalogue
 from engine.models.base import Model
 from engine.models.registry import model_class
-from engine.ranking import Ranker
+from engine.ranking import Ranker, Scorer
+from engine.ranking.top import top_n
+from engine.ranking.trained import fit_default
 from engine.store import generations
 from engine.store.catalogue import read_dataset
 
@@ -55,8 +56,7 @@ def split(data: Dataset, seed: int = 0, share: float = TEST_SHARE) -> Split:
 def fit(name: str, data: Dataset, seed: int = 0, **settings: float) -> "Fitted":
     """Train the model called `name`, with its published settings unless others are given."""
     if name == "default":
-        ranker = Ranker.fit(data, seed, **settings)
-        return Fitted(data, ranker.model, ranker)
+        return Fitted(data, *fit_default(data, seed, **settings))
     return Fitted(data, model_class(name).fit(data, seed, **settings))
 
 
@@ -88,9 +88,8 @@ class Fitted:
         if self.ranker is None:
             scores = np.array(self._predict(history, every))
         else:
-            scores = self.ranker.scorer(history).rank_score(every)
-        best = top_places(scores, np.append(history.places, every[catalogue.closed]), limit)
-        best = best[best >= 0]
+            scores = Scorer(self.ranker, history).rank_score(every)
+        best = top_n(scores, limit, catalogue.closed | mask_of(history.places, len(catalogue)))
         places = [catalogue.places[row] for row in best.tolist()]
         return list(zip(places, self._predict(history, best), strict=True))
 

@@ -16,17 +16,17 @@ def ratings(*rows):
     return Ratings(reviewer.astype(np.int32), place.astype(np.int32), stars, day)
 
 
-def written(places, opinions):
+def written(places, ratings_by):
     """From {place id: categories} and {reviewer id: [(place id, stars)]}."""
     catalogue = Catalogue(
         [Place(key, key, categories=("Restaurants", *kinds)) for key, kinds in places.items()]
     )
     rows = [
         (reviewer, catalogue.row_of[key], stars)
-        for reviewer, own in enumerate(opinions.values())
+        for reviewer, own in enumerate(ratings_by.values())
         for key, stars in own
     ]
-    return Dataset(catalogue, list(opinions), ratings(*rows))
+    return Dataset(catalogue, list(ratings_by), ratings(*rows))
 
 
 def planted(reviewers=240, places=60, most=30, seed=0):

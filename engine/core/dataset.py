@@ -46,6 +46,13 @@ class Ratings:
         return self.take(order[np.diff(pair[order], append=-1) != 0])
 
 
+def rating_matrix(ratings: Ratings, values: Floats, shape: tuple[int, int]) -> sparse.csr_array:
+    """(reviewers, places) with one value for each of `ratings`, which is sorted by reviewer."""
+    starts = np.searchsorted(ratings.reviewer, np.arange(shape[0] + 1)).astype(np.int32)
+    columns = ratings.place.astype(np.int32, copy=False)
+    return sparse.csr_array((values.astype(np.float32), columns, starts), shape=shape)
+
+
 @dataclass(frozen=True, slots=True)
 class Dataset:
     """Places, reviewers and what joins them. Ratings refer to both by row."""

@@ -166,9 +166,9 @@ def _reviewer_similarity(axes: Axes, evaluation: Evaluation) -> str | None:
     categories = _busiest_categories(evaluation)
     if not len(categories):
         return None
-    circle = Neighbors.untabled(train).circle(int(categories[0]))
-    active = _largest(circle.counts, HEAT_MAP_REVIEWERS)
-    similarity = circle.similarities(circle.by_reviewer[active], active)[:, active].toarray()
+    group = Neighbors.without_tables(train).category_ratings(int(categories[0]))
+    active = _largest(group.counts, HEAT_MAP_REVIEWERS)
+    similarity = group.similarities(group.by_reviewer[active], active)[:, active].toarray()
     np.fill_diagonal(similarity, np.nan)
     _heat_map(axes, similarity, "Share of common places rated equally", ceiling=1)
     axes.set(xlabel="Reviewer", ylabel="Reviewer")

@@ -56,22 +56,28 @@ def evaluate(
 
     jobs = _jobs(names, data, split, newcomers, ranked, seed)
     done = _run(jobs, workers if len(data.ratings) >= PARALLEL_RATINGS else 1, progress)
-    answers: dict[str, trials.Answers] = done["known"]
-    predictions = {name: said.test for name, said in answers.items()}
-    chances = {name: said.chances for name, said in answers.items() if said.chances is not None}
-    tops = {name: said.top for name, said in answers.items()}
+    results: dict[str, trials.TrialResult] = done["known"]
+    predictions = {name: result.test for name, result in results.items()}
+    chances = {
+        name: result.chances for name, result in results.items() if result.chances is not None
+    }
+    tops = {name: result.top for name, result in results.items()}
     tops["most reviewed"] = trials.most_reviewed(split.train, ranked)
     variants = {}
-    if said := answers.get(Neighbors.name):
-        variants = {"withheld": said.test, **said.variants, "leaky": done["leaky"][Neighbors.name]}
+    if result := results.get(Neighbors.name):
+        variants = {
+            "withheld": result.test,
+            **result.variants,
+            "leaky": done["leaky"][Neighbors.name],
+        }
 
-    scorer = scoring.Scorer(split, predictions[REFERENCE], seed)
+    scorer = scoring.AccuracyScorer(split, predictions[REFERENCE], seed)
     scores = Scores(
         seed=seed,
         counts=_counts(data, imported, split, newcomers, ranked),
         ratings_by_count=scorer.ratings_by_count(),
         notes=[],
-        known_users={name: scorer.accuracy(a.test, a.train) for name, a in answers.items()},
+        known_users={name: scorer.accuracy(a.test, a.train) for name, a in results.items()},
         neighbors={name: scorer.accuracy(predicted) for name, predicted in variants.items()},
         chances=scoring.forecasts(chances, split.test, seed),
         new_members=scoring.learning_curves(done["new"], newcomers.test, seed),

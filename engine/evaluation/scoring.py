@@ -1,4 +1,4 @@
-"""Scoring the trials' answers against the withheld ratings."""
+"""Scoring the trials' results against the withheld ratings."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ BUSIEST_PLACES = 30
 """The neighbour study averaged its error over this many restaurants."""
 
 
-class Scorer:
+class AccuracyScorer:
     """Scores predictions of one split's withheld ratings, beside the plain average's."""
 
     def __init__(self, split: Split, average: Floats, seed: int) -> None:

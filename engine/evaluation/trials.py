@@ -11,13 +11,13 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Dataset, Ratings, whole_stars
-from engine.core.matrices import top_places
 from engine.core.splits import TOLD_COUNTS, NewcomerSplit, Split, histories
 from engine.evaluation.metrics import TOP
 from engine.models.base import Model
 from engine.models.neighbors import Neighbors
 from engine.models.registry import model_class
-from engine.ranking import Ranker
+from engine.ranking.top import padded_top_n
+from engine.ranking.trained import fit_default
 
 GRID_CELLS = 10_000_000
 """How many (reviewer, place) predictions are held at once while ranking."""
@@ -26,8 +26,8 @@ HISTOGRAM_PRIOR = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Answers:
-    """What one model said on the known-user split."""
+class TrialResult:
+    """One model's predictions on the known-user split."""
 
     train: Floats
     """For `split.train.ratings.latest()`."""
@@ -39,14 +39,14 @@ class Answers:
     """Other ways of predicting `test`."""
 
 
-def predict_known(name: str, split: Split, ranked: Ints, seed: int) -> Answers:
+def predict_known(name: str, split: Split, ranked: Ints, seed: int) -> TrialResult:
     """Predict the training and withheld ratings, and a top ten for each of `ranked`."""
     train, pairs = split.train, (split.test.reviewer, split.test.place)
     model: Model
     chances, variants = None, {}
     if name == "default":
-        ranker = Ranker.fit(train, seed)
-        model, top, chances = ranker.model, ranker.top(ranked), ranker.model.chances(*pairs)
+        default, ranker = fit_default(train, seed)
+        model, top, chances = default, ranker.top(ranked), default.chances(*pairs)
     else:
         model = model_class(name).fit(train, seed)
         top = top_tens(partial(_everywhere, model, len(train.catalogue)), train, ranked)
@@ -57,13 +57,13 @@ def predict_known(name: str, split: Split, ranked: Ints, seed: int) -> Answers:
     # One call for both, since a model's work is mostly per reviewer.
     seen = train.ratings.latest()
     both = model.predict(np.append(seen.reviewer, pairs[0]), np.append(seen.place, pairs[1]))
-    return Answers(both[: len(seen)], both[len(seen) :], top, chances, variants)
+    return TrialResult(both[: len(seen)], both[len(seen) :], top, chances, variants)
 
 
 def predict_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
     """(told counts, test ratings): predictions for people who are added after training."""
     if name == Neighbors.name:
-        method, test = Neighbors.untabled(split.train), split.test
+        method, test = Neighbors.without_tables(split.train), split.test
         turn = np.arange(len(split.told)) % max(TOLD_COUNTS)
         return np.stack(
             [
@@ -81,8 +81,8 @@ def predict_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
 
 
 def predict_leaky(everything: Dataset, test: Ratings) -> Floats:
-    """The neighbour method with the answers in view, to show how its study's figure can arise."""
-    return Neighbors.untabled(everything).predict(test.reviewer, test.place)
+    """The neighbour method trained on the test ratings too, to explain its study's figure."""
+    return Neighbors.without_tables(everything).predict(test.reviewer, test.place)
 
 
 def without_stars(test: Ratings) -> Ratings:
@@ -95,7 +95,7 @@ def top_tens(score: Callable[[Ints], Floats], train: Dataset, reviewers: Ints) -
     blocks = np.array_split(reviewers, 1 + len(reviewers) * len(train.catalogue) // GRID_CELLS)
     rows = (row for block in blocks for row in score(block))
     people = zip(rows, known, strict=True)
-    return np.stack([top_places(row, own.places, TOP) for row, own in people])
+    return np.stack([padded_top_n(row, TOP, own.places) for row, own in people])
 
 
 def most_reviewed(train: Dataset, reviewers: Ints) -> Ints:

@@ -1,6 +1,5 @@
 """The same prediction for everyone: the place's average. Every other model is compared with it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -9,8 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
-from engine.core.matrices import take_stacked
-from engine.core.places import Place
+from engine.core.matrices import Stacked
 from engine.models.base import Tables
 from engine.models.settings import resolve
 
@@ -19,15 +17,14 @@ TYPICAL_STARS = 3.7
 
 
 @dataclass(frozen=True, slots=True)
-class Scores:
-    """One person's predictions, from a table that may be everyone's."""
+class AveragePredictor:
+    """One person's predictions: each place's mean, plus that person's offset."""
 
-    listed: Floats
-    added: Floats
+    means: Stacked[Floats]
     offset: float = 0.0
 
     def predict(self, places: Ints) -> Floats:
-        stars: Floats = take_stacked(self.listed, self.added, places) + self.offset
+        stars: Floats = self.means.take(places) + self.offset
         return stars.clip(1, 5)
 
 
@@ -58,12 +55,9 @@ class Average:
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return np.clip(self.means[places] + np.zeros(reviewers.shape), 1, 5)
 
-    def add(self, history: History) -> Scores:
-        return Scores(self.means, self.of_added(history.added.places))
-
-    def of_added(self, added: Sequence[Place]) -> Floats:
-        """Like `means`, for places that training never saw."""
-        return np.array([place.average or self.overall for place in added], dtype=np.float64)
+    def add(self, history: History) -> AveragePredictor:
+        added = history.added.average
+        return AveragePredictor(Stacked(self.means, np.where(added > 0, added, self.overall)))
 
     def tables(self) -> Tables:
         return {

@@ -1,8 +1,10 @@
 """The interface that every model offers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeAlias
+
+import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
@@ -10,6 +12,15 @@ from engine.core.dataset import Dataset, History
 
 Tables: TypeAlias = Mapping[str, Mapping[str, Ints | Floats]]
 """A fitted model as plain tables: table name -> column name -> one number a row."""
+
+
+def columns_of(matrix: Floats, names: Sequence[str], key: str) -> dict[str, Ints | Floats]:
+    """A matrix as named columns, after a `key` column that numbers its rows."""
+    return {key: np.arange(len(matrix), dtype=np.int32), **dict(zip(names, matrix.T, strict=True))}
+
+
+def matrix_of(table: Mapping[str, Ints | Floats], names: Sequence[str]) -> Floats:
+    return np.column_stack([table[name] for name in names]).astype(np.float64, copy=False)
 
 
 class Predictor(Protocol):

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
-from engine.models.average import Average, Scores, group_means
+from engine.models.average import Average, AveragePredictor, group_means
 from engine.models.base import Tables
 from engine.models.settings import resolve
 
@@ -34,7 +34,7 @@ class Baseline:
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return np.clip(self.average.means[places] + self.offsets[reviewers], 1, 5)
 
-    def add(self, history: History) -> Scores:
+    def add(self, history: History) -> AveragePredictor:
         offset = history.stars.mean() - self.average.overall if len(history.stars) else 0.0
         return replace(self.average.add(history), offset=float(offset))
 

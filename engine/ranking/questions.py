@@ -6,39 +6,32 @@ closely, since another place of the same kind would tell little, and it leaves t
 where they have passed.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import entries, sum_by
-from engine.models.default.sheet import Sheet
-from engine.ranking.atlas import Atlas
-from engine.ranking.signals import SIGNALS, Habits, best_of, combine
+from engine.ranking.signals import VisitProfile, combine
+from engine.ranking.top import one_per_chain
+from engine.ranking.weights import (
+    PASSED_ZONE_WEIGHT,
+    QUESTION_EMPHASIS,
+    QUESTION_OTHER_EMPHASIS,
+    SIGNALS,
+)
 
-EMPHASIS = {"safe": 0.25, "crowd": 0.25, "first_visit": 0.0, "fame": 1.0, "open": 0.0}
-PERSONAL_EMPHASIS = 0.5
-"""For every other signal."""
-PASS_WEIGHT = 0.05
 RECENT_PASSES = 28
-SHORTLIST = 20
-"""Places considered for each one asked, since branches of one chain drop out."""
 
 
 def choose_questions(
-    atlas: Atlas,
-    sheet: Sheet,
-    habits: Habits,
-    weights: Floats,
-    rows: Ints,
-    passed: Ints,
-    count: int,
+    visits: VisitProfile, weights: Floats, rows: Ints, passed: Ints, count: int
 ) -> Ints:
     """Up to `count` of `rows`, no two of one chain. `weights` is the person's, (signals, 1)."""
-    emphasis = np.array([[EMPHASIS.get(signal.name, PERSONAL_EMPHASIS)] for signal in SIGNALS])
-    scores = combine(habits.signals(sheet, rows, sheet.crowd[rows, None]), weights * emphasis)[:, 0]
-    _, zone, lift = entries(atlas.zone_links, habits.zones(passed[-RECENT_PASSES:]))
-    scores -= PASS_WEIGHT * sum_by(zone, np.log(lift), len(atlas.region))[habits.zones(rows)]
-
-    shortlist = best_of(rows, scores, SHORTLIST * count)
-    chain = sheet.chain[shortlist]
-    _, first = np.unique(np.where(chain < 0, -1 - shortlist, chain), return_index=True)
-    return shortlist[np.sort(first)[:count]]
+    stats, places, zones = visits.stats, visits.places, visits.zones
+    emphasis = [[QUESTION_EMPHASIS.get(signal.name, QUESTION_OTHER_EMPHASIS)] for signal in SIGNALS]
+    signals = visits.signals(rows, places.crowd.take(rows)[:, None])
+    scores = combine(signals, weights * emphasis)[:, 0]
+    _, zone, lift = entries(stats.zone_links, zones.take(passed[-RECENT_PASSES:]))
+    scores -= PASSED_ZONE_WEIGHT * sum_by(zone, np.log(lift), len(stats.region))[zones.take(rows)]
+    return rows[list(islice(one_per_chain(-scores, places.chain.take(rows)), count))]

@@ -8,75 +8,75 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import LIKED_STARS, History
-from engine.core.matrices import entries
+from engine.core.matrices import entries, has_few_entries
 from engine.models.base import Explanation, Model, Predictor
-from engine.models.default import Default
-from engine.models.default.personal import Personal
-from engine.ranking.atlas import Atlas
+from engine.ranking.interface import FittedPerson
 from engine.ranking.questions import choose_questions
-from engine.ranking.signals import Habits, combine
+from engine.ranking.ranker import Ranker
+from engine.ranking.signals import VisitProfile, combine
 
 WORTH_CITING = 0.003
-"""The weakest neighbour weight that is given as a reason."""
+"""The weakest EASE weight that is given as a reason."""
 EXPLAINED_RATINGS = 5
 """How many ratings are left out, one at a time, to explain another model's prediction."""
 
 
 class Scorer:
-    """Rows are the catalogue's, then the history's added places.
+    """Answers for one person. Rows are the catalogue's, then the history's added places.
 
-    The person is fitted when first asked about, since many commands predict nothing.
+    The person is fitted when first asked about, since many commands predict nothing. What is kept
+    then grows with their ratings, and not with the catalogue.
     """
 
-    def __init__(
-        self,
-        model: Default,
-        atlas: Atlas,
-        blend: Floats,
-        added_zones: Ints,
-        history: History,
-        other: Model | None,
-    ) -> None:
-        self._model, self._atlas, self._blend, self._added_zones = model, atlas, blend, added_zones
-        self._history, self._other = history, other
+    def __init__(self, ranker: Ranker, history: History, other: Model | None = None) -> None:
+        """With `other`, the predictions are that model's; chances and order are built on them."""
+        self._ranker, self._history, self._other = ranker, history, other
+
+    @property
+    def can_estimate(self) -> bool:
+        """Whether `estimate` is close to `rank_score`. It knows nothing of another model."""
+        return self._other is None
 
     def predict(self, rows: Ints) -> Floats:
         return self._predictor.predict(rows)
 
-    def chances(self, rows: Ints) -> Floats:
-        """(rows, 5): the chance of each star."""
-        sheet, opinions = self._personal.sheet(), self._personal.opinions
-        return self._model.chances_of(
-            sheet, opinions, np.zeros_like(rows), rows, self.predict(rows)
-        )
+    def chances(self, rows: Ints, predicted: Floats | None = None) -> Floats:
+        """(rows, 5): the chance of each star. Pass their predictions if they are at hand."""
+        return self._person.chances(rows, self.predict(rows) if predicted is None else predicted)
 
     def rank_score(self, rows: Ints) -> Floats:
         """The order of a list, higher first. A row's value does not depend on the other rows."""
-        sheet, habits, rows = self._personal.sheet(), self._habits, rows.astype(np.intp, copy=False)
+        rows = rows.astype(np.intp, copy=False)
         # Not yet limited to 5, so that a generous person's best places do not all tie.
-        predicted = self.predict(rows) if self._other else self._personal.unlimited(rows)
-        signals = habits.signals(sheet, rows, predicted[:, None])
-        return combine(signals, habits.weights(self._blend))[:, 0]
+        predicted = self.predict(rows) if self._other else self._person.unclipped(rows)
+        return combine(self._visits.signals(rows, predicted[:, None]), self._weights)[:, 0]
 
-    def because(self, rows: Ints) -> Ints:
-        """For each of a few rows, the liked place whose visitors lift it most, else -1."""
-        liked = self._history.places[self._history.stars >= LIKED_STARS]
-        source, other, strength = entries(self._atlas.neighbours, self._atlas.listed(liked))
+    def estimate(self, rows: Ints) -> Floats:
+        """Roughly `rank_score`, and much quicker for thousands of rows. Use it to shortlist."""
+        estimator = self._ranker.estimator
+        return estimator.scores(self._visits, self._person.people, self._weights).take(rows)
+
+    def liked_neighbors(self, rows: Ints) -> Ints:
+        """For each of a few rows, the liked place with the largest EASE weight in it, else -1."""
+        stats, liked = self._ranker.stats, self._history.places[self._history.stars >= LIKED_STARS]
+        if has_few_entries(stats.ease, liked):
+            source, other, strength = entries(stats.ease, stats.listed(liked))
+        else:
+            block = stats.ease[stats.listed(liked)][:, stats.listed(rows)].tocoo()
+            source, other, strength = block.row, rows[block.col], block.data
         (links,) = ((other == rows[:, None]).any(axis=0) & (strength >= WORTH_CITING)).nonzero()
         links = links[strength[links].argsort(kind="stable")]
         strongest = dict(zip(other[links].tolist(), liked[source[links]].tolist(), strict=True))
         return np.array([strongest.get(row, -1) for row in rows.tolist()], dtype=np.int64)
 
-    def telling(self, candidates: Ints, skipped: Ints, count: int) -> Ints:
+    def questions(self, candidates: Ints, skipped: Ints, count: int) -> Ints:
         """The candidates that `!start` asks about next. `skipped` is oldest first."""
-        sheet, habits = self._personal.sheet(), self._habits
         asked = np.concatenate([skipped, self._history.places])
         rows = candidates[~np.isin(candidates, asked, kind="table")]
-        weights = habits.weights(self._blend)
-        return choose_questions(self._atlas, sheet, habits, weights, rows, skipped, count)
+        return choose_questions(self._visits, self._weights, rows, skipped, count)
 
     def explain(self, rows: Ints) -> list[Explanation]:
-        explanations = self._personal.explain(rows)
+        explanations = self._person.explain(rows)
         if self._other is None:
             return explanations
         suspects = [explanation.rated[:EXPLAINED_RATINGS] for explanation in explanations]
@@ -103,14 +103,17 @@ class Scorer:
             yield Explanation(predicted, crowds[at], generosity, 0.0, rated, effects[order], 0.0)
 
     @cached_property
-    def _personal(self) -> Personal:
-        return self._model.add(self._history)
+    def _person(self) -> FittedPerson:
+        return self._ranker.model.add(self._history)
 
     @cached_property
     def _predictor(self) -> Predictor:
-        return self._other.add(self._history) if self._other else self._personal
+        return self._other.add(self._history) if self._other else self._person
 
     @cached_property
-    def _habits(self) -> Habits:
-        people = self._personal.opinions.people
-        return Habits(self._atlas, self._personal.sheet(), self._added_zones, people)
+    def _visits(self) -> VisitProfile:
+        return self._ranker.visits(self._person.people, self._history.added)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return self._visits.weights(self._ranker.blend)

@@ -1,49 +1,47 @@
-"""Places like this one: the same kind of food first, then the same crowd, then close by."""
+"""Places like this one: the same kind of food first, then the same visitors, then close by."""
 
 from functools import reduce
 
 import numpy as np
 
 from engine.core.arrays import Ints
-from engine.core.matrices import dense_row, multiply_rows
-from engine.models.default.sheet import Sheet
-from engine.ranking.atlas import Atlas
-from engine.ranking.signals import NEIGHBOUR_SCALE, best_of
+from engine.core.matrices import Stacked, sum_by, sum_rows
+from engine.ranking.interface import PlaceColumns
+from engine.ranking.place_stats import PlaceStats
+from engine.ranking.signals import EASE_SCALE
+from engine.ranking.top import top_n
+from engine.ranking.weights import SIMILARITY_WEIGHTS
 
 LIMIT = 200
-WEIGHTS = {
-    "cuisine": 3.0,
-    "scene": 1.0,
-    "neighbour": 0.5,
-    "nearness": 0.2,
-    "price_gap": -0.25,
-    "crowd": 0.2,
-    "fame": 0.1,
-}
 
 
-def similar_places(atlas: Atlas, sheet: Sheet, zone: Ints, price: Ints, row: int) -> Ints:
-    """Up to LIMIT rows of the same region, best first. `zone` and `price` cover added places."""
-    own = min(row, len(atlas.zone))
-    rows = np.flatnonzero((atlas.region == atlas.region[zone[row]]).take(zone))
+def similar_places(
+    stats: PlaceStats, places: PlaceColumns, zones: Stacked[Ints], prices: Stacked[Ints], row: int
+) -> Ints:
+    """Up to LIMIT other rows of the same region, best first."""
+    own = np.array([row])
+    zone, own_listed = zones.take(own), stats.listed(own)
+    in_region = stats.region == stats.region[zone]
+    added = len(zones.top) + np.flatnonzero(in_region.take(zones.bottom))
+    rows = np.concatenate([np.flatnonzero(in_region.take(zones.top)), added])
     rows = rows[rows != row]
-    cuisine = multiply_rows(sheet.cuisines, rows, dense_row(sheet.cuisines, row))
-    neighbour = dense_row(atlas.neighbours, own)[atlas.listed(rows)]
-    related = (cuisine > 0) | (neighbour > 0)
+    own_cuisines = sum_by(*places.cuisines.entries(own)[1:], len(stats.cuisine_share))
+    cuisine = places.cuisines.multiply(rows, own_cuisines.astype(np.float32))
+    shared = sum_rows(stats.ease, own_listed).take(stats.listed(rows))
+    related = (cuisine > 0) | (shared > 0)
     if related.any():
-        rows, cuisine, neighbour = rows[related], cuisine[related], neighbour[related]
+        rows, cuisine, shared = rows[related], cuisine[related], shared[related]
 
-    listed = atlas.listed(rows)
-    crowd = atlas.scenes.directions(np.array([0]), np.array([own]), 1)
-    lift = dense_row(atlas.zone_links, zone[row])
+    listed, price, own_price = stats.listed(rows), prices.take(rows), prices.take(own)
+    direction = stats.embeddings.directions(np.array([0]), own_listed, 1)
     signals = {
         "cuisine": cuisine,
-        "scene": atlas.scenes.agreement(crowd, listed)[:, 0],
-        "neighbour": np.log1p(NEIGHBOUR_SCALE * neighbour),
-        "nearness": np.log(lift[zone[rows]] + 0.1),
-        "price_gap": np.abs(price[rows] - price[row]) * (price[rows] * price[row] > 0),
-        "crowd": sheet.crowd[rows],
-        "fame": atlas.fame[listed],
+        "embedding": stats.embeddings.similarity(direction, listed)[:, 0],
+        "shared_visitors": np.log1p(EASE_SCALE * shared),
+        "nearness": np.log(sum_rows(stats.zone_links, zone) + 0.1).take(zones.take(rows)),
+        "price_gap": np.abs(price - own_price) * (price * own_price > 0),
+        "crowd": places.crowd.take(rows),
+        "popularity": stats.popularity[listed],
     }
-    scores = reduce(np.add, (WEIGHTS[name] * signal for name, signal in signals.items()))
-    return best_of(rows, scores, LIMIT)
+    scores = reduce(np.add, (SIMILARITY_WEIGHTS[name] * value for name, value in signals.items()))
+    return np.asarray(rows[top_n(scores, LIMIT)])

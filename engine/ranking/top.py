@@ -4,20 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 
 FIRST_BATCH = 64
+
+
+def top_n(scores: Floats, count: int, excluded: Ints | Bools | None = None) -> Ints:
+    """The indices of up to `count` best scores, best first. The lower index wins a tie.
+
+    Indices that are `excluded`, or that score minus infinity, are left out.
+    """
+    cost = -scores
+    if excluded is not None:
+        cost[excluded] = np.inf
+    limit = np.partition(cost, count)[count] if count < len(cost) else np.inf
+    (best,) = (cost <= limit if limit < np.inf else cost < np.inf).nonzero()
+    return best[cost[best].argsort(kind="stable")[:count]]
+
+
+def padded_top_n(scores: Floats, count: int, excluded: Ints) -> Ints:
+    """`top_n`, padded with -1 to exactly `count`, so that many lists make one array."""
+    best = top_n(scores, count, excluded)
+    return np.concatenate([best, np.full(count - len(best), -1)])
 
 
 def one_per_chain(cost: Floats, chain: Floats | Ints) -> Iterator[int]:
     """Indices by rising cost, without a chain's later branches. Sorts only as far as is read."""
     seen: set[float] = set()
-    reached, size = -np.inf, FIRST_BATCH
-    while reached < np.inf:
-        limit = np.partition(cost, size)[size] if size < len(cost) else np.inf
-        batch = np.flatnonzero((cost > reached) & (cost <= limit) & (cost < np.inf))
-        for index in batch[np.argsort(cost[batch], kind="stable")]:
+    scores, read, size = -cost, 0, FIRST_BATCH
+    while len(batch := top_n(scores, size)[read:]):
+        for index in map(int, batch):
             if chain[index] < 0 or chain[index] not in seen:
                 seen.add(chain[index])
-                yield int(index)
-        reached, size = limit, size * 8
+                yield index
+        read, size = size, size * 8

@@ -1,15 +1,13 @@
-"""A model file, opened for serving."""
+"""The default model with its ranking: fitted in memory, or opened from a file for serving."""
 
 import os
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
-from engine.core.dataset import History
+from engine.core.dataset import Dataset, History
 from engine.core.errors import ForkcastError
 from engine.models.base import Model
 from engine.models.default import Default
@@ -19,24 +17,30 @@ from engine.store.catalogue import RatingReader, read_dataset
 from engine.store.disk import explaining_faults, publish
 from engine.store.model import ModelFile, ModelInfo, ModelWriter
 
-__all__ = ["Scorer", "Trained"]
+__all__ = ["Scorer", "Trained", "fit_default"]
+
+
+def fit_default(data: Dataset, seed: int = 0, **settings: float) -> tuple[Default, Ranker]:
+    """The default model, exactly as `Default.fit` fits it, and its ranking."""
+    model, inner, validation = Default.fit_validated(data, seed, **settings)
+    return model, Ranker.fit(model, inner, validation, seed)
 
 
 class Trained:
     """Predictions, chances, order and similar places. Safe to use from any thread."""
 
     def __init__(
-        self, info: ModelInfo, ranker: Ranker, other: Model | None, files: ExitStack
+        self, info: ModelInfo, model: Default, ranker: Ranker, other: Model | None, files: ExitStack
     ) -> None:
         self.info = info
         self.name = other.name if other else Default.name
-        self._ranker, self._other, self._files = ranker, other, files
+        self._model, self._ranker, self._other, self._files = model, ranker, other, files
 
     @classmethod
     def open(
         cls, model_path: Path, catalogue_path: Path, catalogue: Catalogue, name: str = "default"
     ) -> Self:
-        """A model that is not stored yet is fitted now, into a file of its own."""
+        """Open a model file. A model `name` that is not stored yet is fitted into its own file."""
         kind = model_class(name)
         with ExitStack() as files:
             stored = files.enter_context(closing(ModelFile(model_path)))
@@ -46,9 +50,8 @@ class Trained:
                     "Run `forkcast train` to build a new one."
                 )
             reader = files.enter_context(closing(RatingReader(catalogue_path)))
-            ranker = Ranker.from_tables(stored, Default(stored, catalogue, reader.ratings_by))
-            # Read and checked now, while a damaged model can still be rebuilt or passed over.
-            ranker.scorer(History()).chances(np.arange(1))
+            model = Default(stored, catalogue, reader.ratings_by)
+            ranker = Ranker.from_tables(stored, model)
             other = None
             if name == "neighbors":
                 other = kind.from_tables(stored, catalogue)
@@ -56,29 +59,29 @@ class Trained:
                 path = model_path.with_name(f"{model_path.stem}-{name}.db")
                 own = _open_or_fit(kind, path, catalogue_path, stored.info)
                 other = kind.from_tables(files.enter_context(closing(own)), catalogue)
-            return cls(stored.info, ranker, other, files.pop_all())
+            return cls(stored.info, model, ranker, other, files.pop_all())
 
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
-        return (self._other or self._ranker.model).predict(reviewers, places)
+        return (self._other or self._model).predict(reviewers, places)
 
     def chances(self, reviewers: Ints, places: Ints) -> Floats:
         """(pairs, 5): the chance of each star."""
         about = self._other.predict(reviewers, places) if self._other else None
-        return self._ranker.model.chances(reviewers, places, about)
+        return self._model.chances(reviewers, places, about)
 
     def similar(self, row: int, added: Catalogue = NONE_ADDED) -> Ints:
         """The places most like one, best first."""
-        return self._ranker.similar(row, added.places)
+        return self._ranker.similar(row, added)
 
     def scorer(self, history: History) -> Scorer:
-        return self._ranker.scorer(history, self._other)
+        return Scorer(self._ranker, history, self._other)
 
     def close(self) -> None:
         self._files.close()
 
 
 def _open_or_fit(kind: type[Model], path: Path, catalogue_path: Path, info: ModelInfo) -> ModelFile:
-    """The file is only a cache, so one that is missing or damaged is fitted again."""
+    """The file of a published method. It is only a cache, so a damaged one is fitted again."""
     try:
         return ModelFile(path)
     except ForkcastError:

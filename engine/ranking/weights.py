@@ -1,17 +1,86 @@
-"""Every fixed weight that orders a list. The learned ones are in the model's `blend` table."""
+"""Every fixed weight that orders a list. The learned ones are in the model's `blend` table.
 
+Unless it says otherwise, a weight is in the units of `Scorer.rank_score`, where 1 is a factor of e
+in the odds that someone goes to a place and likes it.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """One term of the rank score. Its name is a column of the `blend` table."""
+
+    name: str
+    default: float
+    """Its weight where there are too few ratings to learn one."""
+    least: float = 0.0
+    """The lowest weight that training may give it."""
+
+
+SIGNALS = (
+    Signal("safe", 0.5),
+    Signal("crowd", 0.4),
+    Signal("first_visit", 0.5, least=0.5),
+    Signal("fame", 0.7),
+    Signal("open", 0.2),
+    Signal("same_fame", 0.1),
+    Signal("era", 2.0),
+    Signal("scene", 1.0),
+    Signal("region", 1.0, least=0.5),
+    Signal("zone", 1.0),
+    Signal("cuisine", 0.8, least=0.3),
+    Signal("stated", 1.2, least=1.2),
+    Signal("chain", 0.7),
+    Signal("neighbours", 0.2),
+    Signal("neighbours_for_size", 1.5),
+    Signal("avoided", 0.15, least=0.15),
+)
+EXTRA_SAFE_WEIGHT = 2.0
+"""Added to the learned weight of `safe`. The likelihood only rewards a good meal; this is what
+makes a bad one cost something."""
+
+# The list that a search finds.
 NEARNESS_WEIGHT = 0.7
-"""Per doubling of distance, in the units of appeal."""
+"""Per doubling of distance."""
+UNKNOWN_DISTANCE_KM = 5.0
 MENTION_WEIGHT = 0.5
 """Per doubling of the mentions of a dish."""
-
 THRIFT_PER_PRICE_STEP = 0.6
 """What one more $ costs a place in the order, for each level of thrift."""
 USUAL_PRICE = 2
+REVIEW_COUNT_WEIGHT = 1e-4
+"""In stars, per log of the review count. It breaks ties between equal published averages."""
 
+# Steps so large that each sorts before everything smaller.
+TIER_STEP = 1e9
+LAST_STEP = 1e6
+"""For a place that they rated, or that lacks the value that the list is sorted by."""
+PRICE_STEP = 1e3
+METRO_LEADER_STEP = 1e3
+
+# A table of several people.
 STARS_WEIGHT = 4.0
-"""What a star of the least happy person's prediction is worth, in the units of appeal."""
+"""What a star of the least happy person's prediction is worth."""
 CONTENT_STARS = 4.3
 """Once everyone is this happy, where they are likely to go decides."""
 WANTED_STARS = 0.4
 """What being on someone's to-try list is worth, in stars."""
+
+# The places that `!start` asks about.
+QUESTION_EMPHASIS = {"safe": 0.25, "crowd": 0.25, "first_visit": 0.0, "fame": 1.0, "open": 0.0}
+"""Multiplies the learned weights of these signals."""
+QUESTION_OTHER_EMPHASIS = 0.5
+PASSED_ZONE_WEIGHT = 0.05
+"""Per log of the lift from each zone in which they passed on a place."""
+
+# The places that `!like` lists.
+SIMILARITY_WEIGHTS = {
+    "cuisine": 3.0,
+    "embedding": 1.0,
+    "shared_visitors": 0.5,
+    "nearness": 0.2,
+    "price_gap": -0.25,
+    "crowd": 0.2,
+    "popularity": 0.1,
+}

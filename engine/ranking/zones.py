@@ -12,15 +12,15 @@ from engine.core.geo import distance_km
 from engine.core.matrices import sum_by
 
 MAX_ZONES = 200
-"""In one region, among its places with a position; and as many again among those without."""
+"""The most zones among a region's places with a position, and again among those without."""
 PLACES_A_ZONE = 8
 REACH_KM = 4.0
 DISTANCE_WEIGHT = 2.0
-"""How many observed journeys between two zones their distance is worth."""
+"""How many reviewers who went to both zones the estimate from their distance is worth."""
 
 
 def find_regions(catalogue: Catalogue) -> list[Ints]:
-    """The rows of each metro area. Those with no position at all are only names, and are pooled."""
+    """The rows of each metro area. Those with no position at all are pooled into one."""
     located = np.isin(catalogue.metro, catalogue.metro[np.isfinite(catalogue.latitude)])
     return _groups(np.arange(len(catalogue)), np.where(located, catalogue.metro, -2))
 
@@ -52,16 +52,16 @@ def link_zones(
     """
     weight = 1 / np.maximum(visits.sum(axis=1), 1)
     inside = sparse.csr_array((np.ones(len(zone), np.float32), (np.arange(len(zone)), zone)))
-    journeys = sparse.csr_array(visits @ inside)
-    together = sparse.csr_array(journeys.T @ sparse.csr_array(journeys * weight[:, None]))
-    with_itself = journeys.T @ weight
-    busy = sum_by(zone, visits.sum(axis=0) + 1, 0)
+    zone_visits = sparse.csr_array(visits @ inside)
+    together = sparse.csr_array(zone_visits.T @ sparse.csr_array(zone_visits * weight[:, None]))
+    with_itself = zone_visits.T @ weight
+    reviews = sum_by(zone, visits.sum(axis=0) + 1, 0)
     latitude, longitude = zone_centres(catalogue, zone)
 
     blocks = []
     for rows in regions:
         own = slice(zone[rows].min(), zone[rows].max() + 1)
-        share = busy[own] / busy[own].sum()
+        share = reviews[own] / reviews[own].sum()
         apart = distance_km(
             latitude[own, None], longitude[own, None], latitude[own], longitude[own]
         )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from engine.recommender.profile import Profile, rows_of
 
 CITED = 3
@@ -22,11 +24,13 @@ class Breakdown:
     crowd: float
     parts: list[Part]
     chances: list[float]
-    """Of 1 to 5 stars."""
+    """The chances of 1 to 5 stars."""
 
 
 def break_down(profile: Profile, row: int) -> Breakdown:
-    (whole,) = profile.scorer.explain(rows_of([row]))
+    """Why the member's prediction for a place is what it is."""
+    rows = rows_of([row])
+    (whole,) = profile.scorer.explain(rows)
     cited = zip(whole.rated[:CITED].tolist(), whole.effects[:CITED].tolist(), strict=True)
     exact = [
         Part("generosity", whole.generosity),
@@ -42,5 +46,5 @@ def break_down(profile: Profile, row: int) -> Breakdown:
         total += part.stars
         if step:
             parts.append(replace(part, stars=step))
-    chances = profile.scorer.chances(rows_of([row]))[0].tolist()
+    chances = profile.scorer.chances(rows, np.array([whole.predicted]))[0].tolist()
     return Breakdown(round(total, 2), round(whole.crowd, 2), parts, chances)

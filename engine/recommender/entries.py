@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+import numpy as np
+
 from engine.core.places import Place
 from engine.models.base import Explanation
 from engine.recommender.profile import Profile, rows_of
@@ -47,18 +49,21 @@ class Entry:
 
 
 def entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
-    """Without reasons, which cost more than all the rest."""
+    """The entries of these rows, without reasons, which are slow to work out."""
     predicted = profile.scorer.predict(rows_of(rows)).tolist() if rows else []
     return [_entry(profile, row, stars) for row, stars in zip(rows, predicted, strict=True)]
 
 
 def reasoned_entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
+    """The entries of these rows, each with the main reason for its prediction."""
     if not rows:
         return []
     scorer, asked = profile.scorer, rows_of(rows)
+    explanations = scorer.explain(asked)
+    predicted = np.array([parts.predicted for parts in explanations])
     # Most rows have a reason before these two are needed.
-    company = cache(lambda: scorer.because(asked).tolist())
-    liking = cache(lambda: scorer.chances(asked)[:, 3:].sum(axis=1).tolist())
+    company = cache(lambda: scorer.liked_neighbors(asked).tolist())
+    liking = cache(lambda: scorer.chances(asked, predicted)[:, 3:].sum(axis=1).tolist())
 
     def reasons(at: int, parts: Explanation) -> Iterator[Reason]:
         yield from _personal_reasons(profile, rows[at], parts)
@@ -67,7 +72,7 @@ def reasoned_entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
         yield Reason("crowd", parts.crowd, liking=liking()[at])
 
     shown, cited = [], Counter[str]()
-    for at, parts in enumerate(scorer.explain(asked)):
+    for at, parts in enumerate(explanations):
         reason = next(
             r for r in reasons(at, parts) if r.place is None or cited[r.place.id] < MOST_REPEATS
         )
@@ -85,7 +90,7 @@ def _entry(profile: Profile, row: int, predicted: float, reason: Reason | None =
 
 
 def _personal_reasons(profile: Profile, row: int, parts: Explanation) -> Iterator[Reason]:
-    """The parts of the explanation that `!why` shows in full, the most telling first."""
+    """The parts of the explanation that `!why` shows in full, the largest first."""
     largest = zip(parts.effects[:4].tolist(), parts.rated[:4].tolist(), strict=True)
     for effect, rated in sorted([(parts.stated, -1), *largest], key=lambda part: -abs(part[0])):
         if rated == row or -DROP_WORTH_SAYING < effect < LIFT_WORTH_SAYING:

@@ -22,5 +22,5 @@ def questions(found: Found, profile: Profile, count: int) -> list[int]:
     """Places among those found that they have likely visited, and whose rating would tell most."""
     skipped = (profile.view.row_of(place_id) for place_id in profile.preferences.skipped)
     known = rows_of(row for row in skipped if row is not None)
-    candidates = found.rows[~np.isin(found.rows, np.concatenate([known, profile.history.places]))]
-    return profile.scorer.telling(candidates, known, count).tolist() if len(candidates) else []
+    chosen: list[int] = profile.scorer.questions(found.rows, known, count).tolist()
+    return chosen

@@ -1,25 +1,34 @@
-"""Putting what a search found in order for a member, one row a chain, a page at a time."""
+"""Putting what a search found in order for a member, one row a chain, a page at a time.
 
-from collections.abc import Sequence
+A long list is not scored whole for its first pages. A quick estimate picks a shortlist, and the
+best HEAD of those by their full scores lead the list. All other rows follow by their full scores,
+so no page repeats or skips a place.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from engine.core.arrays import Floats, mask_of
-from engine.core.catalogue import Catalogue, View
+from engine.core.arrays import Bools, Floats, Ints, mask_of
+from engine.core.catalogue import Catalogue
 from engine.core.dataset import History
-from engine.ranking.top import one_per_chain
+from engine.ranking import weights
+from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.trained import Trained
-from engine.ranking.weights import MENTION_WEIGHT, NEARNESS_WEIGHT
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.profile import Profile, rows_of
 from engine.search.results import Found
 
 SMALL_METRO_SHARE = 0.02
 """A metro area with less of the results than this is a stray, and is not pulled to the front."""
-_TIER_STEP = 1e9
-_LAST = 1e6
+SHORTLIST = 400
+SHORTLIST_PER_RATING = 2
+"""The estimate misses more of a member with many ratings, and their rated places take up room."""
+SHORTLIST_SHARE = 0.06
+"""A shortlist saves time only if it is no more than this share of the list."""
+HEAD = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +43,14 @@ def page_of(
     """Entries `start` to `start + count` of the list that this member should see."""
     if not len(found.rows):
         return Page([], more=False)
-    cost = costs(found, profile)
-    if rated_last and profile.ratings:
-        cost[mask_of(profile.history.places, len(profile.view)).take(found.rows)] += _LAST
-    chain = profile.view.column("chain", found.rows)
-    picked = list(islice(one_per_chain(cost, chain), start, start + count + 1))
-    on_page = picked[:count]
-    reasoned = reasoned_entries(profile, found.rows[on_page].tolist())
-    shown = [
-        replace(entry, branches=int(np.count_nonzero(chain == code))) if code >= 0 else entry
-        for entry, code in zip(_as_found(found, on_page, reasoned), chain[on_page], strict=True)
-    ]
+    picked = _first(found, profile, start + count + 1, rated_last)[start:]
+    on_page, view = picked[:count], profile.view
+    rows = found.rows[on_page]
+    shown = _as_found(found, on_page, reasoned_entries(profile, rows.tolist()))
+    if len(in_chain := ((codes := view.column("chain", rows)) >= 0).nonzero()[0]):
+        chain = view.column("chain", found.rows)
+        for at in in_chain.tolist():
+            shown[at] = replace(shown[at], branches=int(np.count_nonzero(chain == codes[at])))
     return Page(shown, more=len(picked) > count)
 
 
@@ -54,6 +60,145 @@ def branches_of(found: Found, profile: Profile, row: int, count: int) -> list[En
     same = np.flatnonzero(chain == profile.view.column("chain", rows_of([row]))[0])
     picked = same[np.argsort(costs(found, profile)[same], kind="stable")][:count]
     return _as_found(found, picked.tolist(), entries(profile, found.rows[picked].tolist()))
+
+
+def costs(found: Found, profile: Profile) -> Floats:
+    """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
+    return _costs(found, profile, _large_metros(found, profile))
+
+
+def situation(found: Found) -> Floats | float:
+    """What the search itself adds to each row's rank score: being near, and known for the dish."""
+    bonus: Floats | float = 0.0
+    if found.distance_km is not None:
+        distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
+        bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
+    if found.mentions is not None:
+        bonus = bonus + weights.MENTION_WEIGHT * np.log2(1 + found.mentions)
+    return bonus
+
+
+def known_distance(found: Found, index: int) -> float | None:
+    km = found.distance_km
+    return None if km is None or np.isnan(km[index]) else float(km[index])
+
+
+def best_unrated(
+    trained: Trained, catalogue: Catalogue, history: History, limit: int
+) -> list[tuple[int, float]]:
+    """Rows and predictions in `!find`'s order, without rated or closed places."""
+    scorer, rows = trained.scorer(history), np.flatnonzero(~catalogue.closed)
+    rows = rows[top_n(scorer.rank_score(rows), limit, np.isin(rows, history.places))]
+    return list(zip(rows.tolist(), scorer.predict(rows).tolist(), strict=True))
+
+
+def _first(found: Found, profile: Profile, count: int, rated_last: bool) -> list[int]:
+    """The indices into `found.rows` of the list's first `count` entries."""
+    metros, view = _large_metros(found, profile), profile.view
+    head = np.empty(0, dtype=np.intp)
+    if (shortlist := _shortlist(found, profile, metros)) is not None:
+        head = shortlist[top_n(-_costs(_part(found, shortlist), profile, metros, rated_last), HEAD)]
+        chain = view.column("chain", found.rows[head])
+        picked = list(islice(one_per_chain(np.arange(float(len(head))), chain), count))
+        if len(picked) == count:
+            return list(map(int, head[picked]))
+    cost = _costs(found, profile, metros, rated_last)
+    cost[head] = np.arange(len(head)) - weights.TIER_STEP
+    return list(islice(one_per_chain(cost, view.column("chain", found.rows)), count))
+
+
+def _shortlist(found: Found, profile: Profile, metros: Bools | None) -> Ints | None:
+    """The indices of the rows with the best estimates, ascending; None if all are to be scored."""
+    size = SHORTLIST + SHORTLIST_PER_RATING * len(profile.ratings)
+    worthwhile = size <= SHORTLIST_SHARE * len(found.rows) and profile.scorer.can_estimate
+    if not worthwhile or found.order not in ("best", "price"):
+        return None
+    scores = _scores(found, profile, profile.scorer.estimate)
+    best = top_n(scores, size)
+    if metros is not None:
+        # Every large metro area needs its own best places among them.
+        present = _metro_codes(found.rows[best], profile)
+        for code in np.flatnonzero(metros & ~mask_of(present, len(metros))).tolist():
+            (local,) = (_metro_codes(found.rows, profile) == code).nonzero()
+            best = np.concatenate([best, local[top_n(scores[local], HEAD)]])
+    return np.sort(best)
+
+
+def _part(found: Found, indices: Ints) -> Found:
+    km, mentions = found.distance_km, found.mentions
+    return replace(
+        found,
+        rows=found.rows[indices],
+        tier=found.tier[indices],
+        distance_km=None if km is None else km[indices],
+        mentions=None if mentions is None else mentions[indices],
+    )
+
+
+def _costs(
+    found: Found, profile: Profile, metros: Bools | None, rated_last: bool = False
+) -> Floats:
+    """Like `costs`, for all or part of what was found. `metros` is from `_large_metros`."""
+    cost = -_scores(found, profile, profile.scorer.rank_score).astype(np.float64)
+    if len(disliked := profile.disliked):
+        hidden = mask_of(disliked, len(profile.view))
+        hidden[found.named] = False
+        cost[hidden.take(found.rows)] = np.inf
+    if rated_last and profile.ratings:
+        rated = mask_of(profile.history.places, len(profile.view))
+        cost[rated.take(found.rows)] += weights.LAST_STEP
+    if metros is not None:
+        _lift_metro_leaders(cost, _metro_codes(found.rows, profile), metros)
+    return cost
+
+
+def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]) -> Floats:
+    """For each row, a score in the order that the search asked for, higher first."""
+    rows, view, last = found.rows, profile.view, -weights.LAST_STEP
+    if found.order == "prediction":
+        scores = profile.scorer.predict(rows)
+    elif found.order == "distance" and found.distance_km is not None:
+        scores = np.nan_to_num(-found.distance_km.astype(np.float64), nan=last)
+    elif found.order == "average":
+        # Averages come in half stars, so of two equal ones the more reviewed goes first.
+        reviews = np.log1p(np.maximum(view.column("review_count", rows), 0))
+        scores = view.column("average", rows) + weights.REVIEW_COUNT_WEIGHT * reviews
+        scores = np.nan_to_num(scores, nan=last)
+    else:
+        scores = rank_score(rows)
+        if thrift := profile.preferences.thrift:
+            scores = scores - thrift_penalty(view.column("price", rows), thrift)
+        scores = scores + situation(found)
+        if found.order == "price":
+            price = view.column("price", rows)
+            scores = scores + np.where(price > 0, -weights.PRICE_STEP * price, last)
+    return scores - weights.TIER_STEP * found.tier if np.count_nonzero(found.tier) else scores
+
+
+def thrift_penalty(price: Ints | Floats, thrift: int) -> Floats:
+    """What each price level takes from a thrifty member's rank score. 0 is an unknown price."""
+    price = np.where(price > 0, price, weights.USUAL_PRICE)
+    return np.asarray(weights.THRIFT_PER_PRICE_STEP * thrift * price)
+
+
+def _large_metros(found: Found, profile: Profile) -> Bools | None:
+    """By metro code, whether its best place is to come first; None if we know where they go."""
+    if not found.metros or found.order != "best" or profile.ratings:
+        return None
+    return np.bincount(_metro_codes(found.rows, profile)) >= SMALL_METRO_SHARE * len(found.rows)
+
+
+def _metro_codes(rows: Ints, profile: Profile) -> Ints:
+    """Each row's metro area, numbered from 1; 0 for none."""
+    return np.add(profile.view.column("metro", rows), 1, dtype=np.intp)
+
+
+def _lift_metro_leaders(cost: Floats, metro: Ints, large: Bools) -> None:
+    """Move the best row of each large metro area to the front."""
+    best = np.where(large, np.inf, -np.inf)
+    np.minimum.at(best, metro, cost)
+    leaders = np.flatnonzero(cost == best[metro])
+    cost[leaders[np.unique(metro[leaders], return_index=True)[1]]] -= weights.METRO_LEADER_STEP
 
 
 def _as_found(found: Found, picked: Sequence[int], shown: Sequence[Entry]) -> list[Entry]:
@@ -68,72 +213,3 @@ def _as_found(found: Found, picked: Sequence[int], shown: Sequence[Entry]) -> li
         )
         for index, entry in zip(picked, shown, strict=True)
     ]
-
-
-def costs(found: Found, profile: Profile) -> Floats:
-    """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
-    cost = _order_cost(found, profile)
-    if found.tier.any():
-        cost += _TIER_STEP * found.tier
-    if len(disliked := profile.disliked):
-        hidden = mask_of(disliked, len(profile.view))
-        hidden[found.named] = False
-        cost[hidden.take(found.rows)] = np.inf
-    if found.metros and found.order == "best" and not profile.ratings:
-        _spread_over_metros(cost, found, profile.view)
-    return cost
-
-
-def situation(found: Found) -> Floats | float:
-    """What the search itself adds to each row's appeal: being near, and known for the dish."""
-    bonus: Floats | float = 0.0
-    if found.distance_km is not None:
-        distance = np.nan_to_num(found.distance_km, nan=5.0)
-        bonus = bonus - NEARNESS_WEIGHT * np.log2(1 + distance)
-    if found.mentions is not None:
-        bonus = bonus + MENTION_WEIGHT * np.log2(1 + found.mentions)
-    return bonus
-
-
-def _order_cost(found: Found, profile: Profile) -> Floats:
-    rows, view = found.rows, profile.view
-    if found.order == "prediction":
-        return -profile.scorer.predict(rows).astype(np.float64)
-    if found.order == "distance" and found.distance_km is not None:
-        return np.nan_to_num(found.distance_km.astype(np.float64), nan=_LAST)
-    if found.order == "average":
-        # Averages come in half stars, so the better attested of two equal ones goes first.
-        attested = np.log1p(np.maximum(view.column("review_count", rows), 0)) / 1e4
-        return np.nan_to_num(-view.column("average", rows) - attested, nan=_LAST)
-    cost = -(profile.rank_score(rows) + situation(found)).astype(np.float64)
-    if found.order == "price":
-        price = view.column("price", rows)
-        cost += np.where(price > 0, price * 1e3, _LAST)
-    return cost
-
-
-def _spread_over_metros(cost: Floats, found: Found, view: View) -> None:
-    """We cannot tell where a stranger lives, so the best place of each metro area comes first."""
-    metro = view.column("metro", found.rows).astype(np.intp) + 1
-    sizes = np.bincount(metro)
-    best = np.full(len(sizes), np.inf)
-    np.minimum.at(best, metro, cost)
-    best[sizes < SMALL_METRO_SHARE * len(cost)] = -np.inf
-    leaders = np.flatnonzero(cost == best[metro])
-    cost[leaders[np.unique(metro[leaders], return_index=True)[1]]] -= 1e3
-
-
-def known_distance(found: Found, index: int) -> float | None:
-    km = found.distance_km
-    return None if km is None or np.isnan(km[index]) else float(km[index])
-
-
-def best_unrated(
-    trained: Trained, catalogue: Catalogue, history: History, limit: int
-) -> list[tuple[int, float]]:
-    """Rows and predictions in `!find`'s order, without rated or closed places."""
-    scorer, rows = trained.scorer(history), np.flatnonzero(~catalogue.closed)
-    cost = -scorer.rank_score(rows)
-    cost[np.isin(rows, history.places)] = np.inf
-    rows = rows[list(islice(one_per_chain(cost, np.full(len(cost), -1)), limit))]
-    return list(zip(rows.tolist(), scorer.predict(rows).tolist(), strict=True))

@@ -59,7 +59,7 @@ class Comparison:
 
 
 def portrait(profile: Profile) -> Portrait:
-    """For a member with at least one linked rating."""
+    """A summary of the ratings of a member who has at least one that is linked to a place."""
     rated = [(profile.view.place(row), rating.stars) for row, rating in profile.ratings.items()]
     mean = fmean(stars for _, stars in rated)
     by_cuisine = defaultdict(list)
@@ -94,7 +94,7 @@ def _accuracy(ratings: tuple[Rating, ...]) -> TrackRecord | None:
 
 
 def compare(one: Profile, other: Profile) -> Comparison:
-    """For two members who share a view, each with at least one linked rating.
+    """How alike two members rate. They share a view, and each has a linked rating.
 
     Places that both rated decide the match. Where only one did, the other's prediction stands in,
     with little weight, so that two people with no place in common still get an answer.

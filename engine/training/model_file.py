@@ -11,8 +11,8 @@ from engine.core.progress import Progress, silent
 from engine.evaluation.metrics import rmse, rmse_interval
 from engine.models.average import Average
 from engine.models.default import Default
-from engine.models.default.rehearsal import Rehearsal
 from engine.models.neighbors import Neighbors
+from engine.models.validation import ValidationSplit
 from engine.ranking import Ranker
 from engine.store.model import ModelInfo, ModelWriter
 
@@ -60,11 +60,11 @@ def _write_default(
 ) -> tuple[int, tuple[float | None, float | None, bool]]:
     """Returns how many ratings it learned from, and its accuracy."""
     progress("Learning tastes", 0)
-    model, inner, rehearsal = Default.fit_rehearsed(data, seed)
-    accuracy = _accuracy(inner, rehearsal)
+    model, inner, validation = Default.fit_validated(data, seed)
+    accuracy = _accuracy(inner, validation)
     progress("Learning tastes", 1)
     progress("Learning the order", 0)
-    ranker = Ranker.fit_rehearsed(model, inner, rehearsal, seed)
+    ranker = Ranker.fit(model, inner, validation, seed)
     tables = {**model.with_members(members).tables(), **ranker.tables()}
     # The catalogue holds the ratings already.
     ratings = len(tables.pop("ratings")["stars"])
@@ -73,9 +73,11 @@ def _write_default(
     return ratings, accuracy
 
 
-def _accuracy(inner: Default, rehearsal: Rehearsal) -> tuple[float | None, float | None, bool]:
+def _accuracy(
+    inner: Default, validation: ValidationSplit
+) -> tuple[float | None, float | None, bool]:
     """The model's RMSE, the plain average's, and whether the model clearly loses."""
-    kept, withheld = rehearsal.kept, rehearsal.withheld
+    kept, withheld = validation.kept, validation.withheld
     if len(withheld) < MIN_TO_SCORE:
         return None, None, False
     test = withheld.take(withheld.reviewer % (1 + len(withheld) // MAX_TO_SCORE) == 0)

@@ -1,4 +1,4 @@
-"""The chance of each star: a multinomial regression on the prediction and on habits.
+"""The chance of each star: a multinomial regression on the prediction and on past stars.
 
 Two people with a prediction of 4.0 differ: one gives nearly everything a 4, the other gives a 5 or
 a 1. So do two places. The regression corrects a plain bell curve about the prediction, which is
@@ -9,9 +9,9 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import sum_by
-from engine.models.default.opinions import Opinions
-from engine.models.default.people import MEMBER
-from engine.models.default.sheet import Sheet
+from engine.models.default.features import PlaceFeatures
+from engine.models.default.posterior import Posterior
+from engine.models.people import MEMBER
 
 STARS = np.arange(1, 6)
 TYPICAL_SHARES = np.array([0.08, 0.10, 0.16, 0.35, 0.31])
@@ -21,6 +21,8 @@ PLACE_WEIGHT = 25
 BELL_VARIANCE = 1.6
 PENALTY = 10.0
 NEWTON_STEPS = 5
+INPUTS = 21
+"""The number of columns that `regression_inputs` returns."""
 FLOOR = 1e-4
 """No star is ever impossible."""
 
@@ -33,17 +35,19 @@ def star_counts(groups: Ints, stars: Floats, size: int) -> Floats:
     return counts.reshape(size, 5)
 
 
-def describe(
-    sheet: Sheet, opinions: Opinions, persons: Ints, places: Ints, predicted: Floats
+def regression_inputs(
+    features: PlaceFeatures, posterior: Posterior, persons: Ints, places: Ints, predicted: Floats
 ) -> Floats:
-    """(pairs, inputs): what the regression is told. The second input is the prediction less 3.7."""
-    people = opinions.people
-    habits = _habits(star_counts(people.person, people.stars, len(people)), PERSON_WEIGHT)[persons]
+    """(pairs, inputs): the inputs. The second is the prediction less 3.7."""
+    people = posterior.people
+    own_shares = _log_share_ratios(
+        star_counts(people.person, people.stars, len(people)), PERSON_WEIGHT
+    )[persons]
     novelty = (5 / (5 + people.counts))[persons]
     new_member = novelty * (people.reviewer == MEMBER)[persons]
-    obscurity = 10 / (10 + sheet.stars_of(places).sum(axis=1))
+    obscurity = 10 / (10 + features.stars_of(places).sum(axis=1))
     level = predicted - 3.7
-    spreads = np.column_stack([np.log(opinions.noise)[persons], novelty, new_member, obscurity])
+    spreads = np.column_stack([np.log(posterior.noise)[persons], novelty, new_member, obscurity])
     return np.column_stack(
         [
             np.ones(len(level)),
@@ -51,8 +55,8 @@ def describe(
             level**2,
             spreads,
             spreads * level[:, None],
-            habits,
-            _habits(sheet.stars_of(places), PLACE_WEIGHT),
+            own_shares,
+            _log_share_ratios(features.stars_of(places), PLACE_WEIGHT),
         ]
     )
 
@@ -104,7 +108,7 @@ def _softmax(head: Floats, inputs: Floats) -> Floats:
     return np.asarray((odds / odds.sum(axis=0)).T)
 
 
-def _habits(counts: Floats, weight: float) -> Floats:
+def _log_share_ratios(counts: Floats, weight: float) -> Floats:
     """(n, 5): the log of how much more often than usual each star is given, within limits."""
     shares = (counts + weight * TYPICAL_SHARES) / (counts.sum(axis=1, keepdims=True) + weight)
     return np.asarray(np.log(np.maximum(shares / TYPICAL_SHARES, 0.05)))

@@ -1,15 +1,12 @@
 """The default model's tables and their columns."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Ratings
-from engine.models.base import Tables
+from engine.models.base import Tables, columns_of
 from engine.models.default.chances import star_counts
 from engine.models.default.cuisines import usual_variance
-from engine.models.default.evidence import Evidence
+from engine.models.default.inputs import TrainingInputs
 from engine.models.default.variational import FACTORS, Factors
 
 FACTOR_COLUMNS = tuple(f"factor_{number + 1}" for number in range(FACTORS))
@@ -18,33 +15,24 @@ TERM_COLUMNS = ("bias", "slope", *FACTOR_COLUMNS)
 STAR_COLUMNS = tuple(f"stars_{stars}" for stars in range(1, 6))
 
 
-def factor_tables(evidence: Evidence, factors: Factors, ratings: Ratings) -> Tables:
+def factor_tables(inputs: TrainingInputs, factors: Factors, ratings: Ratings) -> Tables:
     stars = star_counts(ratings.place, ratings.stars, len(factors.places))
     return {
         "constants": {
-            "mean": np.array([evidence.mean]),
+            "mean": np.array([inputs.mean]),
             "noise": np.array([factors.noise]),
             "cuisine_variance": np.array([usual_variance(len(ratings))]),
         },
         "member_prior": {
             **columns_of(factors.covariance, TERM_COLUMNS, "term"),
-            "mean": factors.stranger,
+            "mean": factors.member_mean,
         },
         "places": {
             **columns_of(factors.places, PLACE_COLUMNS, "place"),
-            "quality_variance": factors.doubt,
+            "quality_variance": factors.quality_variance,
             **dict(zip(STAR_COLUMNS, stars.T, strict=True)),
-            "unseen_reviews": evidence.unseen.count,
+            "unseen_reviews": inputs.unseen.count,
         },
         "reviewers": columns_of(factors.reviewers, TERM_COLUMNS, "reviewer"),
         "ratings": {"reviewer": ratings.reviewer, "place": ratings.place, "stars": ratings.stars},
     }
-
-
-def columns_of(matrix: Floats, names: Sequence[str], key: str) -> dict[str, Ints | Floats]:
-    """A matrix as named columns, after a `key` column that numbers its rows."""
-    return {key: np.arange(len(matrix), dtype=np.int32), **dict(zip(names, matrix.T, strict=True))}
-
-
-def matrix_of(table: Mapping[str, Ints | Floats], names: Sequence[str]) -> Floats:
-    return np.column_stack([table[name] for name in names]).astype(np.float64, copy=False)

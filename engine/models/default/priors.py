@@ -5,7 +5,7 @@ from scipy import linalg, sparse
 
 from engine.core.arrays import Floats
 from engine.core.matrices import batches, sum_by
-from engine.models.default.evidence import Evidence, standardise
+from engine.models.default.inputs import TrainingInputs, standardise
 
 QUALITY_PENALTY = 30.0
 FACTOR_PENALTY = 50.0
@@ -21,11 +21,11 @@ CHAIN_VARIANCE = 0.1
 class PlacePrior:
     """A place's expected quality and factors, from its measures, its labels and its chain."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        intercept = np.full((len(evidence.chain), 1), 10, dtype=np.float32)
-        self._dense = np.hstack([intercept, evidence.measures * MEASURE_SCALE]).astype(np.float64)
-        self._labels = evidence.labels[:, np.flatnonzero(evidence.labels.sum(axis=0) > 1)]
-        self._chain = evidence.chain + 1
+    def __init__(self, inputs: TrainingInputs) -> None:
+        intercept = np.full((len(inputs.chain), 1), 10, dtype=np.float32)
+        self._dense = np.hstack([intercept, inputs.measures * MEASURE_SCALE]).astype(np.float64)
+        self._labels = inputs.labels[:, np.flatnonzero(inputs.labels.sum(axis=0) > 1)]
+        self._chain = inputs.chain + 1
         self._factor_system = self._factorise(np.ones(len(intercept)), FACTOR_PENALTY)
 
     def factors(self, factors: Floats) -> Floats:
@@ -43,12 +43,12 @@ class PlacePrior:
         system = self._factorise(weight, QUALITY_PENALTY)
         expected = self._fitted(system, (weight * observed)[:, None])[:, 0]
 
-        def of_siblings(values: Floats) -> Floats:
+        def of_other_branches(values: Floats) -> Floats:
             return sum_by(self._chain, values, 1)[self._chain] - values
 
         weight = in_chain * precision / (1 + precision * 0.6 * variance)
-        pooled = of_siblings(weight * (observed - expected))
-        return np.asarray(expected + pooled / (1 / CHAIN_VARIANCE + of_siblings(weight)))
+        pooled = of_other_branches(weight * (observed - expected))
+        return np.asarray(expected + pooled / (1 / CHAIN_VARIANCE + of_other_branches(weight)))
 
     def _factorise(self, weight: Floats, penalty: float) -> tuple[Floats, bool]:
         """The Cholesky factor of F' diag(weight) F + penalty I, for F = [dense, labels]."""
@@ -67,12 +67,12 @@ class PlacePrior:
 class ReviewerPrior:
     """A reviewer's expected bias, slope and factors: from activity, places chosen and friends."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        counts = evidence.visits.sum(axis=1)
-        self._friends = evidence.friends
-        self._ties = evidence.friends.sum(axis=1)
+    def __init__(self, inputs: TrainingInputs) -> None:
+        counts = inputs.visits.sum(axis=1)
+        self._friends = inputs.friends
+        self._ties = inputs.friends.sum(axis=1)
         activity = np.log1p(counts)
-        habits = [
+        columns = [
             activity,
             activity**2,
             1 / (counts + 1),
@@ -80,12 +80,12 @@ class ReviewerPrior:
             np.sign(self._ties),
         ]
         # The first column is filled with the friends' mean bias as it is learned.
-        self._features = np.zeros((len(counts), 7 + evidence.measures.shape[1]), dtype=np.float32)
+        self._features = np.zeros((len(counts), 7 + inputs.measures.shape[1]), dtype=np.float32)
         self._features[:, 1] = 30
-        for column, habit in enumerate(habits, 2):
-            self._features[:, column] = 3 * standardise(habit)
+        for column, values in enumerate(columns, 2):
+            self._features[:, column] = 3 * standardise(values)
         for block in batches(len(counts), BLOCK):
-            chosen = evidence.visits[block] @ evidence.measures
+            chosen = inputs.visits[block] @ inputs.measures
             self._features[block, 7:] = chosen / (counts[block, None] + 5)
         self._features[counts == 0] = 0
         self._has_rated = counts > 0

@@ -18,7 +18,7 @@ MIN_TO_COMPARE = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Unseen:
+class UnseenReviews:
     """For each place, the reviews that its source counts and the catalogue does not hold."""
 
     count: Floats
@@ -27,7 +27,7 @@ class Unseen:
     """1 / the variance of `mean` as a measure of the place; 0 where nothing is known."""
 
 
-def unseen_reviews(data: Dataset) -> Unseen:
+def unseen_reviews(data: Dataset) -> UnseenReviews:
     """Take the held ratings out of each published average, so that none counts twice.
 
     With N published reviews of average a, of which we hold n that sum to S, the other N - n have
@@ -54,7 +54,7 @@ def unseen_reviews(data: Dataset) -> Unseen:
     agrees = np.abs(average - held_sum / np.maximum(held, 1)) <= step / 2 + 1e-6
     if _recomputed(agrees[known & (held > 0) & (count > 0)]):
         usable &= held == 0
-    return Unseen(count, np.where(usable, mean, 0), np.where(usable, 1 / variance, 0))
+    return UnseenReviews(count, np.where(usable, mean, 0), np.where(usable, 1 / variance, 0))
 
 
 def _recomputed(agrees: Bools) -> bool:

@@ -2,13 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine.core.matrices import multiply_rows, take_stacked, top_places
-
-
-def test_top_places_skips_rated_ones_breaks_ties_by_row_and_pads():
-    scores = np.array([1.0, 9, 3, 3, 5])
-    assert top_places(scores, np.array([1]), 2).tolist() == [4, 2]
-    assert top_places(scores, np.array([1]), 6).tolist() == [4, 2, 3, 0, -1, -1]
+from engine.core.matrices import multiply_rows, take_stacked
 
 
 def test_rows_past_the_top_come_from_the_bottom():

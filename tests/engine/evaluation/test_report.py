@@ -95,8 +95,8 @@ def test_no_id_becomes_a_formula(path, name):
 
 def test_bare_ratings_get_the_figures_that_they_can(tmp_path):
     places = {str(number): [] for number in range(5)}
-    opinions = {str(number): [(key, 1 + number % 2) for key in places] for number in range(60)}
-    evaluation = engine.evaluate(written(places, opinions))
+    ratings_by = {str(number): [(key, 1 + number % 2) for key in places] for number in range(60)}
+    evaluation = engine.evaluate(written(places, ratings_by))
     page = Page(engine.write_report(evaluation, tmp_path))
     assert "Ranking is not measured" in page.text
     assert "Reviews per place" in page.images and "Friends per reviewer" not in page.images

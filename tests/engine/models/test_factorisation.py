@@ -7,7 +7,13 @@ from engine.core.errors import ForkcastError
 from engine.core.splits import known_users
 from engine.evaluation.metrics import rmse
 from engine.models.factorisation import BMF, MF, RMF, UMF
-from engine.models.factorisation_sgd import Batch, Descent, Epoch, Features, Settings
+from engine.models.factorisation.sgd import (
+    Descent,
+    Epoch,
+    FeatureWeights,
+    Hyperparameters,
+    Minibatch,
+)
 from tests.tasters import planted, written
 
 DATA = planted(reviewers=12, places=10, most=6)
@@ -29,7 +35,7 @@ def loss(parameters, features, settings):
 @pytest.mark.parametrize("variant", [MF, RMF, BMF, UMF])
 def test_a_step_follows_the_numerical_gradient_of_the_summed_loss(variant):
     single = variant.features(DATA)
-    features = Features(*(getattr(single, f.name).astype(np.float64) for f in fields(single)))
+    features = FeatureWeights(*(getattr(single, f.name).astype(np.float64) for f in fields(single)))
     settings = replace(variant.published, rate=0.01, momentum=0)
     start = np.random.default_rng(0).normal(0, 0.5, (features.places.shape[1], 6))
     numerical = np.zeros_like(start)
@@ -40,7 +46,7 @@ def test_a_step_follows_the_numerical_gradient_of_the_summed_loss(variant):
         numerical[cell] = (above - below) / 2e-6
 
     descent = Descent(start.copy(), settings)
-    Epoch(features, [Batch(features, DATA.ratings, 3.5)], settings).run(descent, np.array([0]))
+    Epoch(features, [Minibatch(features, DATA.ratings, 3.5)], settings).run(descent, np.array([0]))
 
     assert (start - descent.resting) / settings.rate == pytest.approx(numerical, abs=1e-6)
 
@@ -48,7 +54,7 @@ def test_a_step_follows_the_numerical_gradient_of_the_summed_loss(variant):
 def test_lazy_momentum_is_ordinary_momentum():
     random = np.random.default_rng(0)
     parameters, velocity = random.normal(size=(8, 3)), np.zeros((8, 3))
-    descent = Descent(parameters.copy(), Settings(rate=0.1, momentum=0.5))
+    descent = Descent(parameters.copy(), Hyperparameters(rate=0.1, momentum=0.5))
     for _ in range(30):
         touched = random.choice(8, 2, replace=False)
         gradient = np.zeros((8, 3))
@@ -84,7 +90,7 @@ def test_the_four_variants_differ():
     assert len({everything(variant.fit(DATA)).tobytes() for variant in (MF, RMF, BMF, UMF)}) == 4
 
 
-@pytest.mark.parametrize("setting", [field.name for field in fields(Settings)])
+@pytest.mark.parametrize("setting", [field.name for field in fields(Hyperparameters)])
 def test_every_setting_changes_the_result(setting):
     value = {"batch": 5, "factors": 2, "passes": 20}.get(setting, 0.1)
     assert not np.allclose(everything(RMF.fit(DATA, **{setting: value})), everything(RMF.fit(DATA)))

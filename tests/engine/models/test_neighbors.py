@@ -6,8 +6,9 @@ import pytest
 
 from engine.core.dataset import History
 from engine.core.splits import new_members
-from engine.models import neighbors_circle, neighbors_tables
 from engine.models.neighbors import Neighbors, SimilarReviewers, similar_reviewers
+from engine.models.neighbors import similarity as similarity_module
+from engine.models.neighbors import stored as stored_module
 from tests.tasters import planted, written
 
 EXAMPLE = written(
@@ -97,7 +98,7 @@ def test_with_no_category_in_common_the_prediction_is_the_places_average():
 
 @pytest.mark.parametrize("block", [1_000_000, 40])
 def test_it_matches_the_equations_for_every_pair_in_blocks_of_any_size(block, monkeypatch):
-    monkeypatch.setattr(neighbors_circle, "BLOCK_CELLS", block)
+    monkeypatch.setattr(similarity_module, "BLOCK_CELLS", block)
     data = planted(reviewers=25, places=15, most=12)
     reviewers, places = every_pair(data)
     expected = list(map(ByTheBook(data).predict, reviewers, places))
@@ -125,18 +126,18 @@ def test_a_cap_keeps_the_strongest_neighbours_and_changes_no_prediction():
 
 
 def test_of_equal_similarities_the_one_with_more_places_in_common_is_stronger():
-    opinions = {
+    ratings_by = {
         "ann": [("a", 5), ("b", 4)],
         "once": [("a", 5), ("c", 1), ("d", 1)],
         "twice": [("a", 5), ("b", 4)],
     }
-    model = Neighbors.fit(written({key: ["Thai"] for key in "abcd"}, opinions), neighbors=1)
+    model = Neighbors.fit(written({key: ["Thai"] for key in "abcd"}, ratings_by), neighbors=1)
     assert stored(model, "similarities")[0][1:] == (0, 2, 1)
 
 
 def test_over_the_limit_the_most_active_reviewers_are_stored_with_true_similarities(monkeypatch):
-    monkeypatch.setattr(neighbors_tables, "MAX_PROFILES", 100)
-    monkeypatch.setattr(neighbors_tables, "SPARE_ROWS", 100)
+    monkeypatch.setattr(stored_module, "MAX_PROFILES", 100)
+    monkeypatch.setattr(stored_module, "SPARE_ROWS", 100)
     data = planted()
     model, book = Neighbors.fit(data), ByTheBook(data)
     profiles, similarities = stored(model, "categories"), stored(model, "similarities")
@@ -152,9 +153,9 @@ def test_a_place_with_thousands_of_raters_does_not_take_quadratic_work(monkeypat
 
     def counting(people, by_place, own):
         compared.append(np.diff(by_place.indptr)[people.indices].sum())
-        return neighbors_circle.agreement(people, by_place, own)
+        return similarity_module.agreement(people, by_place, own)
 
-    monkeypatch.setattr(neighbors_tables, "agreement", counting)
+    monkeypatch.setattr(stored_module, "agreement", counting)
     crowd = written({"famous": ["Thai"]}, {str(n): [("famous", 5)] for n in range(20_000)})
     model = Neighbors.fit(crowd, neighbors=5)
     assert len(model.tables()["neighbor_similarities"]["neighbor"]) == 5 * 20_000
@@ -163,7 +164,7 @@ def test_a_place_with_thousands_of_raters_does_not_take_quadratic_work(monkeypat
 
 def test_many_members_at_once_get_what_each_gets_alone():
     split = new_members(planted())
-    model = Neighbors.untabled(split.train)
+    model = Neighbors.without_tables(split.train)
     alone = [model.add(history).predict(places) for history, places in split.newcomers(10)]
     together = model.predict_members(split.told, split.test.reviewer, split.test.place)
     assert together == pytest.approx(np.concatenate(alone))

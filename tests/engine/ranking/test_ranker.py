@@ -4,11 +4,12 @@ import pytest
 import engine
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
-from engine.core.matrices import top_places
 from engine.core.places import Place
 from engine.core.splits import histories, known_users
 from engine.evaluation.metrics import score_ranking
-from engine.ranking import Ranker
+from engine.ranking import Scorer
+from engine.ranking.top import padded_top_n
+from engine.ranking.trained import fit_default
 from tests.tasters import ratings, written
 from tests.towns import averages_only, changed, rated, serving, town, unrated
 
@@ -18,9 +19,13 @@ EAST, WEST = ROWS[:60], ROWS[60:]
 NOTHING = np.empty(0, dtype=np.int32)
 
 
+def fit(data):
+    return fit_default(data)[1]
+
+
 @pytest.fixture(scope="module")
 def ranker():
-    return Ranker.fit(TOWN)
+    return fit(TOWN)
 
 
 def ranks(scorer, rows=ROWS):
@@ -31,8 +36,8 @@ def assert_thai_rises_and_burgers_fall(ranker):
     catalogue = ranker.model.catalogue
     rows = np.arange(len(catalogue))
     thai, burgers = serving(catalogue, "Thai"), serving(catalogue, "Burgers")
-    stranger = ranker.scorer(History())
-    member = ranker.scorer(rated(dict.fromkeys(thai[:3], 5) | dict.fromkeys(burgers[:3], 1)))
+    stranger = Scorer(ranker, History())
+    member = Scorer(ranker, rated(dict.fromkeys(thai[:3], 5) | dict.fromkeys(burgers[:3], 1)))
     risen = (ranks(stranger, rows) - ranks(member, rows)) / len(rows)
     assert risen[thai[3:]].mean() > 0.1
     assert risen[burgers[3:]].mean() < -0.05
@@ -45,10 +50,12 @@ def test_it_finds_withheld_favourites_better_than_popularity_does():
     split = known_users(TOWN)
     reviewers = np.unique(split.test.reviewer)
     counts = np.bincount(split.train.ratings.place).astype(float)
-    popular = [top_places(counts, h.places, 10) for h in histories(split.train.ratings, reviewers)]
+    popular = [
+        padded_top_n(counts, 10, h.places) for h in histories(split.train.ratings, reviewers)
+    ]
     ours, theirs = (
         score_ranking(reviewers, top, split.test, len(ROWS))
-        for top in (Ranker.fit(split.train).top(reviewers), np.array(popular))
+        for top in (fit(split.train).top(reviewers), np.array(popular))
     )
     assert ours.ndcg > 1.5 * theirs.ndcg
     assert ours.regret < theirs.regret
@@ -58,14 +65,14 @@ def test_the_lists_that_are_evaluated_are_those_that_are_shown(ranker):
     reviewers = np.arange(15)
     people = histories(TOWN.ratings, reviewers)
     shown = [
-        top_places(ranker.scorer(history).rank_score(ROWS), history.places, 10)
+        padded_top_n(Scorer(ranker, history).rank_score(ROWS), 10, history.places)
         for history in people
     ]
     assert np.array_equal(ranker.top(reviewers), shown)
 
 
-def test_a_places_appeal_does_not_depend_on_the_others_asked_for(ranker):
-    scorer = ranker.scorer(rated({0: 5, 7: 4, 70: 1}, liked=("Sushi",)))
+def test_a_places_score_does_not_depend_on_the_others_asked_for(ranker):
+    scorer = Scorer(ranker, rated({0: 5, 7: 4, 70: 1}, liked=("Sushi",)))
     some = np.array([99, 3, 3, 41])
     assert scorer.rank_score(some) == pytest.approx(scorer.rank_score(ROWS)[some], abs=1e-5)
     assert len(scorer.rank_score(NOTHING)) == 0
@@ -73,36 +80,36 @@ def test_a_places_appeal_does_not_depend_on_the_others_asked_for(ranker):
 
 @pytest.mark.parametrize("data", [TOWN, averages_only(TOWN), unrated(TOWN)])
 def test_loving_thai_and_disliking_burgers_moves_the_order(data):
-    assert_thai_rises_and_burgers_fall(Ranker.fit(data))
+    assert_thai_rises_and_burgers_fall(fit(data))
 
 
 @pytest.mark.parametrize("name", ["phoenix-2013", "cleveland-2019"])
 def test_so_it_does_on_real_data(real_data, name):
-    assert_thai_rises_and_burgers_fall(Ranker.fit(engine.load(real_data / name)))
+    assert_thai_rises_and_burgers_fall(fit(engine.load(real_data / name)))
 
 
 def test_stated_likes_and_dislikes_move_the_order(ranker):
-    place = ranks(ranker.scorer(History(liked=("Thai",), disliked=("Sushi",))))
+    place = ranks(Scorer(ranker, History(liked=("Thai",), disliked=("Sushi",))))
     assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 25
     assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 95
 
 
 @pytest.mark.parametrize("data", [TOWN, unrated(TOWN)])
 def test_a_member_is_shown_their_side_of_town(data):
-    place = ranks(Ranker.fit(data).scorer(rated(dict.fromkeys(WEST[:5], 4))))
+    place = ranks(Scorer(fit(data), rated(dict.fromkeys(WEST[:5], 4))))
     assert np.median(place[WEST[5:]]) < np.median(place[EAST]) - 30
 
 
 def test_a_member_is_shown_their_metro_area():
     data = changed(unrated(TOWN), lambda row: {"metro": "East" if row < 60 else "West"})
-    assert ranks(Ranker.fit(data).scorer(rated({70: 4})))[WEST].max() < 65
+    assert ranks(Scorer(fit(data), rated({70: 4})))[WEST].max() < 65
 
 
 @pytest.mark.parametrize("row", range(0, 120, 17))
 def test_a_disliked_place_never_pulls_its_neighbours_up(ranker, row):
     neighbours = ranker.similar(row)[:10]
     stranger, hater, lover = (
-        ranker.scorer(h) for h in (History(), rated({row: 1}), rated({row: 5}))
+        Scorer(ranker, h) for h in (History(), rated({row: 1}), rated({row: 5}))
     )
     assert (hater.rank_score(neighbours) < stranger.rank_score(neighbours)).all()
     assert ranks(hater)[neighbours].mean() > ranks(stranger)[neighbours].mean()
@@ -112,8 +119,8 @@ def test_a_disliked_place_never_pulls_its_neighbours_up(ranker, row):
 def test_the_reason_for_a_place_is_the_liked_one_that_shares_its_visitors():
     places = dict.fromkeys(["a", "a2", "b", "b2", "c", "c2", "alone"], ())
     visits = {f"{key}{n}": [(key, 4), (f"{key}2", 4)] for key in "abc" for n in range(20)}
-    scorer = Ranker.fit(written(places, visits)).scorer(rated({0: 5, 2: 4, 4: 1}))
-    assert scorer.because(np.array([3, 1, 5, 6])).tolist() == [2, 0, -1, -1]
+    scorer = Scorer(fit(written(places, visits)), rated({0: 5, 2: 4, 4: 1}))
+    assert scorer.liked_neighbors(np.array([3, 1, 5, 6])).tolist() == [2, 0, -1, -1]
 
 
 def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
@@ -123,31 +130,29 @@ def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
 
 
 def test_an_added_place_has_an_order_and_similar_places():
-    ranker = Ranker.fit(unrated(TOWN))
+    ranker = fit(unrated(TOWN))
     added = Catalogue(
         [Place("new", "New", latitude=40, longitude=-90, categories=("Thai",)), Place("x", "X")]
     )
-    assert set(ranker.similar(120, added.places)[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(
-        WEST
-    )
-    assert 120 in ranker.similar(60, added.places)[:15]
-    place = ranks(ranker.scorer(rated({120: 5}, added=added)), np.arange(122))
+    assert set(ranker.similar(120, added)[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(WEST)
+    assert 120 in ranker.similar(60, added)[:15]
+    place = ranks(Scorer(ranker, rated({120: 5}, added=added)), np.arange(122))
     assert 120 - place[60:120:5].mean() > 100
 
 
 def test_questions_are_new_well_known_and_from_different_chains(ranker):
-    scorer = ranker.scorer(rated({0: 5}))
-    first = scorer.telling(ROWS, NOTHING, 4)
+    scorer = Scorer(ranker, rated({0: 5}))
+    first = scorer.questions(ROWS, NOTHING, 4)
     counts = np.bincount(TOWN.ratings.place)
     assert counts[first].min() > np.median(counts)
-    rest = scorer.telling(ROWS, first, 120)
+    rest = scorer.questions(ROWS, first, 120)
     assert not {0, *first} & set(rest)
     assert sum(TOWN.catalogue.chain[rest] >= 0) == 1
-    assert len(scorer.telling(first, first, 4)) == 0
+    assert len(scorer.questions(first, first, 4)) == 0
 
 
 def test_questions_follow_the_answers(ranker):
-    asked = ranker.scorer(rated(dict.fromkeys(WEST[:3], 4))).telling(ROWS, NOTHING, 4)
+    asked = Scorer(ranker, rated(dict.fromkeys(WEST[:3], 4))).questions(ROWS, NOTHING, 4)
     assert set(asked) <= set(WEST)
 
 
@@ -165,13 +170,13 @@ def test_questions_follow_the_answers(ranker):
 )
 @pytest.mark.filterwarnings("error")
 def test_a_catalogue_with_next_to_nothing_still_answers(data):
-    ranker, added = Ranker.fit(data), Catalogue([Place("new", "New", categories=("Thai",))])
+    ranker, added = fit(data), Catalogue([Place("new", "New", categories=("Thai",))])
     rows = np.arange(len(data.catalogue) + 1)
     for history in History(added=added), rated({0: 5, rows[-1]: 1}, added=added, liked=("Thai",)):
-        scorer = ranker.scorer(history)
+        scorer = Scorer(ranker, history)
         assert np.isfinite(scorer.rank_score(rows)).all()
         assert scorer.chances(rows).sum(axis=1) == pytest.approx(1)
-        assert len(scorer.because(rows)) == len(rows)
-        assert set(scorer.telling(rows, NOTHING, 4)) <= set(rows) - set(history.places)
-    assert 0 not in ranker.similar(0, added.places)
+        assert len(scorer.liked_neighbors(rows)) == len(rows)
+        assert set(scorer.questions(rows, NOTHING, 4)) <= set(rows) - set(history.places)
+    assert 0 not in ranker.similar(0, added)
     assert 0 not in ranker.similar(0)

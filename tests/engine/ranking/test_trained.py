@@ -13,8 +13,8 @@ from engine.core.dataset import History
 from engine.core.errors import ForkcastError
 from engine.core.splits import histories
 from engine.models.registry import MODEL_NAMES
-from engine.ranking import Ranker
-from engine.ranking.trained import Trained
+from engine.ranking import Scorer
+from engine.ranking.trained import Trained, fit_default
 from engine.store import generations
 from engine.store.catalogue import read_dataset
 from engine.store.model import ModelFile, read_info
@@ -53,12 +53,12 @@ def numbers(path):
 
 
 def test_the_file_serves_what_was_fitted(opened, data):
-    fitted = Ranker.fit(data)
+    model, ranker = fit_default(data)
     with opened() as trained:
-        stored, fresh = trained.scorer(MEMBER), fitted.scorer(MEMBER)
+        stored, fresh = trained.scorer(MEMBER), Scorer(ranker, MEMBER)
         assert stored.rank_score(ROWS) == pytest.approx(fresh.rank_score(ROWS), abs=1e-2)
         assert stored.chances(ROWS) == pytest.approx(fresh.chances(ROWS), abs=1e-3)
-        assert trained.predict(ROWS, ROWS) == pytest.approx(fitted.model.predict(ROWS, ROWS), 1e-4)
+        assert trained.predict(ROWS, ROWS) == pytest.approx(model.predict(ROWS, ROWS), 1e-4)
         assert trained.info.rmse < trained.info.average_rmse
         assert not trained.info.loses_to_average
 

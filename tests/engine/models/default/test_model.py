@@ -9,8 +9,8 @@ from engine.core.splits import histories, known_users, new_members
 from engine.evaluation.metrics import calibration, log_loss, rmse
 from engine.models.average import Average
 from engine.models.default import Default
-from engine.models.default.opinions import FEW_RATINGS
-from engine.models.default.personal import FEW_PLACES
+from engine.models.default.posterior import FEW_RATINGS
+from engine.models.default.predictor import FEW_PLACES
 from tests.towns import averages_only, parts_total, rated, serving, town, unrated
 
 TOWN = town()
@@ -59,14 +59,14 @@ def test_a_reviewer_is_predicted_alike_alone_and_in_a_batch(model):
 
 @pytest.mark.parametrize("ratings", [FEW_RATINGS, FEW_RATINGS + 1], ids=["direct", "iterative"])
 def test_the_solution_is_the_exact_posterior(model, ratings):
-    opinions = model.add(rated({row: 1 + row % 5 for row in range(ratings)})).opinions
-    design, sheet = sparse.csr_array(opinions.design).toarray(), model.sheet()
-    noise = opinions.noise[0] * 0.55
-    precision = np.diag(1 / opinions.variance) + design.T @ design / noise
-    surprise = opinions.people.stars - sheet.crowd[opinions.people.place]
-    start = np.bincount(opinions.cuisines.slot, opinions.leaning, len(opinions.slots))
-    exact = np.linalg.solve(precision, start / opinions.variance + design.T @ surprise / noise)
-    assert opinions.weights == pytest.approx(exact, abs=1e-3)
+    posterior = model.add(rated({row: 1 + row % 5 for row in range(ratings)})).posterior
+    design, features = sparse.csr_array(posterior.design).toarray(), model.features()
+    noise = posterior.noise[0] * 0.55
+    precision = np.diag(1 / posterior.variance) + design.T @ design / noise
+    residual = posterior.people.stars - features.crowd.take(posterior.people.place)
+    start = np.bincount(posterior.shifts.slot, posterior.shifts.stars, len(posterior.slots))
+    exact = np.linalg.solve(precision, start / posterior.variance + design.T @ residual / noise)
+    assert posterior.weights == pytest.approx(exact, abs=1e-3)
 
 
 @pytest.mark.parametrize("data", [TOWN, averages_only(TOWN), unrated(TOWN)])

@@ -1,4 +1,4 @@
-"""One line of the neighbour method for `!why`: what people with your taste gave it."""
+"""What reviewers who rate like a member gave a place, by the neighbour method, for `!why`."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from scipy import sparse
 
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import History, Ratings, whole_stars
-from engine.models.neighbors_circle import agreement
+from engine.models.neighbors.similarity import agreement
 
 MIN_SIMILARITY = 0.5
 """Sharing a taste means giving the same stars at least half of the time."""
@@ -26,7 +26,7 @@ class SimilarReviewers:
 def similar_reviewers(
     history: History, place: int, catalogue: Catalogue, raters: Ratings, their_ratings: Ratings
 ) -> SimilarReviewers | None:
-    """The view of the place's cuisine in which most of its raters agree with this member.
+    """The raters who agree with this member, in the cuisine of the place that has the most.
 
     `raters` are the ratings of `place`, and `their_ratings` all ratings by those reviewers.
     Agreement about `place` itself is left out, or it would only echo the member's own rating.
@@ -36,14 +36,14 @@ def similar_reviewers(
         return None
     order = np.argsort(history.places[elsewhere])
     places, stars = history.places[elsewhere][order], whole_stars(history.stars[elsewhere][order])
-    verdicts = raters.latest()
+    latest = raters.latest()
     shared = their_ratings.take(np.isin(their_ratings.place, places)).latest()
     cells = (
         np.searchsorted(places, shared.place),
-        np.searchsorted(verdicts.reviewer, shared.reviewer),
+        np.searchsorted(latest.reviewer, shared.reviewer),
     )
     by_place = sparse.csr_array(
-        (whole_stars(shared.stars), cells), shape=(len(places), len(verdicts))
+        (whole_stars(shared.stars), cells), shape=(len(places), len(latest))
     )
 
     # The member appears once for each cuisine, with only their ratings in it.
@@ -53,11 +53,11 @@ def similar_reviewers(
     inside = catalogue.membership[places][:, [catalogue.category_of[name] for name in cuisines]]
     member = sparse.csr_array(inside.toarray().T * stars)
     similarity = agreement(member, by_place, np.full(len(cuisines), -1))[0].toarray()
-    similarity[(similarity < MIN_SIMILARITY) | (verdicts.reviewer == history.reviewer)] = 0
+    similarity[(similarity < MIN_SIMILARITY) | (latest.reviewer == history.reviewer)] = 0
 
     counts = np.count_nonzero(similarity, axis=1)
     best = int(counts.argmax())
     if counts[best] < MIN_REVIEWERS:
         return None
-    given = np.average(verdicts.stars, weights=similarity[best])
+    given = np.average(latest.stars, weights=similarity[best])
     return SimilarReviewers(cuisines[best], int(counts[best]), float(given))

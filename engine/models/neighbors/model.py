@@ -1,4 +1,4 @@
-"""Neighbours by category: what people who agree with you about a cuisine made of a place.
+"""Predicts from the ratings of reviewers who agree with the person within a category.
 
 For person u, place b and each category c of b other than Restaurants:
 
@@ -11,7 +11,8 @@ v runs over the others who rated b. If none of them agrees with u, p_c = mean_c(
 nothing in any category of b, the prediction is b's average.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self, TypeAlias
 
@@ -21,43 +22,41 @@ from scipy import sparse
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History, Ratings, pair_keys
-from engine.core.matrices import with_entries
-from engine.core.places import Place
-from engine.models.average import Average, Scores
+from engine.core.matrices import Stacked
+from engine.models.added import AddedCache, memberships
+from engine.models.average import Average, AveragePredictor
 from engine.models.base import Tables
-from engine.models.neighbors_circle import Circle, blocks
-from engine.models.neighbors_kindred import SimilarReviewers, similar_reviewers
-from engine.models.neighbors_tables import similarity_tables
+from engine.models.neighbors.similarity import CategoryRatings, blocks
+from engine.models.neighbors.stored import similarity_tables
 from engine.models.settings import resolve
 
-__all__ = ["Neighbors", "SimilarReviewers", "similar_reviewers"]
-
 _Similarities: TypeAlias = Callable[[int, sparse.csr_array, Ints], sparse.csr_array]
-"""(category, people's ratings in it, their numbers in its circle) -> (people, circle) sim_c."""
+"""(category, people's ratings in it, their numbers in its CategoryRatings) -> sim_c."""
 
 
 class Neighbors:
-    """Predictions use every neighbour; the stored tables keep each reviewer's strongest."""
+    """The neighbour model. It predicts from every neighbour, and stores only the strongest."""
 
     name: ClassVar[str] = "neighbors"
 
     def __init__(self, tables: Tables, catalogue: Catalogue) -> None:
         self._tables = tables
         self._catalogue = catalogue
-        self._circles: dict[int, Circle] = {}
+        self._groups: dict[int, CategoryRatings] = {}
+        self._added = AddedCache[sparse.csr_array]()
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
         """`neighbors` is how many each reviewer keeps in a stored category; 0 is what fits."""
         neighbors = int(resolve(cls.name, {"neighbors": 0}, settings)["neighbors"])
-        model = cls.untabled(data)
-        circles = ((c, model._build_circle(c)) for c in range(len(data.catalogue.categories)))
-        found = similarity_tables(model._by_reviewer, model._membership, circles, neighbors)
+        model = cls.without_tables(data)
+        groups = ((c, model._build_group(c)) for c in range(len(data.catalogue.categories)))
+        found = similarity_tables(model._by_reviewer, model._membership, groups, neighbors)
         model._tables = {**model._tables, **found}
         return model
 
     @classmethod
-    def untabled(cls, data: Dataset) -> Self:
+    def without_tables(cls, data: Dataset) -> Self:
         """A model that predicts as `fit`'s does, but has no similarities to store."""
         sizes = {"reviewers": np.array([len(data.reviewers)])}
         ratings = _average_repeats(data.ratings)
@@ -74,7 +73,17 @@ class Neighbors:
 
     def predict_everywhere(self, reviewers: Ints) -> Floats:
         """(reviewers, places): `predict` for every place, and much sooner."""
-        return self._grid(self._by_reviewer[reviewers], reviewers)
+        people, everyone = self._by_reviewer[reviewers], np.ones(len(reviewers), dtype=np.bool_)
+        rated = people.T.tocsr()
+        weighted, weights = np.zeros(people.shape), np.zeros(people.shape, dtype=np.int32)
+        for category in np.unique(self._membership[np.unique(people.indices)].indices).tolist():
+            inside = _row(self._by_category, category)
+            found = self._by_block(category, rated[inside], reviewers, everyone, self._computed)
+            for persons, counts, p in found:
+                cells = np.ix_(persons, inside)
+                weighted[cells] += counts[:, None] * p
+                weights[cells] += counts[:, None]
+        return _blend(weighted, weights, self._average.means)
 
     def predict_members(self, ratings: Ratings, who: Ints, places: Ints) -> Floats:
         """`add` for many new people at once. `who` numbers them as `ratings.reviewer` does."""
@@ -85,18 +94,15 @@ class Neighbors:
         )
         return self._pairs(people, np.full(count, -1), who, places, self._computed)
 
-    def add(self, history: History) -> Scores:
-        stars = np.zeros((1, len(self._catalogue) + len(history.added.places)))
-        stars[0, history.places] = history.stars
-        own = np.array([-1 if history.reviewer is None else history.reviewer])
-        (predicted,) = self._grid(sparse.csr_array(stars), own, history.added.places)
-        return Scores(predicted[: len(self._catalogue)], predicted[len(self._catalogue) :])
+    def add(self, history: History) -> "NeighborsPredictor":
+        categories = Stacked(self._membership, self._added.get(history.added, self._membership_of))
+        return NeighborsPredictor(self, categories, self._average.add(history), history)
 
-    def circle(self, category: int) -> Circle:
+    def category_ratings(self, category: int) -> CategoryRatings:
         """The ratings within one category of the catalogue."""
-        if category not in self._circles:
-            self._circles[category] = self._build_circle(category)
-        return self._circles[category]
+        if category not in self._groups:
+            self._groups[category] = self._build_group(category)
+        return self._groups[category]
 
     def tables(self) -> Tables:
         names = ("size", "ratings", "categories", "similarities")
@@ -118,30 +124,14 @@ class Neighbors:
         for category in np.flatnonzero(np.diff(asked.indptr)).tolist():
             inside, pairs = _row(self._by_category, category), _row(asked, category)
             wanted = np.bincount(who[pairs], minlength=len(own)) > 0
-            for persons, counts, p in self._verdicts(category, rated[inside], own, wanted, similar):
+            for persons, counts, p in self._by_block(category, rated[inside], own, wanted, similar):
                 here = pairs[np.isin(who[pairs], persons)]
                 rows = np.searchsorted(persons, who[here])
                 weighted[here] += counts[rows] * p[rows, np.searchsorted(inside, places[here])]
                 weights[here] += counts[rows]
         return _blend(weighted, weights, self._average.means[places])
 
-    def _grid(self, people: sparse.csr_array, own: Ints, added: Sequence[Place] = ()) -> Floats:
-        """Like `_pairs`, for everyone at every place: (people, places + added)."""
-        membership, rated = self._membership_with(added), people.T.tocsr()
-        by_category, everyone = membership.T.tocsr(), np.ones(len(own), dtype=np.bool_)
-        weighted, weights = np.zeros(people.shape), np.zeros(people.shape, dtype=np.int32)
-        for category in np.unique(membership[np.unique(people.indices)].indices).tolist():
-            inside = _row(by_category, category)
-            verdicts = self._verdicts(category, rated[inside], own, everyone, self._computed)
-            for persons, counts, p in verdicts:
-                cells = np.ix_(persons, inside)
-                weighted[cells] += counts[:, None] * p
-                weights[cells] += counts[:, None]
-        return _blend(
-            weighted, weights, np.append(self._average.means, self._average.of_added(added))
-        )
-
-    def _verdicts(
+    def _by_block(
         self,
         category: int,
         rated: sparse.csr_array,
@@ -159,52 +149,35 @@ class Neighbors:
         if not len(persons):
             return
         means = np.bincount(rated.indices, rated.data)[persons] / counts[persons]
-        circle, people = self.circle(category), rated.T.tocsr()[persons]
-        # Added places come last. No reviewer has rated them, so p_c stays the mean there.
-        listed = len(circle.places)
-        if rated.shape[0] > listed:
-            people = people[:, :listed]
-        numbers = circle.number(own[persons])
-        for block in blocks(people, circle.by_place):
-            p = np.repeat(means[block, None], rated.shape[0], axis=1)
-            p[:, :listed] += circle.shifts(similar(category, people[block], numbers[block]))
+        group, people = self.category_ratings(category), rated.T.tocsr()[persons]
+        numbers = group.number(own[persons])
+        for block in blocks(people, group.by_place):
+            p = means[block, None] + group.shifts(similar(category, people[block], numbers[block]))
             yield persons[block], counts[persons[block]], p
 
     def _computed(self, category: int, people: sparse.csr_array, own: Ints) -> sparse.csr_array:
-        return self.circle(category).similarities(people, own)
+        return self.category_ratings(category).similarities(people, own)
 
     def _stored(self, category: int, people: sparse.csr_array, own: Ints) -> sparse.csr_array:
-        table, circle = self._similarities, self.circle(category)
+        table, group = self._similarities, self.category_ratings(category)
         rows = table["category"] == category
-        ends = [circle.number(np.asarray(table[end][rows])) for end in ("reviewer", "neighbor")]
-        shape = len(circle.reviewers), len(circle.reviewers)
+        ends = [group.number(np.asarray(table[end][rows])) for end in ("reviewer", "neighbor")]
+        shape = len(group.reviewers), len(group.reviewers)
         return sparse.csr_array((table["similarity"][rows], (ends[0], ends[1])), shape=shape)[own]
 
-    def _build_circle(self, category: int) -> Circle:
-        return Circle(_row(self._by_category, category), self._by_place)
+    def _build_group(self, category: int) -> CategoryRatings:
+        return CategoryRatings(_row(self._by_category, category), self._by_place)
 
-    def _membership_with(self, added: Sequence[Place]) -> sparse.csr_array:
-        if not added:
-            return self._membership
-        extra = [np.isin(self._catalogue.categories, place.categories) for place in added]
-        rows = sparse.csr_array(np.array(extra, dtype=np.float32) * self._telling)
-        return sparse.csr_array(sparse.vstack([self._membership, rows], format="csr"))
+    def _membership_of(self, added: Catalogue) -> sparse.csr_array:
+        return memberships(added, self._catalogue, excluded={"Restaurants"})
 
     @cached_property
     def _similarities(self) -> Mapping[str, Ints | Floats]:
         return self._tables["neighbor_similarities"]
 
     @cached_property
-    def _telling(self) -> Floats:
-        """(categories,): 0 for Restaurants, else 1."""
-        return np.array([c != "Restaurants" for c in self._catalogue.categories], dtype=np.float32)
-
-    @cached_property
     def _membership(self) -> sparse.csr_array:
-        every = self._catalogue.membership
-        membership = with_entries(every, self._telling[every.indices]).copy()
-        membership.eliminate_zeros()
-        return membership
+        return self._membership_of(self._catalogue)
 
     @cached_property
     def _by_category(self) -> sparse.csr_array:
@@ -224,6 +197,39 @@ class Neighbors:
     @cached_property
     def _average(self) -> Average:
         return Average.of(self._by_reviewer.indices, self._by_reviewer.data, self._catalogue)
+
+
+@dataclass(frozen=True, slots=True)
+class NeighborsPredictor:
+    """One person's predictions. Each call works through the categories of the places asked for."""
+
+    model: Neighbors
+    categories: Stacked[sparse.csr_array]
+    average: AveragePredictor
+    history: History
+
+    def predict(self, places: Ints) -> Floats:
+        rating, rated_in, _ = self.categories.entries(self.history.places)
+        asked, asked_in, _ = self.categories.entries(places)
+        weighted, weights = np.zeros(len(places)), np.zeros(len(places))
+        for category in np.unique(rated_in).tolist():
+            if len(here := asked[asked_in == category]):
+                own = rating[rated_in == category]
+                weighted[here] += len(own) * self._in_category(category, own, places[here])
+                weights[here] += len(own)
+        return _blend(weighted, weights, self.average.means.take(places))
+
+    def _in_category(self, category: int, own: Ints, places: Ints) -> Floats:
+        """p_c at `places`, from the person's ratings at the positions `own` of their history."""
+        group, history = self.model.category_ratings(category), self.history
+        size, stars = len(group.places), history.stars[own].astype(np.float64)
+        # An added place sorts after all of the group's. Nobody rated it, so its shift is 0.
+        columns = group.places.searchsorted(history.places[own])
+        listed = columns < size
+        person = sparse.csr_array((stars[listed], columns[listed], [0, listed.sum()]), (1, size))
+        number = group.number(np.array([-1 if history.reviewer is None else history.reviewer]))
+        shifts = np.append(group.shifts(group.similarities(person, number)), 0.0)
+        return np.asarray(stars.mean() + shifts[group.places.searchsorted(places)])
 
 
 def _blend(weighted: Floats, weights: Ints | Floats, averages: Floats) -> Floats:

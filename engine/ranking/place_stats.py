@@ -9,31 +9,30 @@ from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
-from engine.core.dataset import Ratings
+from engine.core.dataset import Ratings, rating_matrix
 from engine.core.geo import distance_km
 from engine.core.matrices import entry_rows, sum_by
-from engine.models.base import Tables
-from engine.models.default.evidence import rating_matrix
-from engine.models.default.layout import columns_of
-from engine.ranking.neighbours import find_neighbours
-from engine.ranking.scenes import DIMENSIONS, Scenes, fit_vectors
+from engine.models.base import Tables, columns_of
+from engine.ranking.ease import fit_ease
+from engine.ranking.embeddings import DIMENSIONS, Embeddings, fit_vectors
 from engine.ranking.zones import find_regions, find_zones, link_zones, zone_centres
 
-SCENE_COLUMNS = tuple(f"scene_{number + 1}" for number in range(DIMENSIONS))
+EMBEDDING_COLUMNS = tuple(f"scene_{number + 1}" for number in range(DIMENSIONS))
 ERA_COLUMNS = tuple(f"era_{number + 1}" for number in range(3))
 
 
 @dataclass(frozen=True)
-class Atlas:
-    """`fame`, `scenes`, `era` and `neighbours` have one more row, which stands for added places."""
+class PlaceStats:
+    """Statistics of places. Arrays of `places + 1` rows end with one for every added place."""
 
     catalogue: Catalogue
-    fame: Floats
+    popularity: Floats
     """(places + 1,): log(1 + reviews)."""
-    scenes: Scenes
+    embeddings: Embeddings
     era: Floats
     """(places + 1, 3): when the place was visited, as waves over the span of the ratings."""
-    neighbours: sparse.csr_array
+    ease: sparse.csr_array
+    """(places + 1, places + 1): how much a visit to the row's place says for the column's."""
     zone: Ints
     """(places,)."""
     region: Ints
@@ -42,7 +41,7 @@ class Atlas:
 
     @classmethod
     def fit(cls, catalogue: Catalogue, ratings: Ratings, unseen: Floats, seed: int) -> Self:
-        """`ratings` is as `Ratings.latest` returns it; `unseen` counts the reviews not held."""
+        """Fit on `ratings`, as `Ratings.latest` returns them. `unseen` counts reviews not held."""
         shape = int(ratings.reviewer.max(initial=0)) + 1, len(catalogue)
         visits = rating_matrix(ratings, np.ones(len(ratings)), shape)
         regions = find_regions(catalogue)
@@ -50,49 +49,53 @@ class Atlas:
         region, size = np.zeros(zone.max() + 1, dtype=np.int32), len(catalogue) + 1
         for number, rows in enumerate(regions):
             region[zone[rows]] = number
-        scenes = Scenes(
+        embeddings = Embeddings(
             fit_vectors(visits, regions, size, seed), np.append(region[zone], np.int32(-1))
         )
-        neighbours = find_neighbours(visits, regions, size)
+        ease = fit_ease(visits, regions, size)
         reviews = visits.sum(axis=0) + unseen
-        fame = np.log1p(reviews)
+        popularity = np.log1p(reviews)
         # Someone cared enough to add an added place, so it is taken to be better known than most.
-        fame = np.append(fame, np.quantile(fame, 0.75)).astype(np.float32)
+        popularity = np.append(popularity, np.quantile(popularity, 0.75)).astype(np.float32)
         links = link_zones(catalogue, regions, zone, visits)
-        return cls(catalogue, fame, scenes, _eras(ratings, size), neighbours, zone, region, links)
+        return cls(
+            catalogue, popularity, embeddings, _eras(ratings, size), ease, zone, region, links
+        )
 
     @classmethod
     def from_tables(cls, tables: Tables, catalogue: Catalogue) -> Self:
         profiles = tables["place_profiles"]
         region = np.asarray(tables["zones"]["region"], dtype=np.int32)
         zone = np.asarray(tables["place_zones"]["zone"], dtype=np.int32)
-        scene, era = (
+        vectors, era = (
             np.array([profiles[name] for name in names], dtype=np.float32).T
-            for names in (SCENE_COLUMNS, ERA_COLUMNS)
+            for names in (EMBEDDING_COLUMNS, ERA_COLUMNS)
         )
         return cls(
             catalogue,
             np.asarray(profiles["fame"], dtype=np.float32),
-            Scenes(scene, np.append(region[zone], np.int32(-1))),
+            Embeddings(vectors, np.append(region[zone], np.int32(-1))),
             np.ascontiguousarray(era),
-            _from_pairs(tables, "place_similarities", len(scene)),
+            _from_pairs(tables, "place_similarities", len(vectors)),
             zone,
             region,
             _from_pairs(tables, "zone_similarities", len(region)),
         )
 
     def tables(self) -> Tables:
-        profiles = np.column_stack([self.fame, self.era, self.scenes.vectors()])
+        profiles = np.column_stack([self.popularity, self.era, self.embeddings.vectors()])
         return {
-            "place_profiles": columns_of(profiles, ("fame", *ERA_COLUMNS, *SCENE_COLUMNS), "place"),
-            "place_similarities": _as_pairs(self.neighbours, "place"),
+            "place_profiles": columns_of(
+                profiles, ("fame", *ERA_COLUMNS, *EMBEDDING_COLUMNS), "place"
+            ),
+            "place_similarities": _as_pairs(self.ease, "place"),
             "place_zones": {"place": np.arange(len(self.zone), dtype=np.int32), "zone": self.zone},
             "zones": {"zone": np.arange(len(self.region)), "region": self.region},
             "zone_similarities": _as_pairs(self.zone_links, "zone"),
         }
 
     def listed(self, rows: Ints) -> Ints:
-        """Rows of a view as rows of the arrays here."""
+        """`rows`, with every added place mapped to the last row of the arrays here."""
         return np.minimum(rows, len(self.zone))
 
     def zone_at(self, latitude: float | None, longitude: float | None, metro: str) -> int:
@@ -103,17 +106,17 @@ class Atlas:
                 return int(np.nanargmin(apart))
         metros = self.catalogue.metros
         local = self.catalogue.metro == (metros.index(metro) if metro in metros else -1)
-        return int(self.zone[np.argmax(self.fame[:-1] + 100 * local)])
+        return int(self.zone[np.argmax(self.popularity[:-1] + 100 * local)])
 
     @cached_property
-    def typical_fame(self) -> float:
-        """That of the place that a typical review is about."""
-        return float(np.average(self.fame, weights=np.exp(self.fame)))
+    def typical_popularity(self) -> float:
+        """The mean popularity, weighted by reviews."""
+        return float(np.average(self.popularity, weights=np.exp(self.popularity)))
 
     @cached_property
     def obscurity(self) -> Floats:
         """(places + 1,): 1 at about 50 reviews, and inversely as their number."""
-        return np.asarray(60 / (np.exp(self.fame) + 10))
+        return np.asarray(60 / (np.exp(self.popularity) + 10))
 
     @cached_property
     def is_open(self) -> Floats:
@@ -122,14 +125,14 @@ class Atlas:
     @cached_property
     def region_share(self) -> Floats:
         """(regions,): the share of all reviews."""
-        busy = sum_by(self.region[self.zone], np.exp(self.fame[:-1]), 0)
-        return np.asarray(busy / busy.sum())
+        reviews = sum_by(self.region[self.zone], np.exp(self.popularity[:-1]), 0)
+        return np.asarray(reviews / reviews.sum())
 
     @cached_property
     def cuisine_share(self) -> Floats:
         """(categories,): the share of all reviews that are of a place in each category."""
-        busy = np.exp(self.fame[:-1])
-        return np.asarray(self.catalogue.membership.T @ busy / busy.sum())
+        reviews = np.exp(self.popularity[:-1])
+        return np.asarray(self.catalogue.membership.T @ reviews / reviews.sum())
 
     @cached_property
     def _centres(self) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""Who agrees with whom inside one category.
+"""Similarities between reviewers within one category.
 
 Ratings are sparse matrices of stars here. No rating is 0, so a stored entry means "rated".
 """
@@ -17,7 +17,7 @@ BLOCK_CELLS = 1_000_000
 """How many comparisons are held in memory at once, however many raters a place has."""
 
 
-class Circle:
+class CategoryRatings:
     """The places in one category and the reviewers who rated any, each numbered from 0."""
 
     def __init__(self, places: Ints, by_place: sparse.csr_array) -> None:
@@ -34,7 +34,7 @@ class Circle:
         self.means: Floats = np.bincount(columns, rated.data, shape[1]) / self.counts
 
     def number(self, reviewers: Ints) -> Ints:
-        """Each reviewer's number in this circle, or -1."""
+        """Each reviewer's number in this category, or -1."""
         found = np.searchsorted(self.reviewers, reviewers)
         inside = found < len(self.reviewers)
         inside[inside] = self.reviewers[found[inside]] == reviewers[inside]
@@ -43,7 +43,7 @@ class Circle:
     def similarities(self, people: sparse.csr_array, own: Ints) -> sparse.csr_array:
         """(people, reviewers): sim_c(u,v), from the (people, places) ratings of each u.
 
-        `own` is each person's number in the circle, or -1, since v is never u.
+        `own` is each person's number in the category, or -1, since v is never u.
         """
         return agreement(people, self.by_place, own)[0]
 
@@ -87,7 +87,7 @@ def agreement(
 
 def blocks(people: sparse.csr_array, by_place: sparse.csr_array) -> Iterator[slice]:
     """Runs of `people` small enough to compare with `by_place` in one step."""
-    meetings = np.append(0, np.cumsum(np.diff(by_place.indptr)[people.indices]))
-    cells = meetings[people.indptr[:-1]] + np.arange(people.shape[0]) * people.shape[1] // 4
+    comparisons = np.append(0, np.cumsum(np.diff(by_place.indptr)[people.indices]))
+    cells = comparisons[people.indptr[:-1]] + np.arange(people.shape[0]) * people.shape[1] // 4
     starts = np.flatnonzero(np.diff(cells // BLOCK_CELLS, prepend=-1)).tolist()
     return (slice(*ends) for ends in pairwise([*starts, people.shape[0]]))

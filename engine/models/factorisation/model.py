@@ -6,8 +6,8 @@
 only in their features and settings.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -17,11 +17,11 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
 from engine.core.errors import ForkcastError
-from engine.core.matrices import take_stacked
-from engine.core.places import Place
+from engine.core.matrices import Stacked
+from engine.models.added import AddedCache
 from engine.models.average import Average
-from engine.models.base import Tables
-from engine.models.factorisation_sgd import Features, Settings, descend
+from engine.models.base import Tables, matrix_of
+from engine.models.factorisation.sgd import FeatureWeights, Hyperparameters, descend
 from engine.models.settings import resolve
 
 COMMON_CATEGORIES = 10
@@ -32,14 +32,14 @@ class Factorisation:
     """A fitted variant. Each vector is a bias and then the factors."""
 
     name: ClassVar[str]
-    published: ClassVar[Settings]
+    published: ClassVar[Hyperparameters]
     category_weight: ClassVar[float] = 0
     """Shared among those of the commonest categories that a place has."""
     friend_weight: ClassVar[float] = 0
     """Shared among a reviewer's friends."""
 
     catalogue: Catalogue
-    settings: Settings
+    settings: Hyperparameters
     """With the number of passes at which training stopped."""
     mean: float
     reviewers: Floats
@@ -48,11 +48,12 @@ class Factorisation:
     """(places, 1 + factors), likewise."""
     categories: Floats
     """(commonest categories, 1 + factors), for places that training never saw."""
+    _added: AddedCache[Floats] = field(default_factory=AddedCache, init=False)
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
-        """The settings are the fields of `Settings`."""
-        chosen = Settings(**resolve(cls.name, asdict(cls.published), settings))
+        """The settings are the fields of `Hyperparameters`."""
+        chosen = Hyperparameters(**resolve(cls.name, asdict(cls.published), settings))
         if chosen.batch < 1 or chosen.momentum >= 1:
             raise ForkcastError("Give a batch of at least 1 and a momentum below 1.")
         ratings = data.ratings.latest()
@@ -74,7 +75,7 @@ class Factorisation:
         )
 
     @classmethod
-    def features(cls, data: Dataset) -> Features:
+    def features(cls, data: Dataset) -> FeatureWeights:
         """A feature for each reviewer, each place and each common category, in that order."""
         reviewers, catalogue = len(data.reviewers), data.catalogue
         common = _shares(catalogue.membership[:, _commonest(catalogue)], cls.category_weight)
@@ -83,7 +84,7 @@ class Factorisation:
         shape = reviewers, places.shape[1]
         ties = np.concatenate([data.friends, data.friends[:, ::-1]])
         friends = sparse.csr_array((np.ones(len(ties)), (ties[:, 0], ties[:, 1])), shape=shape)
-        return Features(
+        return FeatureWeights(
             reviewers=sparse.eye_array(*shape, dtype=np.float32, format="csr"),
             places=places,
             friends=_shares(friends, cls.friend_weight),
@@ -92,22 +93,23 @@ class Factorisation:
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return self.stars(self.reviewers[reviewers], self.places[places])
 
-    def add(self, history: History) -> "Person":
-        """Where descent would take this person in as many passes, with the places held still.
+    def add(self, history: History) -> "FactorisationPredictor":
+        """Fit a person as gradient descent would in as many passes, with the places fixed.
 
         Their loss is then quadratic, with curvature H and slope g at 0, so after time t the
         vector is (1 - exp(-t H)) H^-1 g. Stopping at t is what shrinks a person with few ratings.
         """
-        added = self._added(history.added.places)
-        rated = take_stacked(self.places, added, history.places)
+        places = Stacked(self.places, self._added.get(history.added, self._added_vectors))
+        rated = places.take(history.places)
         inputs = np.column_stack([np.ones(len(rated)), rated[:, 1:]])
         curvature = inputs.T @ inputs + len(rated) * np.diag(self.settings.penalty)
         slope = inputs.T @ (history.stars - self.mean - rated[:, 0])
-        steepness, directions = np.linalg.eigh(curvature)
-        steepness = np.maximum(steepness, 1e-12)
-        time = self.settings.reach * self.settings.passes
-        vector = directions @ (-np.expm1(-time * steepness) / steepness * (slope @ directions))
-        return Person(self, added, vector)
+        eigenvalues, eigenvectors = np.linalg.eigh(curvature)
+        eigenvalues = np.maximum(eigenvalues, 1e-12)
+        time = self.settings.effective_rate * self.settings.passes
+        shrunk = -np.expm1(-time * eigenvalues) / eigenvalues
+        vector = eigenvectors @ (shrunk * (slope @ eigenvectors))
+        return FactorisationPredictor(self, places, vector)
 
     def tables(self) -> Tables:
         settings = {"mean": self.mean, **asdict(self.settings)}
@@ -125,56 +127,55 @@ class Factorisation:
         settings = {name: float(column[0]) for name, column in tables["factor_settings"].items()}
         mean = settings.pop("mean")
         vectors = (_vectors(tables[f"{of}_factors"]) for of in ("reviewer", "place", "category"))
-        return cls(catalogue, Settings(**settings), mean, *vectors)
+        return cls(catalogue, Hyperparameters(**settings), mean, *vectors)
 
     def stars(self, x: Floats, y: Floats) -> Floats:
         """The predictions for reviewers' vectors `x` and places' vectors `y`."""
-        taste = np.einsum("...k,...k->...", x[..., 1:], y[..., 1:])
-        return np.asarray(np.clip(self.mean + x[..., 0] + y[..., 0] + taste, 1, 5))
+        interaction = np.einsum("...k,...k->...", x[..., 1:], y[..., 1:])
+        return np.asarray(np.clip(self.mean + x[..., 0] + y[..., 0] + interaction, 1, 5))
 
-    def _added(self, added: Sequence[Place]) -> Floats:
+    def _added_vectors(self, added: Catalogue) -> Floats:
         """(added, 1 + factors): a place that nobody rated has only its categories."""
         if not added:
             return self.places[:0]
         names = [self.catalogue.categories[column] for column in _commonest(self.catalogue)]
-        has = np.array([[name in place.categories for name in names] for place in added])
+        has = np.array([[name in place.categories for name in names] for place in added.places])
         vectors: Floats = _shares(sparse.csr_array(has), self.category_weight) @ self.categories
-        vectors[:, 0] += [(place.average or self.mean) - self.mean for place in added]
+        vectors[:, 0] += [(place.average or self.mean) - self.mean for place in added.places]
         return vectors
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
-    """Someone who was added after training."""
+class FactorisationPredictor:
+    """The predictions for one person who was added after training."""
 
     model: Factorisation
-    added: Floats
-    """The vectors of their added places."""
+    places: Stacked[Floats]
     vector: Floats
 
     def predict(self, places: Ints) -> Floats:
-        return self.model.stars(self.vector, take_stacked(self.model.places, self.added, places))
+        return self.model.stars(self.vector, self.places.take(places))
 
 
 class MF(Factorisation):
     """One feature for each reviewer and each place, with no penalty."""
 
     name = "mf"
-    published = Settings(factor_penalty=0, bias_penalty=0)
+    published = Hyperparameters(factor_penalty=0, bias_penalty=0)
 
 
 class RMF(Factorisation):
     """MF with a penalty."""
 
     name = "rmf"
-    published = Settings()
+    published = Hyperparameters()
 
 
 class BMF(Factorisation):
     """RMF, and a place's common categories."""
 
     name = "bmf"
-    published = Settings(rate=0.0002, passes=300)
+    published = Hyperparameters(rate=0.0002, passes=300)
     category_weight = 0.05
 
 
@@ -205,4 +206,4 @@ def _columns(key: str, rows: Ints, vectors: Floats) -> dict[str, Ints | Floats]:
 
 
 def _vectors(table: Mapping[str, Ints | Floats]) -> Floats:
-    return np.column_stack(list(table.values())[1:]).astype(np.float64)
+    return matrix_of(table, list(table)[1:])

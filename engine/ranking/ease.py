@@ -1,6 +1,6 @@
-"""Place-place similarity: who goes here also goes there.
+"""Place-place similarity by EASE.
 
-This is EASE, a ridge regression of each place's visitors on every other place's. With X the
+EASE is a ridge regression of each place's visitors on every other place's. With X the
 visits and P = (X'X + penalty I)^-1, the weight of place j in place i is
 
     B[j, i] = -P[j, i] / P[i, i]
@@ -27,9 +27,7 @@ BLOCK = 800
 NEGLIGIBLE = 1e-4
 
 
-def find_neighbours(
-    visits: sparse.csr_array, regions: Sequence[Ints], size: int
-) -> sparse.csr_array:
+def fit_ease(visits: sparse.csr_array, regions: Sequence[Ints], size: int) -> sparse.csr_array:
     """(size, size): how much a visit to the row's place says for the column's."""
     # A person who goes everywhere says little about any one pair of places.
     weight = (np.maximum(visits.sum(axis=1), 1) / 10) ** -0.25

@@ -1,11 +1,11 @@
-"""What people think of every trait, worked out from their ratings alone, with no training.
+"""The exact posterior of people's weights on the place features, given their ratings.
 
-With X the traits of the places that a person rated, V the prior variances of their weights, and e
+With X the features of the places that a person rated, V the prior variances of their weights, and e
 their ratings less what the prior predicts, the posterior mean of the weights is
 
-    weights = prior + V X' pull,    where    (X V X' + noise I) pull = e.
+    weights = prior + V X' dual,    where    (X V X' + noise I) dual = e.
 
-`pull` has one entry for each rating, which is what lets a prediction be taken apart exactly.
+`dual` has one entry for each rating, so a prediction splits exactly into a term for each.
 """
 
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.matrices import entries, multiply_rows, sum_by
-from engine.models.default.cuisines import CuisineRatings
-from engine.models.default.people import MEMBER, People
-from engine.models.default.sheet import Sheet
+from engine.core.matrices import sum_by
+from engine.models.default.cuisines import PriorShifts, cuisine_shifts
+from engine.models.default.features import PlaceFeatures
 from engine.models.default.variational import NOISE_WEIGHT, TERMS
+from engine.models.people import MEMBER, People
 
 CHAIN_VARIANCE = 0.3
 OWN_SHARE = 0.45
@@ -33,76 +33,78 @@ FEW_RATINGS = 80
 
 
 @dataclass(frozen=True, slots=True)
-class Opinions:
-    """People's weights on a Sheet's traits. A *slot* is one person's weight on one trait."""
+class Posterior:
+    """People's weights on the place features. A *slot* is one person's weight on one feature."""
 
     people: People
     width: int
-    """The number of traits."""
+    """The number of features."""
     slots: Ints
-    """person * width + trait, sorted."""
+    """person * width + feature, sorted."""
     weights: Floats
     noise: Floats
     """(people,)."""
 
-    # The working, kept for explanations.
+    # The rest is kept for explanations.
     prior: Floats
     """(slots,): from training and from stated likes."""
     variance: Floats
     design: sparse.csr_array | Floats
     """(ratings, slots): X."""
-    pull: Floats
+    dual: Floats
     """(ratings,)."""
-    cuisines: CuisineRatings
-    leaning: Floats
-    """What each entry of `cuisines` adds to the prior."""
+    shifts: PriorShifts
 
-    def grid(self, sheet: Sheet, places: Ints) -> Floats:
+    def grid(self, features: PlaceFeatures, places: Ints) -> Floats:
         """(places, people): everyone's predictions, before they are limited to 1 to 5."""
-        person, trait = np.divmod(self.slots, self.width)
+        person, feature = np.divmod(self.slots, self.width)
         weights = np.zeros((self.width, len(self.people)))
-        weights[trait, person] = self.weights
-        personal = multiply_rows(sheet.traits, places, weights)
-        personal += sheet.crowd.take(places)[:, None]
-        return personal
+        weights[feature, person] = self.weights
+        predicted = features.matrix.multiply(places, weights)
+        predicted += features.crowd.take(places)[:, None]
+        return predicted
 
-    def pairs(self, sheet: Sheet, persons: Ints, places: Ints) -> Floats:
-        """The same for (person, place) pairs."""
-        pair, trait, value = entries(sheet.traits, places)
-        slot, held = self.find(persons[pair].astype(np.int64) * self.width + trait)
-        return sheet.crowd[places] + sum_by(pair, value * self.weights[slot] * held, len(places))
+    def pairs(self, features: PlaceFeatures, persons: Ints, places: Ints) -> Floats:
+        """Like `grid`, for (person, place) pairs."""
+        pair, feature, value = features.matrix.entries(places)
+        slot, held = self.find(persons[pair].astype(np.int64) * self.width + feature)
+        return features.crowd.take(places) + sum_by(
+            pair, value * self.weights[slot] * held, len(places)
+        )
 
     def find(self, wanted: Ints) -> tuple[Ints, Bools]:
-        """Where each is among `slots`, and whether it is there at all; if not its weight is 0."""
+        """The position of each in `slots`, and whether it is there. If not, its weight is 0."""
         found = np.minimum(self.slots.searchsorted(wanted), len(self.slots) - 1)
         return found, self.slots[found] == wanted
 
 
 @dataclass(frozen=True, slots=True)
-class Spread:
+class Variances:
     """The usual variances, in stars²."""
 
     noise: float
     cuisine: float
 
 
-def form_opinions(sheet: Sheet, people: People, trained: Floats, usual: Spread) -> Opinions:
-    """`trained` is (people, TERMS): what training found for reviewers, and zeros for members."""
-    width, first_chain = sheet.traits.shape[1], TERMS + sheet.cuisines.shape[1]
-    rating, trait, value = entries(sheet.traits, people.place)
+def fit_posterior(
+    features: PlaceFeatures, people: People, trained: Floats, usual: Variances
+) -> Posterior:
+    """Fit each person. `trained` is (people, TERMS): reviewers' terms, and 0 for members."""
+    width, first_chain = features.width, TERMS + features.cuisines.top.shape[1]
+    rating, feature, value = features.matrix.entries(people.place)
     slots, terms, stated, rated = _number_slots(
-        people, width, people.person[rating] * width + trait
+        people, width, people.person[rating] * width + feature
     )
-    owner, slot_trait = np.divmod(slots, width)
+    owner, slot_feature = np.divmod(slots, width)
     design = _design(rating, rated, value, (len(people.place), len(slots)))
-    which = (trait >= TERMS) & (trait < first_chain)
-    cuisines = CuisineRatings(people, rating[which], rated[which], value[which], owner)
+    which = (feature >= TERMS) & (feature < first_chain)
+    shifts = cuisine_shifts(people, rating[which], rated[which], value[which], owner)
 
-    surprise = people.stars - sheet.crowd[people.place]
-    centred = surprise - (people.total(surprise) / (people.counts + 2))[people.person]
+    residual = people.stars - features.crowd.take(people.place)
+    centred = residual - (people.total(residual) / (people.counts + 2))[people.person]
     noise = (NOISE_WEIGHT * usual.noise + people.total(centred**2)) / (NOISE_WEIGHT + people.counts)
-    variance = np.where(slot_trait < first_chain, usual.cuisine, CHAIN_VARIANCE)
-    variance = np.where(slot_trait >= width - len(sheet), OWN_SHARE * noise[owner], variance)
+    variance = np.where(slot_feature < first_chain, usual.cuisine, CHAIN_VARIANCE)
+    variance = np.where(slot_feature >= width - len(features), OWN_SHARE * noise[owner], variance)
     variance[terms] = 1
 
     prior = sum_by(stated, STATED_STARS * people.stated[:, 2], len(slots))
@@ -111,17 +113,14 @@ def form_opinions(sheet: Sheet, people: People, trained: Floats, usual: Spread) 
         # Training knew more of a reviewer than their ratings. Start from the prior that their
         # ratings would move to exactly where training ended.
         prior[terms] = trained.ravel()
-        left = (surprise - design @ prior) * (is_reviewer / noise)[people.person]
+        left = (residual - design @ prior) * (is_reviewer / noise)[people.person]
         prior[terms] -= (design.T @ left)[terms]
-    leaning = cuisines.leaning()
-    start = prior + sum_by(cuisines.slot, leaning, len(slots))
+    start = prior + sum_by(shifts.slot, shifts.stars, len(slots))
 
     visit_noise = (1 - OWN_SHARE) * noise[people.person]
-    pull = _solve(people, design, variance, visit_noise, surprise - design @ start)
-    weights = start + variance * (design.T @ pull)
-    return Opinions(
-        people, width, slots, weights, noise, prior, variance, design, pull, cuisines, leaning
-    )
+    dual = _solve(people, design, variance, visit_noise, residual - design @ start)
+    weights = start + variance * (design.T @ dual)
+    return Posterior(people, width, slots, weights, noise, prior, variance, design, dual, shifts)
 
 
 def _number_slots(people: People, width: int, rated: Ints) -> tuple[Ints, Ints, Ints, Ints]:
@@ -138,7 +137,7 @@ def _design(
 ) -> sparse.csr_array | Floats:
     if shape[0] > FEW_RATINGS:
         starts = np.searchsorted(rating, np.arange(shape[0] + 1))
-        return sparse.csr_array((value, slot, starts), shape=shape)
+        return sparse.csr_array((value, slot.astype(np.int32), starts.astype(np.int32)), shape)
     design = np.zeros(shape)
     design[rating, slot] = value
     return design
@@ -151,7 +150,7 @@ def _solve(
     noise: Floats,
     target: Floats,
 ) -> Floats:
-    """(X V X' + noise I) pull = target, for everyone at once.
+    """(X V X' + noise I) dual = target, for everyone at once.
 
     In the conjugate gradients each person has their own step sizes and stops on their own, so
     nobody's answer depends on who else is in the batch.
@@ -159,7 +158,7 @@ def _solve(
     if isinstance(design, np.ndarray):
         return np.linalg.solve((design * variance) @ design.T + np.diag(noise), target)
     transposed = design.T
-    pull, residual, direction = np.zeros_like(target), target.copy(), target.copy()
+    dual, residual, direction = np.zeros_like(target), target.copy(), target.copy()
     size = people.total(residual**2)
     for _ in range(MAX_STEPS):
         unsolved = size > TOLERANCE**2
@@ -167,8 +166,8 @@ def _solve(
             break
         image = design @ (variance * (transposed @ direction)) + noise * direction
         step = (unsolved * size / (people.total(direction * image) + 1e-300))[people.person]
-        pull += step * direction
+        dual += step * direction
         residual -= step * image
         previous, size = size, people.total(residual**2)
         direction = residual + (unsolved * size / (previous + 1e-300))[people.person] * direction
-    return pull
+    return dual

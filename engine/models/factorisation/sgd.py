@@ -26,7 +26,7 @@ DIVERGED = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class Hyperparameters:
     """How a factorisation is trained. The defaults are the published ones for `rmf`."""
 
     factors: float = 5
@@ -43,13 +43,13 @@ class Settings:
         return np.array([self.bias_penalty, *[self.factor_penalty] * int(self.factors)])
 
     @property
-    def reach(self) -> float:
+    def effective_rate(self) -> float:
         """How far one unit of gradient moves a parameter once its momentum is spent."""
         return self.rate / (1 - self.momentum)
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class FeatureWeights:
     """The weight of each feature. Every matrix has a column for every feature."""
 
     reviewers: sparse.csr_array
@@ -59,10 +59,10 @@ class Features:
     their rows are read at the start of a pass and their gradient is applied at its end."""
 
 
-class Batch:
+class Minibatch:
     """Some ratings, and the few features that they touch."""
 
-    def __init__(self, features: Features, ratings: Ratings, mean: float) -> None:
+    def __init__(self, features: FeatureWeights, ratings: Ratings, mean: float) -> None:
         self.reviewers = ratings.reviewer
         self.targets = (ratings.stars - mean).astype(features.places.dtype)
         stacked = sparse.vstack(
@@ -90,17 +90,19 @@ class Batch:
         errors: Floats = terms @ np.ones(terms.shape[1], dtype=terms.dtype) - self.targets
         return errors
 
-    def slopes(self, vectors: Floats, penalty: Floats) -> Floats:
+    def vector_gradients(self, vectors: Floats, penalty: Floats) -> Floats:
         """d loss / d vectors. `penalty` is flat, repeated to at least the size of `vectors`."""
         errors = self.errors(vectors)
-        slopes: Floats = vectors[::-1] * errors.repeat(vectors.shape[2]).reshape(vectors.shape[1:])
-        slopes[:, :, 0] = errors
-        slopes += vectors * penalty[: vectors.size].reshape(vectors.shape)
-        return slopes
+        gradients: Floats = vectors[::-1] * errors.repeat(vectors.shape[2]).reshape(
+            vectors.shape[1:]
+        )
+        gradients[:, :, 0] = errors
+        gradients += vectors * penalty[: vectors.size].reshape(vectors.shape)
+        return gradients
 
-    def gradient(self, slopes: Floats) -> Floats:
+    def parameter_gradient(self, gradients: Floats) -> Floats:
         """d loss / d the parameters of the `touched` features, summed over the batch."""
-        return np.asarray(self._transposed @ slopes.reshape(-1, slopes.shape[2]))
+        return np.asarray(self._transposed @ gradients.reshape(-1, gradients.shape[2]))
 
 
 class Descent:
@@ -111,12 +113,12 @@ class Descent:
     `velocity = momentum * velocity - rate * gradient; parameter += velocity`.
     """
 
-    def __init__(self, start: Floats, settings: Settings) -> None:
+    def __init__(self, start: Floats, settings: Hyperparameters) -> None:
         self.resting = start
         self._gap = np.zeros_like(start)
         self._touched_at = np.zeros(len(start), dtype=np.int32)
         self._step = 0
-        self._reach, self._momentum = settings.reach, settings.momentum
+        self._effective_rate, self._momentum = settings.effective_rate, settings.momentum
         # Momentum is cut off once it is negligible, before it turns into slow denormal numbers.
         decay = settings.momentum ** np.arange(2000)
         decay = np.append(decay[decay > 1e-9], 0.0).astype(start.dtype)
@@ -130,7 +132,7 @@ class Descent:
 
     def push(self, features: Ints, rows: Floats, gap: Floats, gradient: Floats) -> None:
         """Take one step from what `read` returned."""
-        move = gradient * self._reach
+        move = gradient * self._effective_rate
         _put_rows(self.resting, features, rows - gap - move)
         _put_rows(self._gap, features, (gap + move) * self._momentum)
         self._step += 1
@@ -138,7 +140,7 @@ class Descent:
 
 
 def descend(
-    features: Features, ratings: Ratings, mean: float, settings: Settings, seed: int
+    features: FeatureWeights, ratings: Ratings, mean: float, settings: Hyperparameters, seed: int
 ) -> tuple[Floats, int]:
     """The (features, 1 + factors) parameters, and the number of passes that gave them.
 
@@ -150,10 +152,10 @@ def descend(
     held *= held >= VALIDATION_RANGE[0]
     size = int(settings.batch)
     batches = [
-        Batch(features, ratings.take(np.sort(order[start : start + size])), mean)
+        Minibatch(features, ratings.take(np.sort(order[start : start + size])), mean)
         for start in range(held, len(ratings), size)
     ]
-    validation = Batch(features, ratings.take(order[:held]), mean) if held else None
+    validation = Minibatch(features, ratings.take(order[:held]), mean) if held else None
     epoch = Epoch(features, batches, settings)
     descent = Descent(_start(features, batches, settings, random), settings)
     best, best_error, best_pass = descent.resting, np.inf, 0
@@ -177,10 +179,12 @@ def descend(
 class Epoch:
     """One pass over the batches."""
 
-    def __init__(self, features: Features, batches: list[Batch], settings: Settings) -> None:
+    def __init__(
+        self, features: FeatureWeights, batches: list[Minibatch], settings: Hyperparameters
+    ) -> None:
         self._batches = batches
         self._friends = features.friends
-        self._reach = settings.reach
+        self._effective_rate = settings.effective_rate
         longest = max((len(batch.targets) for batch in batches), default=0)
         self._penalty = np.tile(settings.penalty.astype(features.places.dtype), 2 * longest)
         raters = np.concatenate([np.empty(0, np.int32), *(batch.reviewers for batch in batches)])
@@ -195,21 +199,26 @@ class Epoch:
 
     def run(self, descent: Descent, order: Ints) -> None:
         social = self.social(descent.resting)
-        pulls: dict[int, Floats] = {}
+        by_batch: dict[int, Floats] = {}
         for index in order.tolist():
             batch = self._batches[index]
             rows, gap = descent.read(batch.touched)
-            slopes = batch.slopes(batch.vectors(rows, social), self._penalty)
-            descent.push(batch.touched, rows, gap, batch.gradient(slopes))
+            gradients = batch.vector_gradients(batch.vectors(rows, social), self._penalty)
+            descent.push(batch.touched, rows, gap, batch.parameter_gradient(gradients))
             if social is not None:
-                pulls[index] = slopes[0]
-        if pulls:
-            summed = self._by_reviewer @ np.concatenate([pulls[index] for index in sorted(pulls)])
-            descent.resting -= self._reach * (self._friends.T @ summed)
+                by_batch[index] = gradients[0]
+        if by_batch:
+            summed = self._by_reviewer @ np.concatenate(
+                [by_batch[index] for index in sorted(by_batch)]
+            )
+            descent.resting -= self._effective_rate * (self._friends.T @ summed)
 
 
 def _start(
-    features: Features, batches: list[Batch], settings: Settings, random: np.random.Generator
+    features: FeatureWeights,
+    batches: list[Minibatch],
+    settings: Hyperparameters,
+    random: np.random.Generator,
 ) -> Floats:
     """Small random factors for the features in use. The others, and all biases, are 0."""
     count, factors = features.places.shape[1], int(settings.factors)

@@ -1,4 +1,4 @@
-"""Scenes: a vector for each place, pointing the same way as those of places with the same crowd."""
+"""Place embeddings from an SVD of visits. Places with the same visitors point the same way."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -7,13 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
-from engine.core.matrices import multiply_rows
-from engine.models.default.evidence import leading_directions
+from engine.core.matrices import gram_product, leading_directions, multiply_rows
 
 DIMENSIONS = 64
 ROUNDS = 8
-"""Of power iteration. The later directions are nearly tied, and take this many to settle."""
-EVENING = 40
+"""Rounds of power iteration. The later directions are nearly tied, and take this many to settle."""
+DAMPING = 40
 """Added to a place's count before its visits are scaled down, so that noise is not scaled up."""
 WEIGHT = 10
 """A place with this many ratings has a vector of length 1 / sqrt(2)."""
@@ -22,20 +21,20 @@ Directions: TypeAlias = Floats
 """(regions, DIMENSIONS, people)."""
 
 
-class Scenes:
-    """Each region has axes of its own, so vectors are only ever compared within one."""
+class Embeddings:
+    """A vector for each place. Each region has its own axes, so only its own are compared."""
 
     def __init__(self, vectors: Floats, region: Ints) -> None:
         """`vectors` is (places, DIMENSIONS) and `region` (places,); -1 is in no region."""
         self._region = region
         order = np.argsort(region, kind="stable")
         self._vectors = np.ascontiguousarray(vectors[order], dtype=np.float32)
-        """One region after another. A place's position here is its *seat*."""
-        self._seat = np.argsort(order).astype(np.int32)
+        """Sorted by region. `_position` gives each place's row here."""
+        self._position = np.argsort(order).astype(np.int32)
         self._starts = np.searchsorted(region[order], np.arange(region.max() + 2))
 
     def vectors(self) -> Floats:
-        return self._vectors[self._seat]
+        return self._vectors[self._position]
 
     def directions(self, person: Ints, place: Ints, people: int) -> Directions:
         """The sum of each person's vectors in each region, at nearly length 1."""
@@ -47,23 +46,25 @@ class Scenes:
         counts = np.bincount(cells[order])
         (cells,) = counts.nonzero()
         counts = counts[cells]
-        vectors = self._vectors.take(self._seat.take(place[order]), axis=0)
+        vectors = self._vectors.take(self._position.take(place[order]), axis=0)
         sums = np.add.reduceat(vectors, counts.cumsum() - counts)
         # The shorter the sum is for its count, the less it is trusted.
         sums /= (np.sqrt((sums * sums).sum(axis=1)) + 0.05 * (counts + 2))[:, None]
         directions[cells // people, :, cells % people] = sums
         return directions
 
-    def agreement(self, directions: Directions, rows: Ints) -> Floats:
+    def similarity(self, directions: Directions, rows: Ints) -> Floats:
         """(rows, people): each place's vector times each person's direction in its region."""
         scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
-        region, seats = self._region.take(rows), self._seat.take(rows)
+        region, positions = self._region.take(rows), self._position.take(rows)
         for number in np.flatnonzero(directions.any(axis=(1, 2))).tolist():
             (here,) = (region == number).nonzero()
             if len(here):
                 first, last = self._starts[number : number + 2].tolist()
                 block = self._vectors[first:last]
-                scores[here] = multiply_rows(block, seats.take(here) - first, directions[number])
+                scores[here] = multiply_rows(
+                    block, positions.take(here) - first, directions[number]
+                )
         return scores
 
 
@@ -77,13 +78,13 @@ def fit_vectors(visits: sparse.csr_array, regions: Sequence[Ints], size: int, se
 
 
 def _decompose(by_place: sparse.csr_array, seed: int) -> Floats:
-    """A truncated SVD of one region's (places, reviewers) visits, with both sides evened out."""
+    """A truncated SVD of one region's (places, reviewers) visits, scaled by the counts of both."""
     counts, activity = by_place.sum(axis=1), by_place.sum(axis=0)
     local = np.flatnonzero(activity > 1)
-    evened = by_place[:, local] * (activity[local] + 2) ** -0.25
-    visits = sparse.csr_array((evened * ((counts + EVENING) ** -0.5)[:, None]).T, dtype="f4")
+    scaled = by_place[:, local] * (activity[local] + 2) ** -0.25
+    visits = sparse.csr_array((scaled * ((counts + DAMPING) ** -0.5)[:, None]).T, dtype="f4")
     # The first direction is only popularity.
-    vectors = visits.T @ (visits @ leading_directions(visits, DIMENSIONS + 1, seed, ROUNDS)[:, 1:])
+    vectors = gram_product(visits, leading_directions(visits, DIMENSIONS + 1, seed, ROUNDS)[:, 1:])
     vectors /= np.sqrt(np.linalg.norm(vectors, axis=0)) + 1e-9
     length = np.sqrt(counts / (counts + WEIGHT))
     return np.asarray(vectors * (length / (np.linalg.norm(vectors, axis=1) + 1e-9))[:, None])

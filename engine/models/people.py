@@ -14,11 +14,13 @@ from engine.core.places import BROAD_CATEGORIES
 
 MEMBER = -1
 """The reviewer row of someone who was not in training."""
+REGULAR = 15
+"""A member is expected to rate like the reviewers with about this many ratings or more."""
 
 
 @dataclass(frozen=True)
 class People:
-    """A person's position here is their *number*. Ratings are sorted by it."""
+    """Several people's ratings, sorted by `person`, which is a position in `reviewer`."""
 
     reviewer: Ints
     """(people,): a reviewer row, or MEMBER."""
@@ -30,7 +32,7 @@ class People:
 
     @classmethod
     def of_histories(cls, histories: Sequence[History], catalogue: Catalogue) -> "People":
-        """`histories` is not empty."""
+        """The people with these histories, of which there is at least one."""
         stated = [
             (person, catalogue.category_of[name], sign)
             for person, history in enumerate(histories)
@@ -48,7 +50,7 @@ class People:
 
     @classmethod
     def of_reviewers(cls, ratings: Ratings, reviewers: Ints) -> "People":
-        """`ratings` is as `Ratings.latest` returns it. A reviewer may be listed twice."""
+        """These reviewers, who may repeat. `ratings` is as `Ratings.latest` returns it."""
         starts = np.searchsorted(ratings.reviewer, reviewers)
         person, index = spread(starts, np.searchsorted(ratings.reviewer, reviewers, "right"))
         return cls(reviewers, person, ratings.place[index], ratings.stars[index].astype(np.float64))
@@ -61,5 +63,5 @@ class People:
         return np.bincount(self.person, minlength=len(self))
 
     def total(self, values: Floats) -> Floats:
-        """One value a rating -> each person's sum."""
+        """Each person's sum of `values`, which has one entry for each rating."""
         return sum_by(self.person, values, len(self))

@@ -7,22 +7,23 @@ from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
-from engine.core.dataset import Dataset, Ratings
+from engine.core.dataset import Dataset, Ratings, rating_matrix
+from engine.core.matrices import leading_directions
 from engine.core.places import FEATURES
 from engine.models.average import TYPICAL_STARS
-from engine.models.default.published import Unseen
+from engine.models.default.published import UnseenReviews
 
 EMBEDDING = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class TrainingInputs:
     mean: float
     ratings: sparse.csr_array
     """(reviewers, places): stars - mean."""
     visits: sparse.csr_array
     """(reviewers, places): 1 where there is a rating."""
-    unseen: Unseen
+    unseen: UnseenReviews
     measures: Floats
     """(places, measures), standardised. The first EMBEDDING say who goes there."""
     labels: sparse.csr_array
@@ -32,7 +33,9 @@ class Evidence:
     """(reviewers, reviewers): the weight of each friendship."""
 
 
-def gather_evidence(data: Dataset, ratings: Ratings, unseen: Unseen, seed: int) -> Evidence:
+def training_inputs(
+    data: Dataset, ratings: Ratings, unseen: UnseenReviews, seed: int
+) -> TrainingInputs:
     """`ratings` is the part of `data` to learn from, as `Ratings.latest` returns it."""
     catalogue, reviewers = data.catalogue, len(data.reviewers)
     mean = float(
@@ -41,7 +44,7 @@ def gather_evidence(data: Dataset, ratings: Ratings, unseen: Unseen, seed: int) 
     )
     shape = reviewers, len(catalogue)
     visits = rating_matrix(ratings, np.ones(len(ratings)), shape)
-    return Evidence(
+    return TrainingInputs(
         mean,
         rating_matrix(ratings, ratings.stars - mean, shape),
         visits,
@@ -51,13 +54,6 @@ def gather_evidence(data: Dataset, ratings: Ratings, unseen: Unseen, seed: int) 
         catalogue.chain,
         friend_matrix(data.friends, np.ones(len(data.friends)), reviewers),
     )
-
-
-def rating_matrix(ratings: Ratings, values: Floats, shape: tuple[int, int]) -> sparse.csr_array:
-    """(reviewers, places) with one value for each of `ratings`, which is sorted by reviewer."""
-    starts = np.searchsorted(ratings.reviewer, np.arange(shape[0] + 1)).astype(np.int32)
-    columns = ratings.place.astype(np.int32, copy=False)
-    return sparse.csr_array((values.astype(np.float32), columns, starts), shape=shape)
 
 
 def friend_matrix(friends: Ints, weights: Floats, reviewers: int) -> sparse.csr_array:
@@ -85,26 +81,25 @@ def standardise(columns: Floats) -> Floats:
     return np.asarray(centred / (centred.std(axis=0) + 1e-6), dtype=np.float32)
 
 
-def leading_directions(matrix: sparse.csr_array, count: int, seed: int, rounds: int = 3) -> Floats:
-    """(columns, count): approximate leading right singular vectors, then zeros if too few."""
-    basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], count + 8), np.float32)
-    for _ in range(rounds):
-        basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
-    strengths, rotation = np.linalg.eigh(basis.T @ (matrix.T @ (matrix @ basis)))
-    directions = (basis @ (rotation * (strengths > 1e-6)))[:, ::-1][:, :count]
-    return np.pad(directions, ((0, 0), (0, count - directions.shape[1])))
-
-
-def _measures(catalogue: Catalogue, visits: sparse.csr_array, unseen: Unseen, seed: int) -> Floats:
+def _measures(
+    catalogue: Catalogue, visits: sparse.csr_array, unseen: UnseenReviews, seed: int
+) -> Floats:
     activity, held = visits.sum(axis=1), visits.sum(axis=0)
     by_place = 1 / np.sqrt(held + 5)
     balanced = sparse.csr_array(visits * (1 / np.sqrt(activity + 2))[:, None] * by_place)
     # The first direction is only popularity, which has a measure of its own.
     embedding = leading_directions(balanced, EMBEDDING + 1, seed)[:, 1:] * by_place[:, None]
-    fame = np.log1p(held + unseen.count)
+    popularity = np.log1p(held + unseen.count)
     branches = np.where(
         catalogue.chain < 0, 1, np.bincount(catalogue.chain + 1)[catalogue.chain + 1]
     )
     visitors_activity = visits.T @ np.log1p(activity) / np.maximum(held, 1)
-    others = [fame, fame**2, np.log(branches), branches > 1, catalogue.closed, visitors_activity]
+    others = [
+        popularity,
+        popularity**2,
+        np.log(branches),
+        branches > 1,
+        catalogue.closed,
+        visitors_activity,
+    ]
     return standardise(np.column_stack([embedding, *others]))

@@ -13,7 +13,7 @@ from scipy import sparse
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.matrices import entry_rows, with_entries
 from engine.models.base import Tables
-from engine.models.neighbors_circle import Circle, agreement, blocks
+from engine.models.neighbors.similarity import CategoryRatings, agreement, blocks
 
 MAX_PROFILES = 1_000_000
 """A profile is one reviewer in one category. The most active reviewers' are stored."""
@@ -39,7 +39,7 @@ _SIMILARITIES: dict[str, type] = {
 def similarity_tables(
     by_reviewer: sparse.csr_array,
     membership: sparse.csr_array,
-    circles: Iterable[tuple[int, Circle]],
+    groups: Iterable[tuple[int, CategoryRatings]],
     neighbors: int = 0,
 ) -> Tables:
     """w(u,c), mean_c(u), and the strongest sim_c(u,v): `neighbors` of them, or as many as fit."""
@@ -47,12 +47,12 @@ def similarity_tables(
     stored, profiles = _most_active(by_reviewer, membership)
     neighbors = neighbors or max(MIN_NEIGHBORS, SPARE_ROWS // max(profiles, 1))
     weights, similarities = [], []
-    for category, circle in circles:
-        people = np.flatnonzero(stored[circle.reviewers])
-        reviewers = circle.reviewers[people]
-        share = circle.counts[people] / rated[reviewers]
-        weights.append(_rows(_WEIGHTS, category, reviewers, share, circle.means[people]))
-        for found in _strongest(circle, people, neighbors):
+    for category, group in groups:
+        people = np.flatnonzero(stored[group.reviewers])
+        reviewers = group.reviewers[people]
+        share = group.counts[people] / rated[reviewers]
+        weights.append(_rows(_WEIGHTS, category, reviewers, share, group.means[people]))
+        for found in _strongest(group, people, neighbors):
             similarities.append(_rows(_SIMILARITIES, category, *found))
     return {
         "neighbor_categories": _table(_WEIGHTS, weights),
@@ -76,35 +76,37 @@ def _most_active(by_reviewer: sparse.csr_array, membership: sparse.csr_array) ->
     return stored, profiles
 
 
-def _strongest(circle: Circle, people: Ints, count: int) -> Iterator[tuple[Ints, Ints, Floats]]:
+def _strongest(
+    group: CategoryRatings, people: Ints, count: int
+) -> Iterator[tuple[Ints, Ints, Floats]]:
     """(reviewer, neighbour, similarity): for each of `people`, the `count` most similar."""
-    ratings = circle.by_reviewer[people]
-    panel = _panel(circle, ratings, count * COMPARISONS_PER_NEIGHBOR * len(people))
-    by_place = circle.by_reviewer[panel].T.tocsr()
-    seat = np.full(len(circle.reviewers), -1)
-    seat[panel] = np.arange(len(panel))
+    ratings = group.by_reviewer[people]
+    candidates = _candidates(group, ratings, count * COMPARISONS_PER_NEIGHBOR * len(people))
+    by_place = group.by_reviewer[candidates].T.tocsr()
+    position = np.full(len(group.reviewers), -1)
+    position[candidates] = np.arange(len(candidates))
     for block in blocks(ratings, by_place):
-        similar, in_common = agreement(ratings[block], by_place, seat[people[block]])
+        similar, in_common = agreement(ratings[block], by_place, position[people[block]])
         rows = entry_rows(similar)
         # Most similarities are 1 of 1, so ties go to the pair with more places in common.
         strength = (similar.data * 2**20).astype(np.int64) << 16 | np.minimum(in_common, 0xFFFF)
         order = np.argsort((rows.astype(np.int64) << 40) - strength, kind="stable")
         best = order[np.arange(len(rows)) - similar.indptr[rows] < count]
         yield (
-            circle.reviewers[people[block][rows[best]]],
-            circle.reviewers[panel[similar.indices[best]]],
+            group.reviewers[people[block][rows[best]]],
+            group.reviewers[candidates[similar.indices[best]]],
             similar.data[best],
         )
 
 
-def _panel(circle: Circle, ratings: sparse.csr_array, comparisons: int) -> Ints:
-    """The circle's most active reviewers, as many as `comparisons` with `ratings` pay for.
+def _candidates(group: CategoryRatings, ratings: sparse.csr_array, comparisons: int) -> Ints:
+    """The category's most active reviewers, as many as `comparisons` with `ratings` pay for.
 
     They are also the most useful neighbours: the likeliest to have rated the place in question.
     """
-    raters = np.bincount(ratings.indices, minlength=len(circle.places))
-    costs = with_entries(circle.by_reviewer, np.ones(circle.by_reviewer.nnz)) @ raters
-    order = np.argsort(-circle.counts, kind="stable")
+    raters = np.bincount(ratings.indices, minlength=len(group.places))
+    costs = with_entries(group.by_reviewer, np.ones(group.by_reviewer.nnz)) @ raters
+    order = np.argsort(-group.counts, kind="stable")
     return order[: np.searchsorted(np.cumsum(costs[order]), comparisons) + 1]
 
 
