@@ -17,7 +17,8 @@ import numpy as np
 from benchmarks.release.activity import Release
 from benchmarks.release.packaging import write_gzip
 from engine.sources.files import Stream
-from engine.sources.kinds import recognise
+from engine.sources.readers import recognise
+from engine.sources.records import ReadOptions
 
 RUNS = 3
 
@@ -26,7 +27,8 @@ def with_forkcast(path: Path) -> tuple[int, float]:
     """The importer's own reader, which also checks each row, gathered into columns."""
     users, places, stars, dates = [], [], [], []
     with path.open("rb") as raw, Stream.open(path.name, raw) as stream:
-        for batch in recognise(stream, named=True).reviews():
+        file = recognise(stream, ReadOptions(named=True))
+        for batch in file.reviews() if file else ():
             users.append([review.user_id for review in batch])
             places.append([review.business_id for review in batch])
             dates.append([review.date for review in batch])

@@ -62,7 +62,7 @@ class Place(msgspec.Struct, frozen=True, gc=False):
     id: str
     name: str
     source: str = "table"
-    """A key of SOURCE_NAMES."""
+    """A key of `engine.sources.registry.SOURCES`."""
     address: str = ""
     """The street address on one line, without city, state or postal code."""
     city: str = ""

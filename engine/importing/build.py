@@ -21,13 +21,13 @@ from engine.importing.narrowing import check_selection
 from engine.importing.ratings import PlaceKeys, RatingColumns, to_seconds
 from engine.importing.summary import ImportSummary
 from engine.importing.texts import Texts
-from engine.sources.files import Entry, Stream, find_entries, reading, tar_members
-from engine.sources.kinds import DataFile, Kind, recognise
-from engine.sources.records import Review, Tip
+from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
+from engine.sources.readers import recognise
+from engine.sources.records import FileKind, ReadOptions, Review, Tip
+from engine.sources.registry import SOURCES
 from engine.store.catalogue import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
 
-MAP_ATTRIBUTION = "Map data © OpenStreetMap contributors (ODbL)"
 _WHOLE_RELEASE = 10_000
 """This many businesses are a release, and not one town of several."""
 _ELSEWHERE = "of places that are not in the catalogue"
@@ -48,10 +48,10 @@ def build_catalogue(
     """
     check_selection(selection)
     with ExitStack() as stack:
-        entries = _in_reading_order(find_entries(paths, stack))
+        files = _in_reading_order(find_files(paths, stack))
         writer = stack.enter_context(CatalogueWriter.create(target))
         job = _Import(writer, selection, target.parent, stack)
-        job.read_all(entries, progress)
+        job.read_all(files, progress)
         places = job.write(progress, source)
         writer.write_info(
             CatalogueInfo(
@@ -74,12 +74,16 @@ def build_catalogue(
     return summary
 
 
-def _in_reading_order(entries: list[Entry]) -> list[tuple[Kind, Entry]]:
+def _in_reading_order(files: list[StoredFile]) -> list[tuple[FileKind, StoredFile]]:
     """Places first, so that other files' rows about unwanted places can be dropped at once."""
     kinds = []
-    for entry in entries:
-        with entry.open() as (stream, _):
-            kinds.append((recognise(stream, entry.named).kind, entry))
+    for stored in files:
+        with stored.open() as (stream, _):
+            if stream.is_tar:
+                kinds.append((FileKind.ARCHIVE, stored))
+            else:
+                file = recognise(stream, ReadOptions(stored.named))
+                kinds.append((file.kind if file else FileKind.UNUSED, stored))
     return sorted(kinds, key=lambda pair: pair[0])
 
 
@@ -101,22 +105,22 @@ class _Import:
         self._last_archive = False
         self._ratings_read = self._rating_files = 0
 
-    def read_all(self, entries: list[tuple[Kind, Entry]], progress: Progress) -> None:
-        total = sum(entry.size for _, entry in entries) or 1
+    def read_all(self, files: list[tuple[FileKind, StoredFile]], progress: Progress) -> None:
+        total = sum(stored.size for _, stored in files) or 1
         done, checked = 0, False
-        archives = [entry for kind, entry in entries if kind is Kind.ARCHIVE]
-        for kind, entry in entries:
-            self._last_archive = archives[-1:] == [entry]
-            if kind > Kind.ARCHIVE and not checked:
+        archives = [stored for kind, stored in files if kind is FileKind.ARCHIVE]
+        for kind, stored in files:
+            self._last_archive = archives[-1:] == [stored]
+            if kind > FileKind.ARCHIVE and not checked:
                 self.listings.check()  # Before minutes of reading, and not after.
                 checked = True
             with (
-                entry.open() as (stream, position),
-                closing(self._read_entry(entry, stream)) as steps,
+                stored.open() as (stream, position),
+                closing(self._read_stored(stored, stream)) as steps,
             ):
                 for _ in steps:
                     progress("Reading", min((done + position()) / total, 1.0))
-            done += entry.size
+            done += stored.size
         progress("Reading", 1.0)
 
     def write(self, progress: Progress, source: str | None) -> list[Place]:
@@ -140,31 +144,35 @@ class _Import:
         repeats = self._ratings.repeats
         summary.left_out["rating", _ELSEWHERE] = self._ratings_read - len(ratings) - repeats
         summary.left_out["rating", "listed more than once"] = repeats
-        summary.attribution = MAP_ATTRIBUTION if "osm" in self.listings.sources else ""
+        credits = (SOURCES[name].credit for name in sorted(self.listings.sources))
+        summary.attribution = " · ".join(filter(None, credits))
         if self._newest:
             self.data_date = date(1970, 1, 1) + timedelta(self._newest // SECONDS_PER_DAY)
         return places
 
-    def _read_entry(self, entry: Entry, stream: Stream) -> Generator[None, None, None]:
+    def _read_stored(self, stored: StoredFile, stream: Stream) -> Generator[None, None, None]:
         if not stream.is_tar:
-            yield from self._read(recognise(stream, entry.named), archived=False)
+            yield from self._read(stream, ReadOptions(stored.named), archived=False)
             return
         with closing(tar_members(stream)) as members:
             for member in members:
                 with reading(member.name):
-                    yield from self._read(recognise(member), archived=True)
+                    yield from self._read(member, ReadOptions(), archived=True)
 
-    def _read(self, file: DataFile, archived: bool) -> Iterator[None]:
+    def _read(self, stream: Stream, options: ReadOptions, archived: bool) -> Iterator[None]:
         """Take in one file, pausing after each batch."""
-        name = file.stream.name
-        self.summary.tallies.append(file.tally)
-        if file.kind in (Kind.PLACES, Kind.MAP):
+        name, file = stream.name, recognise(stream, options)
+        if file is None:
+            self.summary.strays.append(name.rpartition("/")[2])
+            return
+        self.summary.reports.append(file.report)
+        if file.kind is FileKind.PLACES:
             found = file.places()
             self.listings.add(name, found.places)
             self.summary.left_out["map feature", "with no name"] += found.nameless
-            self.data_date = max(filter(None, (self.data_date, found.stamp)), default=None)
+            self.data_date = max(filter(None, (self.data_date, found.exported)), default=None)
             yield
-        elif file.kind is Kind.REVIEWS:
+        elif file.kind is FileKind.REVIEWS:
             if self._last_archive and len(self.listings) >= _WHOLE_RELEASE:
                 self.listings.check()  # No more places will come, so refuse a mistyped city now.
             self._rating_files += 1
@@ -172,21 +180,19 @@ class _Import:
             for batch in file.reviews():
                 self._ratings_read += len(batch)
                 reviews, keys, seconds = self._wanted(batch, name, archived)
-                self._ratings.add(reviews, keys, seconds)
+                self._ratings.add(file.source, reviews, keys, seconds)
                 self._texts.add_reviews(reviews, keys)
                 yield
-        elif file.kind is Kind.TIPS:
+        elif file.kind is FileKind.TIPS:
             for tips in file.tips():
                 self._texts.add_tips(*self._wanted(tips, name, archived)[:2])
                 yield
-        elif file.kind is Kind.FRIENDS:
+        elif file.kind is FileKind.FRIENDS:
             self._writer.compact_texts()  # Friends come last, and leave the other core idle.
             early = archived and not self._ratings_read
             for lists in file.friends():
-                self._friendships.add(lists, early)
+                self._friendships.add(file.source, lists, early)
                 yield
-        elif file.kind is Kind.UNKNOWN:
-            self.summary.strays.append(name.rpartition("/")[2])
 
     def _wanted(
         self, batch: list[Remark], name: str, archived: bool

@@ -15,7 +15,6 @@ from engine.importing.merging import merge_files
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
 from engine.importing.towns import tidy_towns
-from engine.sources.cuisines import classify
 
 LEFT_OUT = -1
 
@@ -30,7 +29,7 @@ class _File:
 
 
 @dataclass(slots=True)
-class _Settled:
+class _Merged:
     places: list[Place]
     chosen: Bools
     rows: dict[str, dict[str, int]]
@@ -42,7 +41,7 @@ def folder_of(file_name: str) -> str:
 
 
 class Listings:
-    """Ids collide between sources, so a ratings file means the places in its own folder first."""
+    """The places read so far. A ratings file's ids mean the places in its own folder first."""
 
     def __init__(self, selection: Selection, summary: ImportSummary) -> None:
         self._selection = selection
@@ -50,7 +49,7 @@ class Listings:
         self._is_wanted = narrowing.category_test(selection)
         self._files: list[_File] = []
         self._categories: Counter[str] = Counter()
-        self._settled: _Settled | None = None
+        self._merged: _Merged | None = None
         self._final_rows: list[int] = []
         self.sources: set[str] = set()
 
@@ -59,27 +58,27 @@ class Listings:
 
     def add(self, file_name: str, places: list[Place]) -> None:
         file = _File(file_name, [], [])
-        for place in classify(places):
+        for place in places:
             self._categories.update(place.categories)
             if self._is_wanted(place.categories):
                 file.listings.append(place)
             else:
                 file.others.append(place.id)
         self._files.append(file)
-        self._settled = None
+        self._merged = None
 
     def wants(self, folder: str, source_id: str, more_to_come: bool) -> bool:
         """Whether an id may mean a chosen place. With `more_to_come`, an unknown one may."""
-        settled = self._settle()
-        if more_to_come and source_id not in settled.rows.get(folder, ()):
+        merged = self._merge()
+        if more_to_come and source_id not in merged.rows.get(folder, ()):
             return True
-        index = self._index(settled, folder, source_id)
-        return index != LEFT_OUT and bool(settled.chosen[index])
+        index = self._index(merged, folder, source_id)
+        return index != LEFT_OUT and bool(merged.chosen[index])
 
     def review_counts(self) -> Ints:
         """The published counts of the places chosen so far."""
-        settled = self._settle()
-        return np.array([place.review_count for place in settled.places], np.int64)[settled.chosen]
+        merged = self._merge()
+        return np.array([place.review_count for place in merged.places], np.int64)[merged.chosen]
 
     def check(self) -> None:
         """Stop if the files so far, taken as all that there are, give no catalogue."""
@@ -91,41 +90,41 @@ class Listings:
             )
         kept = sum(len(file.listings) for file in self._files)
         narrowing.check_categories(self._selection, self._categories, kept, names)
-        places = self._settle().places
+        places = self._merge().places
         narrowing.check_area(places, self._selection, narrowing.in_area(places, self._selection))
 
     def finish(self) -> list[Place]:
         """The catalogue's places, in the order of their ids."""
         self.check()
-        settled = self._settle()
-        order = sorted(np.flatnonzero(settled.chosen).tolist(), key=lambda i: settled.places[i].id)
-        self._final_rows = [LEFT_OUT] * len(settled.places)
+        merged = self._merge()
+        order = sorted(np.flatnonzero(merged.chosen).tolist(), key=lambda i: merged.places[i].id)
+        self._final_rows = [LEFT_OUT] * len(merged.places)
         for row, index in enumerate(order):
             self._final_rows[index] = row
         listed = sum(len(file.listings) for file in self._files)
-        self._summary.merged = listed - len(settled.places)
+        self._summary.merged = listed - len(merged.places)
         left_out = self._summary.left_out
         reason = "in other categories" if self._selection.categories else "not for food or drink"
         left_out["place", reason] = sum(len(file.others) for file in self._files)
-        left_out["place", "outside the chosen area"] = len(settled.places) - len(order)
+        left_out["place", "outside the chosen area"] = len(merged.places) - len(order)
         self.sources = {file.listings[0].source for file in self._files if file.listings}
-        return assign_chains(assign_metros([settled.places[index] for index in order]))
+        return assign_chains(assign_metros([merged.places[index] for index in order]))
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""
-        index = self._index(self._settle(), folder, source_id)
+        index = self._index(self._merge(), folder, source_id)
         return LEFT_OUT if index == LEFT_OUT else self._final_rows[index]
 
-    def _settle(self) -> _Settled:
-        if self._settled is None:
+    def _merge(self) -> _Merged:
+        if self._merged is None:
             places, became = merge_files([file.listings for file in self._files])
             places = tidy_towns(places)
             try:
                 chosen = narrowing.in_area(places, self._selection)
             except ForkcastError:  # The centre may yet turn up in a later file of an archive.
                 chosen = np.ones(len(places), dtype=np.bool_)
-            self._settled = _Settled(places, chosen, self._rows_by_folder(became))
-        return self._settled
+            self._merged = _Merged(places, chosen, self._rows_by_folder(became))
+        return self._merged
 
     def _rows_by_folder(self, became: list[list[int]]) -> dict[str, dict[str, int]]:
         folders: dict[str, dict[str, int]] = {}
@@ -137,15 +136,15 @@ class Listings:
             for source_id in file.others:
                 rows.setdefault(source_id, LEFT_OUT)
             # People's own ratings tables name a place as often as they give its id.
-            names = Counter(place.name for place in file.listings if place.source != "yelp")
+            names = Counter(place.name for place in file.listings)
             for listing, index in zip(file.listings, indexes, strict=True):
                 if names[listing.name] == 1:
                     rows.setdefault(listing.name, index)
         return folders
 
     @staticmethod
-    def _index(settled: _Settled, folder: str, source_id: str) -> int:
-        for rows in (settled.rows.get(folder, {}), *settled.rows.values()):
+    def _index(merged: _Merged, folder: str, source_id: str) -> int:
+        for rows in (merged.rows.get(folder, {}), *merged.rows.values()):
             if source_id in rows:
                 return rows[source_id]
         return LEFT_OUT

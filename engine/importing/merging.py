@@ -9,9 +9,7 @@ from engine.core.places import Place
 from engine.matching.matcher import PlaceMatcher
 from engine.matching.names import names_agree
 from engine.sources.attributes import in_order
-
-_TRUST = ("yelp", "table", "osm")
-"""Whose id, name and average a merged place takes, first choice first."""
+from engine.sources.registry import SOURCES
 
 
 def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[list[int]]]:
@@ -24,7 +22,7 @@ def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[lis
     row_of: dict[str, int] = {}
     became: list[list[int]] = [[] for _ in files]
     filled = [index for index, file in enumerate(files) if file]
-    for index in sorted(filled, key=lambda index: _TRUST.index(files[index][0].source)):
+    for index in sorted(filled, key=lambda index: -SOURCES[files[index][0].source].trust):
         twins = _find_twins(files[index], places, row_of)
         own: dict[str, int] = {}
         for position, listing in enumerate(files[index]):
@@ -61,12 +59,12 @@ def _find_twins(
 
 
 def _same_listing(listing: Place, place: Place) -> bool:
-    """Tables number their rows from 1, so there an id and a name may be two branches of a chain."""
-    if listing.source == "table" and listing.address and place.address:
+    """Whether two listings with one id are one place. Two tables may number two branches alike."""
+    if SOURCES[listing.source].local_ids and (
+        (listing.address and place.address) or listing.city not in ("", place.city)
+    ):
         return False
-    return names_agree(listing.name, place.name) and (
-        listing.source != "table" or listing.city in ("", place.city)
-    )
+    return names_agree(listing.name, place.name)
 
 
 def _located(matcher: PlaceMatcher, place: Place) -> int | None:
@@ -75,8 +73,8 @@ def _located(matcher: PlaceMatcher, place: Place) -> int | None:
 
 
 def _combine(first: Place, later: Place) -> Place:
-    """The first keeps its identity and ratings. A map's details win, being the fresher."""
-    fresh, old = (later, first) if later.source == "osm" else (first, later)
+    """One place with the first's identity and ratings, and a current source's details."""
+    fresh, old = (later, first) if SOURCES[later.source].current else (first, later)
     located = fresh if fresh.latitude is not None else old
     rated = first if first.average is not None or later.average is None else later
     return replace(

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from itertools import compress
 from operator import attrgetter
 
 import numpy as np
@@ -10,8 +9,10 @@ import numpy as np
 from engine.core.arrays import Ints
 from engine.core.dataset import SECONDS_PER_DAY, Ratings
 from engine.importing.listings import LEFT_OUT, Listings
+from engine.importing.reviewers import ReviewerNumbers
 from engine.sources.cells import parse_date
 from engine.sources.records import Review
+from engine.sources.registry import Source
 
 _YEAR_2200 = 230 * 365 * SECONDS_PER_DAY
 
@@ -41,16 +42,16 @@ class PlaceKeys:
 
 class RatingColumns:
     def __init__(self) -> None:
-        self.reviewers: dict[str, int] = {}
-        """User id -> a number in order of first appearance."""
+        self.reviewers = ReviewerNumbers()
         self.repeats = 0
-        self._parts: list[tuple[np.ndarray, ...]] = []
+        self._parts: list[tuple[np.ndarray, ...]] = [
+            tuple(np.empty(0, kind) for kind in (np.int32, np.int32, np.float32, np.int64))
+        ]
 
-    def add(self, reviews: Sequence[Review], keys: Ints, seconds: Ints) -> None:
-        known = self.reviewers
-        numbers = [known.setdefault(review.user_id, len(known)) for review in reviews]
+    def add(self, source: Source, reviews: Sequence[Review], keys: Ints, seconds: Ints) -> None:
+        numbers = self.reviewers.add(source, [review.user_id for review in reviews])
         stars = np.fromiter(map(attrgetter("stars"), reviews), np.float32, len(reviews))
-        self._parts.append((np.array(numbers, dtype=np.int32), keys, stars, seconds))
+        self._parts.append((numbers, keys, stars, seconds))
 
     def finish(self, row_of_key: Ints, overlapping: bool) -> tuple[list[str], Ratings, Ints]:
         """The reviewers in the order of their ids, the ratings, and each reviewer number's row.
@@ -58,7 +59,6 @@ class RatingColumns:
         Ratings are sorted by place and time, so the order of the files does not show. If files may
         be `overlapping`, as a download and its unpacked copy are, an exact repeat counts once.
         """
-        self.add([], np.empty(0, np.int32), np.empty(0, np.int64))
         number, key, stars, seconds = map(np.concatenate, zip(*self._parts, strict=True))
         self._parts.clear()
         place = row_of_key[key]
@@ -67,9 +67,7 @@ class RatingColumns:
             first = _first_copies([column[kept] for column in (number, place, seconds, stars)])
             self.repeats, kept = len(kept) - len(first), kept[first]
         active = np.bincount(number[kept], minlength=len(self.reviewers)) > 0
-        ids = sorted(compress(self.reviewers, active.tolist()))
-        row_of_number = np.full(len(self.reviewers), LEFT_OUT, dtype=np.int32)
-        row_of_number[[self.reviewers[user_id] for user_id in ids]] = np.arange(len(ids))
+        ids, row_of_number = self.reviewers.finish(active)
         order = kept[np.argsort(place[kept].astype(np.int64) << 33 | seconds[kept], kind="stable")]
         days = (seconds[order] // SECONDS_PER_DAY).astype(np.int32)
         ratings = Ratings(row_of_number[number[order]], place[order], stars[order], days)

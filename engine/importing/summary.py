@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine.sources.records import Tally
+from engine.sources.records import ReadReport
 
 _STRAYS_NAMED = 5
 
@@ -24,7 +24,7 @@ class ImportSummary:
     """Reviews and tips whose date could not be read."""
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Counts by (noun, reason)."""
-    tallies: list[Tally] = field(default_factory=list)
+    reports: list[ReadReport] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     """Files that held nothing to import."""
     attribution: str = ""
@@ -50,9 +50,9 @@ class ImportSummary:
         if self.undated:
             lines.append(f"Could not read {_some(self.undated, 'date')}; those rows have none.")
         lines += [
-            f"Skipped {_some(tally.bad, 'bad row')} in {tally.name} ({'; '.join(tally.examples)})."
-            for tally in self.tallies
-            if tally.bad
+            f"Skipped {_some(file.bad, 'bad row')} in {file.name} ({'; '.join(file.examples)})."
+            for file in self.reports
+            if file.bad
         ]
         if self.strays:
             more = ", …" if len(self.strays) > _STRAYS_NAMED else ""

@@ -1,1 +1,1 @@
-"""Readers: each turns one family of files into the records of `records`."""
+"""The sources in `registry`, and the readers that turn their files into `records`."""

@@ -118,32 +118,36 @@ def category_for(word: str) -> str | None:
     return _CATEGORY_OF.get(_key(word)) or _CATEGORY_OF.get(_key(bare))
 
 
-def classify(places: Sequence[Place]) -> list[Place]:
+def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
     """One file's places with their categories in Yelp's words, and the features that those imply.
 
-    In a list that is mostly of restaurants, a row with no category or an unfamiliar one is taken
-    for a restaurant too. So is every place of a file that has no categories at all.
+    If it `is_list` that someone made, mostly of restaurants, a row with no category or an
+    unfamiliar one is taken for a restaurant too.
     """
     described = [place for place in places if place.categories]
-    if not described:
-        return [replace(place, categories=("Restaurants",)) for place in places]
-    own = [place for place in described if place.source == "table"]
-    eateries = sum(any(map(category_for, place.categories)) for place in own)
-    mostly_eateries = bool(own) and 2 * eateries >= len(own)
+    if described:
+        eateries = sum(any(map(category_for, place.categories)) for place in described)
+        presume = is_list and 2 * eateries >= len(described)
+        places = [replace(p, categories=_translate(p.categories, presume)) for p in places]
+    return add_implied_features(places)
+
+
+def add_implied_features(places: Sequence[Place]) -> list[Place]:
+    """One file's places with the features that their categories imply, as "Bars" does alcohol.
+
+    Every place of a file that has no categories at all is taken for a restaurant.
+    """
+    if not any(place.categories for place in places):
+        places = [replace(place, categories=("Restaurants",)) for place in places]
     result = []
     for place in places:
-        categories = place.categories
-        if place.source != "yelp":
-            categories = _translate(categories, mostly_eateries)
-        features = _with_implied(place.features, categories)
-        if (categories, features) != (place.categories, place.features):
-            place = replace(place, categories=categories, features=features)
-        result.append(place)
+        features = _with_implied(place.features, place.categories)
+        result.append(place if features == place.features else replace(place, features=features))
     return result
 
 
 def serves_food_or_drink(categories: Sequence[str]) -> bool:
-    """Yelp's "Food" also covers chemists and petrol stations, which are nobody's dinner."""
+    """Whether one can eat or drink there. Yelp's "Food" also covers chemists and grocers."""
     if not _PARENTS.keys().isdisjoint(categories):
         return True
     if "Food" in categories:

@@ -4,6 +4,7 @@ import errno
 import io
 import json
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -22,8 +23,10 @@ from engine.sources.records import cut_short
 HEAD_BYTES = 1 << 16
 MAX_ARCHIVE_DEPTH = 4
 BLOCK = 1 << 21
-_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "META-INF/manifest.xml", "Index/Document.iwa"}
+_JSON = re.compile(r'\s*(\{|\[\s*[\[{\]])|.*\n\s*\{\s*"')
+_JSON_FIELD = re.compile(r'"([\w ]+)"\s*:')
 _DAMAGE: Any = (
     EOFError,
     NotImplementedError,  # What zipfile makes of a garbled version number.
@@ -55,12 +58,12 @@ class Stream:
             for _ in range(MAX_ARCHIVE_DEPTH):
                 content = io.BufferedReader(raw, HEAD_BYTES)
                 head = content.peek(HEAD_BYTES)
-                if not head.startswith(_GZIP):
+                if not head.startswith(GZIP):
                     yield cls(name, head, content)
                     return
                 gzip = igzip_threaded.open(content, block_size=BLOCK)  # type: ignore[no-untyped-call]
                 raw = stack.enter_context(gzip)
-        raise _too_deep(name)
+        raise too_deep(name)
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "Stream":
@@ -83,12 +86,21 @@ class Stream:
         """The head as text, for telling what kind of file this is."""
         return self.head.decode(self.encoding, "replace")
 
+    @property
+    def is_json(self) -> bool:
+        return bool(_JSON.match(self.opening))
+
+    @property
+    def json_fields(self) -> set[str]:
+        """The names of the fields in the head, at any depth. Empty if it is not JSON."""
+        return set(_JSON_FIELD.findall(self.opening)) if self.is_json else set()
+
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.content, self.encoding, newline="")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StoredFile:
     """A file on disk or in a zip. Unlike a member of a tar, it can be opened at any time."""
 
     name: str
@@ -141,49 +153,49 @@ def reading(name: str) -> Iterator[None]:
         raise ForkcastError(f"Cannot read {name}: {cause}. Check the path.") from error
 
 
-def find_entries(paths: Sequence[Path], stack: ExitStack) -> list[Entry]:
+def find_files(paths: Sequence[Path], stack: ExitStack) -> list[StoredFile]:
     """Every file under `paths`, each once. Zips stay open for as long as `stack` does."""
     files: dict[Path, tuple[Path, bool]] = {}
     for path in paths:
         for file in _walk(path) if path.is_dir() else [path]:
             files.setdefault(file.resolve(), (file, file == path))
-    entries = []
+    found = []
     for file, named in files.values():
         name = file.as_posix()
         with reading(name):
             with file.open("rb") as raw:
                 zipped = raw.read(len(_ZIP)) == _ZIP
             if not zipped:
-                entries.append(Entry(name, file.stat().st_size, named, partial(_open, file)))
+                found.append(StoredFile(name, file.stat().st_size, named, partial(_open, file)))
                 continue
             archive = stack.enter_context(zipfile.ZipFile(file))
             if is_workbook(archive):
-                entries.append(Entry(name, 0, named, partial(_open, file)))
+                found.append(StoredFile(name, 0, named, partial(_open, file)))
             else:
-                entries += zip_entries(name, archive)
-    return entries
+                found += zip_files(name, archive)
+    return found
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
-    """Spreadsheet programs' own formats are zips too."""
+    """Whether a zip is a spreadsheet program's own file."""
     return not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
 
 
-def zip_entries(name: str, archive: zipfile.ZipFile) -> list[Entry]:
+def zip_files(name: str, archive: zipfile.ZipFile) -> list[StoredFile]:
     return [
-        Entry(f"{name}/{info.filename}", info.file_size, False, partial(_unzip, archive, info))
+        StoredFile(f"{name}/{info.filename}", info.file_size, False, partial(unzip, archive, info))
         for info in sorted(archive.infolist(), key=lambda info: info.filename)
-        if not info.is_dir() and not _is_litter(info.filename)
+        if not info.is_dir() and not is_hidden(info.filename)
     ]
 
 
 def tar_members(stream: Stream, depth: int = 1) -> Generator[Stream, None, None]:
     """The files of a tar, in the order stored. Each is gone once the next is asked for."""
     if depth > MAX_ARCHIVE_DEPTH:
-        raise _too_deep(stream.name)
+        raise too_deep(stream.name)
     with tarfile.open(fileobj=stream.content, mode="r|", bufsize=BLOCK) as archive:
         for info in archive:
-            if info.isfile() and not _is_litter(info.name):
+            if info.isfile() and not is_hidden(info.name):
                 name = f"{stream.name}/{PurePosixPath(info.name)}"
                 with Stream.open(name, archive.extractfile(info)) as member:
                     yield from tar_members(member, depth + 1) if member.is_tar else [member]
@@ -197,8 +209,8 @@ def tar_members(stream: Stream, depth: int = 1) -> Generator[Stream, None, None]
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
-        files = (Path(parent, name) for name in sorted(names) if not _is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        files = (Path(parent, name) for name in sorted(names) if not is_hidden(name))
         yield from (file for file in files if file.is_file())
 
 
@@ -206,7 +218,7 @@ def _open(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
-def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+def unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     try:
         return archive.open(info)
     except (RuntimeError, ValueError) as error:
@@ -216,15 +228,15 @@ def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         ) from error
 
 
-def _is_litter(name: str) -> bool:
-    """What systems and office programs leave beside people's files, and our own databases."""
+def is_hidden(name: str) -> bool:
+    """Whether a system or an office program left this file, or it is one of our databases."""
     if name.endswith((".db", ".db-wal", ".db-shm", ".db.partial")):
         return True
     parts = (part for part in PurePosixPath(name).parts if part != "..")
     return any(part.startswith((".", "~$", "__MACOSX")) for part in parts)
 
 
-def _too_deep(name: str) -> ForkcastError:
+def too_deep(name: str) -> ForkcastError:
     return ForkcastError(
         f"{name} is packed more than {MAX_ARCHIVE_DEPTH} layers deep. Unpack it first."
     )

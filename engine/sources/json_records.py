@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core.errors import ForkcastError
 from engine.sources.files import BLOCK, Stream
-from engine.sources.records import MAX_LINE, MAX_LINE_MB, Tally, cut_short, line_too_long
+from engine.sources.records import MAX_LINE, MAX_LINE_MB, ReadReport, cut_short, line_too_long
 
 _BATCH = 5000
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
@@ -19,14 +19,14 @@ _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{\s*\n|\{[^\r\n]*\r\{)")
 Record = TypeVar("Record")
 
 
-def read_records(stream: Stream, kind: type[Record], tally: Tally) -> Iterator[list[Record]]:
-    """Batches of the file's records. Those that do not fit `kind` go to the tally."""
+def read_records(stream: Stream, kind: type[Record], report: ReadReport) -> Iterator[list[Record]]:
+    """Batches of the file's records. Those that do not fit `kind` go to the report."""
     decoder = msgspec.json.Decoder(kind, strict=False)
     read = _read_spread if _SPREAD_OVER_LINES.match(stream.opening) else _read_lines
-    for batch in read(stream, decoder, tally):
-        tally.good += len(batch)
+    for batch in read(stream, decoder, report):
+        report.good += len(batch)
         yield batch
-    tally.check()
+    report.check()
 
 
 def read_document(name: str, content: str, kind: type[Record]) -> Record:
@@ -42,7 +42,7 @@ def read_document(name: str, content: str, kind: type[Record]) -> Record:
 
 
 def _read_lines(
-    stream: Stream, decoder: msgspec.json.Decoder[Record], tally: Tally
+    stream: Stream, decoder: msgspec.json.Decoder[Record], report: ReadReport
 ) -> Iterator[list[Record]]:
     """JSON Lines, a block at a time. Only a block with a fault is gone through line by line."""
     lines_before = 0
@@ -55,18 +55,18 @@ def _read_lines(
             unfinished += block
             continue
         straddling = unfinished + block[:first]
-        batch = _decode_each([(lines_before + 1, straddling)], decoder, tally)
+        batch = _decode_each([(lines_before + 1, straddling)], decoder, report)
         try:
             batch += decoder.decode_lines(memoryview(block)[first:last])
         except (ValueError, RecursionError):
             lines = list(enumerate(block[first:last].split(b"\n"), lines_before + 2))
-            batch += _decode_each(lines, decoder, tally)
+            batch += _decode_each(lines, decoder, report)
         lines_before += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         unfinished = block[last:]
         yield batch
     if unfinished.strip(b" \t\r\x1a") and not unfinished.rstrip().endswith(b"}"):
         raise cut_short(stream.name, f"it ends in the middle of line {lines_before + 1:,}")
-    yield _decode_each([(lines_before + 1, unfinished)], decoder, tally)
+    yield _decode_each([(lines_before + 1, unfinished)], decoder, report)
 
 
 def _blocks(stream: Stream) -> Iterator[bytes]:
@@ -78,16 +78,16 @@ def _blocks(stream: Stream) -> Iterator[bytes]:
 
 
 def _read_spread(
-    stream: Stream, decoder: msgspec.json.Decoder[Record], tally: Tally
+    stream: Stream, decoder: msgspec.json.Decoder[Record], report: ReadReport
 ) -> Iterator[list[Record]]:
     """Records that do not keep to one a line: an array of them, or pretty-printed ones."""
     pending = []
     for found in _split_values(stream):
         pending.append(found)
         if len(pending) == _BATCH:
-            yield _decode_each(pending, decoder, tally)
+            yield _decode_each(pending, decoder, report)
             pending = []
-    yield _decode_each(pending, decoder, tally)
+    yield _decode_each(pending, decoder, report)
 
 
 def _split_values(stream: Stream) -> Iterator[tuple[int, bytes]]:
@@ -125,7 +125,7 @@ def _split_values(stream: Stream) -> Iterator[tuple[int, bytes]]:
 
 
 def _decode_each(
-    lines: list[tuple[int, bytes]], decoder: msgspec.json.Decoder[Record], tally: Tally
+    lines: list[tuple[int, bytes]], decoder: msgspec.json.Decoder[Record], report: ReadReport
 ) -> list[Record]:
     records = []
     for number, line in lines:
@@ -134,13 +134,13 @@ def _decode_each(
         try:
             records.append(_decode_one(line, decoder))
         except msgspec.ValidationError as error:
-            tally.skip(number, str(error).replace("`", "").replace("- at $.", "for "))
+            report.skip(number, str(error).replace("`", "").replace("- at $.", "for "))
         except UnicodeError:
-            tally.skip(number, "not UTF-8 text")
+            report.skip(number, "not UTF-8 text")
         except RecursionError:
-            tally.skip(number, "nested too deeply")
+            report.skip(number, "nested too deeply")
         except ValueError:
-            tally.skip(number, "not valid JSON")
+            report.skip(number, "not valid JSON")
     return records
 
 

@@ -12,10 +12,12 @@ from engine.core.places import DIETS, Place
 from engine.core.text import fold
 from engine.sources.attributes import in_order
 from engine.sources.business import one_line, position, split_list
+from engine.sources.cuisines import translate_categories
 from engine.sources.files import Stream
 from engine.sources.hours import map_hours
 from engine.sources.json_records import read_document
-from engine.sources.records import Tally, cut_short
+from engine.sources.records import DataFile, FileKind, PlaceFile, ReadOptions, ReadReport, cut_short
+from engine.sources.registry import OSM
 
 MAX_MAP_MB = 200
 
@@ -50,11 +52,14 @@ class _Map(msgspec.Struct):
     remark: str = ""
 
 
-def read_map(stream: Stream, tally: Tally) -> tuple[list[Place], int, date | None]:
-    """The named places, how many tagged ones have no name, and the date of the export.
+def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
+    if stream.json_fields.isdisjoint({"features", "elements"}):
+        return None
+    report = ReadReport(stream.name, unit="feature")
+    return DataFile(FileKind.PLACES, OSM, report, places=lambda: _read_map(stream, report))
 
-    Categories are the map's own words; `engine.sources.cuisines` translates them.
-    """
+
+def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
     text = stream.text().read((MAX_MAP_MB << 20) + 1)
     if len(text) > MAX_MAP_MB << 20:
         raise ForkcastError(
@@ -64,7 +69,6 @@ def read_map(stream: Stream, tally: Tally) -> tuple[list[Place], int, date | Non
     export = read_document(stream.name, text, _Map)
     if "error" in export.remark:  # Overpass answers a timeout with what it had found so far.
         raise cut_short(stream.name, export.remark)
-    tally.unit = "feature"
     places, nameless = [], 0
     nodes = _bare_nodes(export.elements)
     for number, raw in enumerate(export.features or export.elements, 1):
@@ -75,14 +79,15 @@ def read_map(stream: Stream, tally: Tally) -> tuple[list[Place], int, date | Non
                 places.append(_place(item, tags, nodes))
             elif "amenity" in tags or "shop" in tags:
                 nameless += 1
-            tally.good += 1
+            report.good += 1
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-            tally.skip(number, str(error) if type(error) is ValueError else "not a map feature")
-    tally.check()
+            report.skip(number, str(error) if type(error) is ValueError else "not a map feature")
+    report.check()
+    places = translate_categories(places, is_list=False)
     stamp = str(export.timestamp or export.osm3s.get("timestamp_osm_base"))
     with suppress(ValueError):
-        return places, nameless, date.fromisoformat(stamp[:10])
-    return places, nameless, None
+        return PlaceFile(places, nameless, date.fromisoformat(stamp[:10]))
+    return PlaceFile(places, nameless)
 
 
 class _Node(msgspec.Struct):
@@ -127,7 +132,7 @@ def _place(item: dict[str, Any], tags: dict[str, str], nodes: dict[int, list[flo
     return Place(
         id=_element_id(item, tags) or f"{fold(name).replace(' ', '-')}@{latitude},{longitude}",
         name=name,
-        source="osm",
+        source=OSM.name,
         address=" ".join(street).strip() if street[1] else tag("addr_full", "addr_place"),
         city=tag("addr_city", "contact_city", "addr_town", "addr_village"),
         state=tag("addr_state", "addr_province"),

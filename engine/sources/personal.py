@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,30 +12,23 @@ from itertools import islice
 from typing import Any
 
 from engine.core.errors import ForkcastError
-from engine.sources import spreadsheets
+from engine.sources import table_records
+from engine.sources.attachments import MAX_BYTES, archive_files, bounded_text, decompress
 from engine.sources.business import one_line, position
 from engine.sources.cells import day_comes_first, parse_date, parse_number, parse_stars
-from engine.sources.files import (
-    MAX_ARCHIVE_DEPTH,
-    Stream,
-    is_workbook,
-    reading,
-    tar_members,
-    zip_entries,
-)
+from engine.sources.files import Stream, reading
 from engine.sources.json_records import read_document
 from engine.sources.tables import Columns, Row, Skip, find_header, read_rows, refuse_table
 
-MAX_MB = 10
-MAX_BYTES = MAX_MB << 20
+__all__ = ["MAX_BYTES", "PersonalFile", "PersonalRow", "read_personal"]
+
 MAX_ROWS = 10_000
-_MAX_ARCHIVE_FILES = 200
 
 _COLUMNS: Columns = {
-    "name": (*spreadsheets.NAME, "location"),
-    "stars": spreadsheets.STARS,
-    "date": (*spreadsheets.DATE, "date visited", "visited"),
-    **spreadsheets.WHERE,
+    "name": (*table_records.NAME, "location"),
+    "stars": table_records.STARS,
+    "date": (*table_records.DATE, "date visited", "visited"),
+    **table_records.WHERE,
     "id": ("business id", "place id"),
     "source": (),
     "kind": (),
@@ -76,15 +68,14 @@ class PersonalFile:
 
 def read_personal(name: str, content: bytes) -> PersonalFile:
     """The ratings in a file that a member sent, whose kind is told from its content."""
-    _check_size(name, content)
     result = PersonalFile()
 
     def skip(line: int, reason: str) -> None:
         result.skipped.append((line, reason))
         _check_count(name, len(result.skipped))
 
-    with reading(name), Stream.open(name, io.BytesIO(content)) as sent:
-        stream = _unpack(_bounded(sent))
+    with reading(name):
+        stream = _unpack(decompress(name, content))
         rows = list(islice(_rows(stream, skip), MAX_ROWS + 1))
     _check_count(name, len(rows) + len(result.skipped))
     _check_scale(name, rows)
@@ -126,6 +117,8 @@ def _rating(line: int, row: dict[str, str], day_first: bool) -> PersonalRow:
 
 def _rows(stream: Stream, skip: Skip) -> Iterator[Row]:
     opening = stream.opening.lstrip()
+    text = bounded_text(stream.name, stream.text().read(), not opening.startswith(("{", "<")))
+    stream = Stream.of(stream.name, text.encode())
     if opening.startswith("{"):
         return _takeout_rows(stream)
     if opening.startswith("<"):
@@ -197,44 +190,18 @@ def _unpack(stream: Stream) -> Stream:
     """The file of reviews in an archive, whose name depends on the account's language."""
     if not stream.is_zip and not stream.is_tar:
         return stream
-    for member in islice(_members(stream), _MAX_ARCHIVE_FILES):
+    for member in archive_files(stream):
         opening = member.opening
         if (
             _TAKEOUT_RATING.search(opening)
             or member.name.endswith("/user_review.html")
             or (member.name.lower().endswith(".csv") and find_header(member, _COLUMNS, _REQUIRED))
         ):
-            return _bounded(member)
+            return member
     raise ForkcastError(
         f"{stream.name} holds no file of ratings. Unpack it and send Reviews.json (Google), "
         "user_review.html (Yelp) or a CSV file."
     )
-
-
-def _members(stream: Stream) -> Iterator[Stream]:
-    if stream.is_tar:
-        yield from tar_members(stream, depth=MAX_ARCHIVE_DEPTH)
-        return
-    archive = zipfile.ZipFile(io.BytesIO(stream.content.read()))
-    # zipfile cannot stop part-way through a file packed by the rarer methods.
-    unusual = any(info.compress_type > zipfile.ZIP_DEFLATED for info in archive.infolist())
-    if unusual or is_workbook(archive):
-        raise refuse_table(stream, "")
-    for entry in zip_entries(stream.name, archive):
-        with entry.open() as (member, _):
-            yield member
-
-
-def _bounded(stream: Stream) -> Stream:
-    """The limit holds for what a file unpacks to, as well as for the file."""
-    content = stream.content.read(MAX_BYTES + 1)
-    _check_size(stream.name, content)
-    return Stream.of(stream.name, content)
-
-
-def _check_size(name: str, content: bytes) -> None:
-    if len(content) > MAX_BYTES:
-        raise ForkcastError(f"{name} is over the limit of {MAX_MB} MB. Send only the reviews.")
 
 
 def _check_count(name: str, rows: int) -> None:

@@ -1,11 +1,16 @@
-"""What every reader yields besides places, and the tally of rows that it could not read."""
+"""What every reader is given and returns, and its report of what it could not read."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import date
+from enum import IntEnum
 from typing import Annotated, TypeAlias
 
 import msgspec
 
 from engine.core.errors import ForkcastError
+from engine.core.places import Place
+from engine.sources.registry import Source
 
 MAX_LINE_MB = 4
 MAX_LINE = MAX_LINE_MB << 20
@@ -54,8 +59,8 @@ class FriendList(msgspec.Struct, gc=False):
 
 
 @dataclass(slots=True)
-class Tally:
-    """How one file's rows fared. A few bad rows are skipped; many mean the wrong file."""
+class ReadReport:
+    """What was read from one file and what was not. Many bad rows stop the reading."""
 
     name: str
     unit: str = "line"
@@ -78,6 +83,48 @@ class Tally:
                 f"{self.name}: {self.bad:,} of {rows:,} rows cannot be read "
                 f"({'; '.join(self.examples)}). Mend those rows, or download the file again."
             )
+
+
+class FileKind(IntEnum):
+    """What a file holds, in the order in which files are best read."""
+
+    PLACES = 1
+    ARCHIVE = 2
+    REVIEWS = 3
+    TIPS = 4
+    FRIENDS = 5
+    UNUSED = 6
+    """A stray file, or a part of a release that we have no use for, such as check-ins."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What the operator said about a file."""
+
+    named: bool = False
+    """They named this very file, so it cannot be a stray."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceFile:
+    """The places of one file, with their categories in Yelp's words."""
+
+    places: list[Place]
+    nameless: int = 0
+    exported: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DataFile:
+    """A recognised file. Call the one reading function that fits its kind, once."""
+
+    kind: FileKind
+    source: Source
+    report: ReadReport
+    places: Callable[[], PlaceFile] = lambda: PlaceFile([])
+    reviews: Callable[[], Iterable[list[Review]]] = tuple
+    tips: Callable[[], Iterable[list[Tip]]] = tuple
+    friends: Callable[[], Iterable[list[FriendList]]] = tuple
 
 
 def line_too_long(name: str, line: int) -> ForkcastError:

@@ -106,7 +106,7 @@ def read_rows(stream: Stream, header: Header, skip: Skip | None = None) -> Itera
     def stop(line: int, reason: str) -> None:
         raise ForkcastError(f"{stream.name}, line {line}: {reason}. Mend that row.")
 
-    width = len(header.cells)
+    width, positions = len(header.cells), header.positions.items()
     for line, cells in _split(stream, header, skip or stop, stop):
         if not any(cells) or cells == header.cells or _is_comment(cells, width):
             continue
@@ -114,8 +114,7 @@ def read_rows(stream: Stream, header: Header, skip: Skip | None = None) -> Itera
             reason = f'more cells than headings; put quotes around text with "{header.separator}"'
             (skip or stop)(line, reason)
             continue
-        cells += [""] * (width - len(cells))
-        yield line, {ours: cells[at] for ours, at in header.positions.items()}
+        yield line, {ours: cells[at] if at < len(cells) else "" for ours, at in positions}
 
 
 def _split(

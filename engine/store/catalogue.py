@@ -3,17 +3,17 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache, cached
 
 from engine.core.arrays import Ints
-from engine.core.caching import remembering
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
@@ -119,7 +119,9 @@ class CatalogueReader(RatingReader):
         super().__init__(path)
         with _checked(path):
             self._place_of_text = text_search.read_text_places(self._db)
-        self._remembered = remembering(self._count_mentions, 128)
+        # The cache does not refer to this object, which is therefore freed as soon as it is let go.
+        count = partial(_count_mentions, self._db, self._lock, self._place_of_text)
+        self._count_mentions = cached(LRUCache(128), lock=threading.Lock())(count)
         self.has_text = len(self._place_of_text) > 0
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:
@@ -127,7 +129,7 @@ class CatalogueReader(RatingReader):
 
         Case, accents, punctuation and English word endings do not count. Any text is safe.
         """
-        rows, counts = self._remembered(text_search.plain_phrase(phrase))
+        rows, counts = self._count_mentions(text_search.plain_phrase(phrase))
         return rows.copy(), counts.copy()
 
     def tip(self, row: int) -> str | None:
@@ -135,9 +137,12 @@ class CatalogueReader(RatingReader):
         found = self._all("SELECT text FROM tips WHERE place = ?", int(row))
         return found[0][0] if found else None
 
-    def _count_mentions(self, phrase: str) -> tuple[Ints, Ints]:
-        with self._lock:
-            return text_search.mentions(self._db, phrase, self._place_of_text)
+
+def _count_mentions(
+    db: sqlite3.Connection, lock: AbstractContextManager[bool], place_of_text: Ints, phrase: str
+) -> tuple[Ints, Ints]:
+    with lock:
+        return text_search.mentions(db, phrase, place_of_text)
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -14,6 +14,7 @@ from engine.importing import Selection, build_catalogue
 from engine.ranking.trained import Trained
 from engine.recommender.contributions import Contributions, read_contributions
 from engine.recommender.linking import Linker
+from engine.sources.registry import DEMO
 from engine.store import catalogue as catalogue_file
 from engine.store import generations, members_file
 from engine.store.disk import explaining_faults
@@ -109,7 +110,7 @@ def build_demo(folder: Path, progress: Progress = silent) -> None:
         # Hidden, so that importing the folder above never mixes invented places with real ones.
         city = folder / ".city"
         write_city(city)
-        build_catalogue([city], draft.catalogue, Selection(), progress, "demo")
+        build_catalogue([city], draft.catalogue, Selection(), progress, DEMO.name)
         _train(draft, None, _DEFAULTS, progress)
         generations.switch(folder, draft)
 

@@ -170,7 +170,7 @@ def test_every_real_format_is_read_with_no_bad_row(real_data, tmp_path):
     summary = build_catalogue(paths, tmp_path / "c.db", Selection(categories=("all",)))
     assert summary.places > 7000
     assert not summary.strays
-    assert [tally for tally in summary.tallies if tally.bad or not tally.good] == []
+    assert [report for report in summary.reports if report.bad or not report.good] == []
 
 
 def test_phoenix_has_its_published_size(real_data, tmp_path):

@@ -57,3 +57,36 @@ def test_a_release_given_twice_counts_once(tmp_path):
     }
     imported = Imported(tmp_path, release | {f"copy/{name}": release[name] for name in release})
     assert (list(imported.places), imported.ratings) == (["a"], [("ann", "a", 4)])
+
+
+def test_one_user_id_in_two_sources_is_two_people(tmp_path):
+    imported = Imported(
+        tmp_path,
+        {
+            "business.json": lines(business("a"), business("b")),
+            "review.json": lines(review("1", "a", 5), review("2", "a", 4)),
+            "user.json": lines({"user_id": "1", "friends": "2, ann"}),
+            "club.csv": "user,place id,stars\n1,b,3\nann,b,5\ntable:1,b,4\n",
+            "friends.csv": "user,friend\n1,ann\n1,2\n",
+        },
+    )
+    assert sorted(imported.ratings) == [
+        ("1", "a", 5),
+        ("2", "a", 4),
+        ("ann", "b", 5),
+        ("table:1", "b", 4),
+        ("table:table:1", "b", 3),
+    ]
+    assert imported.friends == [("1", "2"), ("ann", "table:table:1")]
+
+
+def test_a_table_of_ratings_joins_yelps_businesses_and_users(tmp_path):
+    imported = Imported(
+        tmp_path,
+        {
+            "business.json": lines(business("a")),
+            "ratings.csv": "user_id,business_id,stars\n1,a,5\n2,a,3\n",
+            "user.json": lines({"user_id": "1", "friends": "2"}),
+        },
+    )
+    assert (imported.ratings, imported.friends) == ([("1", "a", 5), ("2", "a", 3)], [("1", "2")])

@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 from engine.core.errors import ForkcastError
 from engine.sources.files import Stream, reading
 from engine.sources.json_records import read_records
-from engine.sources.records import MAX_LINE, Review, Tally
+from engine.sources.records import MAX_LINE, ReadReport, Review
 from tests.source_files import lines, review
 
 GOOD = [review(f"u{number}", "a", text='say "}\n]"') for number in range(3)]
 
 
 def read(content):
-    tally = Tally("r.json")
+    report = ReadReport("r.json")
     with reading("r.json"), Stream.open("r.json", io.BytesIO(content)) as stream:
-        batches = read_records(stream, Review, tally)
-        return [record.user_id for batch in batches for record in batch], tally
+        batches = read_records(stream, Review, report)
+        return [record.user_id for batch in batches for record in batch], report
 
 
 @pytest.mark.parametrize(
@@ -35,16 +35,16 @@ def read(content):
     ],
 )
 def test_every_layout_gives_the_same_records(content):
-    users, tally = read(content)
-    assert (users, tally.bad) == (["u0", "u1", "u2"], 0)
+    users, report = read(content)
+    assert (users, report.bad) == (["u0", "u1", "u2"], 0)
 
 
 def test_bad_rows_keep_their_line_numbers_across_blocks():
     filler = lines(review("u", "a", text="x" * 1000)) * 5000
-    users, tally = read(filler + b"oops\n" + filler + lines(review("u", "a", 9), GOOD[0]))
+    users, report = read(filler + b"oops\n" + filler + lines(review("u", "a", 9), GOOD[0]))
     assert len(users) == 10_001
-    assert tally.examples[0] == "line 5001: not valid JSON"
-    assert tally.examples[1].startswith("line 10002: ")
+    assert report.examples[0] == "line 5001: not valid JSON"
+    assert report.examples[1].startswith("line 10002: ")
 
 
 def test_deep_nesting_is_a_bad_row_and_not_a_crash():
@@ -73,5 +73,5 @@ def test_a_damaged_file_stops_with_its_name_and_the_cause(content, cause):
 def test_damage_anywhere_gives_records_or_a_message(at, noise, as_array):
     content = json.dumps(GOOD).encode() if as_array else lines(*GOOD)
     with suppress(ForkcastError):
-        users, tally = read(content[:at] + noise + content[at:])
-        assert len(users) == 3 or tally.bad
+        users, report = read(content[:at] + noise + content[at:])
+        assert len(users) == 3 or report.bad

@@ -70,6 +70,12 @@ def test_rows_that_are_no_use_are_listed_with_their_lines():
     assert result.skipped == [(3, "no rating"), (4, "no name"), (5, '"eleven" is not a score')]
 
 
+@pytest.mark.parametrize("empty", [b"\n", b",,\r\n", b'"",""\n'])
+def test_empty_rows_at_the_end_do_not_count_towards_a_limit(empty):
+    content = b'name,stars\n"A","4"\n' + empty * 1_048_574
+    assert [row.stars for row in read_personal("mine.csv", content).rows] == [4]
+
+
 @given(st.text("=+-@'a", min_size=1, max_size=5))
 def test_our_export_reads_back_without_its_guards_or_other_kinds(name):
     text = io.StringIO()
@@ -91,12 +97,20 @@ def test_our_export_reads_back_without_its_guards_or_other_kinds(name):
         (zip_of({"Reviews.json": TAKEOUT + b" " * MAX_BYTES}), "limit of 10 MB"),
         (b"name,stars\n" + b"A,4\n" * (MAX_ROWS + 1), "over 10,000 rows"),
         (b"name,stars\nA,4\nB,9\nC,7\n", "out of ten"),
+        (gzip.compress(b"name,stars\n" + b"\n" * 9_000_000 + b"A,4"), "over 100,000 lines"),
+        (b"name,stars\n" + b"# note\r" * 200_000, "over 100,000 lines"),
+        (b"name,stars\n" + b"," * 2_000_000 + b"x", "over 1,000,000 values"),
+        (b'{"features": [' + b"{}," * 600_000 + b"{}]}", "over 1,000,000 values"),
+        (gzip.compress(gzip.compress(b"") * 600_000), "limit of 10 MB"),
+        (zip_of(dict.fromkeys(map(str, range(1001)), "")), "over 1,000 files"),
+        (tar_of(dict.fromkeys(map(str, range(1001)), b"")), "over 1,000 files"),
+        (zip_of({f"{n}.csv": b" " * 4_000_000 for n in range(3)}), "limit of 10 MB"),
         (geojson({"properties": {"name": "A saved place"}}), "send Reviews.json"),
         (b"<html>Please sign in</html>", "user_review.html"),
         (zip_of({"photo.jpg": b"\xff\xd8"}), "no file of ratings"),
         (FILES["takeout zip"][:-30], "cut short"),
     ],
-    ids=range(9),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refusals_name_the_cause(content, cause):
     with pytest.raises(ForkcastError, match=cause):

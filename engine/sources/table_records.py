@@ -20,10 +20,22 @@ from engine.sources.cells import (
     parse_number,
     parse_stars,
 )
+from engine.sources.cuisines import add_implied_features, translate_categories
 from engine.sources.files import Stream
 from engine.sources.hours import DAYS, map_hours, weekly_hours
-from engine.sources.records import NO_TEXT, FriendList, Review, Tally, Tip
-from engine.sources.tables import Columns, Header, Row, read_rows
+from engine.sources.records import (
+    NO_TEXT,
+    DataFile,
+    FileKind,
+    FriendList,
+    PlaceFile,
+    ReadOptions,
+    ReadReport,
+    Review,
+    Tip,
+)
+from engine.sources.registry import TABLE, YELP, Source
+from engine.sources.tables import Columns, Header, Row, find_header, read_rows
 
 _BATCH = 20_000
 
@@ -98,44 +110,75 @@ PLACE_COLUMNS: Columns = {
     **{f"hours.{day}.{end}": () for day in DAYS for end in ("open", "close")},
     **{f"attributes.{key}": (key,) for key in ATTRIBUTE_KEYS},
 }
-_YELP_COLUMNS = {"business_id", "stars", "review_count", "is_open", "categories"}
+_YELP_HEADINGS = (
+    {"business_id", "stars", "review_count", "is_open", "categories"},
+    {"business_id", "stars", "review_count", "open", "categories"},
+    {"review_id", "user_id", "business_id", "stars"},
+    {"user_id", "friends", "yelping_since"},
+)
+_LAYOUTS = (
+    (FileKind.REVIEWS, RATING_COLUMNS, ("user_id", "business_id", "stars")),
+    (FileKind.FRIENDS, FRIEND_COLUMNS, ("user_id", "friend_id")),
+    (FileKind.FRIENDS, FRIEND_COLUMNS, ("user_id", "friends")),
+    (FileKind.TIPS, TIP_COLUMNS, ("user_id", "business_id", "text")),
+    (FileKind.UNUSED, {"business_id": (), "checkins": ()}, ("business_id", "checkins")),
+    (FileKind.UNUSED, {"user_id": (), "name": ()}, ("user_id", "name")),
+    # Ratings whose scores we cannot find must not pass for a list of places.
+    (None, {"user_id": ("user", "reviewer")}, ("user_id",)),
+    (FileKind.PLACES, PLACE_COLUMNS, ("name",)),
+)
 
 Record = TypeVar("Record")
 
 
-def read_places(stream: Stream, header: Header, tally: Tally) -> list[Place]:
-    """Only a table with the headings of Yelp's own files has its averages called Yelp's."""
+def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
+    if stream.is_json or "\0" in stream.opening.partition("\n")[0]:
+        return None
+    for kind, columns, required in _LAYOUTS:
+        if header := find_header(stream, columns, required):
+            if kind is None:
+                return None
+            # One heading alone, such as "Name", also occurs in licences and read-me files.
+            if options.named or len(header.positions) > 1 or ".csv" in stream.name.lower():
+                return _data_file(kind, stream, header)
+    return None
+
+
+def _data_file(kind: FileKind, stream: Stream, header: Header) -> DataFile:
+    """Only a table with the headings of Yelp's own files counts as Yelp's."""
     headings = {fold(cell).replace(" ", "_") for cell in header.cells}
-    headings |= {"is_open"} if "open" in headings else set()
-    source = "yelp" if headings >= _YELP_COLUMNS else "table"
-    rows = list(read_rows(stream, header, tally.skip))
-    places = _convert(rows, lambda row: _place(row, source), tally)
-    tally.check()
-    return places
+    source = YELP if any(headings >= theirs for theirs in _YELP_HEADINGS) else TABLE
+    report = ReadReport(stream.name)
+    return DataFile(
+        kind,
+        source,
+        report,
+        places=lambda: _read_places(stream, header, source, report),
+        reviews=lambda: _batches(stream, header, _review, report),
+        tips=lambda: _batches(stream, header, _tip, report),
+        friends=lambda: _batches(stream, header, _friend_list, report),
+    )
 
 
-def read_reviews(stream: Stream, header: Header, tally: Tally) -> Iterator[list[Review]]:
-    return _batches(stream, header, _review, tally)
-
-
-def read_tips(stream: Stream, header: Header, tally: Tally) -> Iterator[list[Tip]]:
-    return _batches(stream, header, _tip, tally)
-
-
-def read_friends(stream: Stream, header: Header, tally: Tally) -> Iterator[list[FriendList]]:
-    return _batches(stream, header, _friend_list, tally)
+def _read_places(stream: Stream, header: Header, source: Source, report: ReadReport) -> PlaceFile:
+    rows = list(read_rows(stream, header, report.skip))
+    places = _convert(rows, lambda row: _place(row, source.name), report)
+    report.check()
+    if source is YELP:
+        return PlaceFile(add_implied_features(places))
+    return PlaceFile(translate_categories(places, is_list=True))
 
 
 def _batches(
-    stream: Stream, header: Header, convert: Callable[[dict[str, str]], Record], tally: Tally
+    stream: Stream, header: Header, convert: Callable[[dict[str, str]], Record], report: ReadReport
 ) -> Iterator[list[Record]]:
-    rows = read_rows(stream, header, tally.skip)
+    rows = read_rows(stream, header, report.skip)
     settling: list[tuple[int, str]] = []
     while batch := list(islice(rows, _BATCH)):
         if "date" in header.positions:
             settling = _standardise_dates(stream.name, batch, settling)
-        yield _convert(batch, convert, tally)
-    tally.check()
+        yield _convert(batch, convert, report)
+    report.check()
 
 
 def _standardise_dates(
@@ -155,15 +198,15 @@ def _standardise_dates(
 
 
 def _convert(
-    rows: list[Row], convert: Callable[[dict[str, str]], Record], tally: Tally
+    rows: list[Row], convert: Callable[[dict[str, str]], Record], report: ReadReport
 ) -> list[Record]:
     records = []
     for line, row in rows:
         try:
             records.append(convert(row))
-            tally.good += 1
+            report.good += 1
         except ValueError as error:
-            tally.skip(line, str(error))
+            report.skip(line, str(error))
     return records
 
 
@@ -216,7 +259,7 @@ def _place(row: dict[str, str], source: str) -> Place:
         hours=cells.get("hours"),
         is_open=False if parse_flag(cells.get("closed", "")) else cells.get("is_open"),
     )
-    if source == "yelp" and business.name[0] == business.name[-1] == '"':
+    if source == YELP.name and business.name[0] == business.name[-1] == '"':
         business.name = business.name.strip('"') or business.name  # One export quotes twice.
     hours = weekly_hours(_hours_by_day(cells)) or map_hours(cells.get("hours", ""))
     return _with_attribute_columns(to_place(business, source, hours), cells)

@@ -1,0 +1,92 @@
+"""Unpacking a file that a member sent, within limits that keep any file quick to read."""
+
+import io
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import IO
+
+from isal import igzip
+
+from engine.core.errors import ForkcastError
+from engine.sources.files import GZIP, MAX_ARCHIVE_DEPTH, Stream, is_hidden, too_deep, unzip
+
+MAX_MB = 10
+MAX_BYTES = MAX_MB << 20
+MAX_FILES = 1000
+MAX_LINES = 100_000
+MAX_VALUES = 1_000_000
+_ZIP_LISTING = b"PK\x01\x02"
+_READABLE = (".json", ".geojson", ".html", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_EMPTY_ROW = ',;|" \t\r\n'
+
+
+def decompress(name: str, content: bytes) -> Stream:
+    """The content, out of any gzip. The limit on size holds for each layer."""
+    for _ in range(MAX_ARCHIVE_DEPTH):
+        _check_size(name, len(content))
+        if not content.startswith(GZIP):
+            return Stream.of(name, content)
+        with igzip.open(io.BytesIO(content)) as gzip:  # type: ignore[no-untyped-call]
+            content = gzip.read(MAX_BYTES + 1)
+    raise too_deep(name)
+
+
+def archive_files(archive: Stream) -> Iterator[Stream]:
+    """The files of a zip or tar that may hold ratings. The limit on size holds for their sum."""
+    total = 0
+    for name, file in _tar_files(archive) if archive.is_tar else _zip_files(archive):
+        with file:
+            content = file.read(MAX_BYTES + 1)
+        total += len(content)
+        _check_size(archive.name, total)
+        yield Stream.of(f"{archive.name}/{PurePosixPath(name)}", content)
+
+
+def bounded_text(name: str, text: str, is_table: bool) -> str:
+    """`text`, if it has few enough values. A table loses the empty rows at its end."""
+    if is_table:
+        end = len(text.rstrip(_EMPTY_ROW))
+        breaks = (at for mark in "\r\n" if (at := text.find(mark, end)) >= 0)
+        end = min(breaks, default=len(text))
+        if text.count('"', 0, end) % 2 == 0:  # Otherwise the last cell runs over several lines.
+            text = text[:end]
+        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+            raise _too_many(name, MAX_LINES, "lines")
+    if sum(map(text.count, ",;|\t" if is_table else ",[{<")) > MAX_VALUES:
+        raise _too_many(name, MAX_VALUES, "values")
+    return text
+
+
+def _tar_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
+    with tarfile.open(fileobj=stream.content, mode="r:") as archive:
+        for number, info in enumerate(archive, 1):
+            if number > MAX_FILES:
+                raise _too_many(stream.name, MAX_FILES, "files")
+            if info.isfile() and _may_hold_ratings(info.name):
+                yield info.name, archive.extractfile(info) or io.BytesIO()
+
+
+def _zip_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
+    content = stream.content.read()
+    if content.count(_ZIP_LISTING) > MAX_FILES:
+        raise _too_many(stream.name, MAX_FILES, "files")
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for info in sorted(archive.infolist(), key=lambda info: info.filename):
+            # zipfile cannot stop part-way through a file packed by the rarer methods.
+            if _may_hold_ratings(info.filename) and info.compress_type <= zipfile.ZIP_DEFLATED:
+                yield info.filename, unzip(archive, info)
+
+
+def _may_hold_ratings(name: str) -> bool:
+    return name.lower().endswith(_READABLE) and not is_hidden(name)
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ForkcastError(f"{name} is over the limit of {MAX_MB} MB. Send only the reviews.")
+
+
+def _too_many(name: str, limit: int, things: str) -> ForkcastError:
+    return ForkcastError(f"{name} has over {limit:,} {things}, the limit. Send only the reviews.")

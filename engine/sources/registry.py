@@ -1,0 +1,61 @@
+"""Every source of places and ratings, and all that the rest of Forkcast knows about each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    """Stored with each place and rating, so it never changes."""
+    label: str
+    """Shown before its averages: "Yelp 4.5"."""
+    terms: str
+    """One sentence on what its data may be used for."""
+    restricted: bool = False
+    """Its terms restrict showing the data to the public."""
+    credit: str = ""
+    """What its licence requires wherever the data is shown."""
+    scale: int | None = 5
+    """The top score. None if that differs from file to file, and is decided from the values."""
+    trust: int = 0
+    """Of listings that merge, the most trusted gives the id, the name and the average."""
+    current: bool = False
+    """It is kept up to date, so its hours, address and closures win when listings merge."""
+    local_ids: bool = False
+    """Its place ids mean nothing outside their own file."""
+    reader: str = ""
+    """A module with `recognise(stream, options) -> DataFile | None`, imported when needed."""
+
+
+YELP = Source(
+    "yelp",
+    label="Yelp",
+    terms="Yelp licenses its data for academic use, and restricts showing it to others.",
+    restricted=True,
+    trust=3,
+    reader="engine.sources.yelp",
+)
+OSM = Source(
+    "osm",
+    label="OpenStreetMap",
+    terms="OpenStreetMap's data is under the ODbL: anyone may be shown it, with its credit.",
+    credit="Map data © OpenStreetMap contributors (ODbL)",
+    trust=1,
+    current=True,
+    reader="engine.sources.osm",
+)
+TABLE = Source(
+    "table",
+    label="Listed",
+    terms="A table is under the terms of whoever made it.",
+    scale=None,
+    trust=2,
+    local_ids=True,
+    reader="engine.sources.table_records",
+)
+DEMO = Source("demo", label="Demo", terms="The demo city is invented, and free to show.")
+ADDED = Source("added", label="Members", terms="An added place is shown only where it was added.")
+
+SOURCES: Mapping[str, Source] = {source.name: source for source in (YELP, OSM, TABLE, DEMO, ADDED)}
+"""By name. A file is offered to the readers in this order."""

@@ -1,0 +1,47 @@
+"""The JSON files of Yelp's releases."""
+
+from functools import partial
+
+from engine.sources.business import Business, to_place
+from engine.sources.cuisines import add_implied_features
+from engine.sources.files import Stream
+from engine.sources.json_records import read_records
+from engine.sources.records import (
+    DataFile,
+    FileKind,
+    FriendList,
+    PlaceFile,
+    ReadOptions,
+    ReadReport,
+    Review,
+    Tip,
+)
+from engine.sources.registry import YELP
+
+_UNUSED = (
+    {"business_id", "checkin_info"},
+    {"business_id", "time"},
+    {"business_id", "date"},
+    {"photo_id"},
+    {"user_id", "name"},
+)
+
+
+def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
+    fields, report = stream.json_fields, ReadReport(stream.name)
+    file = partial(DataFile, source=YELP, report=report)
+    if fields >= {"business_id", "user_id", "stars"}:
+        return file(FileKind.REVIEWS, reviews=partial(read_records, stream, Review, report))
+    if fields >= {"business_id", "user_id", "text"}:
+        return file(FileKind.TIPS, tips=partial(read_records, stream, Tip, report))
+    if fields >= {"business_id", "name"}:
+        return file(FileKind.PLACES, places=partial(_read_businesses, stream, report))
+    if fields >= {"user_id", "friends"}:
+        return file(FileKind.FRIENDS, friends=partial(read_records, stream, FriendList, report))
+    return file(FileKind.UNUSED) if any(fields >= needed for needed in _UNUSED) else None
+
+
+def _read_businesses(stream: Stream, report: ReadReport) -> PlaceFile:
+    batches = read_records(stream, Business, report)
+    places = [to_place(business, YELP.name) for batch in batches for business in batch]
+    return PlaceFile(add_implied_features(places))
