@@ -24,15 +24,15 @@ def backup(
 
 def restore(
     source: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A backup; the newest if not given.")
+        Path | None, typer.Argument(metavar="[FILE]", help="A backup; else the newest good one.")
     ] = None,
     data: DataOption = None,
 ) -> None:
     """Replace the members database with a backup. Stop the bot first."""
     from bot.settings import load_settings
-    from engine.store import members_file
+    from engine.store import restoring
 
-    used, saved = members_file.restore(load_settings(data).data, source)
-    show(f"Restored {used}")
-    if saved is not None:
-        show(f"The database that it replaced is saved as {saved}")
+    restored = restoring.restore(load_settings(data).data, source)
+    show(f"Restored {restored.backup}", f"It holds: {restored.contents}.", *restored.notes)
+    if restored.saved is not None:
+        show(f"The database that it replaced is saved as {restored.saved}")

@@ -115,8 +115,9 @@ class Holdings(msgspec.Struct, frozen=True):
 
 
 class SharedRating(msgspec.Struct, frozen=True, gc=False):
-    nickname: str
     place: Snapshot
+    member: str
+    nickname: str
     stars: float
 
 

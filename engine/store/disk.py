@@ -5,8 +5,9 @@ import os
 import sqlite3
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from engine.core.errors import ForkcastError
 
@@ -17,11 +18,18 @@ def make_private_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def sqlite_uri(path: PurePath, options: str) -> str:
+    """An absolute path as SQLite takes it. `as_uri` makes a network share's server the URI's
+    host, which SQLite refuses."""
+    name = path.as_posix()
+    return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name))}?{options}"
+
+
 def seal(path: Path) -> None:
     """Make a finished file private, and wait until it is on the disk."""
     path.chmod(OWNER_ONLY)
     with path.open("rb+") as file:
-        os.fsync(file.fileno())
+        _flush(file.fileno())
 
 
 def publish(draft: Path, target: Path) -> None:
@@ -31,7 +39,7 @@ def publish(draft: Path, target: Path) -> None:
     if sys.platform != "win32":
         descriptor = os.open(target.parent, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _flush(descriptor)
         finally:
             os.close(descriptor)
 
@@ -53,3 +61,13 @@ def explaining_faults(folder: Path, outcome: str) -> Iterator[None]:
             cause = f"Could not write in {folder} ({error})"
             remedy = "Check the folder's permissions and free space"
         raise ForkcastError(f"{cause}. {outcome} {remedy}, then try again.") from error
+
+
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync stops at the drive's cache. Network shares do not offer more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

@@ -2,12 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock
+
 from engine.core.errors import ForkcastError
+from engine.store.disk import OWNER_ONLY, sqlite_uri
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+FOREIGN = "is not a Forkcast members database"
 _BUSY_SECONDS = 30
 
 
@@ -19,10 +23,25 @@ class Unusable(ForkcastError):
         self.reason = reason
 
 
-def connect(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
-    """A connection to an existing file, on which each statement commits by itself."""
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    return closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None))
+@contextmanager
+def connect(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+    """A connection to an existing file, on which each statement commits by itself, durably."""
+    uri = sqlite_uri(path.absolute(), f"mode={mode}")
+    with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+        if mode == "rw":
+            # FULL, because in WAL mode NORMAL may lose the last commits in a power cut.
+            db.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
+            )
+        yield db
+
+
+def write_lock(folder: Path) -> BaseFileLock:
+    """The lock that every connection holds while it writes to or checkpoints the database in use.
+
+    Before 3.51.3, SQLite can corrupt a database if one connection checkpoints as another writes.
+    """
+    return FileLock(folder / "writing.lock", mode=OWNER_ONLY)
 
 
 def is_corruption(error: sqlite3.Error) -> bool:
@@ -53,8 +72,16 @@ def sound_version(path: Path) -> int:
         raise Unusable(path, "was written by a newer version of Forkcast", "Upgrade Forkcast.")
     blank = not version and not tables
     if not blank and not (version > 0 and {"members", "ratings"} <= tables):
-        raise Unusable(path, "is not a Forkcast members database", "Move it elsewhere.")
+        raise Unusable(path, FOREIGN, "Move it elsewhere.")
     return version
+
+
+def fault(path: Path) -> str:
+    """What is wrong with a file, such as "is corrupt"; nothing if it is sound."""
+    try:
+        return "" if sound_version(path) else "is empty"
+    except Unusable as error:
+        return error.reason
 
 
 def migrate(db: sqlite3.Connection) -> None:

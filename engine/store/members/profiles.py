@@ -14,7 +14,7 @@ class ProfileStore:
     async def set_preferences(self, member: str, preferences: Preferences) -> None:
         sql = (
             "INSERT INTO members (member, preferences) VALUES (?, ?)"
-            " ON CONFLICT DO UPDATE SET preferences = excluded.preferences"
+            " ON CONFLICT (member) DO UPDATE SET preferences = excluded.preferences"
         )
         await self._database.write((sql, member, to_json(preferences)), member=member)
 
@@ -35,7 +35,7 @@ class ProfileStore:
         # WHERE TRUE tells SQLite's parser that ON starts no join.
         sql = (
             "INSERT INTO members (member, trail) SELECT key, value FROM json_each(?) WHERE TRUE"
-            " ON CONFLICT DO UPDATE SET trail = excluded.trail"
+            " ON CONFLICT (member) DO UPDATE SET trail = excluded.trail"
         )
         await self._database.write((sql, to_json(saved)))
         self._trails = {m: trail for m, trail in self._trails.items() if saved.get(m) is not trail}

@@ -121,7 +121,7 @@ def ratings_by_member(path: Path) -> Iterator[list[Rating]]:
 def rated_places(path: Path) -> Iterator[Snapshot]:
     """Every place that anyone has rated, once. Blocks."""
     with read_only(path) as connection:
-        for row in connection.execute(f"SELECT {SNAPSHOT} FROM ratings GROUP BY place_id, name"):
+        for row in connection.execute(f"SELECT {SNAPSHOT} FROM ratings GROUP BY {SNAPSHOT}"):
             yield Snapshot(*row)
 
 

@@ -22,7 +22,7 @@ class ServerStore:
     async def configure(self, server: str, area: Area | None, units: str) -> None:
         sql = (
             "INSERT INTO servers (server, area, units) VALUES (?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET area = excluded.area, units = excluded.units"
+            " ON CONFLICT (server) DO UPDATE SET area = excluded.area, units = excluded.units"
         )
         await self._database.write((sql, server, to_json(area), units), server=server)
 

@@ -1,8 +1,10 @@
 """What members have chosen to show each other. Every read across members joins `sharing`."""
 
+import asyncio
 from collections.abc import Collection
 
 from engine.core.members import Seat, SharedRating, Snapshot, Tally
+from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, to_json
 
 # A place that few members rated is pulled towards a middling score, as if by this many ratings.
@@ -18,10 +20,22 @@ class SharingStore:
         sql = "INSERT OR REPLACE INTO sharing VALUES (?, ?, ?)"
         await self._database.write((sql, server, member, nickname))
 
-    async def stop(self, server: str | None, member: str) -> None:
-        """In one server or, with None, in all."""
-        sql = "DELETE FROM sharing WHERE member = ? AND server = coalesce(?, server)"
-        await self._database.write((sql, member, server))
+    async def stop(self, server: str | None, member: str | None) -> None:
+        """None stands for every server, or for every member."""
+        if pairs := await self.sharers(server, member):
+            await asyncio.to_thread(members_file.stop_sharing, self._database.path.parent, pairs)
+
+    async def sharers(
+        self, server: str | None = None, member: str | None = None
+    ) -> list[tuple[str, str]]:
+        """Who shares where, as (member, server). None stands for all."""
+        rows = await self._database.scan(
+            "SELECT member, server FROM sharing"
+            " WHERE server = coalesce(?, server) AND member = coalesce(?, member)",
+            server,
+            member,
+        )
+        return [(member, server) for member, server in rows]
 
     async def servers_of(self, member: str) -> list[tuple[str, str]]:
         """Each server that they share in, with the nickname shown there."""
@@ -33,18 +47,19 @@ class SharingStore:
     async def ratings_of(self, server: str, place_ids: Collection[str]) -> list[SharedRating]:
         """Newest first. CROSS JOIN makes SQLite start from the few places, not the many sharers."""
         rows = await self._database.read(
-            f"SELECT {SNAPSHOT}, nickname, stars FROM ratings CROSS JOIN sharing USING (member)"
-            " WHERE place_id IN (SELECT value FROM json_each(?))"
+            f"SELECT {SNAPSHOT}, member, nickname, stars"
+            " FROM ratings CROSS JOIN sharing USING (member) WHERE place_id IN (SELECT value FROM json_each(?))"
             " AND server = ? AND replaced_by IS NULL ORDER BY serial DESC",
             to_json(list(place_ids)),
             server,
         )
-        return [SharedRating(row[7], Snapshot(*row[:7]), row[8]) for row in rows]
+        return [SharedRating(Snapshot(*row[:7]), *row[7:]) for row in rows]
 
     async def favourites(self, server: str, limit: int) -> list[Tally]:
         rows = await self._database.scan(
             f"SELECT {SNAPSHOT}, sum(stars), count(*) FROM sharing CROSS JOIN ratings"
-            " USING (member) WHERE server = ? AND replaced_by IS NULL GROUP BY place_id, name"
+            " USING (member) WHERE server = ? AND replaced_by IS NULL"
+            " GROUP BY place_id, name, address, city, latitude"
             " ORDER BY (sum(stars) + ?) / (count(*) + ?) DESC, name LIMIT ?",
             server,
             TALLY_PRIOR_STARS * TALLY_PRIOR_WEIGHT,

@@ -9,6 +9,7 @@ import pytest
 
 from engine.core.errors import ForkcastError
 from engine.store import backups, members_file, members_schema
+from engine.store.restoring import restore
 from tests.operating import add_rating, query, raters
 
 VERSIONS = Path(__file__).with_name("members_versions")
@@ -155,12 +156,12 @@ def test_restore_saves_the_current_file_first(folder, path):
     backup = members_file.back_up(folder)
     add_rating(folder, "later")
 
-    used, saved = members_file.restore(folder)
+    restored = restore(folder)
 
-    assert used == backup
+    assert restored.backup == backup
     assert raters(path) == [ANN, BEN]
-    assert raters(saved) == [ANN, BEN, "later"]
-    assert members_file.restore(folder)[0] == backup
+    assert raters(restored.saved) == [ANN, BEN, "later"]
+    assert restore(folder).backup == backup
 
 
 def test_restore_over_a_corrupt_file_keeps_it_and_still_leaves_out_the_forgotten(
@@ -171,7 +172,7 @@ def test_restore_over_a_corrupt_file_keeps_it_and_still_leaves_out_the_forgotten
     garble(path)
     corrupt = path.read_bytes()
 
-    _, saved = members_file.restore(folder, elsewhere)
+    saved = restore(folder, elsewhere).saved
 
     assert raters(path) == [BEN]
     assert holding(folder, ANN) == []
@@ -192,7 +193,7 @@ def test_a_member_who_came_back_keeps_their_new_ratings(folder, path):
     add_rating(folder, ANN)
     members_file.back_up(folder)
 
-    members_file.restore(folder)
+    restore(folder)
     members_file.erase(folder, BEN)
 
     assert raters(members_file.prepare(folder)) == [ANN]
@@ -204,7 +205,7 @@ def test_restore_is_refused_beside_a_running_bot(folder, path):
     with closing(sqlite3.connect(path)) as bot:
         bot.execute("SELECT * FROM ratings").fetchall()
         with pytest.raises(ForkcastError, match="Stop the bot"):
-            members_file.restore(folder)
+            restore(folder)
 
     assert "later" in raters(path)
 
@@ -214,7 +215,7 @@ def test_restore_refuses_a_file_that_is_not_a_backup(folder, path, tmp_path, con
     (tmp_path / "wrong.db").write_bytes(content)
 
     with pytest.raises(ForkcastError, match="nothing was restored"):
-        members_file.restore(folder, tmp_path / "wrong.db")
+        restore(folder, tmp_path / "wrong.db")
 
     assert raters(path) == [ANN, BEN]
 
@@ -247,6 +248,6 @@ def test_a_week_of_daily_backups_is_kept(folder):
 def test_only_the_owner_can_read_anything(folder):
     members_file.back_up(folder)
     members_file.erase(folder, ANN)
-    members_file.restore(folder)
+    restore(folder)
 
     assert [p.name for p in (folder, *folder.rglob("*")) if p.stat().st_mode & 0o077] == []
