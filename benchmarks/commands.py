@@ -23,12 +23,12 @@ from discord import Permissions
 
 from benchmarks.load import retrain
 from benchmarks.scratch import copy_of
-from benchmarks.traffic import MIX, Traffic
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from tests.loopback.payloads import FIRST_MEMBER, OWNER
 from tests.loopback.process import Forkcast
 from tests.loopback.server import Loopback
+from tests.loopback.traffic import MIX, Traffic
 
 MEMBERS = 2000
 START = "(start to answer)"

@@ -1,12 +1,12 @@
 """`forkcast run` as a process under load, against the loopback Discord.
 
-    python -m benchmarks.load DATA [--seconds 300] [--rate 200]
+    python -m benchmarks.load DATA [--seconds 300] [--rate 150]
 
 DATA is an imported data folder. The run uses a copy of its catalogue and model, with members of
 its own. The mix begins as soon as the bot has started, and a retrain after a third of it.
 
 The server holds the bot to Discord's rate limits: 5 messages in 5 s for a channel, and 50 calls
-a second in all, from which answers to interactions are exempt. So no bot can answer 200 typed
+a second in all, from which answers to interactions are exempt. So no bot can answer 150 typed
 commands a second, and by default one command in five is typed.
 """
 
@@ -15,45 +15,26 @@ import asyncio
 import gc
 import signal
 import time
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import psutil
 
 from benchmarks.scratch import copy_of
-from benchmarks.traffic import MIX, Traffic
-from bot.discord.client import BUSY
-from engine.core.arrays import Floats
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from tests.loopback.exchange import Exchange, text_of
+from tests.loopback.offering import GIVE_UP_SECONDS, Tally, offer
 from tests.loopback.payloads import OWNER
 from tests.loopback.process import Forkcast
 from tests.loopback.server import Loopback
+from tests.loopback.traffic import MIX, Traffic
 
 SERVERS = 100
 PING_SECONDS = 0.05
-GIVE_UP_SECONDS = 20.0
 RETRAIN_LIMIT_SECONDS = 600
-
-
-@dataclass
-class Tally:
-    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    unanswered: list[str] = field(default_factory=list)
-    turned_away: int = 0
-    deferred: int = 0
-
-    async def add(self, traffic: Traffic, kind: str, exchange: Exchange) -> None:
-        try:
-            traffic.saw(kind, exchange, await exchange.reply(within=GIVE_UP_SECONDS))
-        except TimeoutError:
-            self.unanswered.append(kind)
-        self.turned_away += any(BUSY.title in text_of(message) for message in exchange.shown)
-        self.deferred += exchange.deferred
-        self.seconds[kind].append(exchange.seconds or GIVE_UP_SECONDS)
 
 
 def milliseconds(seconds: list[float], *percentiles: int) -> str:
@@ -61,23 +42,16 @@ def milliseconds(seconds: list[float], *percentiles: int) -> str:
     return "".join(f"{1000 * value:8.1f}" for value in values)
 
 
-def cpu_seconds(processes: list[psutil.Process]) -> Floats:
-    return np.array([sum(process.cpu_times()[:2]) for process in processes])
+def cpu_seconds(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:2]))
 
 
-def megabytes(processes: list[psutil.Process]) -> int:
-    return round(sum(process.memory_info().rss for process in processes) / 1e6)
-
-
-async def offer(discord: Loopback, traffic: Traffic, options: argparse.Namespace) -> Tally:
-    """Commands go out on schedule, whether or not the earlier ones have been answered."""
-    tally, began = Tally(), time.perf_counter()
-    async with asyncio.TaskGroup() as group:
-        for number, kind in enumerate(traffic.kinds(int(options.rate * options.seconds))):
-            await asyncio.sleep(began + number / options.rate - time.perf_counter())
-            exchange = await traffic.ask(discord, kind, options.typed)
-            group.create_task(tally.add(traffic, kind, exchange))
-    return tally
+def megabytes(process: psutil.Process) -> tuple[int, int]:
+    """The bot's, and that with a running retrain's."""
+    own, children = process.memory_info().rss, 0
+    with suppress(psutil.NoSuchProcess):
+        children = sum(child.memory_info().rss for child in process.children())
+    return round(own / 1e6), round((own + children) / 1e6)
 
 
 async def retrain(discord: Loopback, after: float) -> tuple[Exchange, float]:
@@ -90,11 +64,13 @@ async def retrain(discord: Loopback, after: float) -> tuple[Exchange, float]:
     return exchange, time.perf_counter() - exchange.sent_at
 
 
-async def monitor(discord: Loopback, processes: list[psutil.Process], memory: list[int]) -> None:
+async def monitor(
+    discord: Loopback, process: psutil.Process, memory: list[tuple[int, int]]
+) -> None:
     while True:
         discord.forget(older_than=GIVE_UP_SECONDS)
         for _ in range(round(1 / PING_SECONDS)):
-            memory.append(megabytes(processes))
+            memory.append(megabytes(process))
             await discord.gateway.ping()
             await asyncio.sleep(PING_SECONDS)
 
@@ -105,17 +81,15 @@ async def measure(
     began = time.perf_counter()
     async with Forkcast.bot(discord, folder) as bot:
         await (await discord.slash(OWNER, "find")).reply()
-        processes = [psutil.Process(bot.process.pid), bot.host()]
-        print(
-            f"Start to first answer: {time.perf_counter() - began:.2f} s, {megabytes(processes)} MB"
-        )
+        process = psutil.Process(bot.process.pid)
+        print(f"First answer after {time.perf_counter() - began:.2f} s, {megabytes(process)[0]} MB")
 
-        memory: list[int] = []
-        watching = asyncio.create_task(monitor(discord, processes, memory))
+        memory: list[tuple[int, int]] = []
+        watching = asyncio.create_task(monitor(discord, process, memory))
         retraining = asyncio.create_task(retrain(discord, options.seconds / 3))
-        cpu = cpu_seconds(processes)
-        tally = await offer(discord, traffic, options)
-        cpu = cpu_seconds(processes) - cpu
+        cpu = cpu_seconds(process)
+        tally = await offer(discord, traffic, options.rate, options.seconds, options.typed)
+        cpu = cpu_seconds(process) - cpu
         watching.cancel()
         retrained, took = await retraining
 
@@ -128,14 +102,16 @@ async def measure(
     summarise(discord, tally, bot.output, cpu, memory)
 
 
-def summarise(discord: Loopback, tally: Tally, log: str, cpu: Floats, memory: list[int]) -> None:
+def summarise(
+    discord: Loopback, tally: Tally, log: str, cpu: float, memory: list[tuple[int, int]]
+) -> None:
     every = [seconds for times in tally.seconds.values() for seconds in times]
     missed = discord.rest.faults.count("missed the deadline")
     logged = [line for line in log.splitlines() if " ERROR " in line]
     broken = [fault for fault in discord.rest.faults if fault != "missed the deadline"]
-    fifths = [int(np.median(part)) for part in np.array_split(memory, 5) if len(part)]
-    front, back = 1000 * cpu / len(every)
-    print(f"Commands: {len(every):,}. CPU each: {front:.2f} ms for Discord, {back:.2f} to answer")
+    own, total = np.array(memory).T
+    fifths = [int(np.median(part)) for part in np.array_split(own, 5) if len(part)]
+    print(f"Commands: {len(every):,}. CPU each: {1000 * cpu / len(every):.2f} ms")
     print(f"Errors: {len(logged)} logged, {len(broken)} refused by Discord", end=", ")
     print(f"{tally.turned_away} turned away as too busy")
     print(f"Unanswered: {dict(Counter(tally.unanswered))}")
@@ -144,7 +120,7 @@ def summarise(discord: Loopback, tally: Tally, log: str, cpu: Floats, memory: li
     print(f"Reply, ms (p50, p99, max):         {milliseconds(every, 50, 99, 100)}")
     lag = discord.gateway.round_trips
     print(f"Event-loop lag, ms (p50, p99, max):{milliseconds(lag, 50, 99, 100)}")
-    print(f"Memory, MB: {fifths} by fifths of the run, peak {max(memory)}")
+    print(f"Memory, MB: {fifths} by fifths, peak {max(own)}, with the retrain {max(total)}")
     for problem in sorted({*logged, *broken})[:5]:
         print(problem)
 
@@ -166,7 +142,7 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--seconds", type=float, default=300)
-    parser.add_argument("--rate", type=float, default=200, help="commands a second")
+    parser.add_argument("--rate", type=float, default=150, help="commands a second")
     parser.add_argument("--members", type=int, default=10_000)
     parser.add_argument("--typed", type=float, default=0.2, help="share of commands typed")
     parser.add_argument("--seed", type=int, default=0)

@@ -18,7 +18,6 @@ from pathlib import Path
 import discord
 import numpy as np
 
-from benchmarks.mistyping import slip
 from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.core.replies import Reply
@@ -27,11 +26,12 @@ from bot.discord.rendering import render
 from bot.settings import Settings
 from bot.terminal.choices import number_choices
 from bot.terminal.render import Answer, as_json
-from engine.core.members import Rating, Snapshot
+from engine.core.members import Additions, Rating, Snapshot
 from engine.core.places import Place
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
 from engine.store.members import MemberStore
+from tests.engine.search.mistyping import slip
 
 MEMBERS = {"stranger": 0, "10 ratings": 10, "1,000 ratings": 1000}
 GUESTS = {f"guest {number}": 30 for number in range(7)}
@@ -86,7 +86,7 @@ async def enrol(folder: Path, places: Sequence[Place], seed: int) -> None:
                 for p in dice.sample(local, min(count, len(local) * 3 // 4))
             ]
             if ratings:
-                await store.ratings.record_all(member, ratings, ())
+                await store.add_all(member, Additions(tuple(ratings)))
                 await store.sharing.start("server", member, member)
 
 

@@ -4,39 +4,45 @@ Access, privacy and limits are enforced here, so that no interface can forget th
 """
 
 import asyncio
-import logging
+import math
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Self
+from typing import Self, TypeAlias
 from weakref import WeakValueDictionary
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.commands.privacy import FORGET_STEP
-from bot.commands.registry import BY_NAME, COMMANDS, STEPS
+from bot.commands.registry import BY_NAME, STEPS
 from bot.core.allowance import Allowances
+from bot.core.arguments import Arguments, from_code, from_line, from_options
+from bot.core.codes import EXPIRED
 from bot.core.context import Context
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
 from bot.core.requests import Request
 from bot.core.services import Services
-from bot.core.spec import VALUE_SEPARATOR, Command, Signature, Step
-from bot.core.worker import compute
+from bot.core.spec import Command, Step
 from bot.settings import Settings
+from bot.tasks import repeat
 from bot.upkeep import Upkeep
 from bot.views import wording
 from engine.core.errors import ForkcastError
+from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 
 LONGEST_TEXT = 500
 LONGEST_VALUE = 100
 """Discord's limit for an autocomplete choice."""
+_DATA_FILES = (".csv", ".tsv", ".json", ".geojson", ".html", ".zip", ".xlsx", ".xls", ".ods")
+"""A message with one of these is an import, whatever its caption."""
+_SWEEP_SECONDS = 3600
 
-log = logging.getLogger(__name__)
+_Reader: TypeAlias = Callable[[Context], Arguments]
 
 
 def _utc_now() -> datetime:
@@ -49,7 +55,7 @@ class App:
         self._allowances = allowances
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.upkeep = services.upkeep
-        self.signatures: Sequence[Signature] = [command.signature for command in COMMANDS]
+        self.membership = services.membership
 
     @classmethod
     @asynccontextmanager
@@ -76,6 +82,8 @@ class App:
             return await self.run(request, word.lower(), "".join(rest))
         if not addressed:
             return None
+        if request.upload and (not word or request.upload.name.lower().endswith(_DATA_FILES)):
+            return await self.run(request, "import", "")
         if not word:
             return await self.run(request, "help", "")
         slip = process.extractOne(word.lower(), _SLIPS, scorer=OSA.distance, score_cutoff=1)
@@ -84,11 +92,18 @@ class App:
         return await self.run(request, "find", line)
 
     async def run(self, request: Request, name: str, text: str) -> Reply:
+        """Run a command with the text that was typed after its name."""
+        command, text = BY_NAME[name], _printable(text)
         if len(text) > LONGEST_TEXT:
-            return _problem(f"That is too long for me: keep it under {LONGEST_TEXT} characters.")
-        # A terminal can deliver bytes that are not text, which nothing below could store or show.
-        text = text.encode(errors="replace").decode()
-        return await self._answer(request, BY_NAME[name], text.strip())
+            return _TOO_LONG
+        return await self._answer(request, command, lambda at: from_line(command, at, text))
+
+    async def slash(self, request: Request, name: str, options: Mapping[str, str]) -> Reply:
+        """Run a command with its text options, by their names."""
+        command, given = BY_NAME[name], {key: _printable(text) for key, text in options.items()}
+        if sum(map(len, given.values())) > LONGEST_TEXT:
+            return _TOO_LONG
+        return await self._answer(request, command, lambda _: from_options(command, given))
 
     async def press(self, request: Request, code: str, values: Sequence[str] = ()) -> Reply:
         """Run a button, or a menu with the `values` that were picked, for whoever pressed it."""
@@ -97,12 +112,10 @@ class App:
         except ForkcastError as error:
             return _problem(str(error))
         name, _, text = line.partition(" ")
-        target = STEPS.get(name) or BY_NAME.get(name)
-        if target is None:
-            return _problem("That button has expired. Send the command again.")
-        reply = await self._answer(
-            request, target, VALUE_SEPARATOR.join(filter(None, [text, *values]))
-        )
+        if (step := STEPS.get(name) or BY_NAME.get(name)) is None:
+            return _problem(EXPIRED)
+        handler = step.handler
+        reply = await self._answer(request, step, lambda _: from_code(handler, text, values))
         if in_place and reply.replaces == "nothing" and not reply.problem:
             return replace(reply, replaces="own")
         return reply
@@ -112,8 +125,8 @@ class App:
         try:
             with self.upkeep.serving() as recommender:
                 request = replace(request, private=True)
-                context = await Context.load_for_names(self._services, recommender, request)
-                rows = await compute(recommender.finder.suggest, text, context.asker)
+                context = await Context.load(self._services, recommender, request, rated=False)
+                rows = await compute(context.finder.suggest, text, context.asker)
         except Exception as error:
             log_fault("autocomplete", error)
             return []
@@ -127,18 +140,22 @@ class App:
         return suggestions
 
     async def sweep(self) -> None:
-        """Housekeeping, to be called about hourly."""
-        try:
-            await self._services.store.sweep(int(self._services.clock().timestamp()))
-        except ForkcastError as error:
-            log.warning("Housekeeping failed: %s", error)
+        """Write what is buffered, and delete what has expired."""
+        await self._services.store.sweep(int(self._services.clock().timestamp()))
 
-    async def _answer(self, request: Request, target: Command | Step, text: str) -> Reply:
+    async def watch(self) -> None:
+        """Do everything that goes by the clock, until cancelled. No failure ends it."""
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self.upkeep.watch())
+            group.create_task(repeat(self.sweep, _SWEEP_SECONDS))
+            group.create_task(repeat(self.membership.sweep, _SWEEP_SECONDS))
+
+    async def _answer(self, request: Request, target: Step, arguments: _Reader) -> Reply:
         if target.personal:
             request = replace(request, private=True)
         try:
             self._admit(request, target)
-            reply = await self._handle(request, target, text)
+            reply = await self._handle(request, target, arguments)
         except ForkcastError as error:
             reply = _problem(str(error))
         except Exception as error:
@@ -146,17 +163,23 @@ class App:
             reply = _problem("Something went wrong on my side. It is in my log.")
         return replace(reply, private=True) if target.personal else reply
 
-    def _admit(self, request: Request, target: Command | Step) -> None:
+    def _admit(self, request: Request, target: Step) -> None:
         if self._allowances is not None:
             now = self._services.clock().timestamp()
-            self._allowances.spend(request.member_id, target.cost, now)
-        access = target.access if isinstance(target, Command) else "member"
-        if access == "admin" and not request.admin:
+            if wait := self._allowances.spend(request.member_id, target.cost, now):
+                raise ForkcastError(f"That is a lot at once. Try again in {math.ceil(wait)} s.")
+        if target.access == "admin" and not request.admin:
             raise ForkcastError("Only the bot's owner and admins can do that.")
-        if access == "manager" and request.server is not None and not request.manager:
+        if target.access == "manager" and request.server is not None and not request.manager:
             raise ForkcastError("That needs the Manage Server permission.")
+        if request.mentioned and isinstance(target, Command) and not target.takes("member"):
+            raise ForkcastError(
+                f"{request.prefix}{target.name} does not take another member, so I did nothing. "
+                f"{request.prefix}taste @name compares your tastes, and anyone can join a "
+                f"{request.prefix}pick table."
+            )
 
-    async def _handle(self, request: Request, target: Command | Step, text: str) -> Reply:
+    async def _handle(self, request: Request, target: Step, arguments: _Reader) -> Reply:
         # A member's requests take turns, so each sees what the one before it stored. A retrain
         # lasts minutes and stores nothing of theirs.
         lengthy = target.name == "retrain"
@@ -165,7 +188,7 @@ class App:
         async with nullcontext() if lengthy else turn:
             with self.upkeep.serving() as recommender:
                 context = await Context.load(self._services, recommender, request)
-                reply = await target.handler(context, text)
+                reply = await target.handler(context, **arguments(context))
             if not lengthy and target.name != FORGET_STEP:
                 context.leave_trail(listing.id for listing in reply.places)
                 self._services.latencies.append(time.perf_counter() - started)
@@ -178,3 +201,11 @@ _SLIPS = [name for name in BY_NAME if len(name) >= 4]
 
 def _problem(message: str) -> Reply:
     return Reply(message, problem=True)
+
+
+def _printable(text: str) -> str:
+    """A terminal can deliver bytes that are not text, which nothing below could store or show."""
+    return text.encode(errors="replace").decode().strip()
+
+
+_TOO_LONG = _problem(f"That is too long for me: keep it under {LONGEST_TEXT} characters.")

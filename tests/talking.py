@@ -28,6 +28,10 @@ def ids(reply):
     return [place.id for place in reply.places]
 
 
+def names(reply):
+    return [place.name for place in reply.places]
+
+
 def words(reply):
     """Everything that a reply shows."""
     parts = [reply.title, *reply.notes, reply.footer]
@@ -54,6 +58,9 @@ class Speaker:
 
     async def say(self, line):
         return await self.app.message(self.request, line)
+
+    async def slash(self, command, /, **options):
+        return await self.app.slash(replace(self.request, via="slash"), command, options)
 
     async def do(self, *lines):
         """Say lines that must succeed, and return the last reply."""

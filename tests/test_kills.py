@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.kills import Trial
+from tests.killing import Trial
 from tests.operating import query
 
 

@@ -49,9 +49,9 @@ def chat(
     """Talk to the bot in the terminal, as an admin's direct message."""
     from bot.settings import load_settings
     from bot.terminal import chat as terminal
-    from bot.terminal.conversation import Seat
+    from bot.terminal.conversation import Session
 
-    terminal.chat(load_settings(data), Seat(name, server, reviewer), messages or (), json)
+    terminal.chat(load_settings(data), Session(name, server, reviewer), messages or (), json)
 
 
 def run(

@@ -1,10 +1,11 @@
 """`!find` and `!like`: lists of places."""
 
-from bot.core.codes import reference, referenced, split_number
+import msgspec
+
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Menu, Reply
-from bot.core.spec import PLACE, Command, Option, Step
-from bot.core.worker import compute
+from bot.core.spec import PLACE, Command, Option, Step, as_choices
 from bot.views import wording
 from bot.views.listings import (
     MENU,
@@ -22,18 +23,21 @@ from bot.views.naming import one_place
 from engine.core.places import DIETS
 from engine.recommender.entries import Entry
 from engine.recommender.ordering import Page, branches_of, page_of
+from engine.recommender.worker import compute
 from engine.search.results import Found, Search
 
 MOST_SIMILAR = 4 * PAGE
 
 
-async def find(context: Context, text: str, page: int = 0) -> Reply:
-    def search() -> tuple[Found, Page]:
-        found = context.recommender.finder.find(Search(text), context.asker)
+async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
+    def look() -> tuple[Found, Page]:
+        found = context.finder.find(search, context.asker)
         # Best bets are for discovery: they already know what they think of the places they rated.
-        return found, page_of(found, context.profile, page * PAGE, PAGE, rated_last=not text)
+        return found, page_of(
+            found, context.profile, page * PAGE, PAGE, rated_last=search == Search()
+        )
 
-    found, shown = await compute(search)
+    found, shown = await compute(look)
     if found.private:
         context = context.in_private()
 
@@ -42,9 +46,9 @@ async def find(context: Context, text: str, page: int = 0) -> Reply:
         reason = wording.reason(context, entry)
         return [kind_and_place(entry), mentions if entry.mentions else "", reason]
 
-    buttons = page_buttons(context, "find-page", page, text, shown.more)
+    buttons = page_buttons(context, "find-page", page, shown.more, search)
     buttons += start_button(context) if shown.entries else []
-    offers = [context.action(a.label, f"find {a.search.text}") for a in found.alternatives[:5]]
+    offers = [context.action(a.label, "find", a.search) for a in found.alternatives[:5]]
     return Reply(
         found.heading,
         notes=_notes(context, found, shown),
@@ -52,8 +56,8 @@ async def find(context: Context, text: str, page: int = 0) -> Reply:
         footer=wording.footer(context),
         controls=(
             *open_menu(context, (entry.row for entry in shown.entries)),
-            *_branch_menu(context, text, shown),
-            *_metro_menu(context, text, found),
+            *_branch_menu(context, search, shown),
+            *_metro_menu(context, search, found),
             *(tuple(row) for row in (offers, buttons) if row),
         ),
         private=found.private,
@@ -78,11 +82,13 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _branch_menu(context: Context, text: str, shown: Page) -> tuple[Menu, ...]:
+def _branch_menu(context: Context, search: Search, shown: Page) -> tuple[Menu, ...]:
     choices = [
         context.action(
             f"{entry.place.name}: {entry.branches:,} branches",
-            f"find-branches {len(reference(entry.place))} {reference(entry.place)}{text}",
+            "branches",
+            reference(entry.place),
+            search,
         )
         for entry in shown.entries
         if entry.branches > 1
@@ -90,28 +96,26 @@ def _branch_menu(context: Context, text: str, shown: Page) -> tuple[Menu, ...]:
     return (Menu("Other branches", tuple(choices)),) if choices else ()
 
 
-def _metro_menu(context: Context, text: str, found: Found) -> tuple[Menu, ...]:
+def _metro_menu(context: Context, search: Search, found: Found) -> tuple[Menu, ...]:
     choices: list[Action] = [
-        context.action(metro, f"find {text} in {metro} area", in_place=True)
+        context.action(metro, "find", msgspec.structs.replace(search, metro=metro), in_place=True)
         for metro in found.metros[:MENU]
     ]
     return (Menu("Only in one metro area", tuple(choices)),) if choices else ()
 
 
-async def turn_page(context: Context, text: str) -> Reply:
-    page, query = split_number(text)
-    return await find(context, query, page)
+async def turn_page(context: Context, page: int, search: Search) -> Reply:
+    return await find(context, search, page=page)
 
 
-async def show_branches(context: Context, text: str) -> Reply:
-    length, rest = split_number(text)
-    row = referenced(rest[:length], context.view)
+async def show_branches(context: Context, place: str, search: Search) -> Reply:
+    row = context.row(place)
 
-    def search() -> tuple[Found, list[Entry]]:
-        found = context.recommender.finder.find(Search(rest[length:]), context.asker)
+    def look() -> tuple[Found, list[Entry]]:
+        found = context.finder.find(search, context.asker)
         return found, branches_of(found, context.profile, row, MENU)
 
-    found, branches = await compute(search)
+    found, branches = await compute(look)
     if found.private:
         context = context.in_private()
     choices = tuple(place_choice(context, entry.row, "rate") for entry in branches)
@@ -125,54 +129,55 @@ async def show_branches(context: Context, text: str) -> Reply:
     )
 
 
-async def like(context: Context, text: str, page: int = 0) -> Reply:
-    row = await one_place(context, "like", text, sure=False)
+async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
+    row = await one_place(context, "like", place, sure=False)
     if isinstance(row, Reply):
         return row
-    place = context.view.place(row)
+    chosen = context.view.place(row)
     rows, applied = await compute(
         context.recommender.similar, context.profile, row, context.asker, MOST_SIMILAR
     )
     notes = [wording.basis(context) if rows else "I know no open place like it."]
     if applied:
         notes.append(wording.preferences_note(context, applied))
-    head = Reply(f"Places like {place.name}", notes=tuple(notes))
-    return await paged(context, head, rows, step="like-page", page=page, text=reference(place))
+    head = Reply(f"Places like {chosen.name}", notes=tuple(notes))
+    return await paged(
+        context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
+    )
 
 
-async def turn_like_page(context: Context, text: str) -> Reply:
-    page, name = split_number(text)
-    return await like(context, name, page)
+async def turn_like_page(context: Context, page: int, place: str) -> Reply:
+    return await like(context, place, page=page)
 
 
 QUERY_OPTIONS = (
-    Option("query", "A cuisine, dish or name, with any filters: cheap tacos open now"),
-    Option("where", "A town, neighbourhood, postcode, or: near me", template="in {}"),
-    Option("price", "The most to pay", choices=("$", "$$", "$$$"), template="{} or less"),
-    Option("open", "When: now, late, sunday 10am", template="open {}"),
-    Option("within", "How far: 2 miles, 5 km", template="within {}"),
-    Option("diet", "A diet that the place caters for", choices=DIETS),
+    Option("query", "A cuisine, dish or name, with any filters: cheap tacos open now", key="text"),
+    Option("where", "A town, neighbourhood, postcode, or: near me"),
+    Option("price", "The most to pay", choices={"$": 1, "$$": 2, "$$$": 3}),
+    Option("open", "When: now, late, sunday 10am"),
+    Option("within", "How far: 2 miles, 5 km"),
+    Option("diet", "A diet that the place caters for", choices=as_choices(*DIETS)),
 )
 _SORT = Option(
     "sort",
     "The order; best match if left out",
-    choices=("prediction", "average", "distance", "price"),
-    template="sort by {}",
+    choices=as_choices("prediction", "average", "distance", "price"),
+    key="order",
 )
 
 COMMANDS = (
     Command(
         "find",
-        "Places for you, by cuisine, dish, name, area or hour",
         find,
+        "Places for you, by cuisine, dish, name, area or hour",
         usage="cheap tacos open now",
         options=(*QUERY_OPTIONS, _SORT),
         aliases=("search", "f"),
     ),
-    Command("like", "Places similar to one you name", like, "NAME", (PLACE,), ("similar",)),
+    Command("like", like, "Places similar to one you name", "NAME", (PLACE,), ("similar",)),
 )
 STEPS = (
     Step("find-page", turn_page),
-    Step("find-branches", show_branches),
+    Step("branches", show_branches),
     Step("like-page", turn_like_page),
 )

@@ -1,21 +1,25 @@
 """`!home` and `!setup`: where a member, and a server, eat by default."""
 
 import re
+from typing import Literal
+
+import msgspec
 
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
-from bot.core.spec import Command, Option
-from bot.core.worker import compute
+from bot.core.spec import UNITS, Command, Option, Values
 from bot.views import wording
 from bot.views.listings import MENU
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area, parse_units
+from engine.recommender.worker import compute
+from engine.search.results import Search
 
 CLEAR = ("clear", "none", "off", "remove", "reset")
 
 
 async def locate(context: Context, text: str) -> Area:
-    finder = context.recommender.finder
+    finder = context.finder
     area = await compute(finder.locate, text, context.asker)
     if area is None:
         known = wording.some([area.label for area in finder.areas()], 12)
@@ -27,12 +31,12 @@ async def locate(context: Context, text: str) -> Area:
     return area
 
 
-async def home(context: Context, text: str) -> Reply:
-    if text.lower() in CLEAR:
+async def home(context: Context, where: str = "") -> Reply:
+    if where.lower() in CLEAR:
         await context.prefer(home=None)
         return Reply("Your home is cleared")
-    if text:
-        context = await context.prefer(home=await locate(context, text))
+    if where:
+        context = await context.prefer(home=await locate(context, where))
     area = context.preferences.home
     if area is None:
         example = f"{context.spell('home')} and a town, neighbourhood, postcode or coordinates"
@@ -42,35 +46,46 @@ async def home(context: Context, text: str) -> Reply:
         notes=("It is private: in a channel I use only its metro area.",),
         controls=(
             (
-                context.action("Best near me", "find near me", style="primary"),
-                context.action("Clear", "home clear", in_place=True),
+                context.action("Best near me", "find", Search("near me"), style="primary"),
+                context.action("Clear", "home", "clear", in_place=True),
             ),
         ),
     )
 
 
-async def setup(context: Context, text: str) -> Reply:
+def _read_setup(context: Context, text: str) -> Values:
+    words, units = re.sub(r"(?i)\b(?:units?|^area)\b:?", " ", text).replace(",", ", ").split(), None
+    if words and (units := parse_units(words[-1])):
+        words.pop()
+    elif words and (units := parse_units(words[0].rstrip(","))):
+        words.pop(0)
+    return {"area": " ".join(words).strip(", "), "units": units}
+
+
+class ServerChange(msgspec.Struct, frozen=True, omit_defaults=True):
+    units: Literal["km", "mi"] | None = None
+    area: str = ""
+    """A town or neighbourhood, or a word that clears it."""
+    metro: str = ""
+
+
+async def setup(context: Context, change: ServerChange) -> Reply:
     server = context.server
     if context.request.server is None:
         raise ForkcastError("That sets up a server, so send it in one of its channels.")
-    area, units = server.area, server.units
-    words = re.sub(r"(?i)\b(?:units?|^area)\b:?", " ", text).replace(",", ", ").split()
-    if words and (named := parse_units(words[-1])):
-        units = named
-        words.pop()
-    elif words and (named := parse_units(words[0].rstrip(","))):
-        units = named
-        words.pop(0)
-    where = " ".join(words).strip(", ")
-    if where:
-        area = None if where.lower() in CLEAR else await locate(context.without_home(), where)
+    offered = context.finder.areas(limit=MENU)
+    area = next((each for each in offered if change.metro == each.metro), server.area)
+    units = change.units or server.units
+    if change.area:
+        cleared = change.area.lower() in CLEAR
+        area = None if cleared else await locate(context.without_home(), change.area)
     if (area, units) != (server.area, server.units):
         await context.store.servers.configure(context.request.server, area, units)
     metros = tuple(
-        context.action(metro.label, f"setup {metro.metro} area", in_place=True)
-        for metro in context.recommender.finder.areas(limit=MENU)
+        context.action(metro.label, "setup", ServerChange(metro=metro.metro), in_place=True)
+        for metro in offered
     )
-    other = "km" if units == "mi" else "miles"
+    other, switch = ("km", ServerChange("km")) if units == "mi" else ("miles", ServerChange("mi"))
     return Reply(
         "This server's settings",
         notes=(
@@ -80,7 +95,7 @@ async def setup(context: Context, text: str) -> Reply:
         ),
         controls=(
             *([Menu("Default area", metros)] if len(metros) > 1 else []),
-            (context.action(f"Use {other}", f"setup {other}", in_place=True),),
+            (context.action(f"Use {other}", "setup", switch, in_place=True),),
         ),
     )
 
@@ -88,21 +103,22 @@ async def setup(context: Context, text: str) -> Reply:
 COMMANDS = (
     Command(
         "home",
-        "Set where “near me” is, privately",
         home,
+        "Set where “near me” is, privately",
         "TOWN",
         (Option("where", "A town, neighbourhood, postcode or coordinates; or: clear"),),
         personal=True,
     ),
     Command(
         "setup",
-        "Set this server's default area and units",
         setup,
+        "Set this server's default area and units",
         "TOWN miles",
         (
             Option("area", "A town or neighbourhood; or: clear"),
-            Option("units", "For distances", choices=("km", "miles")),
+            UNITS,
         ),
+        read=_read_setup,
         access="manager",
     ),
 )

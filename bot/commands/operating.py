@@ -8,13 +8,12 @@ from bot.core.spec import Command
 from bot.views import wording
 
 
-async def status(context: Context, text: str) -> Reply:
-    data, trained = context.recommender.info, context.recommender.trained
-    model = trained.info
+async def status(context: Context) -> Reply:
+    data, (name, model) = context.catalogue_info, context.recommender.model_info()
     notes = [
         f"Catalogue: {wording.count(data.places, 'place')}, {wording.count(data.ratings, 'rating')}"
         f" by {wording.count(data.reviewers, 'reviewer')}",
-        f"Model: {trained.name}, trained {_ago(context.now - model.trained_at)}, with"
+        f"Model: {name}, trained {_ago(context.now - model.trained_at)}, with"
         f" {wording.count(model.member_ratings, 'rating')} from members",
     ]
     if model.rmse is not None and model.average_rmse is not None:
@@ -41,7 +40,7 @@ def _ago(age: timedelta) -> str:
     return "just now"
 
 
-async def retrain(context: Context, text: str) -> Reply:
+async def retrain(context: Context) -> Reply:
     async def report(stage: str) -> None:
         await context.request.progress(Reply("Retraining", notes=(stage,)))
 
@@ -49,6 +48,6 @@ async def retrain(context: Context, text: str) -> Reply:
 
 
 COMMANDS = (
-    Command("status", "The data, the model and how well they do", status),
-    Command("retrain", "Learn from the latest ratings", retrain, access="admin"),
+    Command("status", status, "The data, the model and how well they do"),
+    Command("retrain", retrain, "Learn from the latest ratings", access="admin"),
 )

@@ -1,37 +1,50 @@
 """`!prefs`: diet, budget, distance and how much price matters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
+from typing import Any
 
-from bot.commands.preference_text import EXAMPLE, THRIFT, apply_text
 from bot.core.context import Context
-from bot.core.replies import Action, Menu, Reply
-from bot.core.spec import Command, Option
-from bot.core.worker import compute
+from bot.core.replies import Menu, Reply
+from bot.core.spec import UNITS, Command, Option, Step, as_choices
+from bot.views.listings import many_menu
 from engine.core.geo import format_distance
 from engine.core.places import DIETS
+from engine.recommender.preferences import (
+    EXAMPLE,
+    THRIFT,
+    PreferenceChange,
+    apply_change,
+    read_change,
+)
+from engine.recommender.worker import compute
 
-BUDGETS = {"$": 1, "$$ or less": 2, "$$$ or less": 3, "any price": None}
+BUDGETS = {"$": 1, "$$ or less": 2, "$$$ or less": 3, "any price": 0}
+THRIFTS = {label: level for level, label in enumerate(THRIFT)}
 DISTANCES = (1, 2, 5, 10, 20)
 
 
-def many_menu(
-    context: Context, prompt: str, options: Sequence[str], chosen: Sequence[str], line: str
-) -> Menu:
-    """A menu to pick several from, which runs `line` with the picks after it."""
-    choices = (Action(name, name, "chosen" if name in chosen else "plain") for name in options)
-    return Menu(prompt, tuple(choices), context.action(prompt, line, in_place=True).code)
-
-
-def _one_menu(context: Context, prompt: str, topic: str, options: Iterable[str]) -> Menu:
-    choices = (context.action(name, f"prefs {topic} {name}", in_place=True) for name in options)
+def _menu(context: Context, prompt: str, field: str, options: Mapping[str, Any]) -> Menu:
+    choices = (
+        context.action(label, "prefs", PreferenceChange(**{field: value}), in_place=True)
+        for label, value in options.items()
+    )
     return Menu(prompt, tuple(choices))
 
 
-async def prefs(context: Context, text: str) -> Reply:
-    if text:
-        category = context.recommender.finder.category
-        changed = await compute(apply_text, text, context.preferences, context.units, category)
-        context = await context.with_preferences(changed)
+async def set_diet(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    diets = tuple(diet for diet in picks if diet in DIETS)
+    return _show(await context.prefer(diets=diets), "Preferences saved")
+
+
+async def prefs(context: Context, change: PreferenceChange) -> Reply:
+    if change == PreferenceChange():
+        return _show(context, "Your preferences")
+    category = context.finder.category
+    changed = await compute(apply_change, change, context.preferences, context.units, category)
+    return _show(await context.with_preferences(changed), "Preferences saved")
+
+
+def _show(context: Context, title: str) -> Reply:
     now = context.preferences
     budget = f"{'$' * now.budget} or less" if now.budget else "any price"
     distance = format_distance(now.within_km, context.units) if now.within_km else "any"
@@ -39,7 +52,7 @@ async def prefs(context: Context, text: str) -> Reply:
         distance += f" (once you set {context.spell('home')})"
     distances = [*(f"{amount} {context.units}" for amount in DISTANCES), "anywhere"]
     return Reply(
-        "Preferences saved" if text else "Your preferences",
+        title,
         notes=(
             f"Diet: {', '.join(now.diets) or 'none'}",
             f"Budget: {budget}",
@@ -47,13 +60,14 @@ async def prefs(context: Context, text: str) -> Reply:
             f"Price matters: {THRIFT[now.thrift]}",
             f"Like: {', '.join(now.liked) or 'nothing named'}",
             f"Dislike: {', '.join(now.disliked) or 'nothing named'}",
+            f"Diet and budget at tables: {'on' if now.at_tables else 'only where you share'}",
             "They shape every list, unless a search says otherwise: any price, any diet, anywhere.",
         ),
         controls=(
-            many_menu(context, "Diet", [*DIETS, "none"], now.diets, "prefs diet none"),
-            _one_menu(context, "Budget", "budget", BUDGETS),
-            _one_menu(context, "Distance from home", "distance", distances),
-            _one_menu(context, "How much price matters", "price matters", THRIFT),
+            many_menu(context, "Diet", [*DIETS, "none"], now.diets, "prefs-diet"),
+            _menu(context, "Budget", "budget", BUDGETS),
+            _menu(context, "Distance from home", "distance", as_choices(*distances)),
+            _menu(context, "How much price matters", "thrift", THRIFTS),
         ),
     )
 
@@ -61,19 +75,27 @@ async def prefs(context: Context, text: str) -> Reply:
 COMMANDS = (
     Command(
         "prefs",
-        "Your diet, budget and distance",
         prefs,
+        "Your diet, budget and distance",
         EXAMPLE,
         (
-            Option("diet", "Any of " + ", ".join(DIETS) + "; or: none", template="diet {},"),
-            Option("budget", "The most to pay", choices=tuple(BUDGETS), template="budget {},"),
-            Option("distance", "From your home: 5 km, anywhere", template="distance {},"),
-            Option("price", "How much it matters", choices=THRIFT, template="price matters {},"),
-            Option("like", "Cuisines that you like", template="like {},"),
-            Option("dislike", "Cuisines that you dislike", template="dislike {},"),
-            Option("units", "For distances", choices=("km", "miles"), template="units {}"),
+            Option("diet", "Any of " + ", ".join(DIETS) + "; or: none"),
+            Option("budget", "The most to pay", choices=BUDGETS),
+            Option("distance", "From your home: 5 km, anywhere"),
+            Option("price", "How much it matters", choices=THRIFTS, key="thrift"),
+            Option("like", "Cuisines that you like"),
+            Option("dislike", "Cuisines that you dislike"),
+            UNITS,
+            Option(
+                "tables",
+                "Let your diet and budget shape a table, where others may guess them",
+                choices={"on": True, "off": False},
+                key="at_tables",
+            ),
         ),
         aliases=("preferences",),
+        read=lambda _, text: read_change(text),
         personal=True,
     ),
 )
+STEPS = (Step("prefs-diet", set_diet, personal=True),)

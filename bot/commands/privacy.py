@@ -8,7 +8,7 @@ from engine.recommender.export import export
 FORGET_STEP = "forget-confirm"
 
 
-async def privacy(context: Context, text: str) -> Reply:
+async def privacy(context: Context) -> Reply:
     typed = "count for you at once but are not used to train the model, unless you tap the stars"
     if context.services.settings.learn_from_messages:
         typed = "are also used to train the model"
@@ -44,16 +44,16 @@ async def privacy(context: Context, text: str) -> Reply:
     )
 
 
-async def export_data(context: Context, text: str) -> Reply:
-    content = await export(context.store, context.member, context.profile.holdings)
+async def export_data(context: Context) -> Reply:
+    name, content = await export(context.store, context.member, context.profile.holdings)
     return Reply(
         "Everything I hold about you",
-        notes=(f"{context.spell('import')} reads the ratings in this file back.",),
-        attachments=(Attachment("forkcast-export.csv", content),),
+        notes=(f"{context.spell('import')} reads your ratings, lists and preferences back.",),
+        attachments=(Attachment(name, content),),
     )
 
 
-async def forget(context: Context, text: str) -> Reply:
+async def forget(context: Context) -> Reply:
     return Reply(
         "Erase everything I hold about you?",
         notes=(
@@ -70,7 +70,7 @@ async def forget(context: Context, text: str) -> Reply:
     )
 
 
-async def confirm(context: Context, text: str) -> Reply:
+async def confirm(context: Context) -> Reply:
     await context.services.forget(context.member.id)
     return Reply(
         "You are forgotten",
@@ -78,17 +78,17 @@ async def confirm(context: Context, text: str) -> Reply:
     )
 
 
-async def cancel(context: Context, text: str) -> Reply:
+async def cancel(context: Context) -> Reply:
     return Reply("Nothing was erased")
 
 
 COMMANDS = (
-    Command("privacy", "What is stored, and who sees it", privacy),
-    Command("export", "Get everything held about you", export_data, personal=True, cost=5),
-    Command("forget", "Erase everything held about you", forget, personal=True, cost=5),
+    Command("privacy", privacy, "What is stored, and who sees it"),
+    Command("export", export_data, "Get everything held about you", personal=True, cost=5),
+    Command("forget", forget, "Erase everything held about you", personal=True, cost=5),
 )
 STEPS = (
-    # Erasing rewrites the database and every backup.
+    # Erasing rewrites the database, and every backup that holds the member.
     Step(FORGET_STEP, confirm, personal=True, cost=15),
     Step("forget-cancel", cancel, personal=True),
 )

@@ -2,41 +2,37 @@
 
 from dataclasses import replace
 
-from bot.core.codes import reference, referenced, split_number
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply
 from bot.core.spec import Command, Option, Step
-from bot.core.worker import compute
 from bot.views import wording
 from bot.views.card import card, star_buttons
 from bot.views.listings import lone_listing, open_menu, paged
 from bot.views.naming import ask_which, look_up
 from engine.core.errors import ForkcastError
-from engine.core.members import Rating, Snapshot
 from engine.core.scores import parse_score
+from engine.recommender.recording import record_rating
 from engine.search.results import Named
 
-MOST_RATINGS = 20_000
-REPEAT_SECONDS = 600
-"""The same stars for the same place within this time are one rating, sent twice."""
 
-
-async def rate(context: Context, text: str) -> Reply:
-    if not text:
-        return await recent(context, "0")
-    named = await look_up(context, text, scored=True)
-    if named.stars is None:
-        if not named.certain and (stars := _bare_score(text)) is not None:
+async def rate(context: Context, place: str = "", *, stars: float | None = None) -> Reply:
+    """Without `stars`, the name may end in a score. Only the catalogue can tell: "Pier 4"."""
+    if not place:
+        return await (recent(context) if stars is None else _score_for_recent(context, stars))
+    named = await look_up(context, place, scored=stars is None)
+    if (stars := stars or named.stars) is None:
+        if not named.certain and (stars := _bare_score(place)) is not None:
             return await _score_for_recent(context, stars)
         if named.certain or len(named.rows) == 1:
             return await card(context, named.rows[0])
         return await ask_which(context, named, "rate")
     if named.certain:
-        return await _record_and_reply(context, named.rows[0], named.stars)
+        return await _record_and_reply(context, named.rows[0], stars)
     if not named.name:
-        return await _score_for_recent(context, named.stars)
-    purpose = f"Nothing is recorded yet. Pick the place to give it {wording.stars(named.stars)}."
-    reply = await ask_which(context, named, f"star {named.stars:g}", purpose)
+        return await _score_for_recent(context, stars)
+    purpose = f"Nothing is recorded yet. Pick the place to give it {wording.stars(stars)}."
+    reply = await ask_which(context, named, "star", stars, purpose=purpose)
     return replace(reply, private=_score_is_private(context))
 
 
@@ -47,7 +43,7 @@ def _bare_score(text: str) -> float | None:
         return None
 
 
-async def recent(context: Context, text: str) -> Reply:
+async def recent(context: Context, page: int = 0) -> Reply:
     """What they looked at may have come from a search near home, so this is private."""
     rows = context.recent_rows()
     if not rows:
@@ -59,7 +55,6 @@ async def recent(context: Context, text: str) -> Reply:
             ),
         )
     head = Reply("Been to one of these?", notes=("The places you last looked at.",), private=True)
-    page, _ = split_number(text)
     return await paged(context.in_private(), head, rows, step="recent-page", page=page)
 
 
@@ -68,29 +63,16 @@ async def _score_for_recent(context: Context, stars: float) -> Reply:
     if not rows:
         raise ForkcastError(f"Name the place too: {context.spell('rate')} NAME {stars:g}")
     named = Named("", tuple(rows), certain=False)
-    reply = await ask_which(context.in_private(), named, f"star {stars:g}")
+    reply = await ask_which(context.in_private(), named, "star", stars)
     return replace(reply, title=f"Which place gets {wording.stars(stars)}?", private=True)
 
 
 async def record(context: Context, row: int, stars: float) -> int:
     """Store a rating, durably, and return its serial."""
-    profile, member, given = context.profile, context.member.id, str(context.request.via)
-    place, old = context.view.place(row), profile.ratings.get(row)
-    if old is None and len(profile.holdings.ratings) >= MOST_RATINGS:
-        raise ForkcastError(f"That was not saved: one member can keep {MOST_RATINGS:,} ratings.")
-    if old and old.serial and old.stars == stars:
-        # Typing again what was once tapped must not take it out of training.
-        given = old.given if given == "message" else given
-        if context.seconds - old.rated_at < REPEAT_SECONDS and old.given != "import":
-            if given != old.given:
-                await context.store.ratings.confirm(member, old.serial, given)
-            return old.serial
-    # After a first rating the prediction has seen the answer, so only the first one is a fair test.
-    predicted = old.predicted if old else await compute(profile.predict, row)
-    average = old.average if old else place.average
-    rated_at = max(context.seconds, old.rated_at if old else 0)
-    rating = Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
-    return await context.store.ratings.record(member, rating, profile.serials(row))
+    member, via = context.member.id, context.request.via
+    return await record_rating(
+        context.store, member, context.profile, row, stars, via, context.seconds
+    )
 
 
 def _score_is_private(context: Context) -> bool:
@@ -111,13 +93,13 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
         notes.append(f"It was {wording.stars(old.stars)}.")
     total = wording.count(len(context.profile.ratings), "rating")
     notes.append(f"Your predictions now come from {total}.")
-    buttons = [context.action("Undo", f"undo {serial}", in_place=True, style="danger")]
+    buttons = [context.action("Undo", "undo", serial, in_place=True, style="danger")]
     if saved.given == "message" and not context.services.settings.learn_from_messages:
         notes.append(f"Tap {wording.stars(stars)} to let it improve everyone's predictions too.")
         if stars != int(stars):
-            line = f"star {stars:g} {reference(place)}"
-            buttons.append(context.action(wording.stars(stars), line, in_place=True))
-    buttons.append(context.action("More like it", f"like {reference(place)}"))
+            label = wording.stars(stars)
+            buttons.append(context.action(label, "star", stars, reference(place), in_place=True))
+    buttons.append(context.action("More like it", "like", reference(place)))
     return Reply(
         f"Saved: {wording.stars(stars)} for {place.name}",
         notes=(" ".join(notes),),
@@ -129,17 +111,15 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
     )
 
 
-async def star(context: Context, text: str) -> Reply:
-    stars, _, name = text.partition(" ")
-    return await _record_and_reply(context, referenced(name, context.view), float(stars))
+async def star(context: Context, stars: float, place: str) -> Reply:
+    return await _record_and_reply(context, context.row(place), stars)
 
 
-async def undo(context: Context, text: str) -> Reply:
-    serial, _ = split_number(text)
+async def undo(context: Context, serial: int) -> Reply:
     undone = next((r for r in context.profile.holdings.ratings if r.serial == serial), None)
     if undone is None:
         raise ForkcastError("Nothing to undo: that rating is not yours, or has changed since.")
-    row = context.recommender.linker.row(undone.place, context.view)
+    row = context.profile.row_of(undone.place)
     await context.store.ratings.undo(context.member.id, serial)
     private = undone.given != "message" and not context.candid
     context = await (context.in_private() if private else context).reload()
@@ -155,16 +135,15 @@ async def undo(context: Context, text: str) -> Reply:
 COMMANDS = (
     Command(
         "rate",
-        "See your prediction for a place, or rate it",
         rate,
+        "See your prediction for a place, or rate it",
         usage="NAME 4",
         options=(
             Option("place", "Its name; leave out for the places you last looked at", "place"),
             Option(
                 "stars",
                 "Your rating; leave out to see the place",
-                choices=("5", "4.5", "4", "3.5", "3", "2.5", "2", "1.5", "1"),
-                template="{}/5",
+                choices={f"{halves / 2:g}": halves / 2 for halves in range(10, 1, -1)},
             ),
         ),
         aliases=("r",),

@@ -1,21 +1,24 @@
 """`!ratings` and `!unrate`: a member's own ratings."""
 
+import re
+
 from bot.commands.rate import star
-from bot.core.codes import reference, referenced, split_number
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply, Section
-from bot.core.spec import PLACE, Command, Step
-from bot.core.worker import compute
+from bot.core.spec import PLACE, Command, Step, Values
 from bot.views import wording
 from bot.views.listings import MENU, kind_and_place, paged, start_button
 from bot.views.naming import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
+from engine.recommender.recording import remove_rating
+from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10
 
 
-async def ratings(context: Context, text: str) -> Reply:
+async def ratings(context: Context, page: int = 0) -> Reply:
     profile = context.profile
     if not profile.holdings.ratings:
         return Reply(
@@ -33,7 +36,6 @@ async def ratings(context: Context, text: str) -> Reply:
         f"Your {wording.count(len(profile.ratings) + len(unlinked), 'rating')}, newest first",
         sections=(kept,) if unlinked else (),
     )
-    page = int(text) - 1 if text.isdecimal() else 0
     return await paged(
         context,
         head,
@@ -44,25 +46,31 @@ async def ratings(context: Context, text: str) -> Reply:
     )
 
 
-async def turn_page(context: Context, text: str) -> Reply:
-    return await ratings(context, str(split_number(text)[0] + 1))
+def _read_page(context: Context, text: str) -> Values:
+    if number := re.fullmatch(r"(?i)(?:page ?)?([0-9]{1,6})", text):
+        return {"page": int(number[1]) - 1}
+    raise ForkcastError(
+        f"{context.spell('ratings')} lists your own ratings, and takes only a page number. "
+        f"For one place, use {context.spell('rate')} and its name."
+    )
 
 
-async def unrate(context: Context, text: str) -> Reply:
-    if not text:
+async def unrate(context: Context, place: str = "") -> Reply:
+    if not place:
         raise ForkcastError(f"Which place? Try {context.spell('unrate')} and its name.")
-    named = await look_up(context, text)
+    named = await look_up(context, place)
     if named.certain and (rating := context.profile.ratings.get(named.rows[0])):
         return await _remove(context, rating)
-    candidates, certain = await compute(context.profile.ratings_named, text, named.rows)
+    candidates, certain = await compute(context.profile.ratings_named, place, named.rows)
     if certain:
         return await _remove(context, candidates[0])
     if not candidates:
-        return Reply(f"You have not rated “{wording.clip(named.name or text, 60)}”")
+        return Reply(f"You have not rated “{wording.clip(named.name or place, 60)}”")
     choices = (
         context.action(
             f"{rating.place.name}: {wording.stars(rating.stars)}",
-            f"unrate-one {rating.serial}",
+            "unrate-one",
+            rating.serial,
             in_place=True,
             detail=wording.where(rating.place),
         )
@@ -71,8 +79,7 @@ async def unrate(context: Context, text: str) -> Reply:
     return Reply("Which rating should go?", controls=(Menu("Pick the rating", tuple(choices)),))
 
 
-async def unrate_one(context: Context, text: str) -> Reply:
-    serial, _ = split_number(text)
+async def unrate_one(context: Context, serial: int) -> Reply:
     for rating in context.profile.holdings.ratings:
         if rating.serial == serial:
             return await _remove(context, rating)
@@ -80,30 +87,29 @@ async def unrate_one(context: Context, text: str) -> Reply:
 
 
 async def _remove(context: Context, rating: Rating) -> Reply:
-    if not rating.serial:
-        raise ForkcastError("That rating belongs to the data set, so it cannot be removed here.")
-    row = context.recommender.linker.row(rating.place, context.view)
-    serials = [rating.serial] if row is None else context.profile.serials(row)
-    await context.store.ratings.remove(context.member.id, serials)
+    await remove_rating(context.store, context.member.id, context.profile, rating)
     title = f"Removed your {wording.stars(rating.stars)} for {rating.place.name}"
-    if row is None:
+    if (row := context.profile.row_of(rating.place)) is None:
         return Reply(title)
-    line = f"rerate {rating.stars:g} {reference(context.view.place(row))}"
-    return Reply(title, controls=((context.action("Undo", line, in_place=True),),))
+    place = reference(context.view.place(row))
+    undo = context.action("Undo", "rerate", rating.stars, place, in_place=True)
+    return Reply(title, controls=((undo,),))
 
 
-async def rerate(context: Context, text: str) -> Reply:
-    if referenced(text.partition(" ")[2], context.view) in context.profile.ratings:
+async def rerate(context: Context, stars: float, place: str) -> Reply:
+    if context.row(place) in context.profile.ratings:
         raise ForkcastError("Nothing to undo: you have rated that place again since.")
-    return await star(context, text)
+    return await star(context, stars, place)
 
 
 COMMANDS = (
-    Command("ratings", "Your ratings", ratings, aliases=("history",), personal=True),
-    Command("unrate", "Remove one of your ratings", unrate, "NAME", (PLACE,), personal=True),
+    Command(
+        "ratings", ratings, "Your ratings", aliases=("history",), read=_read_page, personal=True
+    ),
+    Command("unrate", unrate, "Remove one of your ratings", "NAME", (PLACE,), personal=True),
 )
 STEPS = (
-    Step("ratings-page", turn_page, personal=True),
+    Step("ratings-page", ratings, personal=True),
     Step("unrate-one", unrate_one, personal=True),
     Step("rerate", rerate, personal=True),
 )

@@ -26,16 +26,16 @@ FIRST = ("find", "rate", "start")
 GROUPS = {
     "Explore": ("like", "why", "want"),
     "You": ("ratings", "unrate", "taste", "prefs", "home"),
-    "Together": ("pick", "top", "share", "add", "closed"),
+    "Together": ("pick", "top", "share", "add", "edit", "closed"),
     "Your data": ("import", "export", "forget", "privacy"),
     "Running it": ("setup", "status", "retrain"),
 }
 _ACCESS = {"manager": "Needs Manage Server.", "admin": "For the bot's admins."}
 
 
-async def show_help(context: Context, text: str) -> Reply:
-    if text:
-        return _help_for(context, text)
+async def show_help(context: Context, command: str = "") -> Reply:
+    if command:
+        return _help_for(context, command)
     groups = (f"{title}: {' '.join(map(context.spell, names))}" for title, names in GROUPS.items())
     return Reply(
         "Forkcast: the rating you would give, beside the average",
@@ -80,9 +80,21 @@ COMMANDS: tuple[Command, ...] = (
     *uploads.COMMANDS,
     *privacy.COMMANDS,
     *operating.COMMANDS,
-    Command("help", "What I can do", show_help, "COMMAND", (Option("command", "One to explain"),)),
+    Command("help", show_help, "What I can do", "COMMAND", (Option("command", "One to explain"),)),
 )
 BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
 
-_WITH_STEPS = (corrections, find, pick, privacy, rate, ratings, sharing, start, uploads, want)
+_WITH_STEPS = (
+    corrections,
+    find,
+    pick,
+    prefs,
+    privacy,
+    rate,
+    ratings,
+    sharing,
+    start,
+    uploads,
+    want,
+)
 STEPS: dict[str, Step] = {step.name: step for module in _WITH_STEPS for step in module.STEPS}

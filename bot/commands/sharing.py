@@ -1,9 +1,10 @@
 """`!share` and `!top`: showing ratings to a server, by choice."""
 
-from bot.core.codes import split_number
+from typing import Literal
+
 from bot.core.context import Context
 from bot.core.replies import Reply
-from bot.core.spec import Command, Option, Step
+from bot.core.spec import Command, Option, Step, Values, as_choices
 from bot.views import wording
 from bot.views.listings import kind_and_place, paged
 from engine.core.errors import ForkcastError
@@ -12,18 +13,24 @@ from engine.recommender.entries import Entry
 
 WHAT_IS_SHARED = (
     "Members of this server see your ratings on cards, in its favourites and when comparing "
-    "tastes, and my replies in its channels may show your ratings and diet. Never your home."
+    "tastes. My replies in its channels may show your ratings and diet, and its tables use your "
+    "budget and to-try list. Never your home."
 )
+_CHOICES = {"on": "on", "yes": "on", "off": "off", "no": "off", "stop": "off"}
 
 
-async def share(context: Context, text: str) -> Reply:
-    choice, server, member = text.lower(), context.request.server, context.member.id
-    if choice in ("off", "no", "stop"):
+def _read_choice(context: Context, text: str) -> Values:
+    if text.lower() not in _CHOICES:
+        raise ForkcastError(f"Say {context.spell('share on')} or {context.spell('share off')}.")
+    return {"choice": _CHOICES[text.lower()]}
+
+
+async def share(context: Context, choice: Literal["on", "off"] | None = None) -> Reply:
+    server, member = context.request.server, context.member.id
+    if choice == "off":
         await context.store.sharing.stop(server, member)
         return Reply("You no longer share " + ("in this server" if server else "in any server"))
-    if choice not in ("", "on", "yes"):
-        raise ForkcastError(f"Say {context.spell('share on')} or {context.spell('share off')}.")
-    stop = context.action("Stop sharing", "share off", in_place=True, style="danger")
+    stop = context.action("Stop sharing", "share", "off", in_place=True, style="danger")
     if server is None:
         servers = wording.count(len(await context.store.sharing.servers_of(member)), "server")
         return Reply(
@@ -38,13 +45,15 @@ async def share(context: Context, text: str) -> Reply:
     return Reply(
         "Share your ratings with this server?",
         notes=("They are private now. If you share:", WHAT_IS_SHARED),
-        controls=((context.action("Share here", "share on", in_place=True, style="primary"),),),
+        controls=((context.action("Share here", "share", "on", in_place=True, style="primary"),),),
     )
 
 
-async def top(context: Context, text: str, page: int = 0) -> Reply:
+async def top(context: Context, page: int = 0) -> Reply:
     server = context.require_company()
-    liked = await favourites(context.store, server, context.recommender.linker, context.view)
+    if context.server.has_sharers:
+        await context.departed(member for member, _ in await context.store.sharing.sharers(server))
+    liked = await favourites(context.store, server, context.profile)
     notes = () if liked else ("None yet. They come from members who share their ratings here.",)
     invite = context.request.server and not context.server.sharing
     head = Reply(
@@ -61,18 +70,15 @@ async def top(context: Context, text: str, page: int = 0) -> Reply:
     return await paged(context, head, list(liked), step="top-page", page=page, describe=describe)
 
 
-async def turn_page(context: Context, text: str) -> Reply:
-    return await top(context, "", split_number(text)[0])
-
-
 COMMANDS = (
     Command(
         "share",
-        "Choose whether this server sees your ratings",
         share,
+        "Choose whether this server sees your ratings",
         "on",
-        (Option("choice", "Leave out to read what is shared", choices=("on", "off")),),
+        (Option("choice", "Leave out to read what is shared", choices=as_choices("on", "off")),),
+        read=_read_choice,
     ),
-    Command("top", "This server's favourites", top, cost=2),
+    Command("top", top, "This server's favourites", cost=2),
 )
-STEPS = (Step("top-page", turn_page),)
+STEPS = (Step("top-page", top),)

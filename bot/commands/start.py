@@ -3,40 +3,39 @@
 Five taps ask for the area, liked and disliked cuisines, diet and budget. Seven go to places.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands.find import find
 from bot.commands.home import locate
-from bot.commands.prefs import BUDGETS, many_menu
+from bot.commands.prefs import BUDGETS
 from bot.commands.rate import record
-from bot.core.codes import reference, referenced, split_number
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Recorded, Reply
-from bot.core.spec import VALUE_SEPARATOR, Command, Option, Step
-from bot.core.worker import compute
+from bot.core.spec import Command, Option, Step
 from bot.views import wording
-from bot.views.listings import MENU, entries_for, kind_and_place, listings
+from bot.views.listings import MENU, entries_for, kind_and_place, listings, many_menu
 from engine.core.geo import Area
+from engine.core.members import MOST_SKIPPED
 from engine.core.places import DIETS
 from engine.recommender.onboarding import common_cuisines, questions
+from engine.recommender.worker import compute
 from engine.search.results import Search, Standing
 
 PLACE_TAPS = 7
 PLACES_AT_ONCE = 4
-MOST_SKIPPED = 500
 
 
 def _question(context: Context, number: int, title: str, menu: Menu, skip: str) -> Reply:
     return Reply(
         title,
         notes=(f"Step {number} of 6. This takes about a minute.",),
-        controls=(menu, (context.action("Skip", f"start-ask {skip}", in_place=True),)),
+        controls=(menu, (context.action("Skip", "start-ask", skip, in_place=True),)),
     )
 
 
 def _areas(context: Context) -> list[Area]:
-    finder, default = context.recommender.finder, context.server.area
+    finder, default = context.finder, context.server.area
     metros = finder.areas(limit=MENU)
     if default is None and len(metros) != 1:
         return metros
@@ -44,30 +43,26 @@ def _areas(context: Context) -> list[Area]:
     return finder.areas(metro, limit=MENU) or metros
 
 
-async def start(context: Context, text: str) -> Reply:
-    if text:
-        return await _ask_liked(await context.prefer(home=await locate(context, text)))
+async def start(context: Context, area: str = "") -> Reply:
+    if area:
+        return await _ask_liked(await context.prefer(home=await locate(context, area)))
     areas = await compute(_areas, context)
     if not areas:
         return await _ask_liked(context)
-    choices = (context.action(a.label, f"start-area {a.label}", in_place=True) for a in areas)
+    choices = (context.action(a.label, "start-area", a.label, in_place=True) for a in areas)
     return _question(context, 1, "Where do you eat?", Menu("Your area", tuple(choices)), "liked")
 
 
-async def set_area(context: Context, text: str) -> Reply:
+async def set_area(context: Context, label: str) -> Reply:
     offered = {area.label: area for area in await compute(_areas, context)}
-    home = offered.get(text) or await locate(context, text)
+    home = offered.get(label) or await locate(context, label)
     return await _ask_liked(await context.prefer(home=home))
 
 
 async def _cuisines(context: Context) -> list[str]:
     area = context.preferences.home or context.server.area
-    catalogue = context.recommender.catalogue
+    catalogue = context.view.catalogue
     return await compute(common_cuisines, catalogue, area.metro if area else None, MENU)
-
-
-def _known(values: str, options: Sequence[str]) -> tuple[str, ...]:
-    return tuple(value for value in values.split(VALUE_SEPARATOR) if value in options)
 
 
 async def _ask_liked(context: Context) -> Reply:
@@ -78,8 +73,8 @@ async def _ask_liked(context: Context) -> Reply:
     return _question(context, 2, "What do you love to eat?", menu, "disliked")
 
 
-async def set_liked(context: Context, text: str) -> Reply:
-    liked = _known(text, context.recommender.catalogue.categories)
+async def set_liked(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    liked = tuple(name for name in picks if name in context.view.catalogue.category_of)
     disliked = tuple(name for name in context.preferences.disliked if name not in liked)
     return await _ask_disliked(await context.prefer(liked=liked, disliked=disliked))
 
@@ -93,8 +88,8 @@ async def _ask_disliked(context: Context) -> Reply:
     return _question(context, 3, "Anything you would rather avoid?", menu, "diet")
 
 
-async def set_disliked(context: Context, text: str) -> Reply:
-    disliked = _known(text, context.recommender.catalogue.categories)
+async def set_disliked(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    disliked = tuple(name for name in picks if name in context.view.catalogue.category_of)
     return await _ask_diet(await context.prefer(disliked=disliked))
 
 
@@ -103,27 +98,29 @@ async def _ask_diet(context: Context) -> Reply:
     return _question(context, 4, "Do you keep to a diet?", menu, "budget")
 
 
-async def set_diet(context: Context, text: str) -> Reply:
-    return await _ask_budget(await context.prefer(diets=_known(text, DIETS)))
+async def set_diet(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    return await _ask_budget(
+        await context.prefer(diets=tuple(diet for diet in picks if diet in DIETS))
+    )
 
 
 async def _ask_budget(context: Context) -> Reply:
     if not context.recommender.has_prices:
         return await _ask_places(context)
     choices = (
-        context.action(label, f"start-budget {budget or 0}", in_place=True)
+        context.action(label, "start-budget", budget, in_place=True)
         for label, budget in BUDGETS.items()
     )
     return _question(context, 5, "What is your budget?", Menu("At most", tuple(choices)), "places")
 
 
-async def set_budget(context: Context, text: str) -> Reply:
-    return await _ask_places(await context.prefer(budget=split_number(text)[0] or None))
+async def set_budget(context: Context, budget: int) -> Reply:
+    return await _ask_places(await context.prefer(budget=budget or None))
 
 
 def _questions(context: Context) -> list[int]:
     # Where they have been matters here, and not where they would like to go.
-    found = context.recommender.finder.find(Search(), replace(context.asker, standing=Standing()))
+    found = context.finder.find(Search(), replace(context.asker, standing=Standing()))
     return questions(found, context.profile, PLACES_AT_ONCE)
 
 
@@ -140,8 +137,8 @@ async def _ask_places(context: Context, taps: int = PLACE_TAPS) -> Reply:
             f"any other with {context.spell('rate')} NAME 4."
         )
     buttons = (
-        context.action("None of these", f"start-pass {taps - 1}", in_place=True),
-        context.action("Show my top five", "start-ask end", in_place=True, style="primary"),
+        context.action("None of these", "start-pass", taps - 1, in_place=True),
+        context.action("Show my top five", "start-ask", "end", in_place=True, style="primary"),
     )
     return Reply(
         "Been to any of these?" if crowd else "Where have you eaten?",
@@ -156,17 +153,15 @@ def _star_menu(context: Context, row: int, taps: int) -> Menu:
     place = context.view.place(row)
     choices = (
         context.action(
-            wording.stars(stars), f"start-rate {taps} {stars} {reference(place)}", in_place=True
+            wording.stars(stars), "start-rate", taps, stars, reference(place), in_place=True
         )
         for stars in range(1, 6)
     )
     return Menu(f"Rate {place.name}", tuple(choices))
 
 
-async def rate_place(context: Context, text: str) -> Reply:
-    taps, rest = split_number(text)
-    stars, name = split_number(rest)
-    row = referenced(name, context.view)
+async def rate_place(context: Context, taps: int, stars: int, chosen: str) -> Reply:
+    row = context.row(chosen)
     await record(context, row, stars)
     place = context.view.place(row)
     reply = await _ask_places(await context.reload(), taps)
@@ -174,18 +169,18 @@ async def rate_place(context: Context, text: str) -> Reply:
     return replace(reply, notes=(saved, *reply.notes), recorded=Recorded(place.id, stars))
 
 
-async def pass_places(context: Context, text: str) -> Reply:
+async def pass_places(context: Context, taps: int) -> Reply:
     passed = [context.view.place(row).id for row in await compute(_questions, context)]
     skipped = (*context.preferences.skipped, *passed)[-MOST_SKIPPED:]
-    return await _ask_places(await context.prefer(skipped=skipped), split_number(text)[0])
+    return await _ask_places(await context.prefer(skipped=skipped), taps)
 
 
 async def _finish(context: Context) -> Reply:
-    reply = await find(context, "")
+    reply = await find(context, Search())
     return replace(reply, title="Your top five")
 
 
-async def ask(context: Context, text: str) -> Reply:
+async def ask(context: Context, stage: str) -> Reply:
     stages = {
         "liked": _ask_liked,
         "disliked": _ask_disliked,
@@ -193,14 +188,14 @@ async def ask(context: Context, text: str) -> Reply:
         "budget": _ask_budget,
         "places": _ask_places,
     }
-    return await stages.get(text, _finish)(context)
+    return await stages.get(stage, _finish)(context)
 
 
 COMMANDS = (
     Command(
         "start",
-        "Make it personal in a minute",
         start,
+        "Make it personal in a minute",
         options=(Option("area", "Your town or neighbourhood; leave out to pick from a list"),),
         personal=True,
     ),

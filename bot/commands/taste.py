@@ -18,12 +18,10 @@ SHOWN = 3
 CHARTED = 10
 
 
-async def taste(context: Context, text: str) -> Reply:
+async def taste(context: Context) -> Reply:
     other = context.request.mentioned
     if other is not None and other.id != context.request.member.id:
         return await _match(context, other)
-    if text and other is None:
-        raise ForkcastError(f"To compare tastes, mention a member: {context.spell('taste')} @name")
     return replace(await _own(context), private=True)
 
 
@@ -90,12 +88,9 @@ async def _match(context: Context, other: Person) -> Reply:
     if not context.server.sharing:
         raise ForkcastError(f"Comparing tastes is for members who share here. Start with {share}.")
     them, as_they_see_it = await context.store.meet(other.id, server)
-    if not as_they_see_it.sharing:
+    if not as_they_see_it.sharing or await context.departed([other.id]):
         raise ForkcastError(f"{other.name} has not chosen to {share} here.")
-    mine, theirs = [
-        await context.services.profile(context.recommender, member, context.server)
-        for member in (context.member, them)
-    ]
+    mine, theirs = context.profile, await context.profile_of(them)
     if not (mine.ratings and theirs.ratings):
         raise ForkcastError("You each need at least one rating before I can compare you.")
     comparison = await asyncio.to_thread(compare, mine, theirs)
@@ -123,8 +118,8 @@ async def _match(context: Context, other: Person) -> Reply:
 COMMANDS = (
     Command(
         "taste",
-        "Your taste, or your match with another member",
         taste,
+        "Your taste, or your match with another member",
         "@member",
         (Option("member", "Someone who shares here; leave out for your own", "member"),),
         cost=2,

@@ -6,21 +6,20 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bot.commands.rate import MOST_RATINGS
-from bot.core.codes import split_number
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply, Section
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
+from engine.core.drafts import Draft
 from engine.core.errors import ForkcastError
-from engine.core.members import Draft, DraftRow
-from engine.recommender.uploads import changes, match_rows
-from engine.sources.personal import MAX_BYTES, read_personal
+from engine.core.members import Additions
+from engine.recommender.uploads import additions, match_file
+from engine.sources.personal import MAX_BYTES
 
 SHOWN = 5
 
 
-async def import_file(context: Context, text: str) -> Reply:
+async def import_file(context: Context) -> Reply:
     upload = context.request.upload
     if upload is None:
         return Reply(
@@ -33,31 +32,29 @@ async def import_file(context: Context, text: str) -> Reply:
         )
     if upload.size > MAX_BYTES:
         raise ForkcastError(f"{upload.name} is larger than the limit of 10 MB. Split it up.")
-    file = await asyncio.to_thread(read_personal, upload.name, await upload.read())
-    linker, profile, now = context.recommender.linker, context.profile, context.seconds
-    found = await asyncio.to_thread(match_rows, file.rows, linker, profile, now)
+    found = await asyncio.to_thread(match_file, upload.name, await upload.read(), context.profile)
     draft = found.draft
-    new = (await asyncio.to_thread(changes, draft.matched, linker, profile, now)).ratings
+    new = await _additions(context, draft)
     token = secrets.token_hex(4)
-    await context.store.profiles.set_draft(context.member.id, token, draft, now)
+    await context.store.profiles.set_draft(context.member.id, token, draft, context.seconds)
     groups = {
         "matched": [f"{row.place.name} {wording.stars(row.stars)}" for row in draft.matched],
         "doubtful, to check after": [row.place.name for row in draft.doubtful],
         "unmatched": found.unmatched,
-        "unreadable": [f"line {line}: {cause}" for line, cause in file.skipped],
+        "unreadable": [f"line {line}: {cause}" for line, cause in found.skipped],
     }
-    notes = [f"Nothing is saved yet. This would add or update {wording.count(len(new), 'rating')}."]
+    notes = [f"Nothing is saved yet. This would add or update {_describe(new)}."]
     if found.kept:
         notes.append(
             f"{found.kept:,} from your export are of places that I lack now, and are kept."
         )
     buttons = (
-        context.action("Import", f"import-confirm {token}", in_place=True, style="primary"),
-        context.action("Cancel", f"import-cancel {token}", in_place=True),
+        context.action("Import", "import-confirm", token, in_place=True, style="primary"),
+        context.action("Cancel", "import-cancel", token, in_place=True),
     )
-    useful = new or draft.doubtful
+    useful = new != Additions() or draft.doubtful
     return Reply(
-        f"{wording.count(len(file.rows), 'rating')} in {upload.name}",
+        f"{wording.count(found.ratings, 'rating')} in {upload.name}",
         notes=tuple(notes) if useful else ("There is nothing new to import.",),
         sections=tuple(
             Section(f"{len(names):,} {label}", (wording.some(_clipped(names), SHOWN),))
@@ -79,33 +76,43 @@ async def _draft(context: Context, token: str) -> Draft:
     return pending[1]
 
 
-async def _save(context: Context, rows: Sequence[DraftRow], doubtful: Sequence[DraftRow]) -> Reply:
-    """Store `rows`, then ask about the next doubtful one."""
-    profile, member = context.profile, context.member.id
-    new = await asyncio.to_thread(
-        changes, rows, context.recommender.linker, profile, context.seconds
-    )
-    if len(profile.holdings.ratings) + len(new.ratings) - len(new.replaces) > MOST_RATINGS:
-        raise ForkcastError(f"That was not saved: one member can keep {MOST_RATINGS:,} ratings.")
-    if new.ratings:
-        await context.store.ratings.record_all(member, new.ratings, new.replaces)
+async def _additions(context: Context, draft: Draft) -> Additions:
+    own = await context.store.servers.corrections(None, context.member.id)
+    return await asyncio.to_thread(additions, draft, context.profile, own, context.seconds)
+
+
+def _describe(new: Additions) -> str:
+    parts = [wording.count(len(new.ratings), "rating")]
+    if new.wants:
+        parts.append(f"{wording.count(len(new.wants), 'place')} to try")
+    if new.corrections:
+        parts.append(wording.count(len(new.corrections), "added or closed place"))
+    if new.preferences:
+        parts.append("your preferences")
+    return ", ".join(parts)
+
+
+async def _save(context: Context, draft: Draft) -> Reply:
+    """Store what is beyond doubt, then ask about the next doubtful row."""
+    member, doubtful = context.member.id, draft.doubtful
+    new = await _additions(context, draft)
+    if changed := new != Additions():
+        await context.store.add_all(member, new)
     # A new token each time, so that a second tap cannot answer the next question.
     token = secrets.token_hex(4)
-    await context.store.profiles.set_draft(
-        member, token, Draft((), tuple(doubtful)), context.seconds
-    )
-    saved = f"Saved {wording.count(len(new.ratings), 'rating')}"
+    await context.store.profiles.set_draft(member, token, Draft(doubtful=doubtful), context.seconds)
+    saved = f"Saved {_describe(new)}"
     if not doubtful:
         top = context.action("Show my best bets", "find", style="primary")
-        return Reply(saved if rows else "Import finished", controls=((top,),))
+        return Reply(saved if changed else "Import finished", controls=((top,),))
     row = doubtful[0]
     choices = (
         context.action(
-            place.name, f"import-pick {index} {token}", in_place=True, detail=wording.where(place)
+            place.name, "import-pick", index, token, in_place=True, detail=wording.where(place)
         )
         for index, place in enumerate(row.candidates)
     )
-    notes = [f"{saved}."] * bool(rows)
+    notes = [f"{saved}."] * changed
     notes.append(" · ".join(filter(None, [wording.stars(row.stars), wording.where(row.place)])))
     return Reply(
         f"Which place is “{wording.clip(row.place.name, 80)}”? ({len(doubtful):,} to check)",
@@ -113,36 +120,34 @@ async def _save(context: Context, rows: Sequence[DraftRow], doubtful: Sequence[D
         controls=(
             Menu("Pick the place", tuple(choices)),
             (
-                context.action("None of these", f"import-pick -1 {token}", in_place=True),
-                context.action("Leave out the rest", f"import-cancel {token}", in_place=True),
+                context.action("None of these", "import-pick", -1, token, in_place=True),
+                context.action("Leave out the rest", "import-cancel", token, in_place=True),
             ),
         ),
     )
 
 
-async def confirm(context: Context, text: str) -> Reply:
-    draft = await _draft(context, text)
-    return await _save(context, draft.matched, draft.doubtful)
+async def confirm(context: Context, token: str) -> Reply:
+    return await _save(context, await _draft(context, token))
 
 
-async def pick_place(context: Context, text: str) -> Reply:
-    index, token = split_number(text)
+async def pick_place(context: Context, index: int, token: str) -> Reply:
     row, *rest = (await _draft(context, token)).doubtful
     picked = [msgspec.structs.replace(row, place=row.candidates[index])] if index >= 0 else []
-    return await _save(context, picked, rest)
+    return await _save(context, Draft(tuple(picked), tuple(rest)))
 
 
-async def cancel(context: Context, text: str) -> Reply:
-    await _draft(context, text)
-    await context.store.profiles.set_draft(context.member.id, text, Draft(), context.seconds)
+async def cancel(context: Context, token: str) -> Reply:
+    await _draft(context, token)
+    await context.store.profiles.set_draft(context.member.id, token, Draft(), context.seconds)
     return Reply("The rest of that file is left out")
 
 
 COMMANDS = (
     Command(
         "import",
-        "Bring your ratings from Google, Yelp or a spreadsheet",
         import_file,
+        "Bring your ratings from Google, Yelp or a spreadsheet",
         "with a file attached",
         (Option("file", "Reviews.json, user_review.html or a CSV", "file"),),
         personal=True,

@@ -2,36 +2,27 @@
 
 from dataclasses import replace
 
-from bot.core.codes import split_number
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, paged
 from bot.views.naming import one_place
-from engine.core.errors import ForkcastError
-from engine.core.members import Snapshot
-
-MOST_WANTS = 1000
+from engine.recommender.recording import record_want
 
 
-async def want(context: Context, text: str) -> Reply:
-    if not text:
-        return await show(context, "0")
-    row = await one_place(context, "want", text, sure=True)
+async def want(context: Context, place: str = "") -> Reply:
+    if not place:
+        return await show(context)
+    row = await one_place(context, "want", place, sure=True)
     if isinstance(row, Reply):
         return row
-    place = context.view.place(row)
-    if row not in context.profile.wants:
-        if len(context.profile.holdings.wants) >= MOST_WANTS:
-            raise ForkcastError(f"Your to-try list is full at {MOST_WANTS:,}. Take some off first.")
-        await context.store.profiles.add_want(context.member.id, Snapshot.of(place))
-    reply = await show(await context.reload(), "0")
-    return replace(reply, title=f"{place.name} is on your to-try list")
+    await record_want(context.store, context.member.id, context.profile, row)
+    reply = await show(await context.reload())
+    return replace(reply, title=f"{context.view.place(row).name} is on your to-try list")
 
 
-async def show(context: Context, text: str) -> Reply:
-    page, _ = split_number(text)
+async def show(context: Context, page: int = 0) -> Reply:
     profile = context.profile
     if not profile.holdings.wants:
         return Reply(
@@ -44,7 +35,8 @@ async def show(context: Context, text: str) -> Reply:
     choices = (
         context.action(
             item.place.name,
-            f"want-remove {item.serial}",
+            "want-remove",
+            item.serial,
             in_place=True,
             detail=wording.where(item.place),
         )
@@ -52,22 +44,22 @@ async def show(context: Context, text: str) -> Reply:
     )
     head = Reply(
         "Your to-try list",
-        notes=(f"{context.spell('pick')} favours these.",),
+        notes=(f"{context.spell('pick')} favours these, in a server where you share.",),
         controls=(Menu("Take one off", tuple(choices)),),
     )
     return await paged(context, head, rows, step="want-page", page=page)
 
 
-async def remove(context: Context, text: str) -> Reply:
-    await context.store.profiles.remove_want(context.member.id, split_number(text)[0])
-    return await show(await context.reload(), "0")
+async def remove(context: Context, serial: int) -> Reply:
+    await context.store.profiles.remove_want(context.member.id, serial)
+    return await show(await context.reload())
 
 
 COMMANDS = (
     Command(
         "want",
-        "Your to-try list",
         want,
+        "Your to-try list",
         "NAME",
         (Option("place", "A place to add; leave out to see the list", "place"),),
         personal=True,

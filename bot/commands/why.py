@@ -3,17 +3,17 @@
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
 from bot.core.spec import PLACE, Command
-from bot.core.worker import compute
 from bot.views import wording
 from bot.views.listings import lone_listing, start_button
 from bot.views.naming import one_place
 from engine.recommender.breakdown import Part, break_down
+from engine.recommender.worker import compute
 
 BAR = 20
 
 
-async def why(context: Context, text: str) -> Reply:
-    row = await one_place(context, "why", text, sure=False)
+async def why(context: Context, place: str = "") -> Reply:
+    row = await one_place(context, "why", place, sure=False)
     if isinstance(row, Reply):
         return row
     breakdown, alike = await compute(
@@ -65,4 +65,4 @@ def _label(context: Context, part: Part, row: int) -> str:
             return "to stay within 1 to 5"
 
 
-COMMANDS = (Command("why", "What is behind a prediction", why, "NAME", (PLACE,), personal=True),)
+COMMANDS = (Command("why", why, "What is behind a prediction", "NAME", (PLACE,), personal=True),)

@@ -1,24 +1,24 @@
-"""How fast one member may send requests."""
+"""How fast requests may come."""
 
-import math
-
-from bot.recently import Recently
-from engine.core.errors import ForkcastError
+from cachetools import LRUCache
 
 BURST = 30
 PER_SECOND = 1.0
+"""What each member is allowed."""
 
 
 class Allowances:
-    """A token bucket for each member."""
+    """A token bucket for each key."""
 
-    def __init__(self) -> None:
-        self._buckets: Recently[str, tuple[float, float]] = Recently(50_000)
+    def __init__(self, burst: float = BURST, per_second: float = PER_SECOND) -> None:
+        self._burst, self._per_second = burst, per_second
+        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(50_000)
 
-    def spend(self, member: str, cost: float, now: float) -> None:
-        tokens, then = self._buckets.get(member) or (BURST, now)
-        tokens = min(BURST, tokens + max(0.0, now - then) * PER_SECOND)
+    def spend(self, key: str, cost: float, now: float) -> float:
+        """Take `cost` and return 0, or take nothing and return the seconds left to wait."""
+        tokens, then = self._buckets.get(key, (self._burst, now))
+        tokens = min(self._burst, tokens + max(0.0, now - then) * self._per_second)
         if tokens < cost:
-            wait = math.ceil((cost - tokens) / PER_SECOND)
-            raise ForkcastError(f"That is a lot at once. Try again in {wait} s.")
-        self._buckets.put(member, (tokens - cost, now))
+            return (cost - tokens) / self._per_second
+        self._buckets[key] = (tokens - cost, now)
+        return 0

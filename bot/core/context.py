@@ -7,22 +7,25 @@ from typing import Self
 
 import msgspec
 
+from bot.core.arguments import to_code
+from bot.core.codes import referenced
 from bot.core.replies import Action, Style
 from bot.core.requests import Request
 from bot.core.services import Services
 from engine.core.catalogue import View
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.members import Member, Preferences, Server
+from engine.core.members import Correction, Member, Preferences, Server
 from engine.recommender import Recommender
 from engine.recommender.profile import Profile
+from engine.search.finder import Finder
 from engine.search.results import Asker
+from engine.store.catalogue import CatalogueInfo
 from engine.store.members import MemberStore
 
 REMEMBERED_PLACES = 10
 RECENT_VISIT_SECONDS = 24 * 3600
-"""How long after using a server a member may see its shared ratings in a direct message. We
-cannot tell there whether they still belong to it."""
+"""How long after using a server a member may see its shared ratings in a direct message."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,27 +37,31 @@ class Context:
     member: Member
     server: Server
     """Where they are asking or, in a direct message, the server that they last used."""
+    corrections: tuple[Correction, ...]
+    """The added and closed places that apply here."""
     profile: Profile
 
     @classmethod
-    async def load(cls, services: Services, recommender: Recommender, request: Request) -> Self:
-        member, server = await services.store.meet(request.member_id, request.server)
-        profile = await services.profile(
-            recommender, member, server, direct=request.server is None, reviewer=request.reviewer
-        )
-        return cls(services, request, recommender, services.clock(), member, server, profile)
-
-    @classmethod
-    async def load_for_names(
-        cls, services: Services, recommender: Recommender, request: Request
+    async def load(
+        cls, services: Services, recommender: Recommender, request: Request, rated: bool = True
     ) -> Self:
-        """Enough to look up names, as every keystroke does, without reading anyone's ratings."""
-        if request.server is None:
-            # Their own added places apply here, and come with their profile.
-            return await cls.load(services, recommender, request)
+        """Without `rated` their ratings are not read, which is enough to look up names."""
+        now, cache = services.clock(), services.cache(recommender)
         member, server = await services.store.meet(request.member_id, request.server)
-        profile = await services.profile(recommender, Member(""), server)
-        return cls(services, request, recommender, services.clock(), member, server, profile)
+        if direct := request.server is None:
+            member, server = await _unless_departed(services, member, server, now)
+        member, server = await recommender.with_current_areas(member, server)
+        corrected = await cache.view(recommender, server, member if direct else None)
+        whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)
+        profile = await cache.profile(recommender, whose, corrected.view, reviewer)
+        return cls(
+            services, request, recommender, now, member, server, corrected.corrections, profile
+        )
+
+    async def profile_of(self, member: Member) -> Profile:
+        """Another member's, with the same rows as the asker's."""
+        cache = self.services.cache(self.recommender)
+        return await cache.profile(self.recommender, member, self.view)
 
     async def reload(self) -> Self:
         """The same request, after a change to what is stored."""
@@ -74,6 +81,14 @@ class Context:
     @property
     def store(self) -> MemberStore:
         return self.services.store
+
+    @property
+    def finder(self) -> Finder:
+        return self.recommender.finder
+
+    @property
+    def catalogue_info(self) -> CatalogueInfo:
+        return self.recommender.info
 
     @property
     def view(self) -> View:
@@ -99,13 +114,18 @@ class Context:
     @property
     def company(self) -> str | None:
         """The server whose shared ratings the asker may see."""
-        recent = self.seconds - self.member.trail.seen_at < RECENT_VISIT_SECONDS
+        recent = _visited_lately(self.member, self.now)
         return self.server.id if self.request.server or recent else None
 
     def require_company(self) -> str:
         if self.company is None:
             raise ForkcastError("That is about a server's members, so ask me in the server first.")
         return self.company
+
+    async def departed(self, members: Iterable[str]) -> set[str]:
+        """Those of these sharing members who have left the server, and so no longer share."""
+        others = (member for member in members if member != self.member.id)
+        return await self.services.membership.departed(self.require_company(), others)
 
     @property
     def asker(self) -> Asker:
@@ -127,14 +147,19 @@ class Context:
     def action(
         self,
         label: str,
-        line: str,
-        *,
+        name: str,
+        *arguments: object,
         in_place: bool = False,
         style: Style = "plain",
         detail: str = "",
     ) -> Action:
         """A button or choice that runs a command, or a step, for whoever presses it."""
-        return Action(label, self.services.codes.encode(line, in_place=in_place), style, detail)
+        code = self.services.codes.encode(to_code(name, *arguments), in_place=in_place)
+        return Action(label, code, style, detail)
+
+    def row(self, reference: str) -> int:
+        """The row of the place that a button refers to."""
+        return referenced(reference, self.profile)
 
     async def with_preferences(self, preferences: Preferences) -> Self:
         await self.store.profiles.set_preferences(self.member.id, preferences)
@@ -157,3 +182,24 @@ class Context:
             moved = msgspec.structs.replace(moved, server=self.request.server, seen_at=self.seconds)
         if moved != trail:
             self.store.profiles.note_trail(self.member.id, moved)
+
+
+def _visited_lately(member: Member, now: datetime) -> bool:
+    return now.timestamp() - member.trail.seen_at < RECENT_VISIT_SECONDS
+
+
+async def _unless_departed(
+    services: Services, member: Member, server: Server, now: datetime
+) -> tuple[Member, Server]:
+    """A direct message uses the member's last server only while they and the bot are in it."""
+    if server.id is None or not (server.revision or server.has_sharers):
+        return member, server
+    belongs = await services.membership.belongs(server.id, member.id)
+    if belongs or (belongs is None and _visited_lately(member, now)):
+        return member, server
+    if belongs is False:
+        trail = msgspec.structs.replace(member.trail, server=None, seen_at=0)
+        member = msgspec.structs.replace(member, trail=trail)
+        services.store.profiles.note_trail(member.id, trail)
+        await services.store.profiles.save_trails()
+    return member, Server()

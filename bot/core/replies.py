@@ -1,7 +1,4 @@
-"""What a command answers. Every string is plain text: renderers escape it and add the styling.
-
-Replies pass between processes, and with `slots` they would be several times slower to pickle.
-"""
+"""What a command answers. Every string is plain text: renderers escape it and add the styling."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -9,7 +6,7 @@ from typing import Literal, TypeAlias
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Action:
     """A button, or one choice in a menu."""
 
@@ -24,7 +21,7 @@ class Action:
 MAX_CODE = 80
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Menu:
     """Up to 25 choices, to pick one from or, with a `code`, several."""
 
@@ -35,7 +32,7 @@ class Menu:
     styled "chosen" start out picked. Otherwise the one picked choice's own code is pressed."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Listing:
     """A place as a reply shows it."""
 
@@ -52,13 +49,13 @@ class Listing:
     """A map address that we built; the one thing in a reply that may be a live link."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Section:
     heading: str
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Attachment:
     """A file to send. A PNG is shown in place."""
 
@@ -66,14 +63,14 @@ class Attachment:
     content: bytes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Poll:
     question: str
     answers: tuple[str, ...]
     hours: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Recorded:
     """The rating that a message stored."""
 
@@ -81,7 +78,7 @@ class Recorded:
     stars: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
     """Shown in this order: title, notes, places, sections, footer, controls."""
 

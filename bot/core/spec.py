@@ -1,7 +1,7 @@
 """How a command describes itself, so that each interface can offer it."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from bot.core.replies import Reply
@@ -9,10 +9,10 @@ from bot.core.replies import Reply
 if TYPE_CHECKING:
     from bot.core.context import Context
 
-Handler: TypeAlias = Callable[["Context", str], Awaitable[Reply]]
-
-VALUE_SEPARATOR = "\n"
-"""Between the picks from a menu, in the text that a handler is given."""
+Handler: TypeAlias = Callable[..., Awaitable[Reply]]
+"""Takes a Context and typed arguments, which `arguments` builds from its annotations."""
+Values: TypeAlias = Mapping[str, object]
+"""What a member gave, by the name of a handler's parameter or of a field of its one struct."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,32 +21,21 @@ class Option:
 
     name: str
     description: str
-    kind: Literal["text", "place", "flag", "member", "file"] = "text"
+    kind: Literal["text", "place", "member", "file"] = "text"
     """A "place" is text that autocompletes. A "member" and a "file" travel in the request."""
     required: bool = False
-    choices: tuple[str, ...] = ()
-    template: str = "{}"
-    """How the value would be typed in a message."""
+    choices: Mapping[str, object] = field(default_factory=dict)
+    """Each choice's label, and the value that it stands for."""
+    key: str = ""
+    """Its name among the Values, if that is not `name`."""
+
+
+def as_choices(*labels: str) -> dict[str, object]:
+    return {label: label for label in labels}
 
 
 PLACE = Option("place", "Its name", "place", required=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Signature:
-    """A command as a slash command offers it."""
-
-    name: str
-    summary: str
-    options: tuple[Option, ...]
-
-    def line(self, values: Mapping[str, str | bool | None]) -> str:
-        """The text that a member would type for these option values."""
-        return " ".join(
-            option.template.format(values[option.name])
-            for option in self.options
-            if option.kind not in ("member", "file") and values.get(option.name)
-        )
+UNITS = Option("units", "For distances", choices={"km": "km", "miles": "mi"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,25 +44,24 @@ class Step:
 
     name: str
     handler: Handler
-    personal: bool = False
-    cost: int = 1
+    personal: bool = field(default=False, kw_only=True)
+    """Every reply to it is private."""
+    cost: int = field(default=1, kw_only=True)
+    """What it takes from a member's allowance of requests."""
+    access: Literal["member", "manager", "admin"] = field(default="member", kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
-    name: str
+class Command(Step):
+    """What a member can also type, or pick as a slash command."""
+
     summary: str
-    handler: Handler
     usage: str = ""
     """What may follow the name, for help."""
     options: tuple[Option, ...] = ()
     aliases: tuple[str, ...] = ()
-    access: Literal["member", "manager", "admin"] = "member"
-    personal: bool = False
-    """Every reply to it is private."""
-    cost: int = 1
-    """What it takes from a member's allowance of requests."""
+    read: Callable[["Context", str], Values] | None = None
+    """Parses what is typed after the name. Without it, that is the first option, or is refused."""
 
-    @property
-    def signature(self) -> Signature:
-        return Signature(self.name, self.summary, self.options)
+    def takes(self, kind: str) -> bool:
+        return any(option.kind == kind for option in self.options)

@@ -3,31 +3,31 @@
 import asyncio
 import logging
 import sys
+import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+import aiohttp
 import discord
+from cachetools import TTLCache
 
+from bot.app import App
+from bot.commands.registry import COMMANDS
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
 from bot.core.requests import Person, Request, Upload, Via
 from bot.discord import portal, slash
 from bot.discord.addressing import hear
-from bot.discord.components import read_press
+from bot.discord.components import Press, read_press
 from bot.discord.interaction_responder import InteractionResponder
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
-from bot.discord.repeats import Repeats
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from bot.settings import Settings
+from bot.tasks import cancel
 from engine.core.errors import ForkcastError
-
-if TYPE_CHECKING:
-    # For types only: this process loads none of the engine.
-    from bot.app import App
-    from bot.remote.proxy import RemoteApp
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +38,9 @@ BUSY = Reply("I am too busy just now, so nothing was done. Try again in a moment
 _TYPED = (discord.MessageType.default, discord.MessageType.reply)
 _REPLAY_SECONDS = 120.0
 _DOUBLE_TAP_SECONDS = 1.0
+_MOST_REMEMBERED = 50_000
+_NOT_A_MEMBER = frozenset({10004, 10007, 10013})
+"""Discord's codes for an unknown server, member and user."""
 # A few seconds of work. Beyond it a queue only grows, and every answer comes too late.
 _MOST_WAITING = 500
 # Suggestions cannot be deferred, and by this time the member has typed on.
@@ -46,7 +49,13 @@ _OUTDATED = Reply("That no longer works.", notes=("/help lists the commands.",),
 
 
 class Client(discord.AutoShardedClient):
-    def __init__(self, app: "App | RemoteApp", settings: Settings, reads_messages: bool) -> None:
+    def __init__(
+        self,
+        app: App,
+        settings: Settings,
+        reads_messages: bool,
+        connector: aiohttp.BaseConnector | None = None,
+    ) -> None:
         """`reads_messages` asks for the Message Content intent, which must have been granted."""
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, message_content=reads_messages),
@@ -54,13 +63,17 @@ class Client(discord.AutoShardedClient):
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             activity=discord.CustomActivity("Hungry? /find"),
+            connector=connector,
         )
         self._app = app
-        self._commands = {command.name: command for command in app.signatures}
+        app.membership.ask = self._belongs
+        self.tree = _Tree(self)
+        for command in COMMANDS:
+            self.tree.add_command(slash.slash_command(command, self._run, self._complete))
         self._prefix = settings.prefix
         self._admins = settings.admins
-        self._events = Repeats(_REPLAY_SECONDS)
-        self._taps = Repeats(_DOUBLE_TAP_SECONDS)
+        self._events: TTLCache[int, bool] = _remembering(_REPLAY_SECONDS)
+        self._taps: TTLCache[tuple[int, int], Press] = _remembering(_DOUBLE_TAP_SECONDS)
         self._answering: set[asyncio.Task[Any]] = set()
         self._accepting = True
         self._waiting = 0
@@ -69,7 +82,7 @@ class Client(discord.AutoShardedClient):
         assert self.application is not None
         self._admins |= portal.owners(self.application)
         try:
-            await slash.sync(self, self._app.signatures)
+            await slash.sync(self.tree)
         except discord.HTTPException as error:
             log.warning("Slash commands were not updated: %s. Restart to try again.", error)
 
@@ -78,12 +91,27 @@ class Client(discord.AutoShardedClient):
         self._accepting = False
         if self._answering:
             await asyncio.wait(self._answering, timeout=seconds)
-        for task in self._answering:
-            task.cancel()
-        await asyncio.gather(*self._answering, return_exceptions=True)
+        await cancel(*self._answering)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s. Servers: %d.", self.user, len(self.guilds))
+        await self._app.membership.bot_left(
+            lambda server: server.isdecimal() and self.get_guild(int(server)) is None
+        )
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._app.membership.bot_left(lambda server: server == str(guild.id))
+
+    async def _belongs(self, server: str, member: str) -> bool | None:
+        if not (server.isdecimal() and member.isdecimal()):
+            return None  # They are the terminal's.
+        if (guild := self.get_guild(int(server))) is None:
+            return False if self.is_ready() else None
+        try:
+            await guild.fetch_member(int(member))
+        except DELIVERY_ERRORS as error:
+            return False if getattr(error, "code", 0) in _NOT_A_MEMBER else None
+        return True
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         error = sys.exception()
@@ -96,7 +124,7 @@ class Client(discord.AutoShardedClient):
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
         said = hear(message.content, self._prefix, self._own_ids(message.guild), direct)
-        if said is None or not self._is_new(message.id):
+        if said is None or not self.is_new(message.id):
             return
         allowed = DIRECT_PERMISSIONS if direct else _permissions_to_answer(message)
         if allowed is None:
@@ -123,61 +151,45 @@ class Client(discord.AutoShardedClient):
                 await responder.show(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if not self._is_new(interaction.id):
-            return
-        data: Mapping[str, Any] = interaction.data or {}
-        with self._tracked():
-            match interaction.type:
-                case discord.InteractionType.application_command:
-                    await self._run(interaction, data)
-                case discord.InteractionType.component:
-                    await self._press(interaction, data)
-                case discord.InteractionType.autocomplete:
-                    await self._complete(interaction, data)
+        if interaction.type is discord.InteractionType.component and self.is_new(interaction.id):
+            with self._tracked():
+                await self._press(interaction, interaction.data or {})
 
-    async def _run(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+    async def _run(
+        self, interaction: discord.Interaction, name: str, given: Mapping[str, object]
+    ) -> None:
         responder = InteractionResponder(interaction)
-        command = self._commands.get(data["name"])
-        if command is None:
-            await responder.show(_OUTDATED)
-            return
-        resolved, options = data.get("resolved", {}), data.get("options", [])
-        given = dict(iter(discord.app_commands.Namespace(interaction, resolved, options)))
         request = self._request(interaction, responder, "slash")
         for value in given.values():
             if isinstance(value, discord.Attachment):
                 request = replace(request, upload=_upload(value))
             elif isinstance(value, discord.Member | discord.User) and value != self.user:
                 request = replace(request, mentioned=_person(value))
-        work = partial(self._app.run, request, command.name, command.line(given))
-        await responder.answer(self._unless_busy(work, BUSY))
+        options = {option: value for option, value in given.items() if isinstance(value, str)}
+        work = partial(self._app.slash, request, name, options)
+        with self._tracked():
+            await responder.answer(self._unless_busy(work, BUSY))
 
     async def _press(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         message = interaction.message
         press = read_press(data["custom_id"], data.get("values", ()))
         if press is None or message is None:
             await InteractionResponder(interaction).show(_OUTDATED)
-        elif self._taps.seen((interaction.user.id, message.id), press):
+        elif self._taps.get((interaction.user.id, message.id)) == press:
             await InteractionResponder(interaction).defer()
         else:
+            self._taps[interaction.user.id, message.id] = press
             responder = InteractionResponder(interaction, press.asker)
             request = self._request(interaction, responder, "button")
             work = partial(self._app.press, request, press.code, press.values)
             await responder.answer(self._unless_busy(work, BUSY))
 
-    async def _complete(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        text = next(
-            (str(option["value"]) for option in data["options"] if option.get("focused")), ""
-        )
+    async def _complete(self, interaction: discord.Interaction, text: str) -> list[tuple[str, str]]:
         request = self._request(interaction, InteractionResponder(interaction), "slash")
-        suggestions: list[tuple[str, str]] = []
-        with suppress(TimeoutError):
+        with self._tracked(), suppress(TimeoutError):
             async with asyncio.timeout(_SUGGEST_SECONDS):
-                suggestions = await self._unless_busy(partial(self._app.suggest, request, text), [])
-        try:
-            await interaction.response.autocomplete(slash.choices(suggestions))
-        except DELIVERY_ERRORS as error:
-            log.warning("Suggestions could not be delivered (%s).", describe(error))
+                return await self._unless_busy(partial(self._app.suggest, request, text), [])
+        return []
 
     async def _unless_busy(self, work: Callable[[], Awaitable[T]], otherwise: T) -> T:
         if self._waiting >= _MOST_WAITING:
@@ -211,8 +223,11 @@ class Client(discord.AutoShardedClient):
     def _own_ids(self, guild: discord.Guild | None) -> list[int]:
         return [own.id for own in (self.user, guild and guild.self_role) if own]
 
-    def _is_new(self, event_id: int) -> bool:
-        return self._accepting and not self._events.seen(event_id)
+    def is_new(self, event_id: int) -> bool:
+        """Whether to answer this event. Discord can send one twice."""
+        new = self._accepting and event_id not in self._events
+        self._events[event_id] = True
+        return new
 
     @contextmanager
     def _tracked(self) -> Iterator[None]:
@@ -223,6 +238,26 @@ class Client(discord.AutoShardedClient):
             yield
         finally:
             self._answering.discard(task)
+
+
+class _Tree(discord.app_commands.CommandTree[Client]):
+    async def interaction_check(self, interaction: discord.Interaction[Client], /) -> bool:
+        return self.client.is_new(interaction.id)
+
+    async def on_error(
+        self,
+        interaction: discord.Interaction[Client],
+        error: discord.app_commands.AppCommandError,
+        /,
+    ) -> None:
+        if isinstance(error, discord.app_commands.CommandInvokeError):
+            log_fault(error.command.name, error.original, describe(error.original))
+        elif interaction.type is not discord.InteractionType.autocomplete:
+            await InteractionResponder(interaction).show(_OUTDATED)
+
+
+def _remembering(seconds: float) -> TTLCache[Any, Any]:
+    return TTLCache(_MOST_REMEMBERED, seconds, lambda: time.monotonic())
 
 
 def _permissions_to_answer(message: discord.Message) -> discord.Permissions | None:

@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
+import aiohttp
 import discord
-from discord.gateway import DiscordWebSocket
-from yarl import URL
 
+from bot.app import App
 from bot.discord import portal
 from bot.discord.client import Client
-from bot.remote.proxy import RemoteApp
 from bot.settings import Settings
+from bot.tasks import cancel
 
 log = logging.getLogger(__name__)
 
@@ -19,39 +20,43 @@ _FINISH_SECONDS = 1.0
 _DISCONNECT_SECONDS = 1.0
 
 
-async def serve(app: RemoteApp, settings: Settings) -> None:
-    """Open the application and serve it until cancelled, or until it or Discord fails."""
+async def serve(settings: Settings) -> None:
+    """Open the application and serve it until cancelled, or until Discord fails."""
     checking = asyncio.create_task(_check(settings))
     try:
-        await app.open(settings)
-        application = await checking
+        async with App.open(settings, limited=True) as app:
+            await _serve(app, settings, await checking)
     finally:
-        checking.cancel()
-        await asyncio.gather(checking, return_exceptions=True)
-    client = Client(app, settings, _announce(application, settings))
-    tasks = [asyncio.create_task(job) for job in (_connect(client, settings), app.watch())]
-    try:
-        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        ended.pop().result()
-    finally:
-        await client.finish(_FINISH_SECONDS)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        await _disconnect(client)
+        await cancel(checking)
+
+
+async def _serve(app: App, settings: Settings, application: discord.AppInfo) -> None:
+    async with aiohttp.TCPConnector(limit=0) as connector:
+        client = Client(app, settings, _announce(application, settings), connector)
+        connected = asyncio.create_task(_connect(client, settings))
+        watching = asyncio.create_task(app.watch())
+        try:
+            await asyncio.shield(connected)
+        finally:
+            await client.finish(_FINISH_SECONDS)
+            await cancel(connected, watching)
+            # A gateway that has gone silent would be given 30 s to say goodbye.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(client.close(), _DISCONNECT_SECONDS)
 
 
 async def _check(settings: Settings) -> discord.AppInfo:
     """Check that connecting can work."""
-    async with portal.signed_in(settings) as (client, application):
-        shards, gateway, starts = await client.http.get_bot_gateway()
+    async with portal.signed_in(settings) as (_, application):
+        gateway = await portal.get(settings, "gateway/bot")
+    starts, shards = gateway["session_start_limit"], gateway["shards"]
     if starts["remaining"] < shards:
         raise portal.PortalError(
             "The bot has used up today's connections, and one more would reset its token.",
             f"Start it again in {starts['reset_after'] // 60_000 + 1} minutes.",
         )
-    # discord.py would go to Discord's own gateway for a new session, whatever the API named.
-    DiscordWebSocket.DEFAULT_GATEWAY = URL(gateway)
+    if settings.discord_api:
+        portal.use_gateway(gateway["url"])
     return application
 
 
@@ -70,13 +75,5 @@ def _announce(application: discord.AppInfo, settings: Settings) -> bool:
 
 
 async def _connect(client: Client, settings: Settings) -> None:
-    with portal.plain_errors():
+    with portal.plain_errors(settings):
         await client.start(portal.token(settings))
-
-
-async def _disconnect(client: Client) -> None:
-    try:
-        await asyncio.wait_for(client.close(), _DISCONNECT_SECONDS)
-    except TimeoutError:
-        # A gateway that has gone silent would be given 30 s to say goodbye.
-        await client.http.close()

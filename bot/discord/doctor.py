@@ -1,6 +1,7 @@
 """Checking the Discord side of a set-up, without connecting the bot."""
 
 import asyncio
+from collections.abc import Sequence
 
 import discord
 
@@ -8,25 +9,24 @@ from bot.core.findings import Finding
 from bot.discord import portal
 from bot.settings import Settings
 
-_SERVERS_CHECKED = 200
-"""As many as Discord lists in one call."""
 
-
-def check_discord(settings: Settings) -> list[Finding]:
+def check_discord(settings: Settings, terms: Sequence[str] = ()) -> list[Finding]:
+    """`terms` are those of the imported sources that may not be shown to the public."""
     try:
-        return asyncio.run(_check(settings))
+        return asyncio.run(_check(settings, terms))
     except portal.PortalError as error:
         return [Finding(False, "Discord", error.cause, error.remedy)]
 
 
-async def _check(settings: Settings) -> list[Finding]:
+async def _check(settings: Settings, terms: Sequence[str]) -> list[Finding]:
     async with portal.signed_in(settings) as (client, application):
-        servers = await client.http.get_guilds(_SERVERS_CHECKED, with_counts=False)
+        servers = await portal.get(settings, "users/@me/guilds")
         granted = [(server["name"], int(server.get("permissions", 0))) for server in servers]
         return [
             Finding(True, "Token", f"Signs in as {client.user}."),
             _intent(application, settings.prefix),
             *_endpoint(application),
+            *_audience(application, terms),
             *_permissions(granted),
             Finding(True, "Invite link", portal.invite_link(application)),
         ]
@@ -45,6 +45,17 @@ def _endpoint(application: discord.AppInfo) -> list[Finding]:
     detail = "Discord sends slash commands and presses to a web address, and not to this bot."
     remedy = "Clear Interactions Endpoint URL under General Information in the developer portal."
     return [Finding(False, "Interactions", detail, remedy)]
+
+
+def _audience(application: discord.AppInfo, terms: Sequence[str]) -> list[Finding]:
+    if not (application.bot_public and terms):
+        return []
+    detail = f"Anyone can add the bot to their server, and see its data. {' '.join(terms)}"
+    remedy = (
+        "In the developer portal, set Install Link to None under Installation, then switch off "
+        "Public Bot under Bot."
+    )
+    return [Finding(False, "Public Bot", detail, remedy)]
 
 
 def _permissions(servers: list[tuple[str, int]]) -> list[Finding]:

@@ -1,10 +1,14 @@
 """The application as the developer portal has it: its token, intent, owners and invite link."""
 
+import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import Any
 
+import aiohttp
 import discord
-from discord.http import INTERNAL_API_VERSION, Route
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
 from yarl import URL
 
 from bot.discord.responder import NETWORK_ERRORS, describe
@@ -25,6 +29,11 @@ _TOKEN_REMEDY = (
     f"Open your application at {_PORTAL}, choose Bot, then Reset Token, "
     "and put DISCORD_TOKEN=the-token in .env."
 )
+_CERTIFICATE_REMEDY = (
+    'With python.org\'s build for macOS, run "Install Certificates.command" in its Applications '
+    "folder. Elsewhere, install the system's CA certificates, and check the clock."
+)
+_USER_AGENT = "DiscordBot (Forkcast, 0)"
 INTENT_REMEDY = (
     f"Open your application at {_PORTAL}, choose Bot, switch on Message Content Intent, "
     "and restart Forkcast."
@@ -47,7 +56,7 @@ def token(settings: Settings) -> str:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def plain_errors(settings: Settings) -> Iterator[None]:
     """Turn what discord.py raises on signing in or connecting into a cause and a remedy."""
     try:
         yield
@@ -60,8 +69,11 @@ def plain_errors() -> Iterator[None]:
             raise PortalError("Discord no longer accepts DISCORD_TOKEN.", _TOKEN_REMEDY) from None
         cause = f"Discord closed the connection for good, with code {error.code}."
         raise PortalError(cause, "Start Forkcast again.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        cause = f"Python cannot verify the certificate of {error.host}."
+        raise PortalError(cause, _CERTIFICATE_REMEDY) from None
     except (discord.HTTPException, discord.GatewayNotFound, *NETWORK_ERRORS) as error:
-        cause = f"Cannot reach Discord at {URL(Route.BASE).host} ({describe(error)})."
+        cause = f"Cannot reach Discord at {URL(_api_base(settings)).host} ({describe(error)})."
         remedy = "Check the network, and FORKCAST_DISCORD_API if it is set, then try again."
         raise PortalError(cause, remedy) from None
 
@@ -71,13 +83,29 @@ async def signed_in(settings: Settings) -> AsyncIterator[tuple[discord.Client, d
     """A client that uses the REST API only, and so spends none of the day's connections."""
     secret = token(settings)
     if settings.discord_api:
-        Route.BASE = _api_base(settings.discord_api)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        # discord.py has no setting for this, nor for the gateway below.
+        Route.BASE = _api_base(settings)
+    logging.getLogger("discord.client").addFilter(_is_not_about_voice)
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-        with plain_errors():
+        with plain_errors(settings):
             await client.login(secret)
             assert client.application is not None
             yield client, client.application
+
+
+async def get(settings: Settings, path: str) -> Any:
+    """A document of Discord's API, where discord.py's objects leave out what we need of it."""
+    headers = {"Authorization": f"Bot {token(settings)}", "User-Agent": _USER_AGENT}
+    with plain_errors(settings):
+        async with aiohttp.request(
+            "GET", f"{_api_base(settings)}/{path}", headers=headers, raise_for_status=True
+        ) as response:
+            return await response.json()
+
+
+def use_gateway(address: str) -> None:
+    """Start new sessions at a proxy's gateway. discord.py would go to Discord's own."""
+    DiscordWebSocket.DEFAULT_GATEWAY = URL(address)
 
 
 def reads_messages(application: discord.AppInfo) -> bool:
@@ -102,6 +130,11 @@ def invite_link(application: discord.AppInfo) -> str:
     return discord.utils.oauth_url(application.id, permissions=wanted)
 
 
-def _api_base(address: str) -> str:
+def _api_base(settings: Settings) -> str:
     """A bare host stands for the usual path on it."""
-    return address if URL(address).path != "/" else f"{address}/api/v{INTERNAL_API_VERSION}"
+    address = settings.discord_api or "https://discord.com"
+    return address if URL(address).path != "/" else f"{address}/api/v10"
+
+
+def _is_not_about_voice(record: logging.LogRecord) -> bool:
+    return "voice will NOT be supported" not in record.getMessage()

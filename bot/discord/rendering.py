@@ -9,7 +9,7 @@ import discord
 
 from bot.core.replies import Attachment, Poll, Reply, Section
 from bot.discord import layout
-from bot.discord.components import Controls
+from bot.discord.components import view_of
 from bot.discord.markup import inert, plain
 
 _COLOUR = 0xF28C28
@@ -25,7 +25,7 @@ class Rendered:
 
     content: str | None
     embeds: list[discord.Embed]
-    view: Controls
+    view: discord.ui.View
     files: list[discord.File]
     poll: discord.Poll | None
 
@@ -34,7 +34,7 @@ class Rendered:
         parts = {
             "content": self.content,
             "embeds": self.embeds,
-            "view": self.view if self.view.rows else None,
+            "view": self.view if self.view.children else None,
             "files": self.files,
             "poll": self.poll,
         }
@@ -58,7 +58,7 @@ def render(reply: Reply, asker: int, allowed: discord.Permissions) -> Rendered:
     return Rendered(
         content=None if allowed.embed_links else layout.whole(reply, 2000),
         embeds=[_embed(reply)] if allowed.embed_links else [],
-        view=Controls(reply, asker),
+        view=view_of(reply, asker),
         files=[discord.File(BytesIO(file.content), file.name) for file in reply.attachments],
         poll=_poll(reply.poll) if reply.poll else None,
     )

@@ -22,6 +22,8 @@ def describe(error: BaseException) -> str:
     """For a log. An error's own text can quote an address that holds an interaction's token."""
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, Discord's error code {error.code}"
+    if isinstance(error, aiohttp.ClientResponseError):
+        return f"HTTP {error.status}"
     return type(error).__name__
 
 

@@ -1,83 +1,101 @@
 """Slash commands, generated from the command registry."""
 
+import inspect
 import logging
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import discord
+from discord import app_commands
 
-from bot.core.spec import Option, Signature
+from bot.core.spec import Command
 from bot.discord.components import CHOICE_WIDTH, MAX_CHOICES
 from bot.discord.markup import length, plain
+from bot.discord.responder import describe
 
 log = logging.getLogger(__name__)
 
-_OPTION_TYPES = {
-    "text": discord.AppCommandOptionType.string,
-    "place": discord.AppCommandOptionType.string,
-    "flag": discord.AppCommandOptionType.boolean,
-    "member": discord.AppCommandOptionType.user,
-    "file": discord.AppCommandOptionType.attachment,
-}
-_IN_SERVERS_AND_DIRECT_MESSAGES = [0, 1]
-_INSTALLED_IN_SERVERS = [0]
-_DEFINING_FIELDS = frozenset(
-    {"name", "description", "type", "contexts", "integration_types"}
-    | {"options", "required", "autocomplete", "choices", "value"}
-)
+Run: TypeAlias = Callable[[discord.Interaction, str, Mapping[str, object]], Awaitable[None]]
+"""Answers the command of this name, given its options."""
+Complete: TypeAlias = Callable[[discord.Interaction, str], Awaitable[list[tuple[str, str]]]]
+"""Gives labels and values for a place's name so far."""
+
+_OPTION_TYPES = {"text": str, "place": str, "member": discord.User, "file": discord.Attachment}
 
 
-async def sync(client: discord.Client, commands: Sequence[Signature]) -> None:
+def slash_command(
+    command: Command, run: Run, complete: Complete
+) -> app_commands.Command[Any, ..., None]:
+    async def callback(interaction: discord.Interaction, **given: object) -> None:
+        await run(interaction, command.name, given)
+
+    async def suggest(
+        interaction: discord.Interaction, text: str
+    ) -> list[app_commands.Choice[str]]:
+        return choices(await complete(interaction, text))
+
+    # discord.py reads a command's options from its callback's signature.
+    parameter, options = inspect.Parameter, command.options
+    parameters = [parameter("interaction", parameter.POSITIONAL_OR_KEYWORD)] + [
+        parameter(
+            option.name,
+            parameter.KEYWORD_ONLY,
+            default=parameter.empty if option.required else None,
+            annotation=_OPTION_TYPES[option.kind],
+        )
+        for option in options
+    ]
+    callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    listed = {
+        option.name: [app_commands.Choice(name=label, value=label) for label in option.choices]
+        for option in options
+        if option.choices
+    }
+    app_commands.describe(**{o.name: plain(o.description, 100) for o in options})(callback)
+    app_commands.choices(**listed)(callback)
+    app_commands.autocomplete(**{o.name: suggest for o in options if o.kind == "place"})(callback)
+    return app_commands.Command(
+        name=command.name,
+        description=plain(command.summary, 100),
+        callback=callback,
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+    )
+
+
+async def sync(tree: app_commands.CommandTree[Any]) -> None:
     """Register the commands, unless Discord has them already: it limits changes per day."""
-    assert client.application_id is not None
-    wanted: list[Any] = [_definition(command) for command in commands]
-    present = await client.http.get_global_commands(client.application_id)
-    if _by_name(present) != _by_name(wanted):
-        await client.http.bulk_upsert_global_commands(client.application_id, wanted)
+    wanted = {
+        command.name: _essence(command.description, command.parameters)
+        for command in tree.get_commands()
+        if isinstance(command, app_commands.Command)
+    }
+    present = {c.name: _essence(c.description, c.options) for c in await tree.fetch_commands()}
+    if present != wanted:
+        await tree.sync()
         log.info("Registered %d slash commands.", len(wanted))
 
 
-def choices(suggestions: Iterable[tuple[str, str]]) -> list[discord.app_commands.Choice[str]]:
+def choices(suggestions: Iterable[tuple[str, str]]) -> list[app_commands.Choice[str]]:
     """(label, value) pairs for autocomplete. A value is never clipped: it would name nothing."""
     return [
-        discord.app_commands.Choice(name=plain(label, CHOICE_WIDTH) or "…", value=value)
+        app_commands.Choice(name=plain(label, CHOICE_WIDTH) or "…", value=value)
         for label, value in suggestions
         if length(value) <= CHOICE_WIDTH
     ][:MAX_CHOICES]
 
 
-def _definition(command: Signature) -> dict[str, Any]:
-    required_first = sorted(command.options, key=lambda option: not option.required)
-    return {
-        "type": discord.AppCommandType.chat_input.value,
-        "name": command.name,
-        "description": plain(command.summary, 100),
-        "options": [_option(option) for option in required_first],
-        "contexts": _IN_SERVERS_AND_DIRECT_MESSAGES,
-        "integration_types": _INSTALLED_IN_SERVERS,
-    }
+def _essence(description: str, options: Sequence[Any]) -> object:
+    """What our commands and Discord's copies of them both have."""
+    fields = ("name", "description", "type", "required", "autocomplete", "choices")
+    return description, [[getattr(option, name, None) for name in fields] for option in options]
 
 
-def _option(option: Option) -> dict[str, Any]:
-    fields = {
-        "type": _OPTION_TYPES[option.kind].value,
-        "name": option.name,
-        "description": plain(option.description, 100),
-        "required": option.required,
-        "autocomplete": option.kind == "place",
-        "choices": [{"name": choice, "value": choice} for choice in option.choices],
-    }
-    return {name: value for name, value in fields.items() if value}
+def _report_failed_suggestions(record: logging.LogRecord) -> bool:
+    """discord.py would log the error's own text, which can hold the interaction's token."""
+    if error := record.exc_info and record.exc_info[1]:
+        log.warning("Suggestions could not be delivered (%s).", describe(error))
+    return not error
 
 
-def _by_name(definitions: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    return {definition["name"]: _essence(definition) for definition in definitions}
-
-
-def _essence(part: Any) -> Any:
-    """Discord adds ids and defaults to a definition, and leaves out what is false or empty."""
-    if isinstance(part, list):
-        return [_essence(item) for item in part]
-    if isinstance(part, dict):
-        return {key: _essence(part[key]) for key in _DEFINING_FIELDS if part.get(key)}
-    return part
+logging.getLogger("discord.app_commands.tree").addFilter(_report_failed_suggestions)

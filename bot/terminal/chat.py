@@ -8,11 +8,11 @@ from contextlib import AsyncExitStack
 from bot.app import App
 from bot.core.replies import Reply
 from bot.settings import Settings
-from bot.terminal.conversation import Conversation, Seat
+from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_json, inert, show
 
 
-def chat(settings: Settings, seat: Seat, messages: Sequence[str], json: bool) -> None:
+def chat(settings: Settings, session: Session, messages: Sequence[str], json: bool) -> None:
     """Answer `messages` or, if there are none, each line of standard input."""
     # The loop runs only while a message is answered, so that waiting for a line of input needs no
     # thread and Ctrl-C ends it at once.
@@ -20,9 +20,9 @@ def chat(settings: Settings, seat: Seat, messages: Sequence[str], json: bool) ->
         stack = AsyncExitStack()
         app = runner.run(stack.enter_async_context(App.open(settings)))
         try:
-            conversation = Conversation(app, settings.prefix, seat, _show_progress)
-            if seat.reviewer is not None:
-                runner.run(conversation.check_seat())
+            conversation = Conversation(app, settings.prefix, session, _show_progress)
+            if session.reviewer is not None:
+                runner.run(conversation.check_session())
             if not messages and not json and sys.stdin.isatty() and sys.stdout.isatty():
                 from bot.terminal.prompt import converse
 

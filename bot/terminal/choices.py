@@ -27,7 +27,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Press:
+class Picked:
     code: str
     values: tuple[str, ...] = ()
 
@@ -64,7 +64,7 @@ def number_choices(reply: Reply) -> list[Row]:
     ]
 
 
-def pick(rows: list[Row], line: str) -> Press | None:
+def pick(rows: list[Row], line: str) -> Picked | None:
     """The press that `line` stands for; None if it is an ordinary message."""
     if not rows or not _PICKS.fullmatch(line):
         return None
@@ -75,10 +75,10 @@ def pick(rows: list[Row], line: str) -> Press | None:
     row = next(row for row in rows if numbers[0] in row.numbered)
     if row.menu is not None and row.takes_several and row.numbered.keys() >= set(numbers):
         codes = (row.numbered[number].code for number in numbers)
-        return Press(row.menu.code, tuple(code for code in codes if code))
+        return Picked(row.menu.code, tuple(code for code in codes if code))
     if len(numbers) > 1:
         raise ForkcastError("Those cannot be picked together. Type one number.")
-    return Press(row.numbered[numbers[0]].code)
+    return Picked(row.numbered[numbers[0]].code)
 
 
 def _actions(control: Menu | tuple[Action, ...]) -> tuple[Action, ...]:

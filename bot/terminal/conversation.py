@@ -22,7 +22,7 @@ _MENTION = re.compile(r"(?<!\S)@(\S.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Session:
     """Who speaks, and where."""
 
     name: str = "you"
@@ -32,9 +32,9 @@ class Seat:
 
 class Conversation:
     def __init__(
-        self, app: App, prefix: str, seat: Seat, progress: Callable[[Reply], Awaitable[None]]
+        self, app: App, prefix: str, session: Session, progress: Callable[[Reply], Awaitable[None]]
     ) -> None:
-        self.app, self.prefix, self.seat = app, prefix, seat
+        self.app, self.prefix, self.session = app, prefix, session
         self._progress = progress
         self._public_choices: list[Row] = []
         self._own_choices: dict[str, list[Row]] = {}
@@ -43,18 +43,18 @@ class Conversation:
     @property
     def request(self) -> Request:
         return Request(
-            member=_person(self.seat.name),
+            member=_person(self.session.name),
             via="terminal",
-            server=self.seat.server and f"terminal:{self.seat.server}",
-            private=self.seat.server is None,
+            server=self.session.server and f"terminal:{self.session.server}",
+            private=self.session.server is None,
             admin=True,
-            manager=self.seat.server is not None,
+            manager=self.session.server is not None,
             prefix=self.prefix,
-            reviewer=self.seat.reviewer,
+            reviewer=self.session.reviewer,
             progress=self._progress,
         )
 
-    async def check_seat(self) -> None:
+    async def check_session(self) -> None:
         """Fail now if no message could be answered, as for an unknown reviewer."""
         reply = await self.app.run(self.request, "help", "")
         if reply.problem:
@@ -71,11 +71,11 @@ class Conversation:
         except ForkcastError as error:
             return Answer(Reply(str(error), problem=True))
         choices = number_choices(reply)
-        in_channel = self.seat.server is not None
+        in_channel = self.session.server is not None
         if in_channel and not reply.private:
             self._public_choices, self._own_choices = choices, {}
         else:
-            self._own_choices[self.seat.name] = choices
+            self._own_choices[self.session.name] = choices
         files = tuple(_save(attachment) for attachment in reply.attachments)
         return Answer(reply, choices, files, whispered=in_channel and reply.private)
 
@@ -87,15 +87,14 @@ class Conversation:
 
     async def _reply(self, line: str) -> Reply:
         request = self.request
-        press = pick(self._own_choices.get(self.seat.name, self._public_choices), line)
+        press = pick(self._own_choices.get(self.session.name, self._public_choices), line)
         if press is not None:
             return await self.app.press(request, press.code, press.values)
         command, text = self.split(line)
         if command is not None and text.strip():
-            kinds = {option.kind for option in command.options}
-            if "file" in kinds:
+            if command.takes("file"):
                 return await self.app.run(replace(request, upload=_upload(text)), command.name, "")
-            if "member" in kinds and (mention := _MENTION.search(text)):
+            if command.takes("member") and (mention := _MENTION.search(text)):
                 request = replace(request, mentioned=_person(mention[1]))
                 return await self.app.run(request, command.name, text[: mention.start()].strip())
         reply = await self.app.message(request, self._unprefixed(line))
@@ -109,8 +108,8 @@ class Conversation:
     def _switch(self, name: str) -> Answer:
         if not name:
             raise ForkcastError(f"Say who speaks next, as in `{SWITCH} sam`.")
-        self.seat = Seat(name.removeprefix("@"), self.seat.server)
-        return Answer(Reply(f"You are now {self.seat.name}."))
+        self.session = Session(name.removeprefix("@"), self.session.server)
+        return Answer(Reply(f"You are now {self.session.name}."))
 
 
 def _save(attachment: Attachment) -> Path:

@@ -26,8 +26,8 @@ async def converse(conversation: Conversation) -> None:
         completer=_Completer(conversation), complete_while_typing=False, reserve_space_for_menu=4
     )
     while True:
-        seat = conversation.seat
-        speaker = inert(f"{seat.name} in {seat.server}" if seat.server else seat.name)
+        who = conversation.session
+        speaker = inert(f"{who.name} in {who.server}" if who.server else who.name)
         print()
         try:
             line = (await session.prompt_async([("bold ansigreen", f"{speaker}> ")])).strip()
@@ -59,6 +59,6 @@ class _Completer(Completer):
             yield completion
         conversation = self._conversation
         command, text = conversation.split(document.text_before_cursor)
-        if command and text and any(option.kind == "place" for option in command.options):
+        if command and text and command.takes("place"):
             for label, value in await conversation.app.suggest(conversation.request, text):
                 yield Completion(f"{inert(value)} ", -len(text), inert(label))

@@ -36,29 +36,18 @@ def _load(settings: Settings, after: Recommender | None) -> Recommender:
     recommender = generations.load(
         settings.data, lambda found: Recommender(found, settings.model, after)
     )
-    # A full collection would walk all of it while every reply waits. Frozen objects are skipped,
-    # and are still freed when their last reference goes.
-    gc.collect(1)
-    gc.freeze()
     _return_free_memory()
     return recommender
 
 
 def _release(idle: list[Recommender]) -> None:
     while idle:
-        parts = [weakref.ref(part) for part in _large_parts(idle[-1])]
+        model = weakref.ref(idle[-1].trained)
         idle.pop().close()
-        if any(part() is not None for part in parts):
+        if model() is not None:
             # Something in it refers to itself. One pause is better than a copy kept every night.
-            gc.unfreeze()
             gc.collect()
-            gc.freeze()
     _return_free_memory()
-
-
-def _large_parts(old: Recommender) -> tuple[object, ...]:
-    of_catalogue = (old.catalogue, old.reader, old.finder, old.linker)
-    return (old.trained, *of_catalogue) if old.owns_catalogue else (old.trained,)
 
 
 def _return_free_memory() -> None:

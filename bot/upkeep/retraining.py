@@ -9,9 +9,9 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeAlias
 
-from bot.processes import start_child
 from bot.settings import Settings
 from engine.core.errors import ForkcastError
 
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 Report: TypeAlias = Callable[[str], Awaitable[None]]
 
 _SECONDS_BETWEEN_REPORTS = 2
+_PACKAGE_ROOT = Path(__file__).parents[2]
 
 if sys.platform == "win32":
     _LOW_PRIORITY = subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -29,11 +30,16 @@ else:
 
 async def retrain_elsewhere(settings: Settings, report: Report, repair: bool = False) -> str:
     """Run the worker to its end and return its result. Cancelling this ends the worker."""
-    worker = await start_child(
-        "engine.training.worker",
-        _job(settings, repair),
-        environment=_thread_limits(),
-        flags=_LOW_PRIORITY,
+    environment = {
+        name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"
+    }
+    worker = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "engine.training.worker", _job(settings, repair)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        cwd=_PACKAGE_ROOT,  # Elsewhere, a folder named `engine` could be taken for ours.
+        env=environment | _thread_limits(),
+        creationflags=_LOW_PRIORITY,
     )
     try:
         assert worker.stdout is not None

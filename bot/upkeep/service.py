@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Self
@@ -11,6 +11,7 @@ from typing import Self
 from threadpoolctl import threadpool_limits
 
 from bot.settings import Settings
+from bot.tasks import cancel, repeat
 from bot.upkeep import memory
 from bot.upkeep.retraining import Report, retrain_elsewhere
 from engine.core.errors import ForkcastError
@@ -100,8 +101,8 @@ class Upkeep:
     async def watch(self) -> None:
         """Refresh and do the chores until cancelled. No failure ends it."""
         async with asyncio.TaskGroup() as group:
-            group.create_task(_repeat(self.refresh, _SECONDS_BETWEEN_LOOKS))
-            group.create_task(_repeat(self._chores_now, _SECONDS_BETWEEN_CHORES))
+            group.create_task(repeat(self.refresh, _SECONDS_BETWEEN_LOOKS))
+            group.create_task(repeat(self._chores_now, _SECONDS_BETWEEN_CHORES))
 
     async def do_chores(self, now: datetime) -> None:
         """Make the day's backup, and retrain once a night if there is something new to learn."""
@@ -115,14 +116,13 @@ class Upkeep:
         if night == self._night_done or self.retraining:
             return
         self._night_done = night
-        trained_at = self.recommender.trained.info.trained_at
+        trained_at = self.recommender.model_info()[1].trained_at
         if trained_at < night and await self._changed_since(trained_at - _LONGEST_TRAINING):
             log.info("Nightly retrain: %s", await self.retrain(_log_progress))
 
     async def close(self) -> None:
         if self._retrain is not None:
-            self._retrain.cancel()
-            await asyncio.gather(self._retrain, return_exceptions=True)
+            await cancel(self._retrain)
         for recommender in (*self._retired, self.recommender):
             recommender.close()
         self._blas.restore_original_limits()
@@ -148,17 +148,6 @@ class Upkeep:
     async def _changed_since(self, moment: datetime) -> bool:
         changed = await asyncio.to_thread(last_change, members_file.path_in(self._settings.data))
         return changed is not None and changed > moment.timestamp()
-
-
-async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
-    while True:
-        try:
-            await job()
-        except ForkcastError as error:
-            log.error("%s", error)
-        except Exception:
-            log.exception("A background job failed, and will be tried again")
-        await asyncio.sleep(seconds)
 
 
 async def _log_progress(text: str) -> None:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Listing, Reply
-from bot.core.worker import compute
 from bot.views import wording
 from bot.views.listings import figures, listings, open_menu, verdicts
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry, entries, reasoned_entries
+from engine.recommender.worker import compute
 from engine.search.hours import today
 
 RELATED = 3
@@ -42,7 +42,7 @@ async def card(context: Context, row: int) -> Reply:
         footer=wording.footer(context),
         controls=(
             star_buttons(context, row),
-            tuple(context.action(label, f"{line} {reference(place)}") for label, line in more),
+            tuple(context.action(label, name, reference(place)) for label, name in more),
             *open_menu(context, (other.row for other in related)),
         ),
     )
@@ -54,7 +54,9 @@ def star_buttons(context: Context, row: int, marked: float | None = None) -> tup
     return tuple(
         context.action(
             wording.stars(stars),
-            f"star {stars} {reference(context.view.place(row))}",
+            "star",
+            stars,
+            reference(context.view.place(row)),
             in_place=True,
             style="chosen" if stars == marked else "plain",
         )

@@ -6,12 +6,12 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Listing, Menu, Reply
-from bot.core.worker import compute
 from bot.views import wording
 from engine.core.geo import format_distance
 from engine.recommender import crowd
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry, entries, reasoned_entries
+from engine.recommender.worker import compute
 
 PAGE = 5
 """Places in one reply: what fits a phone's screen."""
@@ -28,8 +28,11 @@ async def verdicts(context: Context, rows: Sequence[int]) -> dict[int, Verdict]:
     """What the server's sharing members gave these places."""
     if not rows or context.company is None or not context.server.has_sharers:
         return {}
-    linker = context.recommender.linker
-    return await crowd.verdicts(context.store, context.company, linker, context.view, rows)
+    shared = await crowd.shared_ratings(context.store, context.company, context.profile, rows)
+    raters = (rating.member for ratings in shared.values() for rating in ratings)
+    if await context.departed(raters):
+        shared = await crowd.shared_ratings(context.store, context.company, context.profile, rows)
+    return {row: crowd.verdict_of(ratings) for row, ratings in shared.items()}
 
 
 async def listings(
@@ -91,13 +94,17 @@ def usual(context: Context, entry: Entry) -> list[str]:
     return [kind_and_place(entry), wording.reason(context, entry)]
 
 
-def place_choice(context: Context, row: int, line: str, *, in_place: bool = False) -> Action:
-    """A menu choice that runs `line` on a place."""
+def place_choice(
+    context: Context, row: int, name: str, *arguments: object, in_place: bool = False
+) -> Action:
+    """A menu choice that runs a command or step with a place as its last argument."""
     place = context.view.place(row)
     closed = " (closed)" if context.view.is_closed(row) else ""
     return context.action(
         place.name + closed,
-        f"{line} {reference(place)}",
+        name,
+        *arguments,
+        reference(place),
         in_place=in_place,
         detail=wording.where(place),
     )
@@ -108,10 +115,12 @@ def open_menu(context: Context, rows: Iterable[int]) -> tuple[Menu, ...]:
     return (Menu("Open or rate a place", choices),) if choices else ()
 
 
-def page_buttons(context: Context, step: str, page: int, text: str, more: bool) -> list[Action]:
-    """Back and More, which run `step` with the page number before `text`."""
+def page_buttons(
+    context: Context, step: str, page: int, more: bool, *arguments: object
+) -> list[Action]:
+    """Back and More, which run `step` with the page number before `arguments`."""
     turns = [("Back", page - 1)] * (page > 0) + [("More", page + 1)] * more
-    return [context.action(label, f"{step} {to} {text}", in_place=True) for label, to in turns]
+    return [context.action(label, step, to, *arguments, in_place=True) for label, to in turns]
 
 
 def start_button(context: Context) -> list[Action]:
@@ -128,7 +137,7 @@ async def paged(
     *,
     step: str,
     page: int,
-    text: str = "",
+    arguments: Sequence[object] = (),
     describe: Describe | None = None,
 ) -> Reply:
     """`head` with one page of `rows`, and the controls to open a place or turn the page."""
@@ -137,10 +146,18 @@ async def paged(
     on_page = rows[start : start + PAGE]
     build = entries if describe else reasoned_entries
     shown = await compute(build, context.profile, on_page)
-    buttons = tuple(page_buttons(context, step, page, text, more=len(rows) > start + PAGE))
+    buttons = tuple(page_buttons(context, step, page, len(rows) > start + PAGE, *arguments))
     return replace(
         head,
         places=await listings(context, shown, describe, first=start + 1),
         footer=wording.footer(context),
         controls=(*open_menu(context, on_page), *head.controls, *filter(None, [buttons])),
     )
+
+
+def many_menu(
+    context: Context, prompt: str, options: Sequence[str], chosen: Sequence[str], step: str
+) -> Menu:
+    """A menu to pick several from, which runs `step` with the picks."""
+    choices = (Action(name, name, "chosen" if name in chosen else "plain") for name in options)
+    return Menu(prompt, tuple(choices), context.action(prompt, step, in_place=True).code)

@@ -1,20 +1,20 @@
 """From what a member typed to the one place that they mean, asking when in doubt."""
 
-from bot.core.codes import is_reference, referenced
+from bot.core.codes import is_reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
-from bot.core.worker import compute
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
 from engine.core.errors import ForkcastError
+from engine.recommender.worker import compute
 from engine.search.results import Named
 
 
 async def look_up(context: Context, text: str, *, scored: bool = False) -> Named:
     if is_reference(text):
-        row = referenced(text, context.view)
+        row = context.row(text)
         return Named(context.view.place(row).name, (row,), certain=True)
-    return await compute(context.recommender.finder.name, text, context.asker, scored)
+    return await compute(context.finder.name, text, context.asker, scored)
 
 
 async def one_place(context: Context, command: str, text: str, *, sure: bool) -> int | Reply:
@@ -27,8 +27,10 @@ async def one_place(context: Context, command: str, text: str, *, sure: bool) ->
     return await ask_which(context, named, command)
 
 
-async def ask_which(context: Context, named: Named, line: str, purpose: str = "") -> Reply:
-    """Offer the candidates; picking one runs `line` on it."""
+async def ask_which(
+    context: Context, named: Named, command: str, *arguments: object, purpose: str = ""
+) -> Reply:
+    """Offer the candidates; picking one runs `command` with `arguments` and the place."""
     name = wording.clip(named.name, 60)
     if not named.rows:
         return Reply(
@@ -47,7 +49,9 @@ async def ask_which(context: Context, named: Named, line: str, purpose: str = ""
     if len(places) > MENU:
         notes.append("There are more than fit the menu: add the street or town to the name.")
     shown = await entries_for(context, named.rows[:PAGE])
-    choices = (place_choice(context, row, line, in_place=True) for row in named.rows[:MENU])
+    choices = (
+        place_choice(context, row, command, *arguments, in_place=True) for row in named.rows[:MENU]
+    )
     return Reply(
         title,
         notes=tuple(notes),

@@ -86,7 +86,7 @@ def reason(context: Context, entry: Entry) -> str:
 
 
 def footer(context: Context) -> str:
-    info = context.recommender.info
+    info = context.catalogue_info
     if "demo" in info.sources:
         dated = "Demo city: every place and review is fictional"
     elif info.data_date:

@@ -1,6 +1,6 @@
 """What is kept about members and servers.
 
-Preferences, Trail and Draft are stored as JSON, so their field names are part of the members
+Preferences and Trail are stored as JSON, so their field names are part of the members
 database's format: add fields with defaults, and rename none without a migration.
 """
 
@@ -13,6 +13,13 @@ from engine.core.places import Place
 
 DISLIKED_BELOW = 2.75
 """A rating under this takes the place out of the member's lists."""
+MOST_RATINGS = 20_000
+MOST_WANTS = 1000
+MOST_CORRECTIONS = 1000
+"""Of each kind, for one server or one member."""
+MOST_SKIPPED = 500
+ADDED = "added"
+"""The source of a place that a member added."""
 
 
 class Snapshot(msgspec.Struct, frozen=True, gc=False):
@@ -73,6 +80,8 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     """How much price matters: 0 not at all, 1 a little, 2 a lot."""
     units: str | None = None
     """Overrides the server's."""
+    at_tables: bool = False
+    """They have agreed that their diet and budget may shape a public table."""
     skipped: tuple[str, ...] = ()
     """Ids of the places that `!start` need not ask about again."""
 
@@ -92,6 +101,8 @@ class Member(msgspec.Struct, frozen=True):
     revision: int = 0
     preferences: Preferences = Preferences()
     trail: Trail = Trail()
+    has_corrections: bool = False
+    """They have added or closed places for themself alone."""
 
 
 class Server(msgspec.Struct, frozen=True):
@@ -114,6 +125,17 @@ class Holdings(msgspec.Struct, frozen=True):
     wants: tuple[Want, ...] = ()
 
 
+class Additions(msgspec.Struct, frozen=True):
+    """What an import would change for a member."""
+
+    ratings: tuple[Rating, ...] = ()
+    replaces: tuple[int, ...] = ()
+    """The serials of the ratings that go."""
+    wants: tuple[Snapshot, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    preferences: Preferences | None = None
+
+
 class SharedRating(msgspec.Struct, frozen=True, gc=False):
     place: Snapshot
     member: str
@@ -121,7 +143,7 @@ class SharedRating(msgspec.Struct, frozen=True, gc=False):
     stars: float
 
 
-class Tally(msgspec.Struct, frozen=True, gc=False):
+class RatingTotal(msgspec.Struct, frozen=True, gc=False):
     """A server's shared ratings of one place, added up."""
 
     place: Snapshot
@@ -132,20 +154,3 @@ class Tally(msgspec.Struct, frozen=True, gc=False):
 class Seat(msgspec.Struct, frozen=True, gc=False):
     member: str
     nickname: str
-
-
-class DraftRow(msgspec.Struct, frozen=True, gc=False):
-    """One rating from an uploaded file."""
-
-    place: Snapshot
-    """The place that it matched; as the file gave it if there is doubt, or no match."""
-    stars: float
-    rated_at: int | None
-    candidates: tuple[Snapshot, ...] = ()
-
-
-class Draft(msgspec.Struct, frozen=True):
-    """An uploaded file's ratings, waiting for the member to confirm them."""
-
-    matched: tuple[DraftRow, ...] = ()
-    doubtful: tuple[DraftRow, ...] = ()

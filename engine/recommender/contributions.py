@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.dataset import History
+from engine.core.members import ADDED
 from engine.recommender.linking import Linker, history_of
 from engine.store.members.ratings import ratings_by_member
 
@@ -25,7 +26,7 @@ def read_contributions(
     for ratings in ratings_by_member(members_path):
         links = [(linker.row(rating.place, view), rating) for rating in ratings]
         found.ratings += len(links)
-        found.unlinked += sum(row is None and r.place.source != "added" for row, r in links)
+        found.unlinked += sum(row is None and r.place.source != ADDED for row, r in links)
         newest = {row: rating for row, rating in links if row is not None}
         usable = {row: r for row, r in newest.items() if include_messages or r.given != "message"}
         if usable:

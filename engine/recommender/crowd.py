@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.core.catalogue import View
-from engine.recommender.linking import Linker
+from engine.core.members import SharedRating
+from engine.recommender.profile import Profile
+from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 from engine.store.members.sharing import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
@@ -21,32 +22,32 @@ class Verdict:
     """Nicknames and their stars, newest first."""
 
 
-async def verdicts(
-    store: MemberStore, server: str, linker: Linker, view: View, rows: Sequence[int]
-) -> dict[int, Verdict]:
-    """For those of `rows` that a sharing member rated."""
+async def shared_ratings(
+    store: MemberStore, server: str, profile: Profile, rows: Sequence[int]
+) -> dict[int, list[SharedRating]]:
+    """The ratings of those of `rows` that a sharing member rated, newest first."""
+    linker, view = profile.linker, profile.view
     if (former := linker.former_ids) is None:
         former = await asyncio.to_thread(linker.read_former_ids, store.path)
     ids = {place_id for row in rows for place_id in (view.place(row).id, *former.get(row, ()))}
     given = defaultdict(list)
     for shared in await store.sharing.ratings_of(server, ids):
-        given[linker.row(shared.place, view)].append((shared.nickname, shared.stars))
-    return {
-        row: Verdict(sum(stars for _, stars in all_) / len(all_), len(all_), tuple(all_))
-        for row in rows
-        if (all_ := given.get(row))
-    }
+        given[profile.row_of(shared.place)].append(shared)
+    return {row: given[row] for row in rows if row in given}
 
 
-async def favourites(
-    store: MemberStore, server: str, linker: Linker, view: View
-) -> dict[int, Verdict]:
+def verdict_of(ratings: Sequence[SharedRating]) -> Verdict:
+    given = tuple((rating.nickname, rating.stars) for rating in ratings)
+    return Verdict(sum(stars for _, stars in given) / len(given), len(given), given)
+
+
+async def favourites(store: MemberStore, server: str, profile: Profile) -> dict[int, Verdict]:
     """Open places that sharing members liked, best first. One rave counts for less than three."""
     tallies = await store.sharing.favourites(server, MOST_FAVOURITES)
-    rows = await asyncio.to_thread(lambda: [linker.row(tally.place, view) for tally in tallies])
+    rows = await compute(lambda: [profile.row_of(tally.place) for tally in tallies])
     sums: dict[int, tuple[float, int]] = {}
     for row, tally in zip(rows, tallies, strict=True):
-        if row is not None and not view.is_closed(row):
+        if row is not None and not profile.view.is_closed(row):
             total, count = sums.get(row, (0.0, 0))
             sums[row] = (total + tally.total, count + tally.count)
     score = {

@@ -3,12 +3,14 @@
 import asyncio
 import csv
 import io
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import TypeAlias
 
 import msgspec
 
+from engine.core.drafts import Draft
 from engine.core.members import Holdings, Member, Rating, Snapshot
 from engine.core.spreadsheet import safe_cell
 from engine.store.members import MemberStore
@@ -17,17 +19,24 @@ COLUMNS = (
     *("kind", "name", "stars", "date", "address", "city", "latitude", "longitude"),
     *("source", "id", "given", "predicted", "value"),
 )
+FILE_NAME = "forkcast-export.csv"
+OWN = "just you"
+"""The `given` cell of a place that was added or closed for the member alone."""
+_ZIPPED_ABOVE = 9_000_000
+"""Discord takes files of up to 10 MiB."""
 
 Record: TypeAlias = Mapping[str, object]
 
 
-async def export(store: MemberStore, member: Member, held: Holdings) -> bytes:
+async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[str, bytes]:
+    """The file's name and content."""
     replaced = await store.ratings.replaced(member.id)
     others: list[Record] = [{"kind": "member", "id": member.id}, *_profile(member)]
     others += [_place("to try", want.place) for want in held.wants]
     for made in await store.servers.authored(member.id):
-        details = ", ".join([*made.categories, *(["$" * made.price] if made.price else [])])
-        scope = f"server {made.server}" if made.server else "just you"
+        separator = "; " if any("," in name for name in made.categories) else ", "
+        details = separator.join([*made.categories, *(["$" * made.price] if made.price else [])])
+        scope = f"server {made.server}" if made.server else OWN
         others.append(
             {**_place(f"{made.kind} place", made.place), "given": scope, "value": details}
         )
@@ -35,14 +44,16 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> bytes:
         others.append({"kind": "sharing in server", "id": server, "name": nickname})
     for nickname, joined_at in await store.sharing.parties_of(member.id):
         others.append({"kind": "joined a table", "name": nickname, "date": _date(joined_at)})
-    if pending := await store.profiles.draft(member.id):
-        for row in (*pending[1].matched, *pending[1].doubtful):
-            others.append({**_place("unconfirmed import", row.place), "stars": row.stars})
+    _, draft = await store.profiles.draft(member.id) or ("", Draft())
 
     def records() -> Iterator[Record]:
         yield from (_rating("rating", rating) for rating in held.ratings if rating.serial)
         yield from (_rating("replaced rating", rating) for rating in replaced)
         yield from others
+        for row in (*draft.matched, *draft.doubtful):
+            yield {**_place("unconfirmed import", row.place), "stars": row.stars}
+        for place in (*draft.wants, *(correction.place for correction in draft.corrections)):
+            yield _place("unconfirmed import", place)
 
     return await asyncio.to_thread(_write, records())
 
@@ -80,11 +91,17 @@ def _date(seconds: int) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat()
 
 
-def _write(records: Iterable[Record]) -> bytes:
+def _write(records: Iterable[Record]) -> tuple[str, bytes]:
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for record in records:
         writer.writerow({k: safe_cell(v) if isinstance(v, str) else v for k, v in record.items()})
     # The byte-order mark is how Excel learns that the file is UTF-8.
-    return text.getvalue().encode("utf-8-sig")
+    content = text.getvalue().encode("utf-8-sig")
+    if len(content) <= _ZIPPED_ABOVE:
+        return FILE_NAME, content
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(FILE_NAME, content)
+    return FILE_NAME.replace(".csv", ".zip"), packed.getvalue()

@@ -1,8 +1,9 @@
 """Choosing for several people at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -28,29 +29,47 @@ class Choice:
     wanted: bool
 
 
-def joint_asker(asker: Asker, profiles: Sequence[Profile]) -> Asker:
-    """Everyone's diet and the tightest budget, from the first person's metro area if the server
-    has none. `somewhere new` means new to all."""
-    diets = dict.fromkeys(diet for profile in profiles for diet in profile.preferences.diets)
-    budgets = [p.preferences.budget for p in profiles if p.preferences.budget is not None]
-    home = profiles[0].preferences.home
-    elsewhere = home and asker.area and home.metro != asker.area.metro
+@dataclass(frozen=True, slots=True)
+class Diner:
+    """All that a table may use of one person. Whatever shapes a public list can be read off it."""
+
+    predict: Callable[[Ints], Floats]
+    """Their predictions, which the table shows."""
+    public: Profile
+    """Their profile if they share, and otherwise a stranger's."""
+    needs: Standing
+    """Their diet and budget, if they share or have agreed to this."""
+
+    @classmethod
+    def of(cls, profile: Profile, shares: bool, stranger: Profile) -> Self:
+        preferences = profile.preferences
+        agreed = shares or preferences.at_tables
+        needs = Standing(preferences.diets, preferences.budget) if agreed else Standing()
+        return cls(profile.scorer.predict, profile if shares else stranger, needs)
+
+
+def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:
+    """`asker` with everyone's diet and the tightest budget. `somewhere new` means new to all."""
+    diets = dict.fromkeys(diet for diner in diners for diet in diner.needs.diets)
+    budgets = [diner.needs.budget for diner in diners if diner.needs.budget is not None]
+    elsewhere = asker.home and asker.area and asker.home.metro != asker.area.metro
     return replace(
         asker,
-        home=None if elsewhere else home,
+        home=None if elsewhere else asker.home,
         private=False,
-        rated=np.unique(np.concatenate([profile.history.places for profile in profiles])),
+        rated=np.unique(np.concatenate([diner.public.history.places for diner in diners])),
         standing=Standing(tuple(diets), min(budgets, default=None)),
     )
 
 
-def shortlist(found: Found, profiles: Sequence[Profile], count: int) -> list[Choice]:
+def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]:
     """The places where the least happy person is happiest, among those the group might go to.
 
-    score = 4 x (lowest prediction, up to 4.3, + 0.4 if anyone wants to try it) + mean appeal
+    score = 4 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list) + mean rank score
 
-    A place that anyone disliked is out. All profiles must share one view.
+    A place that a sharing member disliked is out. All diners must share one view.
     """
+    profiles = [diner.public for diner in diners]
     view = profiles[0].view
     flags = np.zeros(len(view), dtype=np.int8)
     flags[[row for profile in profiles for row in profile.wants]] = 1
@@ -61,10 +80,10 @@ def shortlist(found: Found, profiles: Sequence[Profile], count: int) -> list[Cho
     context = situation(found) - _TIER_STEP * found.tier
     kept = _contenders(found, profiles, flags, context)
     rows, wanted = found.rows[kept], flags[kept] > 0
-    predicted = np.array([profile.scorer.predict(rows) for profile in profiles])
-    appeal = np.mean([profile.rank_score(rows) for profile in profiles], axis=0)
+    predicted = np.array([diner.predict(rows) for diner in diners])
+    ranked = np.mean([profile.rank_score(rows) for profile in profiles], axis=0)
     least = np.minimum(predicted.min(axis=0), CONTENT_STARS)
-    score = STARS_WEIGHT * (least + WANTED_STARS * wanted) + appeal + context[kept]
+    score = STARS_WEIGHT * (least + WANTED_STARS * wanted) + ranked + context[kept]
     choices = []
     for index in islice(one_per_chain(-score, view.column("chain", rows)), count):
         row, each = int(rows[index]), tuple(predicted[:, index].tolist())

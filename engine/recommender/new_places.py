@@ -1,48 +1,114 @@
-"""Reading a member's description of a place that the catalogue lacks."""
+"""Turning a member's description of a place that the catalogue lacks into a correction."""
 
+import hashlib
+import itertools
 import re
-import secrets
+
+import msgspec
 
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.members import Correction, Snapshot
+from engine.core.members import ADDED, Correction, Snapshot
 from engine.core.text import fold
 from engine.search.finder import Finder
 from engine.search.results import Asker
 
 LONGEST_NAME = 80
+MOST_DETAILS = 10
+_SEPARATOR = r"[,|;\n]"
+_QUOTED_NAME = re.compile(rf'\s*["“„](.+?)["”“]\s*(?:{_SEPARATOR}|$)(.*)', re.DOTALL)
 
 
-def describe_new_place(text: str, finder: Finder, asker: Asker) -> Correction:
-    """From the name, then cuisines, an address, a town and a price in any order, by commas."""
-    name, *details = (" ".join(part.split()) for part in re.split(r"[,|;\n]", text))
-    if not fold(name) or len(name) > LONGEST_NAME:
+class PlaceDetails(msgspec.Struct, frozen=True):
+    """What a member says of a place. What they leave out is empty."""
+
+    name: str = ""
+    cuisine: str = ""
+    """One or more, separated by commas."""
+    address: str = ""
+    """The street, the town or both, separated by a comma."""
+    price: int | None = None
+
+
+def read_details(line: str, finder: Finder) -> PlaceDetails:
+    """From the name, then cuisines, an address, a town and a price in any order, by commas.
+
+    A name that holds a comma goes in double quotes.
+    """
+    quoted = _QUOTED_NAME.fullmatch(line)
+    name, rest = quoted.groups() if quoted else re.split(_SEPARATOR, f"{line},", maxsplit=1)
+    price, cuisines, located = None, [], []
+    for detail in _items(rest):
+        if re.fullmatch(r"\${1,4}", detail):
+            price = len(detail)
+        elif not re.search(r"\d", detail) and finder.category(detail):
+            cuisines.append(detail)
+        else:
+            located.append(detail)
+    return PlaceDetails(name, ", ".join(cuisines), ", ".join(located), price)
+
+
+def new_place(details: PlaceDetails, owner: str, finder: Finder, asker: Asker) -> Correction:
+    """The place, with an id that it gets again if `owner` removes it and adds it back."""
+    nearby, metros = asker.home or asker.area, asker.view.catalogue.metros
+    metro = nearby.metro if nearby else metros[0] if len(metros) == 1 else ""
+    blank = Correction("added", Snapshot(ADDED, "", ""), metro, ("Restaurants",))
+    added = edited_place(blank, details, finder, asker)
+    identity = f"{owner} {fold(added.place.name)}, {fold(added.place.address)}, {added.place.city}"
+    digests = (hashlib.sha256(f"{n} {identity}".encode()).hexdigest() for n in itertools.count())
+    ids = (f"added-{digest[:10]}" for digest in digests)
+    unused = next(place_id for place_id in ids if asker.view.row_of(place_id) is None)
+    return msgspec.structs.replace(added, place=msgspec.structs.replace(added.place, id=unused))
+
+
+def edited_place(
+    old: Correction, details: PlaceDetails, finder: Finder, asker: Asker
+) -> Correction:
+    """`old` with the details that are given in place of its own."""
+    place = msgspec.structs.replace(
+        old.place, name=" ".join(details.name.split()) or old.place.name
+    )
+    if not fold(place.name) or len(place.name) > LONGEST_NAME:
         raise ForkcastError(
             f"Start with the place's name, of at most {LONGEST_NAME} characters: "
             "NAME, CUISINE, ADDRESS, TOWN, $$"
         )
-    price, categories, located = None, [], []
-    for detail in filter(None, details):
-        if re.fullmatch(r"\${1,4}", detail):
-            price = len(detail)
-        elif not re.search(r"\d", detail) and (category := finder.category(detail)):
-            categories.append(category)
-        else:
-            located.append(detail)
-    address, city, area = _situate(located, finder, asker)
-    _refuse_duplicate(name, address, city, finder, asker)
-    metros = asker.view.catalogue.metros
-    nearby = area or asker.home or asker.area
-    metro = nearby.metro if nearby else metros[0] if len(metros) == 1 else ""
-    position = (area.latitude, area.longitude) if area else (None, None)
-    place = Snapshot("added", f"added-{secrets.token_hex(5)}", name, address, city, *position)
-    return Correction("added", place, metro, (*dict.fromkeys(categories), "Restaurants"), price)
+    metro = old.metro
+    if parts := _items(details.address):
+        address, city, area = _situate(parts, finder, asker)
+        position = (area.latitude, area.longitude) if area else (None, None)
+        metro = area.metro if area else metro
+        place = Snapshot(ADDED, place.id, place.name, address, city, *position)
+    if place != old.place:
+        _refuse_duplicate(place, finder, asker)
+    categories = [_category(cuisine, finder) for cuisine in _items(details.cuisine)]
+    return msgspec.structs.replace(
+        old,
+        place=place,
+        metro=metro,
+        categories=(*dict.fromkeys(categories), "Restaurants") if categories else old.categories,
+        price=details.price or old.price,
+    )
+
+
+def _items(text: str) -> list[str]:
+    items = [" ".join(part.split()) for part in re.split(_SEPARATOR, text) if part.strip()]
+    if len(items) > MOST_DETAILS:
+        raise ForkcastError(f"That was not saved: give at most {MOST_DETAILS} details.")
+    return items
+
+
+def _category(cuisine: str, finder: Finder) -> str:
+    if (category := finder.category(cuisine)) is None:
+        raise ForkcastError(
+            f"That was not saved: “{cuisine[:60]}” is not a cuisine that I know. "
+            "Give a broader one, or leave it out."
+        )
+    return category
 
 
 def _situate(parts: list[str], finder: Finder, asker: Asker) -> tuple[str, str, Area | None]:
     """The address, the town, and the most exact area that the catalogue knows for them."""
-    if not parts:
-        return "", "", None
     town = finder.locate(parts[-1], asker) if not re.search(r"\d", parts[-1]) else None
     address = ", ".join(parts[:-1] if town else parts)
     exact = finder.locate(" ".join(parts), asker) if address else None
@@ -51,13 +117,18 @@ def _situate(parts: list[str], finder: Finder, asker: Asker) -> tuple[str, str, 
     return address, town.label if town else "", exact or town
 
 
-def _refuse_duplicate(name: str, address: str, city: str, finder: Finder, asker: Asker) -> None:
-    for row in finder.name(name, asker).rows:
+def _refuse_duplicate(place: Snapshot, finder: Finder, asker: Asker) -> None:
+    for row in finder.name(place.name, asker).rows:
         known = asker.view.place(row)
-        same_site = fold(address) in fold(known.address) and fold(city) in fold(known.city)
-        if fold(known.name) == fold(name) and same_site and not asker.view.is_closed(row):
+        if known.id == place.id or asker.view.is_closed(row):
+            continue
+        same_site = fold(place.address) in fold(known.address) and fold(place.city) in fold(
+            known.city
+        )
+        if fold(known.name) == fold(place.name) and same_site:
             where = ", ".join(filter(None, [known.address, known.city]))
+            change = " To change its details, use the edit command." * (known.source == ADDED)
             raise ForkcastError(
                 f"I already know {known.name}{f' ({where})' if where else ''}. For another "
-                "branch, give its address after a comma."
+                f"branch, give its address after a comma.{change}"
             )

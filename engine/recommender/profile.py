@@ -1,7 +1,7 @@
 """One member's ratings and preferences, linked to the places that they can see."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,14 @@ from rapidfuzz import fuzz, process
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import View
 from engine.core.dataset import History
-from engine.core.members import DISLIKED_BELOW, Correction, Holdings, Preferences, Rating, Want
+from engine.core.members import (
+    DISLIKED_BELOW,
+    Holdings,
+    Preferences,
+    Rating,
+    Snapshot,
+    Want,
+)
 from engine.core.text import fold
 from engine.ranking.trained import Scorer, Trained
 from engine.ranking.weights import THRIFT_PER_PRICE_STEP, USUAL_PRICE
@@ -27,8 +34,7 @@ def rows_of(rows: Iterable[int]) -> Ints:
 @dataclass(frozen=True, slots=True)
 class Profile:
     view: View
-    corrections: tuple[Correction, ...]
-    """Those that the view lays over the catalogue."""
+    linker: Linker
     preferences: Preferences
     holdings: Holdings
     links: tuple[int | None, ...]
@@ -45,7 +51,6 @@ class Profile:
         trained: Trained,
         linker: Linker,
         view: View,
-        corrections: tuple[Correction, ...],
         preferences: Preferences,
         holdings: Holdings,
         reviewer: int | None = None,
@@ -58,12 +63,15 @@ class Profile:
         }
         wanted = ((linker.row(want.place, view), want) for want in holdings.wants)
         wants = {row: want for row, want in wanted if row is not None}
-        rated = history_of(ratings)
-        history = History(
-            rated.places, rated.stars, preferences.liked, preferences.disliked, view.added, reviewer
+        history = replace(
+            history_of(ratings),
+            liked=preferences.liked,
+            disliked=preferences.disliked,
+            added=view.added,
+            reviewer=reviewer,
         )
         scorer = trained.scorer(history)
-        return cls(view, corrections, preferences, holdings, links, ratings, wants, history, scorer)
+        return cls(view, linker, preferences, holdings, links, ratings, wants, history, scorer)
 
     @property
     def disliked(self) -> Ints:
@@ -72,6 +80,12 @@ class Profile:
     @property
     def standing(self) -> Standing:
         return Standing(self.preferences.diets, self.preferences.budget, self.preferences.within_km)
+
+    def row_of(self, place: Snapshot) -> int | None:
+        return self.linker.row(place, self.view)
+
+    def has_namesake(self, row: int) -> bool:
+        return len(self.linker.matcher.match(self.view.place(row).name, guess=False).rows) > 1
 
     def serials(self, row: int) -> list[int]:
         """Every stored rating of a row. An import that merges two places leaves it with two."""

@@ -5,19 +5,18 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from engine.core.catalogue import Catalogue, View
+from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY, History
 from engine.core.errors import ForkcastError
-from engine.core.members import Correction, Holdings, Preferences, Rating, Snapshot
+from engine.core.members import Holdings, Member, Preferences, Rating, Server, Snapshot
 from engine.models.neighbors import SimilarReviewers, similar_reviewers
 from engine.ranking.trained import Trained
-from engine.recommender.corrections import corrected_view
-from engine.recommender.linking import Linker
+from engine.recommender.loaded import LoadedCatalogue
 from engine.recommender.profile import Profile, rows_of
-from engine.search.finder import Finder
+from engine.recommender.worker import compute
 from engine.search.results import Asker, Search, Standing
-from engine.store.catalogue import CatalogueInfo, CatalogueReader, read_catalogue, read_info
 from engine.store.generations import Generation
+from engine.store.model import ModelInfo
 
 MOST_RATERS = 150
 """How many of a place's latest raters are compared with a member."""
@@ -29,35 +28,49 @@ class Recommender:
     def __init__(
         self, generation: Generation, model: str = "default", after: "Recommender | None" = None
     ) -> None:
-        """A retrain leaves the catalogue as it was, so that is taken over from the one `after`."""
-        if after is not None and after.generation.catalogue != generation.catalogue:
-            after = None
+        """It shares the catalogue of the recommender that it comes `after`, if that is the same."""
+        same = after is not None and after.generation.catalogue == generation.catalogue
         self.generation: Generation = generation
-        self.info: CatalogueInfo = after.info if after else read_info(generation.catalogue)
-        self.catalogue: Catalogue = (
-            after.catalogue if after else read_catalogue(generation.catalogue)
+        self.loaded: LoadedCatalogue = (
+            after.loaded.share() if after and same else LoadedCatalogue(generation.catalogue)
         )
-        self.trained = Trained.open(generation.model, generation.catalogue, self.catalogue, model)
-        self.reader: CatalogueReader = (
-            after.reader if after else CatalogueReader(generation.catalogue)
-        )
-        self.finder: Finder = after.finder if after else Finder(self.catalogue, self.reader)
-        self.linker: Linker = after.linker if after else Linker(self.catalogue)
-        self.owns_catalogue = True
-        if after:
-            after.owns_catalogue = False
+        self.catalogue, self.reader = self.loaded.catalogue, self.loaded.reader
+        self.info, self.finder = self.loaded.info, self.loaded.finder
+        try:
+            self.trained = Trained.open(
+                generation.model, generation.catalogue, self.catalogue, model
+            )
+        except BaseException:
+            self.loaded.close()
+            raise
         self.has_prices = bool(self.catalogue.price.any())
 
     def close(self) -> None:
         self.trained.close()
-        if self.owns_catalogue:
-            self.reader.close()
+        self.loaded.close()
+
+    def model_info(self) -> tuple[str, ModelInfo]:
+        """The name of the model that predicts, and how it was trained."""
+        return self.trained.name, self.trained.info
+
+    async def with_current_areas(self, member: Member, server: Server) -> tuple[Member, Server]:
+        """The same two, with the home and the server's area under today's metro names."""
+        metros, preferences = self.loaded.metros, member.preferences
+        if metros.is_outdated(preferences.home):
+            home = await compute(metros.updated, preferences.home)
+            preferences = msgspec.structs.replace(preferences, home=home)
+            member = msgspec.structs.replace(member, preferences=preferences)
+        if metros.is_outdated(server.area):
+            server = msgspec.structs.replace(
+                server, area=await compute(metros.updated, server.area)
+            )
+        return member, server
 
     def profile(
         self,
         preferences: Preferences,
         holdings: Holdings,
-        corrections: tuple[Correction, ...] = (),
+        view: View | None = None,
         reviewer_id: str | None = None,
     ) -> Profile:
         """With `reviewer_id`, that reviewer's ratings in the data set come before the member's."""
@@ -70,9 +83,9 @@ class Recommender:
                 )
             ratings = (*self._reviewer_ratings(reviewer), *holdings.ratings)
             holdings = msgspec.structs.replace(holdings, ratings=ratings)
-        view = corrected_view(self.catalogue, self.linker, corrections)
+        view = view or self.loaded.plain_view
         return Profile.build(
-            self.trained, self.linker, view, corrections, preferences, holdings, reviewer
+            self.trained, self.loaded.linker, view, preferences, holdings, reviewer
         )
 
     def reviewer_history(self, reviewer: int) -> History:

@@ -82,11 +82,6 @@ class Forkcast:
     def children(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def host(self) -> psutil.Process:
-        """The process of a running bot that holds the application."""
-        [host] = psutil.Process(self.process.pid).children()
-        return host
-
     def interrupt(self) -> None:
         """Ctrl-C, which a terminal sends to the whole process group."""
         os.killpg(self.process.pid, signal.SIGINT)

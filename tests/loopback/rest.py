@@ -33,6 +33,9 @@ class Rest:
         self.connections_left = 1000
         self.failures: deque[int] = deque()
         """Statuses to give the next calls instead of serving them."""
+        self.public = True
+        self.departed: set[int] = set()
+        """Members who have left their server."""
         self.commands: list[Json] = []
         self.registrations = 0
         self.faults: list[str] = []
@@ -58,6 +61,7 @@ class Rest:
                 web.get("/gateway/bot", self._describe),
                 web.get(f"/applications/{payloads.BOT}/commands", self._describe),
                 web.put(f"/applications/{payloads.BOT}/commands", self._register),
+                web.get("/guilds/{server}/members/{member}", self._member),
                 web.post("/users/@me/channels", self._open_direct),
                 web.post("/channels/{channel}/messages", self._post),
                 web.patch("/channels/{channel}/messages/{message}", self._edit),
@@ -98,17 +102,24 @@ class Rest:
         answers = {
             "users/@me": payloads.user(payloads.BOT),
             "@me/guilds": self.servers(),
-            "applications/@me": payloads.application(self.flags),
+            "applications/@me": payloads.application(self.flags) | {"bot_public": self.public},
             "gateway/bot": {"url": self.gateway.url, "shards": 1, "session_start_limit": starts},
             f"{payloads.BOT}/commands": self.commands,
         }
         return json_response(answers["/".join(request.url.parts[-2:])])
+
+    async def _member(self, request: web.Request) -> web.Response:
+        member = int(request.match_info["member"])
+        if member in self.departed:
+            raise Refusal(404, 10007)
+        return json_response(payloads.member(member))
 
     async def _register(self, request: web.Request) -> web.Response:
         commands = await request.json()
         self._refuse_any(limits.command_faults(commands))
         self.registrations += 1
         added = {"version": "1", "nsfw": False, "default_member_permissions": None}
+        added |= {"application_id": str(payloads.BOT)}
         self.commands = [each | added | {"id": str(payloads.snowflake())} for each in commands]
         return json_response(self.commands)
 

@@ -54,6 +54,17 @@ def _delete(member: str, column: str, serials: Sequence[int]) -> Statement:
     return (sql, member, to_json(serials))
 
 
+def replacing_statements(
+    member: str, ratings: Sequence[Rating], replaces: Sequence[int]
+) -> list[Statement]:
+    """The statements that store ratings, and remove for good those with the given serials."""
+    return [
+        _delete(member, "replaced_by", replaces),
+        _delete(member, "serial", replaces),
+        _insert(member, ratings),
+    ]
+
+
 class RatingStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -77,19 +88,8 @@ class RatingStore:
             member=member,
         )
 
-    async def record_all(
-        self, member: str, ratings: Sequence[Rating], replaces: Sequence[int]
-    ) -> None:
-        """Store many ratings, all or none. Those that they replace are gone for good."""
-        await self._database.write(
-            _delete(member, "replaced_by", replaces),
-            _delete(member, "serial", replaces),
-            _insert(member, ratings),
-            member=member,
-        )
-
     async def remove(self, member: str, serials: Sequence[int]) -> None:
-        await self.record_all(member, (), serials)
+        await self._database.write(*replacing_statements(member, (), serials), member=member)
 
     async def confirm(self, member: str, serial: int, given: str) -> None:
         """Note that a rating was given again, another way."""

@@ -4,7 +4,14 @@ import msgspec
 
 from engine.core.geo import Area
 from engine.core.members import Correction, Snapshot
-from engine.store.members.database import SNAPSHOT, Database, Row, snapshot_values, to_json
+from engine.store.members.database import (
+    SNAPSHOT,
+    Database,
+    Row,
+    Statement,
+    snapshot_values,
+    to_json,
+)
 
 _CORRECTION = f"{SNAPSHOT}, kind, metro, categories, price, server"
 
@@ -13,6 +20,19 @@ def _correction(row: Row) -> Correction:
     kind, metro, categories, price, server, serial = row[7:]
     categories = msgspec.json.decode(categories, type=tuple[str, ...])
     return Correction(kind, Snapshot(*row[:7]), metro, categories, price, serial, server)
+
+
+def _values(correction: Correction) -> tuple[object, ...]:
+    details = (correction.metro, to_json(correction.categories), correction.price)
+    return (*snapshot_values(correction.place), correction.kind, *details, correction.server)
+
+
+def correction_statements(author: str, correction: Correction) -> list[Statement]:
+    insert = f"INSERT INTO corrections (member, {_CORRECTION}) VALUES (?{', ?' * 12})"
+    return [
+        (insert, None if correction.server else author, *_values(correction)),
+        ("INSERT INTO authors VALUES (last_insert_rowid(), ?)", author),
+    ]
 
 
 class ServerStore:
@@ -44,18 +64,26 @@ class ServerStore:
         )
         return tuple(map(_correction, rows))
 
-    async def correct(self, author: str, server: str | None, correction: Correction) -> int:
-        """Store a correction for a server or, with None, for its author alone."""
-        owner = None if server else author
-        place = snapshot_values(correction.place)
-        details = (correction.metro, to_json(correction.categories), correction.price)
-        insert = f"INSERT INTO corrections (member, {_CORRECTION}) VALUES (?{', ?' * 12})"
+    async def correct(self, author: str, correction: Correction) -> int:
+        """Store a correction, and return its serial."""
         return await self._database.write(
-            (insert, owner, *place, correction.kind, *details, server),
-            ("INSERT INTO authors VALUES (last_insert_rowid(), ?)", author),
-            member=owner,
-            server=server,
+            *correction_statements(author, correction),
+            member=None if correction.server else author,
+            server=correction.server,
         )
+
+    async def edit(self, member: str, correction: Correction) -> None:
+        """Replace the details of the correction with this one's serial."""
+        sql = f"UPDATE corrections SET ({_CORRECTION}) = (?{', ?' * 11}) WHERE serial = ?"
+        await self._database.write(
+            (sql, *_values(correction), correction.serial),
+            member=None if correction.server else member,
+            server=correction.server,
+        )
+
+    async def is_author(self, member: str, correction: Correction) -> bool:
+        sql = "SELECT 1 FROM authors WHERE correction = ? AND member = ?"
+        return bool(await self._database.read(sql, correction.serial, member))
 
     async def retract(self, member: str, correction: Correction) -> None:
         await self._database.write(

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Collection
 
-from engine.core.members import Seat, SharedRating, Snapshot, Tally
+from engine.core.members import RatingTotal, Seat, SharedRating, Snapshot
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, to_json
 
@@ -48,14 +48,15 @@ class SharingStore:
         """Newest first. CROSS JOIN makes SQLite start from the few places, not the many sharers."""
         rows = await self._database.read(
             f"SELECT {SNAPSHOT}, member, nickname, stars"
-            " FROM ratings CROSS JOIN sharing USING (member) WHERE place_id IN (SELECT value FROM json_each(?))"
+            " FROM ratings CROSS JOIN sharing USING (member)"
+            " WHERE place_id IN (SELECT value FROM json_each(?))"
             " AND server = ? AND replaced_by IS NULL ORDER BY serial DESC",
             to_json(list(place_ids)),
             server,
         )
         return [SharedRating(Snapshot(*row[:7]), *row[7:]) for row in rows]
 
-    async def favourites(self, server: str, limit: int) -> list[Tally]:
+    async def favourites(self, server: str, limit: int) -> list[RatingTotal]:
         rows = await self._database.scan(
             f"SELECT {SNAPSHOT}, sum(stars), count(*) FROM sharing CROSS JOIN ratings"
             " USING (member) WHERE server = ? AND replaced_by IS NULL"
@@ -66,7 +67,7 @@ class SharingStore:
             TALLY_PRIOR_WEIGHT,
             limit,
         )
-        return [Tally(Snapshot(*row[:7]), row[7], row[8]) for row in rows]
+        return [RatingTotal(Snapshot(*row[:7]), row[7], row[8]) for row in rows]
 
     async def seats(self, party: str) -> list[Seat]:
         rows = await self._database.read(

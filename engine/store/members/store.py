@@ -10,12 +10,26 @@ from msgspec.json import Decoder, decode
 
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.members import Holdings, Member, Preferences, Server, Snapshot, Trail, Want
+from engine.core.members import (
+    Additions,
+    Holdings,
+    Member,
+    Preferences,
+    Server,
+    Snapshot,
+    Trail,
+    Want,
+)
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row
-from engine.store.members.profiles import ProfileStore
-from engine.store.members.ratings import RATINGS_AS_JSON, RatingStore, ratings_from_json
-from engine.store.members.servers import ServerStore
+from engine.store.members.profiles import ProfileStore, preferences_statement, want_statements
+from engine.store.members.ratings import (
+    RATINGS_AS_JSON,
+    RatingStore,
+    ratings_from_json,
+    replacing_statements,
+)
+from engine.store.members.servers import ServerStore, correction_statements
 from engine.store.members.sharing import SharingStore
 
 Result = TypeVar("Result")
@@ -26,6 +40,7 @@ KEEP_SECONDS = 24 * 3600
 # Every request starts with these, so each is one query that returns one row.
 _MEET = """
     SELECT coalesce(members.revision, 0), coalesce(preferences, '{}'), coalesce(trail, '{}'),
+        EXISTS (SELECT 1 FROM corrections WHERE member = :member),
         here, coalesce(servers.revision, 0), coalesce(area, 'null'), coalesce(units, 'km'),
         EXISTS (SELECT 1 FROM sharing WHERE server = here AND member = :member),
         EXISTS (SELECT 1 FROM sharing WHERE server = here)
@@ -75,14 +90,16 @@ class MemberStore:
     async def meet(self, member: str, server: str | None) -> tuple[Member, Server]:
         """A member, and the server that they are in or, with None, the one that they last used."""
         trail = self.profiles.unsaved_trail(member)
-        ((revision, preferences, saved_trail, *there),) = await self._database.read(
+        ((revision, preferences, saved_trail, corrected, *there),) = await self._database.read(
             _MEET, member=member, server=server or (trail.server if trail else None)
         )
         server, server_revision, area, units, sharing, has_sharers = there
         preferences = _PREFERENCES.decode(preferences)
         area = _AREA.decode(area)
         return (
-            Member(member, revision, preferences, trail or _TRAIL.decode(saved_trail)),
+            Member(
+                member, revision, preferences, trail or _TRAIL.decode(saved_trail), bool(corrected)
+            ),
             Server(server, server_revision, area, units, bool(sharing), bool(has_sharers)),
         )
 
@@ -91,6 +108,16 @@ class MemberStore:
         return await self._database.load(
             lambda row: build(_holdings(row)), _HOLDINGS, member=member
         )
+
+    async def add_all(self, member: str, additions: Additions) -> None:
+        """Store what an import brings, all or none."""
+        statements = [
+            *replacing_statements(member, additions.ratings, additions.replaces),
+            *(each for place in additions.wants for each in want_statements(member, place)),
+            *(each for c in additions.corrections for each in correction_statements(member, c)),
+            *([preferences_statement(member, given)] if (given := additions.preferences) else []),
+        ]
+        await self._database.write(*statements, member=member)
 
     async def erase(self, member: str) -> None:
         self.profiles.drop_trail(member)

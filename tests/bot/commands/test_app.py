@@ -3,6 +3,7 @@ import pytest
 from bot.app import App
 from bot.commands.registry import BY_NAME, COMMANDS, FIRST, GROUPS, STEPS
 from bot.core.allowance import BURST
+from bot.core.requests import Upload
 from tests.talking import Speaker, ids, words
 
 AWKWARD = [
@@ -91,3 +92,36 @@ async def test_autocomplete_values_name_one_branch_exactly(app, ana):
     value = next(value for label, value in suggestions if "Mill Ave" in label)
     assert (await ana.do(f"rate {value} 4/5")).recorded.id == "burrito-barn-downtown"
     assert (await app.suggest(ana.request, ""))[0][1] == value
+
+
+@pytest.mark.parametrize(
+    "line", ["top mexican", "ratings thai", "forget yayoi", "export 2020", "status x", "taste bo"]
+)
+async def test_words_that_a_command_cannot_use_are_refused(ana, line):
+    assert (await ana.in_server().say(line)).problem
+
+
+async def test_a_member_is_refused_where_none_is_taken(ana, bo):
+    there = ana.in_server(mentioned=bo.request.member)
+    for name in ("ratings", "want", "forget", "pick"):
+        assert "does not take another member" in (await there.say(name)).title
+    assert "Erase" in (await ana.do("forget me")).title
+
+
+@pytest.mark.parametrize("caption", ["", "here are my ratings", "import my ratings"])
+async def test_a_file_needs_no_command(ana, caption):
+    async def read():
+        return b"name,stars\nYayoi,5\n"
+
+    reply = await ana.but(upload=Upload("mine.csv", 20, read)).do(caption)
+    assert reply.title == "1 rating in mine.csv"
+
+
+async def test_slash_options_stay_apart_and_travel_in_buttons(ana):
+    first = await ana.slash("find", query="mexican not", price="$$", sort="average")
+    assert all("Mexican" in p.lines[0] and p.figures.count("$") <= 2 for p in first.places)
+    second = await ana.press(first, "More")
+    assert second.title == first.title
+    assert max(p.average for p in second.places) <= min(p.average for p in first.places)
+    assert (await ana.slash("find", sort="backwards")).problem
+    assert (await ana.slash("rate", place="Pier 4", stars="2")).title == "Saved: 2 ★ for Pier 4"

@@ -1,12 +1,11 @@
+import pytest
+
 from bot.app import App
+from engine.recommender.contributions import read_contributions
 from engine.training.rebuild import import_data
-from tests.talking import Speaker, ids, words, write_places
+from tests.talking import Speaker, ids, names, words, write_places
 
 ZED = "add Zed's Noodles, thai, 12 Mill Ave, Juniper Bay, $$"
-
-
-def names(reply):
-    return [place.name for place in reply.places]
 
 
 async def test_an_added_place_is_found_rated_and_predicted_in_that_server_only(ana, bo):
@@ -62,3 +61,73 @@ async def test_corrections_survive_an_import(settings, tmp_path):
         ana = Speaker.named(app, "Ana").in_server()
         assert names(await ana.do("find")) == ["Zed's Noodles"]
         assert names(await ana.do("ratings")) == ["Zed's Noodles"]
+
+
+async def test_a_name_may_hold_a_comma(ana):
+    added = await ana.slash("add", name="Salt, Fat & Co", cuisine="thai, pizza", price="$$")
+    assert (added.title, added.places[0].lines[0]) == ("Added Salt, Fat & Co", "Thai, Pizza")
+    assert (await ana.do("add “Eat, Drink”, thai")).title == "Added Eat, Drink"
+    assert "not a cuisine" in (await ana.slash("add", name="Zed", cuisine="qqqq")).title
+    assert (await ana.slash("add", cuisine="thai")).problem
+
+
+async def test_an_edit_keeps_everyones_ratings_and_old_cards(ana, bo):
+    card = await ana.in_server().do("add Zeds Noodle")
+    await bo.in_server().do("rate zeds noodle 4", "want zeds noodle")
+    assert "Only its author" in (await bo.in_server().say("edit Zeds Noodle, thai")).title
+    assert (await ana.in_server().say("edit yayoi, thai")).problem
+    assert (await ana.in_server().say("edit Zeds Noodle")).problem
+
+    await ana.in_server().do("edit Zeds Noodle, thai, $$")
+    edited = await bo.in_server(manager=True).do("edit zeds noodle = Zed's, 12 Mill Ave")
+
+    assert edited.places[0].lines[:2] == ("Thai", "12 Mill Ave")
+    assert "$$" in edited.places[0].figures
+    assert names(await bo.in_server().do("ratings")) == names(await bo.do("want")) == ["Zed's"]
+    assert (await ana.in_server().press(card, "5 ★")).title == "Saved: 5 ★ for Zed's"
+
+
+async def test_a_place_that_is_removed_and_added_back_has_its_ratings(ana, bo):
+    added = await ana.in_server().do("add Zed Cafe")
+    await bo.in_server().do("rate zed cafe 4")
+    await ana.in_server().press(added, "Undo")
+    await ana.in_server().do("add Zed Cafe, thai")
+    await ana.in_server("two").do("add Zed Cafe")
+    assert names(await bo.in_server().do("ratings")) == ["Zed Cafe"]
+    assert names(await bo.in_server("two").do("ratings")) == []
+
+
+async def test_an_added_place_never_passes_its_ratings_to_a_namesake(ana, settings):
+    added = await ana.in_server().do("closed yayoi", "add Yayoi")
+    await ana.in_server().press(added, "1 ★")
+    assert names(await ana.in_server("two").do("ratings")) == []
+    catalogue = ana.app.upkeep.recommender.catalogue
+    assert read_contributions(settings.data / "members.db", catalogue, True).histories == []
+
+
+@pytest.mark.parametrize("where", ["", ", Smallton"])
+async def test_added_places_and_homes_follow_a_renamed_metro_area(settings, tmp_path, where):
+    def towns(**sizes):
+        positions = {"Smallton": 40.0, "Bigton": 40.05, "Farton": 30.0}
+        places = [
+            (
+                f"{town}{n}",
+                f"{town} {n}",
+                {"city": town, "latitude": positions[town], "longitude": 9},
+            )
+            for town, size in sizes.items()
+            for n in range(size)
+        ]
+        import_data(settings.data, [write_places(tmp_path / "b.json", *places)], replace=True)
+
+    towns(Smallton=3, Farton=3)
+    async with App.open(settings) as app:
+        ana = Speaker.named(app, "Ana").in_server(manager=True)
+        await ana.do("setup Smallton", f"add Zed Cafe, thai{where}")
+    towns(Smallton=3, Bigton=9, Farton=3)
+    async with App.open(settings) as app:
+        ana = Speaker.named(app, "Ana").in_server()
+        assert names(await ana.do("find thai")) == ["Zed Cafe"]
+        assert names(await ana.do("find thai in Bigton area")) == ["Zed Cafe"]
+        assert "Zed Cafe" not in names(await ana.do("find thai in Farton area"))
+        assert "Farton" not in words(await ana.do("find"))

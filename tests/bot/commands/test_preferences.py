@@ -1,21 +1,28 @@
 """`!prefs`, `!home` and `!setup`."""
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands.preference_text import THRIFT, apply_text
+from bot.commands.prefs import BUDGETS
 from bot.commands.registry import BY_NAME
+from bot.core.arguments import from_options
 from engine.core.errors import ForkcastError
 from engine.core.members import Preferences
 from engine.core.places import DIETS
+from engine.recommender.preferences import THRIFT, PreferenceChange, apply_change, read_change
 from tests.talking import words
 
 CUISINES = {"thai": "Thai", "pizza": "Pizza", "dim sum": "Dim Sum"}
 
 
 def read(text, **current):
-    return apply_text(text, Preferences(**current), "km", CUISINES.get)
+    return applied(msgspec.convert(read_change(text), PreferenceChange), **current)
+
+
+def applied(change, **current):
+    return apply_change(change, Preferences(**current), "km", CUISINES.get)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +58,12 @@ def test_a_cuisine_is_never_both_liked_and_disliked():
 
 @given(st.lists(st.sampled_from(DIETS), unique=True), st.integers(1, 3), st.integers(0, 2))
 def test_slash_options_mean_what_they_say(diets, budget, thrift):
-    values = {"diet": ", ".join(diets), "budget": "$" * budget, "price": THRIFT[thrift]}
-    result = read(BY_NAME["prefs"].signature.line(values))
+    values = {
+        "diet": ", ".join(diets),
+        "budget": list(BUDGETS)[budget - 1],
+        "price": THRIFT[thrift],
+    }
+    result = applied(**from_options(BY_NAME["prefs"], values))
     assert (set(result.diets), result.budget, result.thrift) == (set(diets), budget, thrift)
 
 

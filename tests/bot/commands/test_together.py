@@ -1,5 +1,8 @@
 """`!share`, `!top`, `!taste @member`, `!pick` and `!want`."""
 
+import pytest
+
+from bot.core.requests import Person
 from tests.talking import Speaker, ids, words
 
 
@@ -50,7 +53,7 @@ async def test_comparing_tastes_needs_both_to_share(ana, bo):
 
 
 async def test_a_table_honours_every_diet_and_veto_without_naming_them(app, ana, bo):
-    await bo.do("prefs vegetarian")
+    await bo.in_server().do("prefs vegetarian", "share on")
     opened = await ana.in_server().do("pick")
     both = await bo.in_server().press(opened, "Join")
     catalogue = app.upkeep.recommender.catalogue
@@ -82,7 +85,7 @@ async def test_a_table_avoids_what_one_person_would_hate(ana, bo):
 
 
 async def test_a_table_favours_a_to_try_list(ana):
-    table = await ana.in_server().do("pick thai")
+    table = await ana.in_server().do("share on", "pick thai")
     last = ids(table)[-1]
     wanted = await ana.in_server().do(f"want id:{last}")
     assert wanted.private
@@ -110,3 +113,54 @@ async def test_a_table_is_full_at_twenty(app, ana):
     table = await ana.in_server().do("pick thai")
     joins = [await Speaker.named(app, f"G{n}").in_server().press(table, "Join") for n in range(20)]
     assert [reply.problem for reply in joins] == [False] * 19 + [True]
+
+
+async def test_a_table_gives_away_nothing_of_a_member_who_does_not_share(app, ana, bo):
+    cy = Speaker.named(app, "Bo").but(member=Person("id-of-Cy", "Bo"))
+    opened = await ana.in_server().do("pick")
+    await bo.do("prefs vegan, budget $, price matters a lot", f"want id:{ids(opened)[-1]}")
+
+    with_bo = await bo.in_server().press(opened, "Join")
+    await bo.in_server().press(opened, "Leave")
+
+    assert words(with_bo) == words(await cy.in_server().press(opened, "Join"))
+
+
+async def test_a_place_does_not_vanish_when_someone_who_privately_rated_it_joins(ana, bo):
+    for search in ("yayoi", "pho 88 somewhere new"):
+        opened = await ana.in_server().do(f"pick {search}")
+        assert len(opened.places) < 5
+        await bo.do(f"rate id:{ids(opened)[0]} 1")
+        assert set(ids(await bo.in_server().press(opened, "Join"))) == set(ids(opened))
+
+
+async def test_a_diet_counts_at_a_table_once_its_owner_agrees_in_private(ana, bo):
+    await bo.do("prefs vegan")
+    there, opened = bo.in_server(), await ana.in_server().do("pick")
+    before = await there.press(opened, "Join")
+
+    question = await there.press(opened, "Use my diet")
+    assert question.private
+    assert ids(await there.press(opened, "Join")) == ids(before)
+    assert (await there.press(question, "Use them")).private
+
+    vegan = await there.press(opened, "Join")
+    assert ids(vegan) != ids(before)
+    assert "vegan" not in words(vegan)
+    await bo.do("prefs tables off")
+    assert ids(await there.press(opened, "Join")) == ids(before)
+
+
+async def test_the_tightest_budget_decides(ana, bo):
+    await ana.in_server().do("share on", "prefs budget $$$")
+    await bo.in_server().do("share on", "prefs budget $")
+    table = await bo.in_server().press(await ana.in_server().do("pick"), "Join")
+    assert [place.figures.count("$") for place in table.places] == [1] * 5
+
+
+async def test_a_table_shows_and_follows_the_lowest_prediction(ana, bo):
+    await bo.do("prefs dislike mexican", "rate casa paloma 1", "rate la brasa mexican grill 1")
+    table = await bo.in_server().press(await ana.in_server().do("pick mexican"), "Join")
+    for place in table.places:
+        each = [await who.predicted(place.id) for who in (ana, bo)]
+        assert place.predicted == pytest.approx(min(each), abs=1e-4) != max(each)

@@ -2,10 +2,10 @@
 
 import asyncio
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.commands.registry import COMMANDS
 from bot.core.replies import Action, Attachment, Menu, Poll, Reply
 from bot.discord import client, interaction_responder, responder
 from bot.discord.client import Client
@@ -17,9 +17,8 @@ SECRET = Reply("Secret", private=True)
 
 
 class ScriptedApp:
-    signatures = tuple(command.signature for command in COMMANDS)
-
     def __init__(self):
+        self.membership = AsyncMock()
         self.reply = CARD
         self.before_replying = None
         self.calls = []
@@ -30,7 +29,7 @@ class ScriptedApp:
             await self.before_replying(request)
         return self.reply
 
-    message = run = press = suggest = _answer
+    message = slash = press = suggest = _answer
 
     @property
     def request(self):

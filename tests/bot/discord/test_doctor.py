@@ -1,9 +1,13 @@
 import asyncio
+import ssl
+from types import SimpleNamespace
 
+import aiohttp
 import pytest
 from discord.http import Route
 
 from bot.discord.doctor import check_discord
+from bot.discord.portal import PortalError, plain_errors
 from bot.settings import Settings
 from tests.loopback.rest import TOKEN
 from tests.loopback.server import Loopback
@@ -16,9 +20,9 @@ async def discord(monkeypatch):
         yield discord
 
 
-async def failures(discord, token=TOKEN, api=None):
+async def failures(discord, token=TOKEN, api=None, terms=()):
     settings = Settings(token=token, discord_api=api or discord.api)
-    findings = await asyncio.to_thread(check_discord, settings)
+    findings = await asyncio.to_thread(check_discord, settings, terms)
     assert all(finding.remedy for finding in findings if not finding.ok)
     return [f"{finding.detail} {finding.remedy}" for finding in findings if not finding.ok]
 
@@ -51,3 +55,17 @@ async def test_an_outage(discord):
     discord.rest.failures.append(503)
     [failure] = await failures(discord)
     assert "Cannot reach Discord at 127.0.0.1 (HTTP 503" in failure
+
+
+async def test_a_public_bot_may_not_serve_restricted_data(discord):
+    [failure] = await failures(discord, terms=["For study only."])
+    assert "For study only." in failure
+    assert "switch off Public Bot" in failure
+    discord.rest.public = False
+    assert await failures(discord, terms=["For study only."]) == []
+
+
+def test_missing_certificates_are_not_blamed_on_the_network():
+    key = SimpleNamespace(host="discord.com", port=443, is_ssl=True)
+    with pytest.raises(PortalError, match="Install Certificates"), plain_errors(Settings()):
+        raise aiohttp.ClientConnectorCertificateError(key, ssl.SSLCertVerificationError())

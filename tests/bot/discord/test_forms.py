@@ -25,6 +25,7 @@ SCRIPT = (
     ("pick", {"query": "pizza"}, "pizza", "Table for 1"),
     ("top", {}, "", "favourites"),
     ("add", {"name": "Quince Cart", "cuisine": "thai"}, "Quince Cart, thai", "Added Quince Cart"),
+    ("edit", {"place": "quince cart", "price": "$"}, "quince cart, $", "Changed Quince Cart"),
     ("closed", {"place": "casa paloma"}, "casa paloma", "is marked closed"),
     ("import", {"file": UPLOAD}, "", "1 rating in ratings.csv"),
     ("export", {}, "", "Everything I hold"),

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import discord as discord_py
 import psutil
@@ -11,10 +11,11 @@ import pytest
 
 from engine.store import generations
 from tests.loopback.exchange import controls_of, text_of
-from tests.loopback.payloads import FIRST_MEMBER, OWNER
+from tests.loopback.payloads import FIRST_MEMBER, FIRST_SERVER, OWNER
 from tests.loopback.process import Forkcast
 from tests.loopback.rest import TOKEN
 from tests.loopback.server import Loopback
+from tests.operating import query
 
 ANA = FIRST_MEMBER
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -39,6 +40,11 @@ def stored(folder):
     with closing(sqlite3.connect(folder / "members.db")) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         return connection.execute("SELECT place_id, stars FROM ratings ORDER BY serial").fetchall()
+
+
+def is_retraining(process):
+    with suppress(psutil.NoSuchProcess):
+        return "engine.training.worker" in process.cmdline()
 
 
 async def until(condition):
@@ -136,56 +142,14 @@ async def test_it_stops_in_the_middle_of_a_retrain(discord, bot, data_folder, st
     served = generations.current(data_folder)
 
     await discord.say(OWNER, "!retrain")
-    host = bot.host()
-    await until(host.children)
-    [worker] = host.children()
+    await until(lambda: any(map(is_retraining, bot.children())))
+    [worker] = filter(is_retraining, bot.children())
     worker.suspend()  # So that it cannot finish first.
+    assert TOKEN not in worker.environ().values()
     stop(bot)
     assert await bot.ended(within=5) == 0
     assert not worker.is_running()
-    assert not host.is_running()
     assert generations.current(data_folder) == served
-
-
-@posix_only
-async def test_it_stops_in_time_when_the_application_hangs(bot):
-    host = bot.host()
-    host.suspend()
-    bot.process.terminate()
-    assert await bot.ended(within=5) == 0
-    assert not host.is_running()
-
-
-async def test_the_application_closes_when_the_bot_is_killed(discord, bot, data_folder):
-    await (await discord.say(ANA, "!rate yayoi 4")).reply("Yayoi")
-    bot.process.kill()
-    await bot.ended(within=10)  # The output ends once both processes have.
-    assert not (data_folder / "members.db-wal").exists()
-    assert stored(data_folder) == [("yayoi", 4)]
-
-
-async def test_the_bot_ends_with_a_failure_when_the_application_dies(bot):
-    bot.host().kill()
-    assert await bot.ended(within=10) == 1
-    assert "answers commands stopped" in bot.output.splitlines()[-1]
-
-
-@posix_only
-async def test_a_stalled_application_misses_no_deadline(discord, bot):
-    bot.host().suspend()
-    asked = await discord.slash(ANA, "rate", "yayoi")
-    await until(lambda: asked.deferred)
-    bot.host().resume()
-    await asked.reply("Yayoi")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads another process's libraries")
-async def test_one_process_has_the_token_and_the_other_the_engine(discord, bot):
-    await (await discord.slash(ANA, "find", "mexican")).reply("Casa Paloma")
-    processes = psutil.Process(bot.process.pid), bot.host()
-    assert [TOKEN in each.environ().values() for each in processes] == [True, False]
-    numpy = [any("numpy" in part.path for part in each.memory_maps()) for each in processes]
-    assert numpy == [False, True]
 
 
 async def test_it_serves_what_is_rebuilt_in_it_and_beside_it(discord, bot, data_folder):
@@ -209,7 +173,7 @@ async def test_it_serves_what_is_rebuilt_in_it_and_beside_it(discord, bot, data_
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="limits another process's files")
 async def test_a_full_disk_is_never_called_saved(discord, bot, data_folder):
     await (await discord.say(ANA, "!rate yayoi 4")).reply("Yayoi")
-    process = bot.host()
+    process = psutil.Process(bot.process.pid)
     usual = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (0, usual[1]))
     assert "not saved" in text_of(await (await discord.say(ANA, "!rate pho 88 3")).reply())
@@ -226,3 +190,23 @@ async def test_doctor_passes_a_sound_set_up(discord, data_folder):
     assert "oauth2/authorize?client_id=" in output
     assert TOKEN not in output
     assert discord.gateway.identifies == 0
+
+
+async def test_sharing_ends_when_the_member_or_the_bot_is_gone(discord, data_folder):
+    def sharing():
+        return [int(m) for (m,) in query(data_folder / "members.db", "SELECT member FROM sharing")]
+
+    ben = ANA + 1
+    async with Forkcast.bot(discord, data_folder):
+        for member in (ANA, ben):
+            await (await discord.slash(member, "share", "on")).reply("You share")
+        await (await discord.say(ANA, "!rate yayoi 5")).reply("Yayoi")
+        discord.rest.departed.add(ANA)
+        await (await discord.slash(ben, "top")).reply("None yet")
+        assert sharing() == [ben]
+        await discord.gateway.dispatch("GUILD_DELETE", {"id": str(FIRST_SERVER)})
+        await until(lambda: not sharing())
+
+    query(data_folder / "members.db", "INSERT INTO sharing VALUES ('5', '6', 'while it was off')")
+    async with Forkcast.bot(discord, data_folder):
+        await until(lambda: not sharing())

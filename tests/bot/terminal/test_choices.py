@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core.replies import Action, Menu, Reply
-from bot.terminal.choices import Press, number_choices, pick
+from bot.terminal.choices import Picked, number_choices, pick
 from engine.core.errors import ForkcastError
 
 UNDO = (Action("Undo", "undo"),)
@@ -20,27 +20,27 @@ def choose(line, *controls):
 
 
 def test_choices_are_numbered_in_order():
-    assert choose("2", BRANCHES, UNDO) == Press("south")
-    assert choose("3", BRANCHES, UNDO) == Press("undo")
+    assert choose("2", BRANCHES, UNDO) == Picked("south")
+    assert choose("3", BRANCHES, UNDO) == Picked("undo")
 
 
 def test_a_star_buttons_number_is_its_score_wherever_it_stands():
-    assert choose("4", UNDO, BRANCHES, stars("yayoi")) == Press("yayoi 4")
-    assert choose("6", UNDO, BRANCHES, stars("yayoi")) == Press("undo")
-    assert choose("5", stars("yayoi", [5, 3, 1])) == Press("yayoi 5")
+    assert choose("4", UNDO, BRANCHES, stars("yayoi")) == Picked("yayoi 4")
+    assert choose("6", UNDO, BRANCHES, stars("yayoi")) == Picked("undo")
+    assert choose("5", stars("yayoi", [5, 3, 1])) == Picked("yayoi 5")
 
 
 def test_beside_several_rows_of_stars_a_bare_score_picks_nothing():
     controls = (stars("yayoi"), stars("pier"), UNDO)
 
-    assert choose("24", *controls) == Press("pier 4")
+    assert choose("24", *controls) == Picked("pier 4")
     with pytest.raises(ForkcastError, match="no choice 4"):
         choose("4", *controls)
 
 
 def test_a_menu_can_take_several_numbers_or_none():
-    assert choose("2, 1 2", DIETS) == Press("diet", ("halal", "vegan"))
-    assert choose("3", DIETS) == Press("diet", ())
+    assert choose("2, 1 2", DIETS) == Picked("diet", ("halal", "vegan"))
+    assert choose("3", DIETS) == Picked("diet", ())
 
 
 def test_other_choices_are_picked_one_at_a_time():

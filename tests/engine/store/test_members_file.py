@@ -1,8 +1,10 @@
 import shutil
 import sqlite3
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -251,3 +253,105 @@ def test_only_the_owner_can_read_anything(folder):
     restore(folder)
 
     assert [p.name for p in (folder, *folder.rglob("*")) if p.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.parametrize("trace", ["has-members", "backups"])
+def test_a_missing_database_is_refused_until_its_traces_are_moved(folder, path, tmp_path, trace):
+    if trace == "backups":
+        members_file.back_up(folder)
+        (folder / "has-members").unlink()
+    for file in folder.glob("members.db*"):
+        file.unlink()
+
+    daily = partial(members_file.back_up_daily, now=NOON)
+    for job in (members_file.prepare, members_file.version, members_file.back_up, daily):
+        with pytest.raises(ForkcastError, match=f"missing.*forkcast restore.*{trace} elsewhere"):
+            job(folder)
+
+    (folder / trace).rename(tmp_path / "aside")
+    assert raters(members_file.prepare(folder)) == []
+
+
+def test_rotation_keeps_the_last_good_backup_and_restore_finds_it(folder, path):
+    members_file.back_up_daily(folder, NOON)
+    query(path, "DELETE FROM ratings")
+    for day in range(1, 20):
+        members_file.back_up_daily(folder, NOON + timedelta(days=day))
+
+    assert len(backups.listed(folder, "daily")) == backups.DAILY_KEPT + 1
+    restored = restore(folder)
+    assert (raters(path), restored.contents.ratings) == ([ANN, BEN], 2)
+    assert "holds no ratings" in restored.notes[0]
+
+
+def test_backups_from_the_future_neither_push_out_nor_outrank_the_others(folder, path):
+    for day in range(8):
+        members_file.back_up_daily(folder, NOON.replace(year=2999) + timedelta(days=day))
+    add_rating(folder, "later")
+    members_file.back_up_daily(folder, NOON)
+    query(path, "DELETE FROM ratings WHERE member = ?", ANN)
+    members_file.back_up_daily(folder, NOON + timedelta(days=1))
+
+    restored = restore(folder)
+
+    assert raters(path) == [BEN, "later"]
+    assert "dated in the future" in restored.notes[0]
+    assert "holds more" in restored.notes[-1]
+
+
+def test_erasing_reaches_backups_of_any_name_and_leaves_other_files(folder):
+    home = backups.folder_in(folder)
+    (home / "old").mkdir(parents=True)
+    named = [members_file.back_up(folder, home / name) for name in ("mine.db", "old/may.bak")]
+    query(home / "other.db", "CREATE TABLE notes (text)")
+    (home / "README").write_text("Ours")
+    made = backups.made_at(named[0])
+
+    members_file.erase(folder, ANN)
+
+    assert holding(folder, ANN) == []
+    assert [raters(path) for path in named] == [[BEN], [BEN]]
+    assert backups.made_at(named[0]) == made
+    assert {"other.db", "README"} <= {path.name for path in home.iterdir()}
+
+
+def test_erasing_a_stranger_writes_to_no_backup(folder):
+    backup = members_file.back_up(folder)
+    before = backup.read_bytes()
+
+    members_file.erase(folder, "stranger")
+    members_file.prepare(folder)
+
+    assert backup.read_bytes() == before
+
+
+@pytest.mark.parametrize("lost", ["members.db", "forgotten"])
+def test_a_restore_never_turns_sharing_back_on(folder, path, lost):
+    for member in (ANN, BEN):
+        query(path, "INSERT INTO sharing VALUES ('club', ?, 'name')", member)
+        query(path, """INSERT INTO members VALUES (?, 1, '{"at_tables":true}', '{}')""", member)
+    members_file.back_up(folder)
+    members_file.stop_sharing(folder, [(ANN, "club")])
+    (folder / lost).unlink()
+
+    restore(folder)
+
+    assert query(path, "SELECT member FROM sharing") == [(BEN,)]
+    assert query(path, "SELECT DISTINCT preferences FROM members") == [("{}",)]
+
+
+def test_sharing_again_outlasts_a_restart_and_a_restore(folder, path):
+    members_file.stop_sharing(folder, [(ANN, "club")])
+    query(path, "INSERT INTO sharing VALUES ('club', ?, 'name')", ANN)
+    members_file.back_up(folder)
+    restore(folder)
+
+    assert query(members_file.prepare(folder), "SELECT member FROM sharing") == [(ANN,)]
+
+
+def test_an_erasure_waits_for_a_write_under_way(folder, path):
+    with ThreadPoolExecutor(1) as thread, members_schema.write_lock(folder):
+        erasing = thread.submit(members_file.erase, folder, ANN)
+        assert not wait([erasing], timeout=0.2).done
+    erasing.result()
+    assert raters(path) == [BEN]

@@ -7,10 +7,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from benchmarks.mistyping import slip
-from engine.core.members import Rating, Snapshot
+from engine.core.members import Additions, Rating, Snapshot
 from engine.core.places import Place
 from engine.store.members import MemberStore
+from tests.engine.search.mistyping import slip
 from tests.loopback.exchange import Exchange, controls_of
 from tests.loopback.limits import EPHEMERAL, Json
 from tests.loopback.payloads import FIRST_MEMBER
@@ -18,7 +18,7 @@ from tests.loopback.server import Loopback
 
 # Shares of the traffic, in parts of 1,000. /forget is asked and not confirmed.
 MIX = {
-    "find": 280,
+    "find": 279,
     "autocomplete": 170,
     "press": 150,
     "rate with score": 110,
@@ -41,6 +41,7 @@ MIX = {
     "import": 2,
     "privacy": 2,
     "add": 1,
+    "edit": 1,
     "closed": 1,
     "forget": 1,
     "setup": 1,
@@ -79,7 +80,9 @@ class Traffic:
                     Rating(Snapshot.of(place), self._stars(), "button", now, 3.7, place.average)
                     for place in rated.values()
                 ]
-                await store.ratings.record_all(f"{id_prefix}{FIRST_MEMBER + number}", ratings, ())
+                await store.add_all(
+                    f"{id_prefix}{FIRST_MEMBER + number}", Additions(tuple(ratings))
+                )
                 total += len(ratings)
         return total
 
@@ -130,6 +133,7 @@ class Traffic:
             "rate with score": lambda: f"{self._full_name()} {self._stars():g}",
             "home": lambda: self._place().city,
             "add": lambda: f"Stall {next(self._stalls)}",
+            "edit": lambda: "Stall 1",
             **dict.fromkeys(("rate", "like"), self._typed_name),
             **dict.fromkeys(("why", "want", "unrate", "closed"), self._full_name),
         }

@@ -1,7 +1,8 @@
-"""Reading preferences from a line such as "vegan, budget $$, distance 3 km"."""
+"""Changing preferences, and reading a change from a line such as "vegan, budget $$"."""
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 import msgspec
 
@@ -16,28 +17,61 @@ NOTHING = ("none", "any", "clear", "off", "anywhere", "any price", "any distance
 EXAMPLE = "diet vegan, budget $$, distance 5 km, price matters a lot, like thai, dislike pizza"
 
 _TOPIC = re.compile(
-    r"\b(diet|budget|distance|within|(?<!any )price(?: matters)?|units|likes?|dislikes?)\b[:=]?"
+    r"\b(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
+    r"|likes?|dislikes?)\b[:=]?"
 )
 _THRIFT_WORDS = {"no": 0, "none": 0, "low": 1, "little": 1, "some": 1, "lot": 2, "high": 2}
 
 
-def apply_text(
-    text: str, current: Preferences, units: str, category: Callable[[str], str | None]
-) -> Preferences:
-    """`current` with what the text names changed. Nothing in the text is passed over."""
+class PreferenceChange(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The preferences to set; None leaves one as it is. The texts are in a member's own words."""
+
+    reset: bool = False
+    diet: str | None = None
+    budget: Literal[0, 1, 2, 3, 4] | None = None
+    """0 is any price."""
+    distance: str | None = None
+    thrift: Literal[0, 1, 2] | None = None
+    like: str | None = None
+    dislike: str | None = None
+    units: Literal["km", "mi"] | None = None
+    at_tables: bool | None = None
+
+
+def read_change(text: str) -> dict[str, object]:
+    """The fields of a PreferenceChange that a line gives. Nothing in it is passed over."""
     text = text.lower().strip()
     if text in ("clear", "reset"):
-        return Preferences(home=current.home, skipped=current.skipped)
+        return {"reset": True}
     bare, *rest = _TOPIC.split(text)
-    changes: dict[str, object] = {}
-    for value in _items(re.sub(r"\$+( or less)?", r",\g<0>,", bare)):
-        topic = _topic_of(value)
-        diets = changes.get("diets", ())
-        changes |= _read(topic, value, units, category)
-        if topic == "diet" and isinstance(diets, tuple):
-            changes["diets"] = tuple(dict.fromkeys((*diets, *_diets(value))))
-    for topic, value in zip(rest[::2], rest[1::2], strict=True):
-        changes |= _read(topic, value.strip(" ,;"), units, category)
+    items = [
+        (_topic_of(item), item) for item in _items(re.sub(r"\$+( or less)?", r",\g<0>,", bare))
+    ]
+    diets = [item for topic, item in items if topic == "diet"]
+    items += [("diet", ", ".join(diets))] if diets else []
+    items += zip(rest[::2], (value.strip(" ,;") for value in rest[1::2]), strict=True)
+    return dict(_read(topic, value) for topic, value in items)
+
+
+def apply_change(
+    change: PreferenceChange,
+    current: Preferences,
+    units: str,
+    category: Callable[[str], str | None],
+) -> Preferences:
+    if change.reset:
+        return Preferences(home=current.home, skipped=current.skipped)
+    plain = {name: getattr(change, name) for name in ("thrift", "units", "at_tables")}
+    changes = {name: value for name, value in plain.items() if value is not None}
+    if change.diet is not None:
+        changes["diets"] = _diets(change.diet)
+    if change.budget is not None:
+        changes["budget"] = change.budget or None
+    if change.distance is not None:
+        changes["within_km"] = _distance(change.distance.lower(), change.units or units)
+    for name, cuisines in (("liked", change.like), ("disliked", change.dislike)):
+        if cuisines is not None:
+            changes[name] = _cuisines(cuisines.lower(), category)
     changed = msgspec.structs.replace(current, **changes)
     # A cuisine cannot be both; what was just said wins.
     if "disliked" in changes:
@@ -59,28 +93,31 @@ def _topic_of(value: str) -> str:
     return "units" if parse_units(value) else "diet"
 
 
-def _read(
-    topic: str, value: str, units: str, category: Callable[[str], str | None]
-) -> dict[str, object]:
-    if topic == "diet":
-        return {"diets": _diets(value)}
+def _read(topic: str, value: str) -> tuple[str, object]:
     if topic == "budget" or (topic == "price" and "$" in value):
-        return {"budget": None if value in NOTHING else _budget(value)}
-    if topic in ("distance", "within"):
-        km = None if value in NOTHING else parse_distance(value, units)
-        if not km and value not in NOTHING:
-            raise _unclear(value, "a distance, such as 5 km or 2 miles")
-        return {"within_km": km}
+        return "budget", 0 if value in NOTHING else _budget(value)
     if topic == "units":
         if not (named := parse_units(value)):
             raise _unclear(value, "km or miles")
-        return {"units": named}
+        return "units", named
     if topic.startswith("price"):
         thrift = THRIFT.index(value) if value in THRIFT else _THRIFT_WORDS.get(value)
         if thrift is None:
             raise _unclear(value, "how much price matters: " + ", ".join(THRIFT))
-        return {"thrift": thrift}
-    return {"liked" if topic.startswith("like") else "disliked": _cuisines(value, category)}
+        return "thrift", thrift
+    if topic.startswith("table"):
+        if value not in ("on", "off", "yes", "no"):
+            raise _unclear(value, "on or off")
+        return "at_tables", value in ("on", "yes")
+    return "distance" if topic == "within" else topic.removesuffix("s"), value
+
+
+def _distance(value: str, units: str) -> float | None:
+    if value in NOTHING:
+        return None
+    if not (km := parse_distance(value, units)):
+        raise _unclear(value, "a distance, such as 5 km or 2 miles")
+    return km
 
 
 def _diets(value: str) -> tuple[str, ...]:

@@ -1,0 +1,32 @@
+"""An uploaded file's contents, waiting for the member to confirm them.
+
+A draft is stored as JSON: add fields with defaults, and rename none without a migration.
+"""
+
+import msgspec
+
+from engine.core.members import Correction, Preferences, Snapshot
+
+
+class DraftRow(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
+    """One rating from an uploaded file."""
+
+    place: Snapshot
+    """The place that it matched; as the file gave it if there is doubt, or no match."""
+    stars: float
+    rated_at: int | None
+    candidates: tuple[Snapshot, ...] = ()
+    given: str = "import"
+    predicted: float | None = None
+    average: float | None = None
+    """Only our own export has these last three, which are as in a Rating."""
+
+
+class Draft(msgspec.Struct, frozen=True):
+    matched: tuple[DraftRow, ...] = ()
+    doubtful: tuple[DraftRow, ...] = ()
+    wants: tuple[Snapshot, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    """Places that the member added or closed for themself alone."""
+    preferences: Preferences = Preferences()
+    """Those that are set replace the member's own."""

@@ -1,0 +1,57 @@
+"""Which of today's metro areas a stored home, server area or added place is in.
+
+A metro area is named after its largest town, so an import can rename it.
+"""
+
+import threading
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from cachetools import LRUCache, cachedmethod
+
+from engine.core.catalogue import Catalogue
+from engine.core.geo import Area, distance_km
+from engine.core.text import fold
+
+FARTHEST_KM = 150
+REMEMBERED_POSITIONS = 20_000
+
+
+class MetroLinker:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._positions: LRUCache[tuple[float, float], str] = LRUCache(REMEMBERED_POSITIONS)
+        self._lock = threading.Lock()
+
+    def is_outdated(self, area: Area | None) -> bool:
+        return area is not None and bool(area.metro) and area.metro not in self._catalogue.metros
+
+    def metro(self, area: Area) -> str:
+        """Its metro area's present name: by position, or else by town. Empty if there is none."""
+        if area.metro in self._catalogue.metros:
+            return area.metro
+        if area.latitude is not None and area.longitude is not None:
+            nearest = self._nearest(round(area.latitude, 2), round(area.longitude, 2))
+            if nearest:
+                return nearest
+        return self._by_town.get(fold(area.label)) or self._by_town.get(fold(area.metro), "")
+
+    def updated(self, area: Area | None) -> Area | None:
+        """`area` under its metro area's present name; as it was if no place is near it now."""
+        return area and replace(area, metro=self.metro(area) or area.metro)
+
+    @cachedmethod(lambda self: self._positions, lock=lambda self: self._lock)
+    def _nearest(self, latitude: float, longitude: float) -> str:
+        catalogue = self._catalogue
+        km = distance_km(catalogue.latitude, catalogue.longitude, latitude, longitude)
+        return catalogue.places[int(np.nanargmin(km))].metro if (km <= FARTHEST_KM).any() else ""
+
+    @cached_property
+    def _by_town(self) -> dict[str, str]:
+        """The metro area that has most of each town's places."""
+        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for place in self._catalogue.places:
+            counts[place.city][place.metro] += 1
+        return {fold(town): metros.most_common(1)[0][0] for town, metros in counts.items() if town}

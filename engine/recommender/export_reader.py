@@ -1,0 +1,181 @@
+"""Reading back the file that `export` writes, even after a spreadsheet has saved it again."""
+
+import io
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from engine.core.drafts import Draft, DraftRow
+from engine.core.errors import ForkcastError
+from engine.core.geo import Area
+from engine.core.members import (
+    ADDED,
+    MOST_CORRECTIONS,
+    MOST_RATINGS,
+    MOST_SKIPPED,
+    MOST_WANTS,
+    Correction,
+    Preferences,
+    Snapshot,
+)
+from engine.core.places import DIETS
+from engine.recommender.export import COLUMNS, FILE_NAME, OWN
+from engine.sources.cells import parse_number, parse_stars
+from engine.sources.tables import read_table
+
+MAX_UNPACKED_MB = 40
+MAX_LINES = 100_000
+LONGEST_CELL = 300
+_OUR_HEADINGS = ("kind", "name", "stars", "source", "id", "given")
+_WAYS_GIVEN = ("message", "slash", "button", "terminal")
+_LISTS = ("liked", "disliked", "diets", "skipped")
+_ALLOWED: dict[str, tuple[object, ...]] = {
+    "budget": (1, 2, 3, 4),
+    "thrift": (1, 2),
+    "units": ("km", "mi"),
+}
+
+
+@dataclass(slots=True)
+class _Gathered:
+    ratings: list[DraftRow] = field(default_factory=list)
+    wants: list[Snapshot] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+    preferences: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, row: dict[str, str]) -> None:
+        """Take in one row, or raise ValueError. Other kinds record what cannot be given back."""
+        match row["kind"].lower().split():
+            case ["rating"]:
+                self.ratings.append(_rating(row))
+            case ["to", "try"]:
+                self.wants.append(_place(row))
+            case ["added" | "closed" as kind, "place"] if row["given"].lower() == OWN:
+                self.corrections.append(_correction(kind, row))
+            case ["home"]:
+                home = _place(row)
+                self.preferences["home"] = Area(home.name, home.city, home.latitude, home.longitude)
+            case ["preference"]:
+                self.preferences[row["name"]] = _preference(row["name"], row["value"])
+
+
+def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]] | None:
+    """What an export holds, as the file gives it, with the line and cause of each unreadable row.
+
+    None if the file is not an export.
+    """
+    content = _unzipped(name, content)
+    opening = content[:8192].replace(b"\0", b"").lower().splitlines()
+    if not any(all(word.encode() in line for word in _OUR_HEADINGS) for line in opening):
+        return None
+    if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
+        raise ForkcastError(f"{name} has over {MAX_LINES:,} lines, the limit for an export.")
+    found, skipped = _Gathered(), list[tuple[int, str]]()
+    columns = dict.fromkeys(COLUMNS, ())
+    for line, row in read_table(
+        content, name, columns, _OUR_HEADINGS, lambda *r: skipped.append(r)
+    ):
+        try:
+            # The export puts an apostrophe before text that a spreadsheet would run.
+            found.add({column: row.get(column, "").removeprefix("'") for column in COLUMNS})
+        except ValueError as error:
+            skipped.append((line, str(error)))
+    for rows, most, what in (
+        (found.ratings, MOST_RATINGS, "ratings"),
+        (found.wants, MOST_WANTS, "places to try"),
+        (found.corrections, 2 * MOST_CORRECTIONS, "added and closed places"),
+    ):
+        if len(rows) > most:
+            raise ForkcastError(f"{name} has more {what} than the {most:,} that a member can keep.")
+    draft = Draft(
+        matched=tuple(found.ratings),
+        wants=tuple(found.wants),
+        corrections=tuple(found.corrections),
+        preferences=Preferences(**found.preferences),
+    )
+    return draft, skipped
+
+
+def _unzipped(name: str, content: bytes) -> bytes:
+    """The export inside a zip; otherwise `content`, of which any damage is reported later."""
+    limit = MAX_UNPACKED_MB << 20
+    with (
+        suppress(zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, ValueError),
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+    ):
+        if archive.getinfo(FILE_NAME).compress_type <= zipfile.ZIP_DEFLATED:
+            with archive.open(FILE_NAME) as file:
+                content = file.read(limit + 1)
+    if len(content) > limit:
+        raise ForkcastError(
+            f"{name} unpacks to over {MAX_UNPACKED_MB} MB, the limit for an export."
+        )
+    return content
+
+
+def _place(row: dict[str, str]) -> Snapshot:
+    texts = [row[column] for column in ("source", "id", "name", "address", "city")]
+    if not row["name"] or max(map(len, texts)) > LONGEST_CELL:
+        raise ValueError(f"a cell of over {LONGEST_CELL} characters" if row["name"] else "no name")
+    source, place_id, name, address, city = texts
+    latitude, longitude = parse_number(row["latitude"]), parse_number(row["longitude"])
+    if latitude is None or longitude is None or abs(latitude) > 90 or abs(longitude) > 180:
+        latitude = longitude = None
+    return Snapshot(source, place_id, name, address, city, latitude, longitude)
+
+
+def _rating(row: dict[str, str]) -> DraftRow:
+    if (stars := parse_stars(row["stars"])) is None:
+        raise ValueError("no rating")
+    rated_at = None
+    with suppress(ValueError):  # A rating is still worth having if its date cannot be read.
+        moment = datetime.fromisoformat(row["date"])
+        rated_at = max(0, int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()))
+    return DraftRow(
+        _place(row),
+        stars,
+        rated_at,
+        given=row["given"] if row["given"] in _WAYS_GIVEN else "import",
+        predicted=_stars_or_none(row["predicted"]),
+        average=_stars_or_none(row["value"].removeprefix("average ")),
+    )
+
+
+def _stars_or_none(cell: str) -> float | None:
+    with suppress(ValueError):
+        if (stars := parse_number(cell)) is not None and 1 <= stars <= 5:
+            return stars
+    return None
+
+
+def _correction(kind: str, row: dict[str, str]) -> Correction:
+    place = _place(row)
+    if kind == "closed":
+        return Correction("closed", place)
+    if place.source != ADDED or not place.id or len(row["value"]) > LONGEST_CELL:
+        raise ValueError("not a place as I export them")
+    details = list(filter(None, row["value"].split("; " if ";" in row["value"] else ", ")))
+    price = next((len(detail) for detail in details if detail in "$$$$"), None)
+    return Correction("added", place, "", tuple(d for d in details if d not in "$$$$"), price)
+
+
+def _preference(name: str, cell: str) -> object:
+    items = [item.strip() for item in cell.split(";") if item.strip()]
+    given = {name: items if name in _LISTS else cell.lower().replace(",", ".")}
+    with suppress(msgspec.ValidationError, AttributeError):
+        value = getattr(msgspec.convert(given, Preferences, strict=False), name)
+        if (
+            name in Preferences.__struct_fields__
+            and value in _ALLOWED.get(name, (value,))
+            and len(items) <= MOST_SKIPPED
+            and all(len(item) <= LONGEST_CELL for item in items)
+            and (name != "diets" or set(items) <= set(DIETS))
+            and (name != "within_km" or (value is not None and 0 < value < 1e6))
+        ):
+            return value
+    raise ValueError(f"“{cell[:40]}” is not a setting of {name[:40]}")

@@ -1,0 +1,58 @@
+"""A catalogue file, loaded and indexed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from engine.core.catalogue import NONE_ADDED, Catalogue, View
+from engine.core.geo import Area
+from engine.core.members import Correction
+from engine.core.places import Place
+from engine.recommender.areas import MetroLinker
+from engine.recommender.linking import Linker
+from engine.search.finder import Finder
+from engine.store.catalogue import CatalogueReader, read_catalogue, read_info
+
+
+class LoadedCatalogue:
+    """A retrain leaves the catalogue as it was, so the old and the new model share one of these."""
+
+    def __init__(self, path: Path) -> None:
+        self.info = read_info(path)
+        self.catalogue = read_catalogue(path)
+        self.reader = CatalogueReader(path)
+        self.finder = Finder(self.catalogue, self.reader)
+        self.linker = Linker(self.catalogue)
+        self.metros = MetroLinker(self.catalogue)
+        self.plain_view = View(self.catalogue)
+        self._users = 1
+
+    def share(self) -> Self:
+        """Count one more user, each of whom calls `close`."""
+        self._users += 1
+        return self
+
+    def close(self) -> None:
+        self._users -= 1
+        if not self._users:
+            self.reader.close()
+
+    def view(self, corrections: Sequence[Correction]) -> View:
+        """The catalogue with members' added and closed places laid over it."""
+        added = [self._added_place(c) for c in corrections if c.kind == "added"]
+        view = View(self.catalogue, Catalogue(added) if added else NONE_ADDED)
+        closed = {self.linker.row(c.place, view) for c in corrections if c.kind == "closed"}
+        return View(self.catalogue, view.added, frozenset(r for r in closed if r is not None))
+
+    def _added_place(self, correction: Correction) -> Place:
+        given = correction.place
+        return Place(
+            **msgspec.structs.asdict(given),
+            metro=self.metros.metro(
+                Area(given.city, correction.metro, given.latitude, given.longitude)
+            ),
+            categories=correction.categories,
+            price=correction.price,
+        )
