@@ -14,8 +14,6 @@ from engine.search.results import Alternative, Search
 
 _MOST_OFFERED = 3
 _MOST_TRIES = 7
-_DANGLING = re.compile("^(?:of|from) ")
-"""These introduce a place only after other words, as in "within a mile of"."""
 
 
 def alternatives(
@@ -30,7 +28,7 @@ def alternatives(
     offered: dict[str, Alternative] = {}
     tried: set[Search] = set()
     for candidate in _looser_queries(query, attempt):
-        looser, offer = _rewrite(search, candidate)
+        looser, offer = _rewrite(search, _with_allergies(candidate, query))
         if offer in tried or is_too_long(offer.text):
             continue
         tried.add(offer)
@@ -62,6 +60,16 @@ def _looser_queries(query: Query, attempt: Attempt) -> Iterator[Query]:
         yield replace(query, clauses=())
 
 
+def _with_allergies(looser: Query, query: Query) -> Query:
+    """A looser query with any allergy or refused ingredient that it dropped put back."""
+    dropped = [c for c in query.clauses if c.is_dietary and c not in looser.clauses]
+    fields = {
+        clause.field for clause in (*looser.fields, *(c for c in query.fields if c.is_dietary))
+    }
+    kept = tuple(clause for clause in query.fields if clause.field in fields)
+    return Query(looser.words, (*looser.clauses, *dropped), kept)
+
+
 def _rewrite(search: Search, query: Query) -> tuple[Query, Search]:
     """A query without the words that have lost their clauses, and the search that asks for it."""
     words: list[str] = []
@@ -80,7 +88,7 @@ def _in_plain_words(query: Query) -> Sequence[Clause]:
     # A filler beside an unknown word may be part of a name, as in "bowl of heaven".
     edges = {edge for c, _ in query.each(q.Word) if not c.negated for edge in (c.start, c.end)}
     clauses: list[Clause] = []
-    for clause in sorted(query.clauses, key=lambda clause: clause.negated):
+    for clause in sorted(query.clauses, key=lambda clause: (clause.allergy, clause.negated)):
         last = clauses[-1] if clauses else Clause(q.Negation())
         alike = type(last.meaning) is type(clause.meaning)
         if isinstance(clause.meaning, q.Negation):
@@ -89,18 +97,23 @@ def _in_plain_words(query: Query) -> Sequence[Clause]:
             continue
         same_name = alike and isinstance(clause.meaning, q.Word) and last.end == clause.start
         if clause.negated and not (same_name and last.negated):
-            clauses.append(Clause(q.Negation(), text=", not"))
+            clauses.append(Clause(q.Negation(), text=", cant have" if clause.allergy else ", not"))
         elif clause.either and alike:
             clauses.append(Clause(q.Filler(), text="or"))
         elif last.end != clause.start and _would_merge(last, clause):
             clauses.append(Clause(q.Filler(), text="and"))
-        text = (
-            _DANGLING.sub("near ", clause.text)
-            if isinstance(clause.meaning, q.Near)
-            else clause.text
-        )
-        clauses.append(replace(clause, either=clause.either and alike, text=text))
+        clauses.append(replace(clause, either=clause.either and alike, text=_wording(clause)))
     return clauses
+
+
+def _wording(clause: Clause) -> str:
+    """Words for a clause that mean the same wherever they stand."""
+    match clause.meaning:
+        case q.Ingredient(label):
+            return label or ", food allergy"
+        case q.Near():  # "Of" introduces a place only after other words: "within a mile of".
+            return re.sub("^(?:of|from) ", "near ", clause.text)
+    return clause.text
 
 
 def _would_merge(first: Clause, second: Clause) -> bool:

@@ -7,9 +7,7 @@ import numpy as np
 
 from engine.core.arrays import Bools
 from engine.core.places import DIETS
-from engine.core.text import fold
 from engine.search import query as q
-from engine.search.foods import having
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
@@ -17,11 +15,17 @@ from engine.search.query import Clause, Query
 
 @dataclass(frozen=True, slots=True)
 class Condition:
+    """A test that places must pass, and the clauses that asked for it."""
+
     label: str
     passes: Bools
     clauses: Sequence[Clause] = ()
     lacking: str = ""
     """A note that says why the condition cannot be checked, if it cannot."""
+    note: str = ""
+    """A note on how it was applied."""
+    preferred: Bools | None = None
+    """The places to list before the others that pass."""
 
     @property
     def implied(self) -> bool:
@@ -40,7 +44,6 @@ def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
             )
     for clause, unreadable in query.each(q.Unreadable):
         yield Condition("", scope.mask(), [clause], unreadable.note)
-    yield from _exclusions(scope, query)
 
 
 def standing_conditions(scope: Scope, query: Query) -> tuple[list[Condition], list[str]]:
@@ -119,23 +122,3 @@ def _hours(scope: Scope, when: When | q.AlwaysOpen, negated: bool) -> Condition:
     if negated:
         label, passes = f"not {label}", known & ~passes
     return Condition(label, passes, lacking=lacking)
-
-
-def _exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
-    for clause, food in query.each(q.Food):
-        if clause.negated:
-            yield Condition(f"not {food.label}", ~having(scope, food), [clause])
-    for run in query.runs_of_words(negated=True):
-        phrase = " ".join(clause.text for clause in run)
-        words = fold(phrase).split()
-        named = scope.column(lambda part, words=words: part.names.with_words(words))  # type: ignore[misc]
-        if not named.any():
-            whole = [match for match in scope.matches(words) if match.fit.whole]
-            named = scope.mask(row for match in whole for row in match.rows.tolist())
-        if named.any():
-            yield Condition(f"not “{phrase}”", ~named, run)
-        else:
-            for clause in run:
-                clause.implied = True
-            lacking = f"No cuisine or name here is “{phrase}”."
-            yield Condition(f"not “{phrase}”", ~named, run, lacking)

@@ -8,6 +8,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import format_distance
 from engine.search import query as q
 from engine.search.conditions import Condition, conditions, standing_conditions
+from engine.search.exclusions import allergy_notes, exclusions
 from engine.search.index import Scope
 from engine.search.location.radius import Radius
 from engine.search.location.search_area import SearchArea
@@ -38,10 +39,10 @@ class Attempt:
 def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
     query = with_fields(query)
     where = SearchArea(scope, query)
-    asked = [*conditions(scope, query), *where.conditions]
+    asked = [*conditions(scope, query), *exclusions(scope, query), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
     matching = (subject.tier < OUT) & (named | ~scope.closed())
-    notes = [*subject.notes, *where.notes]
+    notes = [*allergy_notes(query), *subject.notes, *where.notes]
     order = _order(scope, query, where, notes)
     passing, labels = _apply(asked, _in_area(scope, where, matching, subject), notes)
 
@@ -67,7 +68,7 @@ def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
     found = Found(
         heading=heading,
         rows=rows,
-        tier=_tiers(scope, where, subject, rows, order),
+        tier=_tiers(scope, where, subject, asked, rows, order),
         distance_km=km,
         mentions=None if subject.mentions is None else subject.mentions[rows],
         dish=subject.dish,
@@ -91,12 +92,12 @@ def _apply(asked: list[Condition], passing: Bools, notes: list[str]) -> tuple[Bo
         narrowed = np.zeros_like(passing) if condition.lacking else passing & condition.passes
         if not condition.implied or narrowed.any():
             passing = narrowed
-            notes.append(condition.lacking)
+            notes += [condition.lacking, condition.note]
             labels.append(condition.label)
         elif passing.any():
             reason = condition.lacking or "None of these is known to be."
             notes.append(f"“{condition.label}” is set aside. {reason}")
-    return passing, list(filter(None, labels))
+    return passing, list(dict.fromkeys(filter(None, labels)))
 
 
 def _in_area(scope: Scope, where: SearchArea, matching: Bools, subject: Subject) -> Bools:
@@ -142,7 +143,14 @@ def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> O
     return order
 
 
-def _tiers(scope: Scope, where: SearchArea, subject: Subject, rows: Ints, order: Order) -> Ints:
+def _tiers(
+    scope: Scope,
+    where: SearchArea,
+    subject: Subject,
+    asked: list[Condition],
+    rows: Ints,
+    order: Order,
+) -> Ints:
     tier = np.zeros(len(rows), dtype=np.int32)
     if order != "best":
         return tier
@@ -150,6 +158,9 @@ def _tiers(scope: Scope, where: SearchArea, subject: Subject, rows: Ints, order:
         tier += subject.tier.take(rows)
     if subject.named is not None:
         tier = 2 * tier + scope.closed()[rows]
+    preferred = [condition.preferred for condition in asked if condition.preferred is not None]
+    if preferred:
+        tier = 2 * tier + ~np.logical_and.reduce(preferred)[rows]
     area = scope.asker.area
     suburb = area and area.latitude is not None and area.label != area.metro
     if area and suburb and where.metro and not scope.asker.home and subject.named is None:

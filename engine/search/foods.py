@@ -90,6 +90,7 @@ def _narrow(scope: Scope, query: Query, run: Sequence[Clause], subject: Subject)
     otherwise = _UNDESCRIBED if subject.label and (describes or query.is_sentence) else OUT
     if not ((tier < OUT) & (subject.tier < OUT)).any():
         tier = np.full_like(tier, OUT)
+        otherwise = _UNDESCRIBED if query.is_spoken_refusal else otherwise
     elif mentions.any():
         subject.dish, subject.mentions = phrase, mentions
     narrowed = np.minimum(tier, otherwise)
@@ -110,7 +111,7 @@ def _narrow(scope: Scope, query: Query, run: Sequence[Clause], subject: Subject)
     if whole and len([*query.each(q.Food)]) == 1 and (together.any() or describes):
         subject.label = whole.capitalize()
     elif not subject.label:
-        subject.label = f"“{phrase}”"
+        subject.label = f"“{phrase}”" if otherwise == OUT or (tier < OUT).any() else ""
     elif otherwise == OUT or (tier < OUT).any():
         subject.label += f" with “{phrase}”"
 

@@ -36,7 +36,8 @@ def interpret(scope: Scope, query: Query) -> Attempt:
 def _name_or_food(scope: Scope, query: Query, span: NameSpan) -> Attempt:
     fit = span.matches[0].fit
     with_food = any(not food.negated for food, _ in query.without(span.clauses).each(q.Food))
-    if with_food and query.is_sentence and not fit.whole and not fit.slips:
+    in_passing = with_food and query.is_sentence and not fit.slips
+    if (in_passing or (query.is_spoken_refusal and fit.slips)) and not fit.whole:
         return _as_food(scope, query)  # In "pizza for the game", "game" is no name.
     named = _as_name(scope, query, span, alone=True)
     if named.passed or (fit.exact and not with_food):

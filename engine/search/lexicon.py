@@ -1,9 +1,13 @@
-"""The word lists in lexicon.toml."""
+"""The word lists in lexicon.toml and refusals.toml."""
 
 import tomllib
 from importlib.resources import files
 
-_TABLES = tomllib.loads(files("engine.search").joinpath("lexicon.toml").read_text("utf-8"))
+_TABLES = {
+    name: entries
+    for file in ("lexicon.toml", "refusals.toml")
+    for name, entries in tomllib.loads((files("engine.search") / file).read_text("utf-8")).items()
+}
 
 
 def table(name: str) -> dict[str, list[str]]:

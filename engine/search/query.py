@@ -22,6 +22,19 @@ class Food:
 
 
 @dataclass(frozen=True, slots=True)
+class Ingredient:
+    """Something in food that is to be avoided. With no label, an allergy that was not named."""
+
+    label: str = ""
+    words: tuple[str, ...] = ()
+    """What it is called in names."""
+    cuisines: tuple[Food, ...] = ()
+    """The kinds of place that are built on it."""
+    diet: str = ""
+    """The feature of places that cook without it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Feature:
     name: str
 
@@ -122,7 +135,17 @@ class Filler:
 
 @dataclass(frozen=True, slots=True)
 class Negation:
-    pass
+    """Words that refuse something, such as "not", "allergic to" or "makes me sick"."""
+
+    forward: bool = True
+    """What is refused may follow."""
+    backward: bool = False
+    """What is refused may come before."""
+    allergy: bool = False
+    spoken: bool = False
+    """It is part of a sentence, unlike a bare "no", so unknown words around it are just chat."""
+    needs_ingredient: bool = False
+    """It refuses nothing else: "nut free" is a refusal, and "pizza free delivery" is none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +158,7 @@ class Unreadable:
 Location: TypeAlias = Inside | Downtown | Near | NearMe | Elsewhere | Within
 Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When
 Meaning: TypeAlias = (
-    Food | Filter | Location | Sort | Waiver | Word | Filler | Negation | Unreadable
+    Food | Ingredient | Filter | Location | Sort | Waiver | Word | Filler | Negation | Unreadable
 )
 
 _M = TypeVar("_M")
@@ -153,11 +176,18 @@ class Clause:
     guessed: bool = False
     """Understood by correcting a misspelling."""
     negated: bool = False
+    allergy: bool = False
+    """Refused for the sake of health."""
     either: bool = False
     """Joined by "or" to the clause before."""
     text: str = ""
     field: str = ""
     """The name of the field of `Search` that it comes from, unless that is `text`."""
+
+    @property
+    def is_dietary(self) -> bool:
+        """Whether it is an allergy or a refused ingredient. Neither is ever set aside."""
+        return self.allergy or isinstance(self.meaning, Ingredient)
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,6 +231,12 @@ class Query:
             not filler.venue and clause.text not in ("the", "and", "of", "or", "a")
             for clause, filler in self.each(Filler)
         )
+
+    @property
+    def is_spoken_refusal(self) -> bool:
+        """Whether it refuses something in a sentence, such as "I can't eat sushi"."""
+        spoken = any(negation.spoken for _, negation in self.each(Negation))
+        return spoken or any(clause.allergy for clause in self.clauses)
 
     def waives(self, kind: str) -> bool:
         return any(waiver.kind in (kind, "all") for _, waiver in self.each(Waiver))

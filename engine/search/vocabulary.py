@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple, cast
 
 from engine.core.places import BROAD_CATEGORIES, FEATURES
@@ -13,6 +14,8 @@ from engine.search.results import Order
 from engine.search.spelling import Speller
 
 _LONGEST_PHRASE = 5
+_CORRECTED = (q.Food, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
+"""The meanings whose phrases are recognised through a misspelling."""
 
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _FAMILIES = table("families")
@@ -32,7 +35,7 @@ class Vocabulary:
         self._spellings = {
             spelling: key
             for key, term in self._terms.items()
-            if isinstance(term.meaning, q.Food | q.Feature | q.Price | q.Chains | q.NearMe)
+            if isinstance(term.meaning, _CORRECTED)
             or term.meaning in (q.Filler(venue=True), q.Downtown())
             for spelling in (key.replace(" ", ""), key.replace(" ", "") + "s")
         }
@@ -43,7 +46,7 @@ class Vocabulary:
         """The longest phrase that these words start with, and its length."""
         if _singular(words[0]) in self._first_words:
             for length in range(min(len(words), _LONGEST_PHRASE), 0, -1):
-                if term := self._terms.get(_stem(words[:length])):
+                if term := self._terms.get(stem(words[:length])):
                     return length, term
         return None
 
@@ -58,8 +61,8 @@ class Vocabulary:
 
 def category_terms(categories: Iterable[str]) -> dict[str, Term]:
     """A term for each of these categories that the lexicon lacks."""
-    keys = {_stem(fold(name).split()): name for name in categories if name not in BROAD_CATEGORIES}
-    return {key: Term(_cuisine(name)) for key, name in keys.items() if key not in lexicon_terms()}
+    keys = {stem(fold(name).split()): name for name in categories if name not in BROAD_CATEGORIES}
+    return {key: Term(cuisine(name)) for key, name in keys.items() if key not in lexicon_terms()}
 
 
 @cache
@@ -67,8 +70,28 @@ def lexicon_terms() -> dict[str, Term]:
     terms: dict[str, Term] = {}
     for phrases, term in _phrases():
         for phrase in phrases:
-            terms[_stem(fold(phrase).split())] = term
+            terms[stem(fold(phrase).split())] = term
     return terms
+
+
+@cache
+def ingredients() -> Vocabulary:
+    """The ingredients that can be refused. Elsewhere their words mean a dish or a name."""
+    rows = {
+        tuple(filter(None, built_on.split(", "))): [entry.split("/") for entry in entries]
+        for built_on, entries in table("ingredients").items()
+    }
+    diets = {name: diet for diet, names in table("diets").items() for name in names}
+    terms: dict[str, Term] = {}
+    for categories, entries in rows.items():
+        # Avoiding shrimp rules out a Crab Shack too.
+        related = entries if categories else []
+        for words in entries:
+            called = tuple(dict.fromkeys(chain(words, *related)))
+            cuisines = tuple(map(cuisine, categories))
+            ingredient = q.Ingredient(words[0], called, cuisines, diets.get(words[0], ""))
+            terms |= {stem(phrase.split()): Term(ingredient) for phrase in words}
+    return Vocabulary(terms)
 
 
 def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
@@ -78,7 +101,7 @@ def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
     yield WORDS["venues"], Term(q.Filler(venue=True))
     members = {name for names in _FAMILIES.values() for name in names}
     for name in (*sorted(members), *_CUISINES):
-        yield [name, *_CUISINES.get(name, ())], Term(_cuisine(name))
+        yield [name, *_CUISINES.get(name, ())], Term(cuisine(name))
     for served_by, dishes in table("dishes").items():
         for dish in dishes:
             words = tuple(dish.split("/"))
@@ -104,12 +127,13 @@ def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
     yield WORDS["downtown"], Term(q.Downtown())
 
 
-def _cuisine(name: str) -> q.Food:
+def cuisine(name: str) -> q.Food:
+    """A category with the categories that it takes in and the other words for it."""
     words = (fold(name), *_CUISINES.get(name, ()))
     return q.Food(name, (name, *_FAMILIES.get(name, ())), words)
 
 
-def _stem(words: Sequence[str]) -> str:
+def stem(words: Sequence[str]) -> str:
     return " ".join(map(_singular, words))
 
 

@@ -80,9 +80,17 @@ def _span(scope: Scope, query: Query, run: Sequence[Clause], fuzzy: bool) -> Nam
     matches = scope.matches(words, fuzzy)
     if EMPTY_WORDS.issuperset(words):  # "in n out" starts a name; "in" within one says nothing.
         matches = [m for m in matches if m.fit.whole or m.name.startswith(f"{' '.join(words)} ")]
-    if not matches:
+    if not matches or _hides_a_refusal(run, matches[0]):
         return None
     return NameSpan(run, words, matches, matches[0].fit.cost + _leftover(query, run))
+
+
+def _hides_a_refusal(run: Sequence[Clause], match: NameMatch) -> bool:
+    """Whether a name would take in something refused. "No Forks Grill" may, with its "no"."""
+    cues = [clause.meaning for clause in run if isinstance(clause.meaning, q.Negation)]
+    if any(cue.spoken for cue in cues):
+        return not match.fit.whole
+    return not cues and any(clause.negated for clause in run)
 
 
 def _leftover(query: Query, run: Sequence[Clause]) -> float:

@@ -88,6 +88,8 @@ def _subject(meaning: q.Meaning) -> str:
             return "within"
         case q.Feature(name) if name in DIETS:
             return "diet"
+        case q.Ingredient():
+            return "diet"
         case q.Price():
             return "price"
         case q.Sort():
@@ -98,7 +100,7 @@ def _subject(meaning: q.Meaning) -> str:
 def _overrides(field: Clause, clause: Clause) -> bool:
     """Whether a field replaces a clause of the text. A metro area keeps locations inside it."""
     if field.field != "metro" or not isinstance(field.meaning, q.Inside):
-        return field.field == _subject(clause.meaning)
+        return field.field == _subject(clause.meaning) and not clause.is_dietary
     metro = field.meaning.regions[0].area.metro
     match clause.meaning:
         case q.Inside(regions):

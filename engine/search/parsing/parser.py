@@ -8,8 +8,8 @@ from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.parsing.phrases import OR, Phrases, is_unknown, regions_of
 from engine.search.parsing.prepositions import read_location
+from engine.search.parsing.refusals import mark_refusals
 from engine.search.parsing.streets import read_address, read_corner
-from engine.search.parsing.tokens import split_words
 from engine.search.query import Clause, Query
 
 _INGREDIENTS = frozenset(WORDS["ingredients"])
@@ -17,26 +17,21 @@ _LONGEST_EXCLUDED_NAME = 5
 
 
 def parse(line: str, scope: Scope) -> Query:
-    phrases = Phrases(split_words(line), scope)
+    phrases = Phrases(line, scope)
     clauses: list[Clause] = []
-    previous: Clause | None = None
-    negating = either = False
+    excluding = negated = False
     while (at := clauses[-1].end if clauses else 0) < len(phrases.words):
-        negating |= either and previous is not None and previous.negated  # "not thai or indian"
-        clause = (negating and _excluded_name(phrases, at)) or _clause(phrases, at)
-        clause.text = " ".join(phrases.words[clause.start : clause.end])
+        clause = (excluding and _excluded_name(phrases, at)) or _clause(phrases, at)
+        clause.text = " ".join(phrases.words[at : clause.end])
         clauses.append(clause)
         if isinstance(clause.meaning, q.Negation):
-            negating = True
-        elif isinstance(clause.meaning, q.Filler):
-            either |= phrases.words[at] in OR
-        else:
-            alike = previous is not None and type(previous.meaning) is type(clause.meaning)
-            # "except pizza and burgers"
-            if previous and previous.negated and isinstance(clause.meaning, q.Food):
-                negating |= alike and phrases.words[previous.end : at] in ([], ["and"])
-            clause.negated, clause.either = negating, either and alike and not negating
-            previous, negating, either = clause, False, False
+            excluding = clause.meaning.forward and not clause.meaning.allergy
+        elif not isinstance(clause.meaning, q.Filler):
+            excluding, negated = False, excluding
+        elif clause.text in OR:
+            excluding |= negated
+    clauses = mark_refusals(phrases, clauses)
+    _join_alternatives(clauses)
     _join_foods(clauses)
     return Query(tuple(phrases.words), tuple(clauses))
 
@@ -63,6 +58,20 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
     return None
 
 
+def _join_alternatives(clauses: Sequence[Clause]) -> None:
+    """Mark each wish that "or" joins to one of its own kind."""
+    previous, either = None, False
+    for clause in clauses:
+        if isinstance(clause.meaning, q.Filler):
+            either |= clause.text in OR
+        elif not isinstance(clause.meaning, q.Negation):
+            alike = (
+                previous and not previous.negated and type(previous.meaning) is type(clause.meaning)
+            )
+            clause.either = bool(either and alike and not clause.negated)
+            previous, either = clause, False
+
+
 def _join_foods(clauses: Sequence[Clause]) -> None:
     """Foods side by side are a list ("thai, greek or indian") or one dish ("fish tacos")."""
     foods = {c: c.meaning for c in clauses if isinstance(c.meaning, q.Food)}
@@ -71,11 +80,9 @@ def _join_foods(clauses: Sequence[Clause]) -> None:
         if second not in foods and not isinstance(second.meaning, q.Filler):
             listing = False
         listing |= second.either
-        if first.negated and isinstance(first.meaning, q.Word):
-            second.negated |= isinstance(second.meaning, q.Word)
-        elif not first.negated and isinstance(first.meaning, q.Food) and second in foods:
+        if not first.negated and first in foods and second in foods:
             ingredient = first.text in _INGREDIENTS
             if listing and not (ingredient and foods[second].is_dish):
                 second.either = True
-            elif (first.meaning.is_dish or ingredient) and not first.either:
+            elif (foods[first].is_dish or ingredient) and not first.either:
                 first.meaning = q.Word(describes=True)

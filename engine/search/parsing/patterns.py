@@ -38,7 +38,7 @@ _PARTY = re.compile(
 _GROUP = 5
 _WITHIN = re.compile(
     rf"within ((?:{AMOUNT})(?: ?(?:{UNIT}))?) (?!min)"
-    rf"|(?:(?:{_AT_MOST}|in) )?((?:{AMOUNT}) ?(?:{UNIT})) (?:away |radius )?"
+    rf"|(?:(?:{_AT_MOST}|in) )?(?!am )((?:{AMOUNT}) ?(?:{UNIT})) (?:away |radius )?"
 )
 _TRIP = re.compile(
     r"(?:within |in |under )?(?:(?:a )?(\d{1,3}) ?min(?:ute)?s? (walk |drive |away )?"

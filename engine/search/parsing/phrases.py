@@ -6,7 +6,9 @@ from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
+from engine.search.parsing.cues import read_cue
 from engine.search.parsing.patterns import read_pattern
+from engine.search.parsing.tokens import split_line
 from engine.search.query import Clause
 from engine.search.spelling import Speller
 
@@ -20,7 +22,10 @@ _REAL_WORD_PLACES, _REAL_WORD_SHARE = 3, 0.1
 
 
 class Phrases:
-    def __init__(self, words: Sequence[str], scope: Scope) -> None:
+    """The words of one line, and the phrases that they could be."""
+
+    def __init__(self, line: str, scope: Scope) -> None:
+        words, self.pauses = split_line(line)
         self.scope = scope
         self.words = [self._mend_keyword(word) for word in words]
         self._known: dict[int, Clause | None] = {}
@@ -69,9 +74,12 @@ class Phrases:
             if phrase := part.vocabulary.longest(rest):
                 length, term = phrase
                 options.append(Clause(term.meaning, at, at + length, term.implied))
-        if reading := read_pattern(" ".join(rest) + " ", self.scope.asker.units):
-            end = at + reading.text.count(" ")
-            options.append(Clause(reading.meaning, at, end, reading.implied))
+        pause = min((pause for pause in self.pauses if pause > at), default=len(self.words))
+        cue = read_cue(" ".join(self.words[at:pause]) + " ")
+        for found in filter(
+            None, (read_pattern(" ".join(rest) + " ", self.scope.asker.units), cue)
+        ):
+            options.append(Clause(found.meaning, at, at + found.text.count(" "), found.implied))
         if region := self.region(at, Gazetteer.exactly):
             options.append(region)
         if side := self._side_of_town(at, region):

@@ -96,6 +96,9 @@ def _end_of_name(phrases: Phrases, start: int, loosely: bool) -> int:
         "with",
     ):
         clause = phrases.known(end)
+        after = phrases.known(end + 1) if end + 1 < len(words) else None
+        if after and isinstance(after.meaning, q.Negation) and after.meaning.backward:
+            break  # "in Atlantis nut allergy"
         if not _may_be(clause, q.Food | q.Filler | q.Inside if loosely else q.Word):
             break
         end = clause.end if clause else end + 1

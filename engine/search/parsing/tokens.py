@@ -28,6 +28,7 @@ _REWRITES = [
 _WORD = re.compile(
     rf"{COORDINATES}|\$+\d*|\.\d+|[a-z0-9]+(?:(?<=\d)[.:,]\d[a-z0-9]*)?"
     r"|(?<=[a-z]{3})/(?=[a-z]{3})|(?<!\S)-(?=[a-z]{3})"  # thai/indian, -pizza
+    r"|(?P<pause>[,;.!?()]| -+ )"
 )
 
 
@@ -36,8 +37,15 @@ def is_too_long(line: str) -> bool:
 
 
 def split_words(line: str) -> list[str]:
-    """Lower-case ASCII words, with food emoji spelt out. An `id:` keeps its case."""
-    words = []
+    return split_line(line)[0]
+
+
+def split_line(line: str) -> tuple[list[str], set[int]]:
+    """Lower-case ASCII words, and the positions of those that follow punctuation.
+
+    Food emoji are spelt out, and an `id:` keeps its case.
+    """
+    words, pauses = [], set()
     for position, part in enumerate(ID.split(line)):
         if position % 2:
             words.append(f"id:{part}")
@@ -45,8 +53,12 @@ def split_words(line: str) -> list[str]:
         text = anyascii(spaced(_PICTURE.sub(_spell_out, part))).lower()
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-        words += [found[0] for found in _WORD.finditer(text)]
-    return words
+        for found in _WORD.finditer(text):
+            if found["pause"]:
+                pauses.add(len(words))
+            else:
+                words.append(found[0])
+    return words, pauses
 
 
 def _spell_out(picture: re.Match[str]) -> str:

@@ -11,7 +11,8 @@ from engine.search.results import Standing
 CLAUSES = ["mexican", "in ashford", "$$ or less", "open now", "no chains", "sort by price"]
 WORDS = """in near on of the and or not no - / me within 2 0 miles open until 25:00 friday late $ $5
 by pizza tacos fish thai spicy zorro shack cheap vegan downtown north ashford oak st mill 44001 area
-s port selby 41.50,-81.70 99.99,999.99 id:Id5 id: " ' * NEAR( ; -- 🍜 🦖 金 é 4/5 ⭐ new"""
+s port selby 41.50,-81.70 99.99,999.99 id:Id5 id: " ' * NEAR( ; -- 🍜 🦖 金 é 4/5 ⭐ new
+allergic allergy to nuts gluten free celiac hate cant eat it sucks meat , ."""
 FRAGMENTS = [*CLAUSES, *WORDS.split()]
 lines = st.text(max_size=60) | st.lists(st.sampled_from(FRAGMENTS), max_size=8).map(" ".join)
 

@@ -1,0 +1,107 @@
+"""The conditions that leave out refused cuisines, ingredients and names."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.core.text import fold
+from engine.search import query as q
+from engine.search.conditions import Condition
+from engine.search.foods import having
+from engine.search.index import Scope
+from engine.search.query import Clause, Query
+from engine.search.subject import count_mentions
+
+_KINDS_NAMED = 4
+
+
+def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
+    wanted = [food for clause, food in query.each(q.Food) if not clause.negated]
+    for clause in query.clauses:
+        if isinstance(clause.meaning, q.Food) and clause.negated:
+            yield _without_food(scope, clause, clause.meaning, wanted)
+        elif isinstance(clause.meaning, q.Ingredient) and clause.negated:
+            yield _without_ingredient(scope, clause, clause.meaning, wanted)
+    for run in query.runs_of_words(negated=True):
+        yield _without_name(scope, run)
+
+
+def allergy_notes(query: Query) -> list[str]:
+    """The advice to ask the restaurant, if the query has an allergy or the like."""
+    allergies = [clause for clause in query.clauses if clause.allergy]
+    if not allergies:
+        return []
+    names = (c.meaning.label if isinstance(c.meaning, q.Ingredient) else c.text for c in allergies)
+    about = _listed([*dict.fromkeys(filter(None, names))]) or "it first"
+    return [f"I can't see ingredients. With an allergy, ask the restaurant about {about}."]
+
+
+def _asked_categories(wanted: Sequence[q.Food], refused: str) -> set[str]:
+    """The categories that the query asks for by name, or for a dish other than the refused one."""
+    others = (food for food in wanted if food.label.lower() != refused.lower())
+    return {name for food in others for name in food.categories[: None if food.is_dish else 1]}
+
+
+def _without_food(
+    scope: Scope, clause: Clause, food: q.Food, wanted: Sequence[q.Food]
+) -> Condition:
+    """Leave out a cuisine, or those that serve a dish. "Italian but not pasta" keeps Italian."""
+    asked = _asked_categories(wanted, food.label) if food.is_dish else set()
+    narrower = replace(
+        food, categories=tuple(name for name in food.categories if name not in asked)
+    )
+    return Condition(f"not {food.label}", ~having(scope, narrower), [clause])
+
+
+def _without_ingredient(
+    scope: Scope, clause: Clause, ingredient: q.Ingredient, wanted: Sequence[q.Food]
+) -> Condition:
+    """Leave out the kinds of place built on an ingredient, apart from a kind that is asked for."""
+    label = ingredient.label
+    asked = _asked_categories(wanted, label)
+    suitable = scope.column(lambda part: part.with_feature(ingredient.diet))
+    risky = scope.column(lambda part: part.called(ingredient.words)).copy()
+    left_out, kept = [], []
+    for kind in ingredient.cuisines:
+        places = having(scope, kind)
+        if not asked.isdisjoint(kind.categories):
+            kept.append(kind.label)
+        elif places.any():
+            risky |= places
+            left_out.append(kind.label)
+    if kept:
+        note = f"You asked for {_listed(kept[:_KINDS_NAMED])}, where {label} can be hard to avoid."
+        suitable = suitable | (count_mentions(scope, [f"{label} free"]) > 0) & ~risky
+    elif left_out and not wanted:
+        more = ["the like"] * (len(left_out) > _KINDS_NAMED)
+        note = f"To avoid {label} I left out {_listed(left_out[:_KINDS_NAMED] + more)}."
+    else:
+        note = "" if clause.allergy else f"I can't see ingredients, so check the menu for {label}."
+    is_cuisine = label.title() in left_out
+    heading = f"not {label.title()}" if is_cuisine else f"no {label}"
+    return Condition(
+        heading,
+        ~risky | suitable,
+        [clause],
+        note=note,
+        preferred=suitable if suitable.any() else None,
+    )
+
+
+def _without_name(scope: Scope, run: Sequence[Clause]) -> Condition:
+    phrase = " ".join(clause.text for clause in run)
+    words = fold(phrase).split()
+    named = scope.column(lambda part: part.names.with_words(words))
+    if run[0].allergy:
+        return Condition(f"no “{phrase}”", ~named, run)
+    if not named.any():
+        whole = [match for match in scope.matches(words) if match.fit.whole]
+        named = scope.mask(row for match in whole for row in match.rows.tolist())
+    if named.any():
+        return Condition(f"not “{phrase}”", ~named, run)
+    for clause in run:
+        clause.implied = True
+    return Condition(f"not “{phrase}”", ~named, run, f"No cuisine or name here is “{phrase}”.")
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

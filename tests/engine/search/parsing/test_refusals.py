@@ -1,0 +1,163 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.core.places import Place
+
+SEAFOOD = {"Dara O'Shea's Oyster House", "Gull & Anchor"}
+THAI = {"Thai Sorrel", "Thai Gardens Cafe"}
+ASK = "ask the restaurant"
+
+ALLERGIES = [
+    "allergic to {}",
+    "i am allergic to {}",
+    "I’m alergic too {}!!",
+    "{} allergy",
+    "severe {} allergies",
+    "hey guys, Dave is awfully allergic to {}",
+    "my kid is allergic to {}",
+    "i cant eat {}",
+    "she can not really have {} anymore",
+    "not supposed to eat {}",
+    "{} intolerant",
+    "{}-free dinner",
+    "{} makes me sick",
+    "{} doesn't agree with me",
+    "i break out in hives if i eat {}",
+    "i love {} but can't eat it",
+    "not allergic to eggs just {}",
+]
+DISLIKES = [
+    "no {}",
+    "i dont eat {}",
+    "my wife won't touch {}",
+    "hate {}",
+    "sick of greasy {}",
+    "anything but {}",
+    "any cuisine but {}",
+    "absolutely no more {}",
+    "not a big fan of {}",
+    "i dont want {} again",
+    "{} is not my thing",
+    "{}? no thanks",
+]
+WISHES = [
+    "i am after {}",
+    "can't wait for {}",
+    "cant get enough {}",
+    "can't say no to {}",
+    "i dont mind {}",
+    "dont know, maybe {}",
+    "i never get tired of {}",
+    "i don't hate {}",
+    "why not {}",
+    "nothing but {}",
+    "never had {}",
+    "no, {}",
+    "no i want {}",
+    "no allergies, {} please",
+]
+
+
+@pytest.mark.parametrize(("food", "places"), [("seafood", SEAFOOD), ("thai", THAI)])
+class TestWaysToSayIt:
+    @pytest.mark.parametrize("line", ALLERGIES + DISLIKES)
+    def test_a_refusal_excludes_and_an_allergy_says_to_ask(self, town, line, food, places):
+        found = town.find(line.format(food))
+        assert set(town.called(found.rows)) == town.names("") - places
+        assert any(ASK in note for note in found.notes) == (line in ALLERGIES)
+
+    @pytest.mark.parametrize("line", WISHES)
+    def test_a_wish_is_no_refusal(self, town, line, food, places):
+        found = town.find(line.format(food))
+        assert (set(town.called(found.rows)), found.notes) == (places, ())
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"),
+    [
+        ("my son is allergic to peanuts and shelfish", "Places, no peanuts, no shellfish"),
+        ("peanut, egg and diary allergies", "Places, no peanuts, no eggs, no dairy"),
+        ("allergies: tree nuts, soy", "Places, no tree nuts, no soy"),
+        ("allergic to nuts, thai and eggs", "Places, no nuts, not Thai, no eggs"),
+        ("allergic to shellfish. peanuts too", "Places, no shellfish, no peanuts"),
+        ("allergic to quinces and figs", "Places, no “quinces figs”"),
+        ("no meat or fish", "Places, vegetarian, no fish"),
+        ("celiac", "Places, no gluten"),
+        ("allergic to shellfish, thai or indian?", "Thai or Indian, no shellfish"),
+        ("mexican and a nut allergy", "Mexican, no nuts"),
+        ("i want tacos and thai makes me sick", "Tacos, not Thai"),
+        ("hate thai, pizza please", "Pizza, not Thai"),
+        ("no pork pho", "Pho, no pork"),
+        ("mexican but i cant eat burritos", "Mexican, not Burrito"),
+        ("casa brava, i'm allergic to nuts", "Casa Brava, no nuts"),
+        ("allergy friendly pizza", "Pizza"),
+    ],
+)
+def test_what_a_refusal_reaches(town, line, heading):
+    found = town.find(line)
+    assert (found.heading, len(found.rows) > 0) == (heading, True)
+
+
+@pytest.fixture(scope="module")
+def street(town):
+    kinds = {
+        "Peanut Gallery": "Bars",
+        "Siam Corner": "Thai",
+        "Crab Hut": "Diners",
+        "Maki Maki": "Sushi Bars",
+        "Dairy Barn": "Diners",
+        "Two Scoops": "Gelato",
+        "Crust": "Pizza",
+        "Safe Slice": "Pizza, Gluten-Free",
+    }
+    return town.among(
+        *(Place(name, name, categories=tuple(kind.split(", "))) for name, kind in kinds.items())
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "left_out"),
+    [
+        ("peanut allergy", {"Peanut Gallery", "Siam Corner"}),
+        ("allergic to shellfish", {"Crab Hut", "Maki Maki"}),
+        ("lactose intolerant", {"Dairy Barn", "Two Scoops", "Crust", "Safe Slice"}),
+        ("allergic to gluten", {"Crust"}),
+        ("i have allergies", set()),
+    ],
+)
+def test_an_allergen_rules_out_the_places_built_on_it(street, line, left_out):
+    assert street.names("") - street.names(line) == left_out
+    assert ASK in street.find(line).notes[0]
+
+
+def test_a_cuisine_that_is_asked_for_stays_with_a_warning_and_the_suitable_first(street):
+    found = street.find("pizza, gluten allergy")
+    assert set(street.called(found.rows)) == {"Crust", "Safe Slice"}
+    assert street.first("pizza, gluten allergy") == {"Safe Slice"}
+    assert "You asked for Pizza" in found.notes[1]
+
+
+def test_a_name_does_not_take_in_an_allergen(street):
+    assert "Dairy Barn" not in street.names("barn dairy allergy")
+
+
+wishes = st.lists(
+    st.sampled_from(["$$$$", "thai", "tacos", "in atlantis", "open 5am", "kosher", "xyzzy"]),
+    max_size=3,
+)
+
+
+@settings(max_examples=200)
+@given(wishes, st.sampled_from(ALLERGIES), st.sampled_from(["", "vegan"]))
+def test_no_alternative_or_field_sets_an_allergy_aside(town, wishes, allergy, diet):
+    found = town.find(f"{allergy.format('seafood')}. i want {' '.join(wishes)}", diet=diet)
+    for result in (found, *(town.find(offer.search) for offer in found.alternatives)):
+        assert len(result.rows) or result is found
+        assert SEAFOOD.isdisjoint(town.called(result.rows))
+        assert ASK in result.notes[0]
+
+
+def test_an_allergy_in_the_diet_field_is_kept_too(town):
+    found = town.find("thai $$$$", diet="shellfish allergy")
+    assert {offer.search.diet for offer in found.alternatives} == {"shellfish allergy"}
