@@ -49,7 +49,7 @@ def _findings(data: Path | None) -> Iterator[Finding]:
         yield _attempt("Model", _model, settings)
         yield _attempt("Disk", _disk, settings)
     yield _attempt("Members", _members, settings)
-    yield from check_discord(settings)
+    yield from check_discord(settings, _restrictions(settings) if catalogue.ok else ())
 
 
 def _attempt(subject: str, check: Callable[["Settings"], str], settings: "Settings") -> Finding:
@@ -80,6 +80,15 @@ def _catalogue(settings: "Settings") -> str:
     info = catalogue.read_info(generations.current(settings.data).catalogue)
     dated = f", up to {info.data_date}" if info.data_date else ""
     return f"{info.places:,} places and {info.ratings:,} ratings{dated}."
+
+
+def _restrictions(settings: "Settings") -> list[str]:
+    """The terms of the imported sources that may not be shown to the public."""
+    from engine.sources.registry import SOURCES
+    from engine.store import catalogue, generations
+
+    names = catalogue.read_info(generations.current(settings.data).catalogue).sources
+    return [SOURCES[name].terms for name in names if SOURCES[name].restricted]
 
 
 def _model(settings: "Settings") -> str:

@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from bot.core.context import Context
 from engine.core.members import Snapshot
-from engine.core.places import SOURCE_NAMES, Place
+from engine.core.places import Place
 from engine.recommender.entries import Entry
+from engine.sources.registry import DEMO, SOURCES
 
 GUESS_BELOW = 5
 """Ratings until which a prediction with no crowd behind it is called a guess."""
@@ -41,7 +42,7 @@ def average(place: Place) -> str:
     if place.average is None:
         return "no average"
     reviews = f" ({place.review_count:,})" if place.review_count else ""
-    return f"{SOURCE_NAMES[place.source]} {place.average:.1f}{reviews}"
+    return f"{SOURCES[place.source].label} {place.average:.1f}{reviews}"
 
 
 def is_guess(context: Context, row: int) -> bool:
@@ -87,7 +88,7 @@ def reason(context: Context, entry: Entry) -> str:
 
 def footer(context: Context) -> str:
     info = context.catalogue_info
-    if "demo" in info.sources:
+    if DEMO.name in info.sources:
         dated = "Demo city: every place and review is fictional"
     elif info.data_date:
         dated = f"Data from {info.data_date.day} {info.data_date:%b %Y}"

@@ -10,12 +10,14 @@ import psutil
 import pytest
 
 from engine.store import generations
+from engine.training.rebuild import import_data
 from tests.loopback.exchange import controls_of, text_of
 from tests.loopback.payloads import FIRST_MEMBER, FIRST_SERVER, OWNER
 from tests.loopback.process import Forkcast
 from tests.loopback.rest import TOKEN
 from tests.loopback.server import Loopback
 from tests.operating import query
+from tests.talking import write_places
 
 ANA = FIRST_MEMBER
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -210,3 +212,9 @@ async def test_sharing_ends_when_the_member_or_the_bot_is_gone(discord, data_fol
     query(data_folder / "members.db", "INSERT INTO sharing VALUES ('5', '6', 'while it was off')")
     async with Forkcast.bot(discord, data_folder):
         await until(lambda: not sharing())
+
+
+async def test_doctor_fails_a_public_bot_that_serves_yelps_data(discord, data_folder, tmp_path):
+    import_data(data_folder, [write_places(tmp_path / "b.json", ("1", "Zed"))], replace=True)
+    status, output = await Forkcast.complete(discord, data_folder, "doctor")
+    assert (status, "FAIL  Public Bot" in output) == (1, True)
