@@ -97,7 +97,8 @@ def _in_plain_words(query: Query) -> Sequence[Clause]:
             continue
         same_name = alike and isinstance(clause.meaning, q.Word) and last.end == clause.start
         if clause.negated and not (same_name and last.negated):
-            clauses.append(Clause(q.Negation(), text=", cant have" if clause.allergy else ", not"))
+            cue = "cant have" if clause.allergy else "avoid" if clause.is_dietary else "not"
+            clauses.append(Clause(q.Negation(), text=f", {cue}"))
         elif clause.either and alike:
             clauses.append(Clause(q.Filler(), text="or"))
         elif last.end != clause.start and _would_merge(last, clause):
@@ -113,7 +114,7 @@ def _wording(clause: Clause) -> str:
             return label or ", food allergy"
         case q.Near():  # "Of" introduces a place only after other words: "within a mile of".
             return re.sub("^(?:of|from) ", "near ", clause.text)
-    return clause.text
+    return "or" if clause.text == "/" else clause.text
 
 
 def _would_merge(first: Clause, second: Clause) -> bool:

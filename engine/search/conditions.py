@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from engine.search import query as q
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
+
+_KINDS = (q.Price, q.Feature, When, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +36,13 @@ class Condition:
 
 
 def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
-    for kind in (q.Price, q.Feature, When, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated):
+    present = {type(clause.meaning) for clause in query.clauses}
+    for kind in filter(present.__contains__, _KINDS):
         for group in query.groups(kind):
             options = [_condition(scope, clause.meaning, clause.negated) for clause in group]
             yield Condition(
                 " or ".join(option.label for option in options),
-                np.logical_or.reduce([option.passes for option in options]),
+                reduce(np.logical_or, [option.passes for option in options]),
                 group,
                 options[0].lacking if all(option.lacking for option in options) else "",
             )

@@ -45,11 +45,11 @@ def _without_food(
     scope: Scope, clause: Clause, food: q.Food, wanted: Sequence[q.Food]
 ) -> Condition:
     """Leave out a cuisine, or those that serve a dish. "Italian but not pasta" keeps Italian."""
-    asked = _asked_categories(wanted, food.label) if food.is_dish else set()
-    narrower = replace(
-        food, categories=tuple(name for name in food.categories if name not in asked)
-    )
-    return Condition(f"not {food.label}", ~having(scope, narrower), [clause])
+    if food.is_dish and (asked := _asked_categories(wanted, food.label)):
+        food = replace(
+            food, categories=tuple(name for name in food.categories if name not in asked)
+        )
+    return Condition(f"not {food.label}", ~having(scope, food), [clause])
 
 
 def _without_ingredient(

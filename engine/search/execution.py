@@ -1,6 +1,7 @@
 """Runs one reading of a query: filters its subject by the conditions and the search area."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
     where = SearchArea(scope, query)
     asked = [*conditions(scope, query), *exclusions(scope, query), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
-    matching = (subject.tier < OUT) & (named | ~scope.closed())
+    listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
+    matching = (subject.tier < OUT) & listable
     notes = [*allergy_notes(query), *subject.notes, *where.notes]
     order = _order(scope, query, where, notes)
     passing, labels = _apply(asked, _in_area(scope, where, matching, subject), notes)
@@ -92,7 +94,7 @@ def _apply(asked: list[Condition], passing: Bools, notes: list[str]) -> tuple[Bo
         narrowed = np.zeros_like(passing) if condition.lacking else passing & condition.passes
         if not condition.implied or narrowed.any():
             passing = narrowed
-            notes += [condition.lacking, condition.note]
+            notes += (condition.lacking, condition.note)
             labels.append(condition.label)
         elif passing.any():
             reason = condition.lacking or "None of these is known to be."
@@ -131,7 +133,7 @@ def _standing_distance(
 
 
 def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> Order:
-    order: Order = next((sort.order for _, sort in reversed([*query.each(q.Sort)])), "best")
+    order: Order = next((sort.order for _, sort in reversed(query.each(q.Sort))), "best")
     if order == "distance" and where.radius is None:
         return "best"
     if order == "price" and not scope.column(lambda part: part.catalogue.price).any():
@@ -154,13 +156,13 @@ def _tiers(
     tier = np.zeros(len(rows), dtype=np.int32)
     if order != "best":
         return tier
-    if subject.tier.any():
+    if np.count_nonzero(subject.tier):
         tier += subject.tier.take(rows)
     if subject.named is not None:
         tier = 2 * tier + scope.closed()[rows]
     preferred = [condition.preferred for condition in asked if condition.preferred is not None]
     if preferred:
-        tier = 2 * tier + ~np.logical_and.reduce(preferred)[rows]
+        tier = 2 * tier + ~reduce(np.logical_and, preferred)[rows]
     area = scope.asker.area
     suburb = area and area.latitude is not None and area.label != area.metro
     if area and suburb and where.metro and not scope.asker.home and subject.named is None:

@@ -1,6 +1,7 @@
 """The places that serve a cuisine or a dish, going by categories, names, tips and reviews."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def by_food(scope: Scope, query: Query) -> Subject:
     for group in query.groups(q.Food):
         foods = [c.meaning for c in group if isinstance(c.meaning, q.Food) and not c.negated]
         if foods:
-            either = np.minimum.reduce([_serving(scope, food, subject) for food in foods])
+            either = reduce(np.minimum, [_serving(scope, food, subject) for food in foods])
             subject.tier = np.maximum(subject.tier, either)
             labels.append(" or ".join(food.label for food in foods))
     subject.label = " + ".join(dict.fromkeys(labels))
@@ -108,7 +109,7 @@ def _narrow(scope: Scope, query: Query, run: Sequence[Clause], subject: Subject)
     elif (tier == OUT).all():
         subject.notes.append(_unmentioned(scope, phrase, subject.label))
     subject.tier = narrowed
-    if whole and len([*query.each(q.Food)]) == 1 and (together.any() or describes):
+    if whole and len(query.each(q.Food)) == 1 and (together.any() or describes):
         subject.label = whole.capitalize()
     elif not subject.label:
         subject.label = f"“{phrase}”" if otherwise == OUT or (tier < OUT).any() else ""

@@ -31,6 +31,7 @@ FEATURE_CATEGORIES = {
     "kosher": ("Kosher",),
     "live music": ("Music Venues", "Jazz & Blues"),
 }
+_NO_ROWS = np.empty(0, dtype=np.intp)
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
@@ -137,7 +138,7 @@ class Scope:
             return of(self.main)
         return np.concatenate([of(part) for part in self.parts])  # type: ignore[return-value]
 
-    def mask(self, rows: Ints | Iterable[int] = ()) -> Bools:
+    def mask(self, rows: Ints | Iterable[int] = _NO_ROWS) -> Bools:
         chosen = rows if isinstance(rows, np.ndarray) else np.fromiter(rows, dtype=np.intp)
         return mask_of(chosen, len(self.asker.view))
 

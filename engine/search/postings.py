@@ -7,6 +7,9 @@ import numpy as np
 
 from engine.core.arrays import Ints
 
+REBUILT_PLACES = 2048
+"""How many names and streets keep their keys. Adding a place indexes all added places again."""
+
 
 class Postings:
     """For each key, the numbers filed under it, in the order given."""
@@ -19,8 +22,9 @@ class Postings:
         """Where each of the given keys stands in `self.keys`."""
         order = np.argsort(self.codes, kind="stable")
         self._numbers = (order if numbers is None else numbers[order]).astype(np.int32)
-        self.sizes: Ints = np.bincount(self.codes, minlength=len(self.keys))
-        self._starts = np.concatenate([[0], np.cumsum(self.sizes)])
+        sizes = np.bincount(self.codes, minlength=len(self.keys))
+        self._starts = np.concatenate([[0], np.cumsum(sizes)]).data
+        """A memoryview, whose items are plain ints and so quicker to slice with."""
 
     def __contains__(self, key: str) -> bool:
         return key in self._code

@@ -1,6 +1,6 @@
 """A parsed search: its words, and a typed clause for each run of them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -197,10 +197,8 @@ class Query:
     fields: tuple[Clause, ...] = ()
     """The clauses of the other fields. They are kept apart so that no name takes them in."""
 
-    def each(self, kind: type[_M]) -> Iterator[tuple[Clause, _M]]:
-        for clause in self.clauses:
-            if isinstance(clause.meaning, kind):
-                yield clause, clause.meaning
+    def each(self, kind: type[_M]) -> list[tuple[Clause, _M]]:
+        return [(c, c.meaning) for c in self.clauses if isinstance(c.meaning, kind)]
 
     def groups(self, kind: type[object]) -> list[list[Clause]]:
         """The clauses of one kind, those joined by "or" together."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 
@@ -27,10 +28,9 @@ class Subject:
 
 def tiers(*masks: Bools) -> Ints:
     """For each place, the position of the first mask that holds it, or else OUT."""
-    tier = np.full(len(masks[0]), OUT, dtype=np.int8)
-    for position, mask in enumerate(masks):
-        # Arithmetic, because assigning through a mask is ten times slower.
-        np.minimum(tier, OUT - mask.view(np.int8) * np.int8(OUT - position), out=tier)
+    # Arithmetic, because assigning through a mask is ten times slower.
+    each = (OUT - mask.view(np.int8) * np.int8(OUT - at) for at, mask in enumerate(masks))
+    tier: Ints = reduce(np.minimum, each)
     return tier
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple, cast
 
@@ -13,7 +13,6 @@ from engine.search.lexicon import WORDS, table
 from engine.search.results import Order
 from engine.search.spelling import Speller
 
-_LONGEST_PHRASE = 5
 _CORRECTED = (q.Food, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
 """The meanings whose phrases are recognised through a misspelling."""
 
@@ -40,14 +39,17 @@ class Vocabulary:
             for spelling in (key.replace(" ", ""), key.replace(" ", "") + "s")
         }
         self._speller = Speller(self._spellings)
-        self._first_words = frozenset(key.partition(" ")[0] for key in self._terms)
+        self._most_words = {
+            key.partition(" ")[0]: key.count(" ") + 1
+            for key in sorted(terms, key=lambda key: key.count(" "))
+        }
+        """The length of the longest phrase that starts with each word."""
 
     def longest(self, words: Sequence[str]) -> tuple[int, Term] | None:
         """The longest phrase that these words start with, and its length."""
-        if _singular(words[0]) in self._first_words:
-            for length in range(min(len(words), _LONGEST_PHRASE), 0, -1):
-                if term := self._terms.get(stem(words[:length])):
-                    return length, term
+        for length in range(min(len(words), self._most_words.get(_singular(words[0]), 0)), 0, -1):
+            if term := self._terms.get(stem(words[:length])):
+                return length, term
         return None
 
     def misspelt(self, words: Sequence[str]) -> tuple[str, Term] | None:
@@ -137,6 +139,7 @@ def stem(words: Sequence[str]) -> str:
     return " ".join(map(_singular, words))
 
 
+@lru_cache(4096)
 def _singular(word: str) -> str:
     """A stem that a word shares with its plural."""
     if len(word) < 4:

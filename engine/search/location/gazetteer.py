@@ -14,7 +14,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.core.text import fold
 from engine.search.lexicon import table
-from engine.search.postings import Postings
+from engine.search.postings import REBUILT_PLACES, Postings
 from engine.search.spelling import Speller
 
 Kind: TypeAlias = Literal["metro", "town", "neighbourhood", "postcode", "state", "street"]
@@ -49,7 +49,7 @@ class Gazetteer:
         districts = [name for place in places for name in place.neighbourhoods]
         counts = [len(place.neighbourhoods) for place in places]
         streets = [_street_of(place.address) for place in places]
-        street_keys = {street: street_key(fold(street).split()) for street in set(streets)}
+        street_keys = {street: _key_of_street(street) for street in set(streets)}
         self._rows: dict[Kind, Postings] = {
             "metro": _postings([place.metro for place in places]),
             "town": _postings([place.city for place in places]),
@@ -233,6 +233,11 @@ def street_key(words: Sequence[str]) -> str:
     if len(kept) > 1 and kept[0] in COMPASS and kept[1] not in STREET_TYPES:
         del kept[0]
     return _key(kept)
+
+
+@lru_cache(REBUILT_PLACES)
+def _key_of_street(street: str) -> str:
+    return street_key(fold(street).split())
 
 
 def _street_of(address: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -114,7 +115,7 @@ class SearchArea:
         names = dict.fromkeys(f"{side} {region.area.label}".strip() for region, side in regions)
         preposition = {"street": "on", "metro": "in the"}.get(first.kind, "in")
         self._labels.append(f"{'not ' * negated}{preposition} {' or '.join(names)}")
-        inside = np.logical_or.reduce([self._mask(region, side) for region, side in regions])
+        inside = reduce(np.logical_or, [self._mask(region, side) for region, side in regions])
         self.conditions.append(Condition("", inside ^ negated, clauses))
         self._regions += [] if negated else [region for region, _ in regions]
 
@@ -142,7 +143,7 @@ class SearchArea:
             self.notes.append(f"{_NO_HOME} Distance is left out.")
 
     def _add_radius(self) -> None:
-        for clause, within in [*self._query.each(q.Within)][-1:]:
+        for clause, within in self._query.each(q.Within)[-1:]:
             label = f"within {format_distance(within.km, within.units)}"
             if self.radius is None:
                 self._lack(clause, _NO_HOME)

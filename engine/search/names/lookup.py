@@ -151,6 +151,8 @@ def _with_namesakes(
     """The rows with the first one's near namesakes around it, and whether it has none."""
     if not set(typed) <= set(name := matches[0].name.split()):
         matches = scope.matches(name, fuzzy=False)  # A slip or a lost space hides longer names.
+    if len(matches) == 1:
+        return rows, True
     likelier, others = (
         [row for row in group if row not in rows and _is_at(scope, row, where)]
         for group in near_namesakes(scope, rows[0], matches)

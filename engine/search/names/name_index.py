@@ -1,6 +1,7 @@
 """The index of names, which shortlists candidates for `spelling.fit` to score."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,15 +12,17 @@ from rapidfuzz.distance import OSA
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import spans
-from engine.search.postings import Postings
+from engine.search.postings import REBUILT_PLACES, Postings
 from engine.search.spelling import JOINING_WORDS, Fit, core_words, fit, fold_name, squeeze
 
+_NO_NAMES = np.empty(0, dtype=np.int32)
 _SHORTLIST = 14
 _CONTAINING = 25
 _SHORT_NAME = 7
 """One slip can change most trigrams of a name this short, so these are scanned instead."""
 _LETTERS = "\n_0123456789abcdefghijklmnopqrstuvwxyz"
 _LETTER_CODES = bytes.maketrans(_LETTERS.encode(), bytes(range(len(_LETTERS))))
+_folded = lru_cache(REBUILT_PLACES)(fold_name)
 
 
 class NameMatch(NamedTuple):
@@ -40,7 +43,7 @@ class NameIndex:
     """Indexes names by word and by trigram. A name's number is its position in sorted order."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        folded = {name: fold_name(name) for name in {place.name for place in catalogue.places}}
+        folded = {name: _folded(name) for name in {place.name for place in catalogue.places}}
         self._rows = Postings([folded[place.name] for place in catalogue.places])
         self._names = self._rows.keys
         count = len(self._names)
@@ -111,8 +114,11 @@ class NameIndex:
         return mask
 
     def _having(self, words: Sequence[str]) -> Ints:
-        lists = sorted((self.words[word] for word in core_words(words)), key=len)
-        names = lists[0] if lists else np.empty(0, dtype=np.int32)
+        words = core_words(words)
+        if not words or not all(word in self.words for word in words):
+            return _NO_NAMES
+        lists = sorted((self.words[word] for word in words), key=len)
+        names = lists[0]
         for others in lists[1:]:
             if len(names):
                 names = names[others.take(others.searchsorted(names), mode="clip") == names]

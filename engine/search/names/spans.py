@@ -87,10 +87,12 @@ def _span(scope: Scope, query: Query, run: Sequence[Clause], fuzzy: bool) -> Nam
 
 def _hides_a_refusal(run: Sequence[Clause], match: NameMatch) -> bool:
     """Whether a name would take in something refused. "No Forks Grill" may, with its "no"."""
+    if not any(clause.negated or clause.allergy for clause in run):
+        return False
     cues = [clause.meaning for clause in run if isinstance(clause.meaning, q.Negation)]
     if any(cue.spoken for cue in cues):
         return not match.fit.whole
-    return not cues and any(clause.negated for clause in run)
+    return not cues
 
 
 def _leftover(query: Query, run: Sequence[Clause]) -> float:
@@ -156,8 +158,9 @@ def by_name(scope: Scope, span: NameSpan, alone: bool) -> Subject:
     subject = Subject(label, tier, named=tier < OUT if len(matches) <= _MOST_NAMED else tier == 0)
     if not best.fit.exact:
         mentions = count_mentions(scope, [phrase])
-        gone = scope.closed()[tier < OUT].all()
-        if mentions[tier == OUT].sum() > (0 if gone else max(mentions[tier < OUT].sum(), OFTEN)):
+        rows = np.flatnonzero(tier < OUT)
+        own, gone = mentions[rows].sum(), scope.closed()[rows].all()
+        if mentions.sum() - own > (0 if gone else max(own, OFTEN)):
             # Other places' tips use the words, so they are more likely a dish.
             if best.fit.slips or best.fit.added:
                 return Subject(label, tiers(scope.mask()))

@@ -1,6 +1,7 @@
 """Finds the known phrase that starts at each word of a line, correcting misspellings."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from engine.search import query as q
 from engine.search.index import Scope
@@ -13,7 +14,9 @@ from engine.search.query import Clause
 from engine.search.spelling import Speller
 
 OR = ("or", "/")
-_KEYWORDS = Speller(WORDS["keywords"])
+_correct_keyword = lru_cache(4096)(Speller(WORDS["keywords"]).correct)
+_SPECIFIC = (q.Food, q.Chains)
+"""No pattern starts with a word of these, so none is tried."""
 _SIDES = ("north", "south", "east", "west")
 _STRAY_PLACES = 2
 _LONGEST_REGION = 7
@@ -60,7 +63,7 @@ class Phrases:
         return None
 
     def _mend_keyword(self, word: str) -> str:
-        keyword = _KEYWORDS.correct(word)
+        keyword = _correct_keyword(word)
         if keyword and self._is_strange(word) and not self.scope.main.vocabulary.longest([word]):
             return word if word.removesuffix("s") == keyword.removesuffix("s") else keyword
         return word
@@ -74,17 +77,21 @@ class Phrases:
             if phrase := part.vocabulary.longest(rest):
                 length, term = phrase
                 options.append(Clause(term.meaning, at, at + length, term.implied))
-        pause = min((pause for pause in self.pauses if pause > at), default=len(self.words))
-        cue = read_cue(" ".join(self.words[at:pause]) + " ")
-        for found in filter(
-            None, (read_pattern(" ".join(rest) + " ", self.scope.asker.units), cue)
-        ):
-            options.append(Clause(found.meaning, at, at + found.text.count(" "), found.implied))
+        if not (options and isinstance(options[0].meaning, _SPECIFIC)):
+            options += self._patterns(at)
         if region := self.region(at, Gazetteer.exactly):
             options.append(region)
         if side := self._side_of_town(at, region):
             options = [side]
         return options
+
+    def _patterns(self, at: int) -> list[Clause]:
+        """The clause with numbers, and the cue of a refusal, that start here."""
+        rest = sentence = " ".join(self.words[at:]) + " "
+        if pauses := [pause for pause in self.pauses if pause > at]:
+            sentence = " ".join(self.words[at : min(pauses)]) + " "
+        found = filter(None, (read_pattern(rest, self.scope.asker.units), read_cue(sentence)))
+        return [Clause(one.meaning, at, at + one.text.count(" "), one.implied) for one in found]
 
     def _side_of_town(self, at: int, literal: Clause | None) -> Clause | None:
         """A compass point and a town, unless together they name a town with places of its own."""

@@ -39,9 +39,12 @@ def ignore_small_talk(clauses: Sequence[Clause], pauses: Collection[int]) -> Non
 
 
 def _opens_with_a_wish(clauses: Sequence[Clause], pauses: Collection[int]) -> bool:
-    """Whether a sentence starts with words that are not followed by a verb, as a name is not."""
-    if not isinstance(clauses[0].meaning, q.Word) and clauses[0].text not in ("the", "a", "some"):
+    """Whether a sentence starts with a food, a filter, or unknown words that no verb follows."""
+    first = clauses[0]
+    if first.meaning == q.Filler() and first.text not in ("the", "a", "some", "good", "best"):
         return False
+    if not isinstance(first.meaning, q.Word | q.Filler):
+        return True
     after = next((clause for clause in clauses[1:] if not isinstance(clause.meaning, q.Word)), None)
     return after is None or not _is_verb(after, pauses)
 

@@ -1,6 +1,7 @@
 """Splits a line into words."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -33,14 +34,15 @@ _WORD = re.compile(
 
 
 def is_too_long(line: str) -> bool:
-    return len(line) > LONGEST_LINE or len(split_words(line)) > MOST_WORDS
+    return len(line) > LONGEST_LINE or len(split_line(line)[0]) > MOST_WORDS
 
 
 def split_words(line: str) -> list[str]:
-    return split_line(line)[0]
+    return list(split_line(line)[0])
 
 
-def split_line(line: str) -> tuple[list[str], set[int]]:
+@lru_cache(8)  # A line is split to check its length, and again to parse it.
+def split_line(line: str) -> tuple[tuple[str, ...], frozenset[int]]:
     """Lower-case ASCII words, and the positions of those that follow punctuation.
 
     Food emoji are spelt out, and an `id:` keeps its case.
@@ -58,7 +60,7 @@ def split_line(line: str) -> tuple[list[str], set[int]]:
                 pauses.add(len(words))
             else:
                 words.append(found[0])
-    return words, pauses
+    return tuple(words), frozenset(pauses)
 
 
 def _spell_out(picture: re.Match[str]) -> str:

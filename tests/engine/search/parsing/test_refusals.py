@@ -32,6 +32,8 @@ DISLIKES = [
     "i dont eat {}",
     "my wife won't touch {}",
     "hate {}",
+    "can't stand the smell of {}",
+    "she's pregnant so no {}",
     "sick of greasy {}",
     "anything but {}",
     "any cuisine but {}",
@@ -91,6 +93,7 @@ class TestWaysToSayIt:
         ("no pork pho", "Pho, no pork"),
         ("mexican but i cant eat burritos", "Mexican, not Burrito"),
         ("casa brava, i'm allergic to nuts", "Casa Brava, no nuts"),
+        ("thai sorrel, i hate fish", "Thai Sorrel, no fish"),
         ("allergy friendly pizza", "Pizza"),
     ],
 )
