@@ -5,6 +5,7 @@ import io
 import json
 import tarfile
 import zipfile
+from html import escape
 
 
 def business(business_id, name=None, **fields):
@@ -56,11 +57,59 @@ def zip_of(files):
     return content.getvalue()
 
 
+def xlsx_of(sheets, last=None):
+    """An Excel workbook of rows by sheet name. `last` is a far cell, such as "ZZ900", to fill."""
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f"<c><v>{value}</v></c>"
+
+    files, listed, linked = {}, "", ""
+    for n, (name, rows) in enumerate(sheets.items(), 1):
+        data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        data += f'<row><c r="{last}"><v>1</v></c></row>' if last else ""
+        sheet = f'<worksheet xmlns="{main}"><sheetData>{data}</sheetData></worksheet>'
+        files[f"xl/worksheets/{n}.xml"] = sheet
+        listed += f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>'
+        linked += f'<Relationship Id="r{n}" Type="{links}/worksheet" Target="worksheets/{n}.xml"/>'
+    book = f'<workbook xmlns="{main}" xmlns:r="{links}"><sheets>{listed}</sheets></workbook>'
+    root = f'<Relationship Id="r" Type="{links}/officeDocument" Target="xl/workbook.xml"/>'
+    return zip_of(
+        files
+        | {
+            "xl/workbook.xml": book,
+            "xl/_rels/workbook.xml.rels": f"<Relationships>{linked}</Relationships>",
+            "_rels/.rels": f"<Relationships>{root}</Relationships>",
+        }
+    )
+
+
+def ods_of(rows):
+    """An OpenDocument workbook of one sheet."""
+
+    def cell(value):
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        text = f"<text:p>{escape(str(value))}</text:p>"
+        return f"<table:table-cell office:value-type={kind}>{text}</table:table-cell>"
+
+    data = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{data}</table:table>')
+    return content.getvalue()
+
+
 class Imported:
     """Files written to a folder and put through the real importer."""
 
-    def __init__(self, folder, files, **selection):
+    def __init__(self, folder, files, columns=(), scale="", **selection):
         from engine.importing import Selection, build_catalogue
+        from engine.sources.tables.options import parse_options
         from engine.store.catalogue import read_dataset, read_info
 
         for name, content in files.items():
@@ -68,7 +117,10 @@ class Imported:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         self.path = folder / "catalogue.db"
-        self.summary = build_catalogue([folder / "in"], self.path, Selection(**selection))
+        tables = parse_options(columns, scale)
+        self.summary = build_catalogue(
+            [folder / "in"], self.path, Selection(**selection), tables=tables
+        )
         self.report = "\n".join(self.summary.lines())
         self.info = read_info(self.path)
         self.data = read_dataset(self.path)

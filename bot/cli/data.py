@@ -36,6 +36,16 @@ def import_(
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this category; `all` takes every business."),
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=HEADING",
+            help='Read a table\'s column as this field, as in "stars=Our verdict". Repeatable.',
+        ),
+    ] = None,
+    scale: Annotated[
+        str, typer.Option(metavar="0-10", help="The scale of scores whose values leave doubt.")
+    ] = "",
     replace: Annotated[
         bool, typer.Option("--replace", help="Allow dropping most of the current places.")
     ] = False,
@@ -45,6 +55,7 @@ def import_(
     """Import Yelp, map or spreadsheet files, then train."""
     from bot.settings import load_settings
     from engine.importing import Selection
+    from engine.sources.tables.options import parse_options
     from engine.training.rebuild import TrainOptions, import_data
 
     settings = load_settings(data)
@@ -60,6 +71,7 @@ def import_(
             settings.data,
             paths or (),
             None if selection == Selection() else selection,
+            tables=parse_options(column or (), scale),
             replace=replace,
             options=TrainOptions(settings.model, settings.learn_from_messages, seed),
             progress=progress,

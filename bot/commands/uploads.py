@@ -1,22 +1,25 @@
-"""`!import`: ratings from a file, previewed and then confirmed."""
+"""`!import`: ratings and places to try from a file, previewed and then confirmed."""
 
 import asyncio
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
 from bot.core.context import Context
-from bot.core.replies import Menu, Reply, Section
+from bot.core.replies import Action, Menu, Reply, Section
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from engine.core.drafts import Draft
 from engine.core.errors import ForkcastError
 from engine.core.members import Additions
-from engine.recommender.uploads import additions, match_file
+from engine.recommender.uploads import Matched, additions, match_file, on_scale
+from engine.sources.cells.scales import Scale
 from engine.sources.personal import MAX_BYTES
 
 SHOWN = 5
+_DETAILS = 8
 
 
 async def import_file(context: Context) -> Reply:
@@ -25,43 +28,61 @@ async def import_file(context: Context) -> Reply:
         return Reply(
             "Attach a file to import your ratings",
             notes=(
-                "I read Google Takeout's Reviews.json, Yelp's user_review.html, a CSV with name "
-                f"and stars columns, and the file from {context.spell('export')}.",
+                "I read Google Takeout's reviews, saved places and lists, Yelp's user_review.html, "
+                "a spreadsheet or CSV with name and stars columns, and the file from "
+                f"{context.spell('export')}.",
                 "Send it to me in a direct message, so that the channel does not see it.",
             ),
         )
     if upload.size > MAX_BYTES:
         raise ForkcastError(f"{upload.name} is larger than the limit of 10 MB. Split it up.")
     found = await asyncio.to_thread(match_file, upload.name, await upload.read(), context.profile)
-    draft = found.draft
-    new = await _additions(context, draft)
-    token = secrets.token_hex(4)
+    draft, token = found.draft, secrets.token_hex(4)
+    if found.scales and (draft.matched or draft.doubtful):
+        question = "Nothing is saved yet. Which scale are your scores on? Pick one to import them."
+        notes, buttons = [question], [_scale_button(context, s, token) for s in found.scales]
+    elif (new := await _additions(context, draft)) != Additions() or draft.doubtful:
+        notes = [f"Nothing is saved yet. This would add or update {_describe(new)}."]
+        buttons = [
+            context.action("Import", "import-confirm", token, in_place=True, style="primary")
+        ]
+    else:
+        notes, buttons = ["There is nothing new to import."], []
     await context.store.profiles.set_draft(context.member.id, token, draft, context.seconds)
+    if found.kept and buttons:
+        notes.append(
+            f"{found.kept:,} from your export are of places that I lack now, and are kept."
+        )
+    notes += [wording.clip(line, 250) for line in found.details[:_DETAILS]]
+    leave = context.action("Cancel", "import-cancel", token, in_place=True)
+    counts = [wording.count(found.ratings, "rating")] if found.ratings or not found.saved else []
+    counts += [wording.count(found.saved, "place") + " without a score"] if found.saved else []
+    return Reply(
+        f"{' and '.join(counts)} in {upload.name}",
+        notes=tuple(notes),
+        sections=_sections(found),
+        controls=((*buttons, leave),) if buttons else (),
+    )
+
+
+def _scale_button(context: Context, scale: Scale, token: str) -> Action:
+    label = f"Out of {scale.top}" if scale.top % 5 == 0 else f"From {scale.low} to {scale.top}"
+    return context.action(label, "import-scale", scale.low, scale.top, token, in_place=True)
+
+
+def _sections(found: Matched) -> tuple[Section, ...]:
+    draft = found.draft
     groups = {
-        "matched": [f"{row.place.name} {wording.stars(row.stars)}" for row in draft.matched],
+        "matched": [f"{r.place.name} {r.score or wording.stars(r.stars)}" for r in draft.matched],
+        "for your to-try list": [place.name for place in draft.wants],
         "doubtful, to check after": [row.place.name for row in draft.doubtful],
         "unmatched": found.unmatched,
         "unreadable": [f"line {line}: {cause}" for line, cause in found.skipped],
     }
-    notes = [f"Nothing is saved yet. This would add or update {_describe(new)}."]
-    if found.kept:
-        notes.append(
-            f"{found.kept:,} from your export are of places that I lack now, and are kept."
-        )
-    buttons = (
-        context.action("Import", "import-confirm", token, in_place=True, style="primary"),
-        context.action("Cancel", "import-cancel", token, in_place=True),
-    )
-    useful = new != Additions() or draft.doubtful
-    return Reply(
-        f"{wording.count(found.ratings, 'rating')} in {upload.name}",
-        notes=tuple(notes) if useful else ("There is nothing new to import.",),
-        sections=tuple(
-            Section(f"{len(names):,} {label}", (wording.some(_clipped(names), SHOWN),))
-            for label, names in groups.items()
-            if names
-        ),
-        controls=(buttons,) if useful else (),
+    return tuple(
+        Section(f"{len(names):,} {label}", (wording.some(_clipped(names), SHOWN),))
+        for label, names in groups.items()
+        if names
     )
 
 
@@ -82,7 +103,7 @@ async def _additions(context: Context, draft: Draft) -> Additions:
 
 
 def _describe(new: Additions) -> str:
-    parts = [wording.count(len(new.ratings), "rating")]
+    parts = [wording.count(len(new.ratings), "rating")] if new.ratings or not new.wants else []
     if new.wants:
         parts.append(f"{wording.count(len(new.wants), 'place')} to try")
     if new.corrections:
@@ -113,7 +134,8 @@ async def _save(context: Context, draft: Draft) -> Reply:
         for index, place in enumerate(row.candidates)
     )
     notes = [f"{saved}."] * changed
-    notes.append(" · ".join(filter(None, [wording.stars(row.stars), wording.where(row.place)])))
+    given = wording.stars(row.stars) if row.stars else "To try"
+    notes.append(" · ".join(filter(None, [given, wording.where(row.place)])))
     return Reply(
         f"Which place is “{wording.clip(row.place.name, 80)}”? ({len(doubtful):,} to check)",
         notes=tuple(notes),
@@ -131,10 +153,24 @@ async def confirm(context: Context, token: str) -> Reply:
     return await _save(context, await _draft(context, token))
 
 
+async def confirm_scale(context: Context, low: int, top: int, token: str) -> Reply:
+    draft, left_out = await asyncio.to_thread(
+        on_scale, await _draft(context, token), Scale(low, top)
+    )
+    reply = await _save(context, draft)
+    if not left_out:
+        return reply
+    note = f"Left out {wording.count(left_out, 'row')} with no score from {low} to {top}."
+    return replace(reply, notes=(note, *reply.notes))
+
+
 async def pick_place(context: Context, index: int, token: str) -> Reply:
     row, *rest = (await _draft(context, token)).doubtful
-    picked = [msgspec.structs.replace(row, place=row.candidates[index])] if index >= 0 else []
-    return await _save(context, Draft(tuple(picked), tuple(rest)))
+    picked = (row.candidates[index],) if index >= 0 else ()
+    if not row.stars:
+        return await _save(context, Draft(doubtful=tuple(rest), wants=picked))
+    rated = tuple(msgspec.structs.replace(row, place=place) for place in picked)
+    return await _save(context, Draft(rated, tuple(rest)))
 
 
 async def cancel(context: Context, token: str) -> Reply:
@@ -149,13 +185,14 @@ COMMANDS = (
         import_file,
         "Bring your ratings from Google, Yelp or a spreadsheet",
         "with a file attached",
-        (Option("file", "Reviews.json, user_review.html or a CSV", "file"),),
+        (Option("file", "From Google Takeout or Yelp, or a spreadsheet", "file"),),
         personal=True,
         cost=5,
     ),
 )
 STEPS = (
     Step("import-confirm", confirm, personal=True),
+    Step("import-scale", confirm_scale, personal=True),
     Step("import-pick", pick_place, personal=True),
     Step("import-cancel", cancel, personal=True),
 )

@@ -9,17 +9,20 @@ from engine.core.members import Correction, Preferences, Snapshot
 
 
 class DraftRow(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
-    """One rating from an uploaded file."""
+    """One rating, or one doubtful place to try, from an uploaded file."""
 
     place: Snapshot
     """The place that it matched; as the file gave it if there is doubt, or no match."""
     stars: float
+    """0 for a place to try, and for a `score`."""
     rated_at: int | None
     candidates: tuple[Snapshot, ...] = ()
     given: str = "import"
     predicted: float | None = None
     average: float | None = None
     """Only our own export has these last three, which are as in a Rating."""
+    score: str = ""
+    """As the file has it, until the member has said which scale it is on."""
 
 
 class Draft(msgspec.Struct, frozen=True):

@@ -1,6 +1,6 @@
-"""Which places an import takes from its files."""
+"""What an import is told: which places to take, and how to read tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 DEFAULT_RADIUS_KM = 40.0
 
@@ -17,3 +17,13 @@ class Selection:
     """A city, "City, ST" or "latitude, longitude"."""
     radius_km: float | None = None
     """Around `near`; DEFAULT_RADIUS_KM if not given."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableOptions:
+    """What the operator says about tables where headings and values are not enough."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    """The heading of each field that they named. An empty one leaves the field unread."""
+    scale: str = ""
+    """Such as "0-2", for scores whose values leave their scale in doubt."""

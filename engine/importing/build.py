@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from engine.core.arrays import Ints
 from engine.core.dataset import SECONDS_PER_DAY
+from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.progress import Progress, silent
-from engine.core.selection import Selection
+from engine.core.selection import Selection, TableOptions
 from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.narrowing import check_selection
@@ -22,9 +23,10 @@ from engine.importing.ratings import PlaceKeys, RatingColumns, to_seconds
 from engine.importing.summary import ImportSummary
 from engine.importing.texts import Texts
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
-from engine.sources.readers import recognise
-from engine.sources.records import FileKind, ReadOptions, Review, Tip
+from engine.sources.readers import recognise, recognise_sheets
+from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
 from engine.sources.registry import SOURCES
+from engine.sources.tables.header import same_heading
 from engine.store.catalogue import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
 
@@ -41,6 +43,7 @@ def build_catalogue(
     selection: Selection = Selection(),  # noqa: B008
     progress: Progress = silent,
     source: str | None = None,
+    tables: TableOptions = TableOptions(),  # noqa: B008
 ) -> ImportSummary:
     """Write the catalogue of the files, folders and archives in `paths` to `target`.
 
@@ -48,10 +51,11 @@ def build_catalogue(
     """
     check_selection(selection)
     with ExitStack() as stack:
-        files = _in_reading_order(find_files(paths, stack))
+        files = _in_reading_order(find_files(paths, stack), tables)
         writer = stack.enter_context(CatalogueWriter.create(target))
-        job = _Import(writer, selection, target.parent, stack)
+        job = _Import(writer, selection, tables, target.parent, stack)
         job.read_all(files, progress)
+        _check_columns(tables, job.summary)
         places = job.write(progress, source)
         writer.write_info(
             CatalogueInfo(
@@ -64,6 +68,7 @@ def build_catalogue(
                 places=len(places),
                 reviewers=job.summary.reviewers,
                 ratings=job.summary.ratings,
+                tables=tables,
             )
         )
     summary, large = job.summary, len(job.listings) >= _WHOLE_RELEASE
@@ -74,29 +79,48 @@ def build_catalogue(
     return summary
 
 
-def _in_reading_order(files: list[StoredFile]) -> list[tuple[FileKind, StoredFile]]:
+def _in_reading_order(
+    files: list[StoredFile], tables: TableOptions
+) -> list[tuple[FileKind, StoredFile]]:
     """Places first, so that other files' rows about unwanted places can be dropped at once."""
     kinds = []
     for stored in files:
         with stored.open() as (stream, _):
-            if stream.is_tar:
+            if stream.is_tar or stream.is_workbook:
                 kinds.append((FileKind.ARCHIVE, stored))
             else:
-                file = recognise(stream, ReadOptions(stored.named))
+                file = recognise(stream, ReadOptions(stored.named, tables))
                 kinds.append((file.kind if file else FileKind.UNUSED, stored))
     return sorted(kinds, key=lambda pair: pair[0])
+
+
+def _check_columns(tables: TableOptions, summary: ImportSummary) -> None:
+    """Refuse a `--column` that no table had any use for."""
+    read = [column for report in summary.reports for column in report.columns]
+    for field, heading in tables.columns.items():
+        if heading and not any(f == field and same_heading(h, heading[:60]) for h, f in read):
+            found = [h for h, _ in read] + [h for report in summary.reports for h in report.unused]
+            raise ForkcastError(
+                f'No table has a column "{heading}" to read as {field}. '
+                f"The headings are: {', '.join(list(dict.fromkeys(found))[:60]) or 'none'}."
+            )
 
 
 class _Import:
     """What has been gathered so far. A tar's files come in any order, so all of it can wait."""
 
     def __init__(
-        self, writer: CatalogueWriter, selection: Selection, scratch: Path, stack: ExitStack
+        self,
+        writer: CatalogueWriter,
+        selection: Selection,
+        tables: TableOptions,
+        scratch: Path,
+        stack: ExitStack,
     ) -> None:
         self.summary = ImportSummary()
         self.listings = Listings(selection, self.summary)
         self.data_date: date | None = None
-        self._writer = writer
+        self._writer, self._tables = writer, tables
         self._keys = PlaceKeys(self.listings)
         self._ratings = RatingColumns()
         self._texts = Texts(writer)
@@ -116,7 +140,7 @@ class _Import:
                 checked = True
             with (
                 stored.open() as (stream, position),
-                closing(self._read_stored(stored, stream)) as steps,
+                closing(self._read_stream(stream, stored.named)) as steps,
             ):
                 for _ in steps:
                     progress("Reading", min((done + position()) / total, 1.0))
@@ -150,18 +174,24 @@ class _Import:
             self.data_date = date(1970, 1, 1) + timedelta(self._newest // SECONDS_PER_DAY)
         return places
 
-    def _read_stored(self, stored: StoredFile, stream: Stream) -> Generator[None, None, None]:
-        if not stream.is_tar:
-            yield from self._read(stream, ReadOptions(stored.named), archived=False)
-            return
-        with closing(tar_members(stream)) as members:
-            for member in members:
-                with reading(member.name):
-                    yield from self._read(member, ReadOptions(), archived=True)
+    def _read_stream(
+        self, stream: Stream, named: bool, archived: bool = False
+    ) -> Generator[None, None, None]:
+        """Take in a file, or each file of a tar, or each sheet of a workbook."""
+        if stream.is_workbook:
+            for name, file in recognise_sheets(stream, ReadOptions(named, self._tables)):
+                yield from self._read(name, file, archived=True)
+        elif stream.is_tar:
+            with closing(tar_members(stream)) as members:
+                for member in members:
+                    with reading(member.name):
+                        yield from self._read_stream(member, named=False, archived=True)
+        else:
+            file = recognise(stream, ReadOptions(named, self._tables))
+            yield from self._read(stream.name, file, archived)
 
-    def _read(self, stream: Stream, options: ReadOptions, archived: bool) -> Iterator[None]:
+    def _read(self, name: str, file: DataFile | None, archived: bool) -> Iterator[None]:
         """Take in one file, pausing after each batch."""
-        name, file = stream.name, recognise(stream, options)
         if file is None:
             self.summary.strays.append(name.rpartition("/")[2])
             return
@@ -178,11 +208,13 @@ class _Import:
             self._rating_files += 1
             self._texts.expect(self.listings.review_counts())
             for batch in file.reviews():
-                self._ratings_read += len(batch)
                 reviews, keys, seconds = self._wanted(batch, name, archived)
                 self._ratings.add(file.source, reviews, keys, seconds)
                 self._texts.add_reviews(reviews, keys)
                 yield
+            self._ratings.end_file(file.stars)
+            self._ratings_read += file.report.good - file.report.unrated
+            self.summary.left_out["rating", "with no score"] += file.report.unrated
         elif file.kind is FileKind.TIPS:
             for tips in file.tips():
                 self._texts.add_tips(*self._wanted(tips, name, archived)[:2])

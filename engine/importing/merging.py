@@ -1,15 +1,20 @@
 """Joining the listings of several files into one list of places."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from msgspec.structs import replace
 
 from engine.core.places import Place
+from engine.core.text import fold
 from engine.matching.matcher import PlaceMatcher
-from engine.matching.names import names_agree
+from engine.matching.names import names_agree, parse_street, streets_agree
 from engine.sources.attributes import in_order
 from engine.sources.registry import SOURCES
+
+_COMPARED = 20
+"""Of the places that share one id in a file, only so many are checked for repeats."""
 
 
 def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[list[int]]]:
@@ -20,24 +25,37 @@ def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[lis
     """
     places: list[Place] = []
     row_of: dict[str, int] = {}
+    suffixes: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     became: list[list[int]] = [[] for _ in files]
     filled = [index for index, file in enumerate(files) if file]
     for index in sorted(filled, key=lambda index: -SOURCES[files[index][0].source].trust):
         twins = _find_twins(files[index], places, row_of)
-        own: dict[str, int] = {}
+        own: dict[str, list[tuple[Place, int]]] = {}
         for position, listing in enumerate(files[index]):
-            row = own.get(listing.id)
-            if row is not None and not names_agree(listing.name, places[row].name):
-                row = None
+            earlier = own.setdefault(listing.id, [])
+            row = next((row for first, row in earlier if _is_repeat(listing, first)), None)
             if row is None and (row := twins.get(position)) is not None:
                 places[row] = _combine(places[row], listing)
             if row is None:
                 row = len(places)
-                places.append(_with_free_id(listing, row_of))
+                places.append(_with_free_id(listing, row_of, suffixes))
                 row_of[places[row].id] = row
-            own.setdefault(listing.id, row)
+            if len(earlier) < _COMPARED and all(row != other for _, other in earlier):
+                earlier.append((listing, row))
             became[index].append(row)
     return places, became
+
+
+def _is_repeat(listing: Place, first: Place) -> bool:
+    """Whether two rows of a file with one id are one place. The id never outvotes an address."""
+    if not names_agree(listing.name, first.name):
+        return False
+    if not SOURCES[listing.source].local_ids:
+        return True
+    if listing.city and first.city and fold(listing.city) != fold(first.city):
+        return False
+    one, other = parse_street(listing.address), parse_street(first.address)
+    return not (one and other) or streets_agree(one, other)
 
 
 def _find_twins(
@@ -98,8 +116,10 @@ def _combine(first: Place, later: Place) -> Place:
     )
 
 
-def _with_free_id(place: Place, taken: dict[str, int]) -> Place:
+def _with_free_id(
+    place: Place, taken: dict[str, int], suffixes: Mapping[str, Iterator[int]]
+) -> Place:
     if place.id not in taken:
         return place
-    free = next(name for n in count(2) if (name := f"{place.id}~{n}") not in taken)
+    free = next(name for n in suffixes[place.id] if (name := f"{place.id}~{n}") not in taken)
     return replace(place, id=free)

@@ -1,16 +1,16 @@
 """Gathering ratings in compact columns, before it is known which places the catalogue will have."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 import numpy as np
 
-from engine.core.arrays import Ints
+from engine.core.arrays import Floats, Ints
 from engine.core.dataset import SECONDS_PER_DAY, Ratings
 from engine.importing.listings import LEFT_OUT, Listings
 from engine.importing.reviewers import ReviewerNumbers
-from engine.sources.cells import parse_date
+from engine.sources.cells.dates import parse_date
 from engine.sources.records import Review
 from engine.sources.registry import Source
 
@@ -44,6 +44,7 @@ class RatingColumns:
     def __init__(self) -> None:
         self.reviewers = ReviewerNumbers()
         self.repeats = 0
+        self._file_start = 1
         self._parts: list[tuple[np.ndarray, ...]] = [
             tuple(np.empty(0, kind) for kind in (np.int32, np.int32, np.float32, np.int64))
         ]
@@ -52,6 +53,12 @@ class RatingColumns:
         numbers = self.reviewers.add(source, [review.user_id for review in reviews])
         stars = np.fromiter(map(attrgetter("stars"), reviews), np.float32, len(reviews))
         self._parts.append((numbers, keys, stars, seconds))
+
+    def end_file(self, to_stars: Callable[[Floats], Floats]) -> None:
+        """Convert the scores added since the last file ended, now that their scale is known."""
+        for _, _, scores, _ in self._parts[self._file_start :]:
+            scores[:] = to_stars(scores)
+        self._file_start = len(self._parts)
 
     def finish(self, row_of_key: Ints, overlapping: bool) -> tuple[list[str], Ratings, Ints]:
         """The reviewers in the order of their ids, the ratings, and each reviewer number's row.
@@ -62,7 +69,7 @@ class RatingColumns:
         number, key, stars, seconds = map(np.concatenate, zip(*self._parts, strict=True))
         self._parts.clear()
         place = row_of_key[key]
-        kept = np.flatnonzero(place != LEFT_OUT)
+        kept = np.flatnonzero((place != LEFT_OUT) & ~np.isnan(stars))
         if overlapping:
             first = _first_copies([column[kept] for column in (number, place, seconds, stars)])
             self.repeats, kept = len(kept) - len(first), kept[first]
@@ -95,8 +102,6 @@ def to_seconds(dates: list[str | None]) -> tuple[Ints, int]:
     for index, text in enumerate(dates):
         try:
             moment = parse_date(text or "")
-            if moment != parse_date(text or "", day_first=True):
-                raise ValueError("the day or the month may come first")
             seconds[index] = max(moment.timestamp(), 0) if moment else 0
         except ValueError:
             unreadable += 1

@@ -54,6 +54,9 @@ class ImportSummary:
             for file in self.reports
             if file.bad
         ]
+        for file in self.reports:
+            if details := file.details():
+                lines += [f"In {file.name}:", *(f"  {line}" for line in details)]
         if self.strays:
             more = ", …" if len(self.strays) > _STRAYS_NAMED else ""
             lines.append(

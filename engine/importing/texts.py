@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.importing.listings import LEFT_OUT
-from engine.sources.business import one_line
+from engine.sources.cells.values import one_line
 from engine.sources.records import Review, Tip
 from engine.store.catalogue_writer import CatalogueWriter
 from engine.store.text_search import plain_words

@@ -1,17 +1,22 @@
 """Turning a member's uploaded file into a draft, and a draft into what is to be stored."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
 from engine.core.drafts import Draft, DraftRow
 from engine.core.errors import ForkcastError
 from engine.core.members import ADDED, MOST_CORRECTIONS, Additions, Correction, Rating, Snapshot
+from engine.core.places import Place
+from engine.importing.towns import city_key
 from engine.recommender.export_reader import read_export
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.recording import check_room
+from engine.sources.cells.scales import Scale, to_stars
 from engine.sources.personal import PersonalRow, read_personal
 
 MOST_CANDIDATES = 10
@@ -20,16 +25,20 @@ MOST_CANDIDATES = 10
 @dataclass(frozen=True, slots=True)
 class Matched:
     draft: Draft
-    unmatched: list[str]
-    """Names that found no place."""
-    kept: int
-    """Rows of our own export that found no place. They are in the draft, for a later catalogue."""
+    ratings: int
+    """How many the file holds."""
     skipped: list[tuple[int, str]]
     """The line and the cause of each row that could not be read."""
-
-    @property
-    def ratings(self) -> int:
-        return len(self.draft.matched) + len(self.draft.doubtful) + len(self.unmatched)
+    saved: int = 0
+    """How many places it lists without scores."""
+    unmatched: Sequence[str] = ()
+    """Names that found no place."""
+    kept: int = 0
+    """Rows of our own export that found no place. They are in the draft, for a later catalogue."""
+    scales: tuple[Scale, ...] = ()
+    """If there are any, the member must pick one for `on_scale`."""
+    details: Sequence[str] = ()
+    """Sentences on which column became which field, and on what went unread."""
 
 
 def match_file(name: str, content: bytes, profile: Profile) -> Matched:
@@ -38,26 +47,86 @@ def match_file(name: str, content: bytes, profile: Profile) -> Matched:
         draft, skipped = exported
         own = {correction.place.id for correction in draft.corrections}
         places = (row.place for row in draft.matched if row.place.id not in own)
-        return Matched(draft, [], sum(profile.row_of(place) is None for place in places), skipped)
+        kept = sum(profile.row_of(place) is None for place in places)
+        return Matched(draft, len(draft.matched), skipped, kept=kept)
     file = read_personal(name, content)
-    draft, unmatched = _match_rows(file.rows, profile)
-    return Matched(draft, unmatched, 0, file.skipped)
+    matched, doubtful, unmatched = _match_rows(file.rows, profile)
+    saved, doubtful_saved, unmatched_saved = _match_rows(file.saved, profile)
+    rated = {row.place.id for row in matched} | {old.place.id for old in profile.holdings.ratings}
+    wants = dict.fromkeys(row.place for row in saved if row.place.id not in rated)
+    return Matched(
+        Draft(tuple(matched), (*doubtful, *doubtful_saved), tuple(wants)),
+        len(file.rows),
+        file.skipped,
+        len(file.saved),
+        unmatched + unmatched_saved,
+        scales=file.scales,
+        details=file.details,
+    )
 
 
-def _match_rows(rows: Sequence[PersonalRow], profile: Profile) -> tuple[Draft, list[str]]:
+def on_scale(draft: Draft, scale: Scale) -> tuple[Draft, int]:
+    """The draft with its scores as stars, and how many rows had no score on that scale."""
+
+    def converted(rows: Sequence[DraftRow]) -> Iterator[DraftRow]:
+        for row in rows:
+            with suppress(ValueError):
+                if not row.score:
+                    yield row
+                elif stars := to_stars(row.score, scale):
+                    yield msgspec.structs.replace(row, stars=stars, score="")
+
+    matched, doubtful = tuple(converted(draft.matched)), tuple(converted(draft.doubtful))
+    left_out = len(draft.matched) + len(draft.doubtful) - len(matched) - len(doubtful)
+    return msgspec.structs.replace(draft, matched=matched, doubtful=doubtful), left_out
+
+
+def _match_rows(
+    rows: Sequence[PersonalRow], profile: Profile
+) -> tuple[list[DraftRow], list[DraftRow], list[str]]:
+    """The rows whose place is beyond doubt, those with candidates, and the names of the rest."""
     view, matcher = profile.view, profile.linker.matcher
     matched, doubtful, unmatched = [], [], []
     for row in rows:
-        given = Snapshot("", row.place_id, row.name, row.address, "", row.latitude, row.longitude)
+        spot = row.latitude, row.longitude
+        given = Snapshot("", row.place_id, row.name, row.address, row.city, *spot)
         rated_at = int(row.rated_at.timestamp()) if row.rated_at else None
-        if (linked := profile.row_of(given)) is not None:
-            matched.append(DraftRow(Snapshot.of(view.place(linked)), row.stars, rated_at))
-        elif found := matcher.match(row.name, row.address, row.latitude, row.longitude).rows:
+        with_place = partial(
+            DraftRow, stars=row.stars, rated_at=rated_at, score="" if row.stars else row.score
+        )
+        if (linked := _certain_row(row, given, profile)) is not None:
+            matched.append(with_place(Snapshot.of(view.place(linked))))
+        elif found := matcher.match(row.name, f"{row.address}, {row.city}", *spot).rows:
             candidates = tuple(Snapshot.of(view.place(r)) for r in found[:MOST_CANDIDATES])
-            doubtful.append(DraftRow(given, row.stars, rated_at, candidates))
+            shown = msgspec.structs.replace(given, city=row.city or ", ".join(row.areas))
+            doubtful.append(with_place(shown, candidates=candidates))
         else:
             unmatched.append(row.name)
-    return Draft(tuple(matched), tuple(doubtful)), unmatched
+    return matched, doubtful, unmatched
+
+
+def _certain_row(row: PersonalRow, given: Snapshot, profile: Profile) -> int | None:
+    linked = profile.row_of(given)
+    if linked is None and row.city:  # The town may be a neighbourhood, or spelt another way.
+        linked = profile.row_of(msgspec.structs.replace(given, city=""))
+    return linked if linked is not None and _is_there(row, profile.view.place(linked)) else None
+
+
+def _is_there(row: PersonalRow, place: Place) -> bool:
+    """Whether what a row says of where it is, if anything, is known to hold for its namesake."""
+    if row.latitude is not None and place.latitude is not None:
+        return True  # The matcher has compared them, and will have compared any addresses.
+    if len(row.state) == len(place.state) == 2 and row.state.upper() != place.state.upper():
+        return False
+    names = (place.city, place.metro, place.state, *place.neighbourhoods)
+    known = {city_key(name) for name in names if name}
+    if row.city and (place.city or not (row.address and place.address)):
+        return city_key(row.city, place.state) in known
+    if row.address:
+        return bool(place.address or place.city)
+    if row.areas:
+        return not known.isdisjoint(map(city_key, row.areas))
+    return row.latitude is None
 
 
 def additions(draft: Draft, profile: Profile, own: Sequence[Correction], now: int) -> Additions:

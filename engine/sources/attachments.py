@@ -3,7 +3,7 @@
 import io
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -17,6 +17,7 @@ MAX_BYTES = MAX_MB << 20
 MAX_FILES = 1000
 MAX_LINES = 100_000
 MAX_VALUES = 1_000_000
+_HEAD = 1 << 13
 _ZIP_LISTING = b"PK\x01\x02"
 _READABLE = (".json", ".geojson", ".html", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _EMPTY_ROW = ',;|" \t\r\n'
@@ -33,15 +34,19 @@ def decompress(name: str, content: bytes) -> Stream:
     raise too_deep(name)
 
 
-def archive_files(archive: Stream) -> Iterator[Stream]:
-    """The files of a zip or tar that may hold ratings. The limit on size holds for their sum."""
-    total = 0
-    for name, file in _tar_files(archive) if archive.is_tar else _zip_files(archive):
+def archive_files(archive: Stream, is_wanted: Callable[[Stream], bool]) -> list[Stream]:
+    """The files of a zip or tar whose first bytes are wanted. The limit holds for their sum."""
+    wanted, total = [], 0
+    for path, file in _tar_files(archive) if archive.is_tar else _zip_files(archive):
+        name = f"{archive.name}/{PurePosixPath(path)}"
         with file:
-            content = file.read(MAX_BYTES + 1)
-        total += len(content)
-        _check_size(archive.name, total)
-        yield Stream.of(f"{archive.name}/{PurePosixPath(name)}", content)
+            head = file.read(_HEAD)
+            if is_wanted(Stream.of(name, head)):
+                content = head + file.read(MAX_BYTES)
+                total += len(content)
+                _check_size(archive.name, total)
+                wanted.append(Stream.of(name, content))
+    return wanted
 
 
 def bounded_text(name: str, text: str, is_table: bool) -> str:

@@ -2,27 +2,43 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from engine.core.places import DIETS, FEATURES
-from engine.sources.cells import parse_flag
+from engine.sources.cells.prices import parse_level
+from engine.sources.cells.values import parse_flag
 
 _PARKING = ("garage", "street", "validated", "lot", "valet")
 _SPELLINGS = {
     **{diet: [f"DietaryRestrictions.{diet}"] for diet in DIETS},
-    "outdoor seating": ["Patio"],
-    "good for kids": ["Kid friendly"],
+    "outdoor seating": ["Patio", "Terrace", "Outdoor", "Outdoor dining", "Beer garden"],
+    "good for kids": ["Kid friendly", "Family friendly", "Good for children"],
     "good for groups": ["RestaurantsGoodForGroups"],
-    "delivery": ["RestaurantsDelivery"],
-    "takeout": ["RestaurantsTakeOut", "Takeaway"],
+    "delivery": ["RestaurantsDelivery", "Online delivery", "Home delivery"],
+    "takeout": ["RestaurantsTakeOut", "Takeaway", "Pickup"],
     "drive-through": ["DriveThru"],
-    "reservations": ["RestaurantsReservations", "Takes Reservations"],
+    "reservations": [
+        "RestaurantsReservations",
+        "Takes Reservations",
+        "Restaurant reservation",
+        "Reservation",
+        "Table booking",
+        "Book table",
+        "Reservable",
+    ],
     "wheelchair access": ["WheelchairAccessible", "Wheelchair"],
     "parking": [
         "BusinessParking",
+        "Car park",
+        "Valet parking",
+        "Free parking",
         *(f"{key}.{kind}" for key in ("Parking", "BusinessParking") for kind in _PARKING),
     ],
+    "wifi": ["Free wifi"],
+    "dogs allowed": ["Dog friendly", "Pet friendly", "Allows dogs"],
+    "alcohol": ["Full bar", "Serves alcohol"],
     "live music": ["Music.live"],
     "tv": ["HasTV"],
     "romantic": ["Ambience.romantic", "Ambience.intimate"],
@@ -31,7 +47,7 @@ _SPELLINGS = {
 }
 _PRICE_KEYS = ("pricerange", "restaurantspricerange2")
 _NOISE_KEY = "noiselevel"
-_OTHER_WAYS_TO_SAY_YES = frozenset({"free", "paid", "fullbar", "beerandwine"})
+_OTHER_WAYS_TO_SAY_YES = frozenset({"free", "paid", "fullbar", "beerandwine", "only"})
 _INNER_PAIR = re.compile(r"""['"]?([\w-]+)['"]?: *(\w+)""")
 
 
@@ -47,7 +63,6 @@ _FEATURE_OF = {
 
 ATTRIBUTE_KEYS = (
     *_FEATURE_OF,
-    *_PRICE_KEYS,
     _NOISE_KEY,
     "ambience",
     "music",
@@ -69,12 +84,11 @@ def read_attributes(attributes: Mapping[str, Any] | list[Any]) -> tuple[int | No
     return price, features
 
 
-def parse_price(text: str) -> int | None:
-    """1 to 4, from a digit or from a run of currency signs."""
-    text = text.strip(" u'\"")
-    if re.fullmatch(r"[1-4]([.,]0+)?", text):
-        return int(text[0])
-    return len(text) if re.fullmatch(r"[$€£¥₹₩]{1,4}", text) else None
+@lru_cache(maxsize=1 << 12)
+def feature_for(words: str) -> str | None:
+    """The feature that words such as "Terrace" or "Vegan options" name."""
+    key = _key(words)
+    return _FEATURE_OF.get(key) or _FEATURE_OF.get(re.sub("(options|friendly|available)$", "", key))
 
 
 def in_order(features: set[str]) -> tuple[str, ...]:
@@ -84,7 +98,8 @@ def in_order(features: set[str]) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 14)
 def _read_one(name: str, value: str) -> tuple[int | None, tuple[str, ...]]:
     if _key(name) in _PRICE_KEYS:
-        return parse_price(value), ()
+        with suppress(ValueError):
+            return parse_level(value), ()
     return None, tuple(_features(_key(name), value))
 
 

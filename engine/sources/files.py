@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
 from isal import igzip, igzip_threaded, isal_zlib
 
 from engine.core.errors import ForkcastError
@@ -24,7 +25,17 @@ HEAD_BYTES = 1 << 16
 MAX_ARCHIVE_DEPTH = 4
 BLOCK = 1 << 21
 GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
-_WORKBOOK_PARTS = {"xl/workbook.xml", "META-INF/manifest.xml", "Index/Document.iwa"}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_NAMES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WORKBOOK_PART = re.compile(
+    rb"PK\x03\x04.{26}(xl/|mimetypeapplication/vnd.oasis.opendocument.spreadsheet)"
+    rb"|W\0o\0r\0k\0b\0o\0o\0k",
+    re.DOTALL,
+)
+_OTHER_PROGRAMS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
+"""Parts of documents that are zips, and are not to be searched for data."""
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+_ENCODING_SAMPLE = 1 << 24
 _JSON = re.compile(r'\s*(\{|\[\s*[\[{\]])|.*\n\s*\{\s*"')
 _JSON_FIELD = re.compile(r'"([\w ]+)"\s*:')
 _DAMAGE: Any = (
@@ -78,13 +89,22 @@ class Stream:
         return self.head.startswith(_ZIP)
 
     @property
-    def encoding(self) -> str:
+    def is_workbook(self) -> bool:
+        """Whether this is a file of Excel or OpenDocument. Most of those are zips."""
+        name = self.name.lower()
+        return self.head.startswith((_ZIP, _OLD_OFFICE)) and (
+            name.endswith(_WORKBOOK_NAMES)
+            or (not name.endswith(".zip") and bool(_WORKBOOK_PART.search(self.head)))
+        )
+
+    @property
+    def json_encoding(self) -> str:
         return json.detect_encoding(self.head)
 
     @property
     def opening(self) -> str:
         """The head as text, for telling what kind of file this is."""
-        return self.head.decode(self.encoding, "replace")
+        return self.head.decode(self.json_encoding, "replace")
 
     @property
     def is_json(self) -> bool:
@@ -95,8 +115,27 @@ class Stream:
         """The names of the fields in the head, at any depth. Empty if it is not JSON."""
         return set(_JSON_FIELD.findall(self.opening)) if self.is_json else set()
 
-    def text(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self.content, self.encoding, newline="")
+    def json_text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self.content, self.json_encoding, newline="")
+
+    def text(self, note: Callable[[str], None] | None = None) -> io.TextIOWrapper:
+        """The content of a table or a web page, in the encoding that its first 16 MB show."""
+        content = io.BufferedReader(_Counted(self.content), _ENCODING_SAMPLE)
+        encoding = text_encoding(content.peek())
+        if note and encoding == "cp1252":
+            note("It is not UTF-8, and was read as Windows-1252.")
+        return io.TextIOWrapper(content, encoding, newline="")
+
+
+def text_encoding(start: bytes) -> str:
+    """The first of the encodings that spreadsheets write in which `start` makes sense."""
+    if len(start) % 4096 == 0:  # Cut from a longer file, perhaps in the middle of a character.
+        end = start.rfind(b"\n")
+        start = start[: end + end % 2] if end > 0 else start
+    matches = from_bytes(start, cp_isolation=_ENCODINGS, threshold=0.6, preemptive_behaviour=False)
+    found = {name for match in matches for name in match.could_be_from_charset}
+    encoding = min(found, key=_ENCODINGS.index, default="utf_8")
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +159,10 @@ class StoredFile:
 
 
 class _Counted(io.RawIOBase):
-    """Counts bytes as they pass. Asking the file itself would wait for the thread reading it."""
+    """Counts bytes as they pass, and leaves the file open when it is closed itself.
+
+    Asking the file for its position would wait for the thread that is reading it.
+    """
 
     def __init__(self, raw: Any) -> None:
         self._raw = raw
@@ -144,7 +186,8 @@ def reading(name: str) -> Iterator[None]:
         raise cut_short(name, error) from error
     except UnicodeDecodeError as error:
         raise ForkcastError(
-            f'{name} is not UTF-8 text. Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8").'
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252 throughout. "
+            'Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8").'
         ) from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -164,21 +207,14 @@ def find_files(paths: Sequence[Path], stack: ExitStack) -> list[StoredFile]:
         name = file.as_posix()
         with reading(name):
             with file.open("rb") as raw:
-                zipped = raw.read(len(_ZIP)) == _ZIP
-            if not zipped:
-                found.append(StoredFile(name, file.stat().st_size, named, partial(_open, file)))
-                continue
-            archive = stack.enter_context(zipfile.ZipFile(file))
-            if is_workbook(archive):
-                found.append(StoredFile(name, 0, named, partial(_open, file)))
-            else:
-                found += zip_files(name, archive)
+                start = Stream.of(name, raw.read(HEAD_BYTES))
+            if start.is_zip and not start.is_workbook:
+                archive = stack.enter_context(zipfile.ZipFile(file))
+                if _OTHER_PROGRAMS.isdisjoint(archive.namelist()):
+                    found += zip_files(name, archive)
+                    continue
+            found.append(StoredFile(name, file.stat().st_size, named, partial(_open, file)))
     return found
-
-
-def is_workbook(archive: zipfile.ZipFile) -> bool:
-    """Whether a zip is a spreadsheet program's own file."""
-    return not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
 
 
 def zip_files(name: str, archive: zipfile.ZipFile) -> list[StoredFile]:

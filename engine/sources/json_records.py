@@ -12,6 +12,7 @@ from engine.core.errors import ForkcastError
 from engine.sources.files import BLOCK, Stream
 from engine.sources.records import MAX_LINE, MAX_LINE_MB, ReadReport, cut_short, line_too_long
 
+MAX_DOCUMENT_MB = 200
 _BATCH = 5000
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{\s*\n|\{[^\r\n]*\r\{)")
@@ -39,6 +40,36 @@ def read_document(name: str, content: str, kind: type[Record]) -> Record:
         raise ForkcastError(f"{name} has an unexpected shape ({error}). Export it again.") from None
     except msgspec.DecodeError as error:
         raise cut_short(name, error) from None
+
+
+def read_documents(stream: Stream) -> list[Any]:
+    """The values of a file that holds one or several, small enough to hold whole."""
+    text, scan = whole_text(stream), json.JSONDecoder(parse_constant=lambda _: None).raw_decode
+    values, at = [], 0
+    while (gap := _BETWEEN_RECORDS.match(text, at)) and gap.end() < len(text):
+        try:
+            value, at = scan(text, gap.end())
+        except RecursionError:
+            raise _too_nested(stream.name) from None
+        except ValueError as error:
+            raise cut_short(stream.name, error) from None
+        values.append(value)
+    return values
+
+
+def whole_text(stream: Stream) -> str:
+    text = stream.json_text().read((MAX_DOCUMENT_MB << 20) + 1)
+    if len(text) > MAX_DOCUMENT_MB << 20:
+        raise ForkcastError(
+            f"{stream.name} is over the limit of {MAX_DOCUMENT_MB} MB for one JSON document. "
+            "Export a smaller area, or only its places to eat and drink."
+        )
+    return text.rstrip("\x1a")
+
+
+def shape_fault(error: Exception) -> str:
+    """The decoder's reason for refusing a record, without its notation."""
+    return str(error).replace("`", "").replace("- at $.", "for ")
 
 
 def _read_lines(
@@ -71,9 +102,9 @@ def _read_lines(
 
 def _blocks(stream: Stream) -> Iterator[bytes]:
     """The file as blocks of UTF-8, which is all that the decoder takes."""
-    if stream.encoding == "utf-8":
+    if stream.json_encoding == "utf-8":
         return iter(lambda: stream.content.read(BLOCK), b"")
-    text = stream.text()
+    text = stream.json_text()
     return iter(lambda: text.read(BLOCK // 4).encode(), b"")
 
 
@@ -92,7 +123,7 @@ def _read_spread(
 
 def _split_values(stream: Stream) -> Iterator[tuple[int, bytes]]:
     """Each value and its first line. Never more than two records' worth of text is held."""
-    source, scan = stream.text(), json.JSONDecoder().raw_decode
+    source, scan = stream.json_text(), json.JSONDecoder().raw_decode
     text, at, line, in_array, more = "", 0, 1, False, True
     while True:
         if more and len(text) - at < MAX_LINE:
@@ -134,7 +165,7 @@ def _decode_each(
         try:
             records.append(_decode_one(line, decoder))
         except msgspec.ValidationError as error:
-            report.skip(number, str(error).replace("`", "").replace("- at $.", "for "))
+            report.skip(number, shape_fault(error))
         except UnicodeError:
             report.skip(number, "not UTF-8 text")
         except RecursionError:

@@ -7,21 +7,23 @@ from typing import Any
 
 import msgspec
 
-from engine.core.errors import ForkcastError
-from engine.core.places import DIETS, Place
+from engine.core.places import DIETS, Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import in_order
-from engine.sources.business import one_line, position, split_list
-from engine.sources.cuisines import translate_categories
+from engine.sources.cells.lists import split_list
+from engine.sources.cells.map_hours import map_hours
+from engine.sources.cells.values import is_missing, one_line, parse_flag, position
+from engine.sources.cuisines import category_for, translate_categories
 from engine.sources.files import Stream
-from engine.sources.hours import map_hours
-from engine.sources.json_records import read_document
+from engine.sources.json_records import read_document, whole_text
 from engine.sources.records import DataFile, FileKind, PlaceFile, ReadOptions, ReadReport, cut_short
 from engine.sources.registry import OSM
 
-MAX_MAP_MB = 200
-
-_YES = frozenset({"yes", "only", "designated", "required", "recommended", "wlan", "leashed"})
+_YES = frozenset({"only", "designated", "required", "recommended", "wlan", "wifi", "leashed"})
+_TERRACE = re.compile(
+    "terrace|patio|garden|sidewalk|pavement|street|pedestrian|parklet|veranda|balcony|roof|beach"
+    "|yard|deck|porch|separate|seasonal|summer|limited|covered"
+)
 _FEATURE_TAGS = {
     **{f"diet_{diet.replace(' ', '_')}": diet for diet in DIETS},
     "outdoor_seating": "outdoor seating",
@@ -39,7 +41,24 @@ _FEATURE_TAGS = {
     "drink_wine": "alcohol",
     "live_music": "live music",
 }
-_GONE = ("disused", "abandoned", "was")
+_NOT_IN_USE = re.split(
+    " ",
+    "disused abandoned was closed former old vacant demolished removed razed destroyed dismantled "
+    "ruins ruined historic proposed planned construction",
+)
+"""The words with which mappers mark a place as gone, or as not yet there."""
+_GONE_TAG = re.compile(
+    "(?:{0})_(?:amenity|shop|craft)|(?:amenity|shop)_(?:{0})".format("|".join(_NOT_IN_USE))
+)
+_GONE_IF_YES = frozenset(_NOT_IN_USE) - {"historic", "old"} | {"permanently_closed"}
+_CLOSED_NAME = re.compile(
+    r"[(\[-] *((permanently|now) )?(closed|fermé|geschlossen|cerrado)( \w+)?[)\]]?$", re.IGNORECASE
+)
+_NEVER_OPEN = re.compile(
+    r'(mo-su |24/7 )?(closed|off)( *"(?![^"]*(tempor|until|renov|season))[^"]*")?'
+    r'|"?(permanently closed|closed permanently)"?',
+    re.IGNORECASE,
+)
 _ELEMENT_TYPES = {"n": "node", "w": "way", "r": "relation"}
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 
@@ -60,13 +79,7 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
 
 
 def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
-    text = stream.text().read((MAX_MAP_MB << 20) + 1)
-    if len(text) > MAX_MAP_MB << 20:
-        raise ForkcastError(
-            f"{stream.name} is over the limit of {MAX_MAP_MB} MB for a map. "
-            "Export a smaller area, or only its places to eat and drink."
-        )
-    export = read_document(stream.name, text, _Map)
+    export = read_document(stream.name, whole_text(stream), _Map)
     if "error" in export.remark:  # Overpass answers a timeout with what it had found so far.
         raise cut_short(stream.name, export.remark)
     places, nameless = [], 0
@@ -75,8 +88,9 @@ def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
         try:
             item = msgspec.json.decode(raw, type=dict[str, Any])
             tags = _tags(item)
-            if tags.get("name") or tags.get("brand"):
-                places.append(_place(item, tags, nodes))
+            if name := _name(tags):
+                hours = _hours(tags, number, report)
+                places.append(_place(name, item, tags, nodes, hours))
             elif "amenity" in tags or "shop" in tags:
                 nameless += 1
             report.good += 1
@@ -113,20 +127,72 @@ def _tags(item: dict[str, Any]) -> dict[str, str]:
         found |= found.pop("tags")
     found |= dict(_OTHER_TAG.findall(str(found.get("other_tags") or "")))
     tags = {key.lower().replace(":", "_"): str(tag).strip() for key, tag in found.items() if tag}
-    return {key: tag for key, tag in tags.items() if tag}
+    if tags.get("cuisine") and is_missing(tags["cuisine"]):
+        tags["cuisine"] = "eatery"  # A placeholder still shows that the place serves food.
+    return {key: tag for key, tag in tags.items() if tag and (key == "name" or not is_missing(tag))}
 
 
-def _place(item: dict[str, Any], tags: dict[str, str], nodes: dict[int, list[float]]) -> Place:
+def _name(tags: dict[str, str]) -> str:
+    keys = ("name", "brand", "name_en", "disused_name", "was_name")
+    return next((one_line(tags[key]) for key in keys if key in tags), "")
+
+
+def _hours(tags: dict[str, str], number: int, report: ReadReport) -> Hours:
+    try:
+        return map_hours(tags.get("opening_hours", ""))
+    except ValueError as error:
+        report.skip_cell("opening_hours", number, str(error))
+        return ()
+
+
+def _has(key: str, value: str) -> bool:
+    """Whether a feature's tag says yes. It may instead give the hours, or the kind of terrace."""
+    value = value.lower()
+    if parse_flag(value) or not _YES.isdisjoint(value.split(";")):
+        return True
+    if key == "outdoor_seating" and _TERRACE.search(value):
+        return True
+    with suppress(ValueError):
+        return bool(map_hours(value.title()))
+    return False
+
+
+def _kind(tags: dict[str, str]) -> tuple[str, bool]:
+    """What the place is, or was, and whether it is gone."""
+    kinds = [tags[key] for key in ("amenity", "shop", "fclass") if key in tags]
+    vacant = any(kind in _NOT_IN_USE for kind in kinds)
+    now = next((kind for kind in kinds if kind not in _NOT_IN_USE), "")
+    marks = {key: value for key, value in tags.items() if _GONE_TAG.fullmatch(key)}
+    former = next((value for value in marks.values() if value not in ("yes", "no")), "")
+    # A restaurant that became a bank is gone, but a pub that became a restaurant is not.
+    if former and not category_for(now) and (not now or category_for(former)):
+        return former, True
+    return now, (
+        vacant
+        or any(value == "yes" and ("amenity" in key or not now) for key, value in marks.items())
+        or any(tags.get(key) == "yes" for key in _GONE_IF_YES)
+        or tags.get("operational_status", "").lower() in ("closed", "non_operational")
+        or bool(_NEVER_OPEN.fullmatch(tags.get("opening_hours", "")))
+        or bool(_CLOSED_NAME.search(tags.get("name", "")[:300]))
+        or "1" < tags.get("end_date", "").lstrip("~") < date.today().isoformat()
+    )
+
+
+def _place(
+    name: str,
+    item: dict[str, Any],
+    tags: dict[str, str],
+    nodes: dict[int, list[float]],
+    hours: Hours,
+) -> Place:
     def tag(*keys: str) -> str:
         return next((one_line(tags[key]) for key in keys if key in tags), "")
 
     latitude, longitude = _centre(item, nodes)
-    name = tag("name", "brand")
-    former = tag(*(f"{prefix}_amenity" for prefix in _GONE))
-    kind = tag("amenity", "shop", "fclass")
-    features = {feature for key, feature in _FEATURE_TAGS.items() if tags.get(key) in _YES}
-    if tags.get("outdoor_seating", "no") != "no":  # Its values also name the kind of terrace.
-        features.add("outdoor seating")
+    kind, closed = _kind(tags)
+    features = {word for key, word in _FEATURE_TAGS.items() if key in tags and _has(key, tags[key])}
+    if not kind and "cuisine" in tags and not category_for(tags["cuisine"].partition(";")[0]):
+        kind = "restaurant"  # Exports of restaurants alone often leave the kind out.
     only = [diet for diet in DIETS if tags.get(f"diet_{diet.replace(' ', '_')}") == "only"]
     street = (tag("addr_housenumber", "contact_housenumber"), tag("addr_street", "contact_street"))
     return Place(
@@ -140,10 +206,10 @@ def _place(item: dict[str, Any], tags: dict[str, str], nodes: dict[int, list[flo
         neighbourhoods=split_list(tag("addr_suburb", "addr_neighbourhood", "addr_district")),
         latitude=latitude,
         longitude=longitude,
-        categories=split_list([*split_list(tags.get("cuisine")), *only, kind or former]),
+        categories=split_list([*split_list(tags.get("cuisine")), *only, kind]),
         features=in_order(features),
-        hours=map_hours(tags.get("opening_hours", "")),
-        closed=bool(former and not kind) or any(tags.get(key) == "yes" for key in _GONE),
+        hours=hours,
+        closed=closed,
         chain=tag("brand"),
     )
 

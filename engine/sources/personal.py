@@ -1,46 +1,49 @@
-"""One person's own ratings: from Google Takeout, Yelp's export, any table, or our own export."""
+"""One person's ratings and saved places: from Google Takeout, Yelp's export, or any table."""
 
 import csv
 import html
 import io
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
-from typing import Any
+from functools import partial
+from itertools import count, islice
 
+from engine.core.addresses import split_address, split_town
 from engine.core.errors import ForkcastError
-from engine.sources import table_records
-from engine.sources.attachments import MAX_BYTES, archive_files, bounded_text, decompress
-from engine.sources.business import one_line, position
-from engine.sources.cells import day_comes_first, parse_date, parse_number, parse_stars
+from engine.sources import takeout
+from engine.sources.attachments import MAX_BYTES, MAX_MB, archive_files, bounded_text, decompress
+from engine.sources.cells.dates import day_comes_first, parse_date
+from engine.sources.cells.scales import (
+    STARS,
+    Scale,
+    parse_scale,
+    possible_scales,
+    read_score,
+    to_stars,
+)
+from engine.sources.cells.values import is_missing, one_line
 from engine.sources.files import Stream, reading
-from engine.sources.json_records import read_document
-from engine.sources.tables import Columns, Row, Skip, find_header, read_rows, refuse_table
+from engine.sources.records import ReadReport
+from engine.sources.registry import TAKEOUT
+from engine.sources.tables.fields import PERSONAL_COLUMNS
+from engine.sources.tables.header import Header, TableStart, refuse_table
+from engine.sources.tables.place_rows import read_position
+from engine.sources.tables.rows import ReportedTable, Row
+from engine.sources.workbooks import read_sheets
 
 __all__ = ["MAX_BYTES", "PersonalFile", "PersonalRow", "read_personal"]
 
 MAX_ROWS = 10_000
-
-_COLUMNS: Columns = {
-    "name": (*table_records.NAME, "location"),
-    "stars": table_records.STARS,
-    "date": (*table_records.DATE, "date visited", "visited"),
-    **table_records.WHERE,
-    "id": ("business id", "place id"),
-    "source": (),
-    "kind": (),
-    "given": (),
-}
-_REQUIRED = ("name", "stars")
-_OUR_EXPORT = {"kind", "source", "id", "given"}
-_TAKEOUT_RATING = re.compile(r'"(five_star_rating_published|Star Rating)"')
+_TABLES_TRIED = 10
+"""In an archive or a workbook, besides Takeout's lists."""
+_SAVED_LIST = re.compile(r"^\w+,\w+,URL(,\w+){0,2}\r?$", re.MULTILINE)
 _ROW_TAG = re.compile(r"<tr\b[^<>]*>", re.IGNORECASE)
 _CELL_TAG = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _END_TAG = re.compile(r"</t(?:[dhr]|able)\s*>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*>")
+_PAGE_COLUMNS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,103 +51,165 @@ class PersonalRow:
     line: int
     """In a web page or Takeout's JSON, which have no useful lines, the number of the review."""
     name: str
-    stars: float
+    stars: float = 0
+    """0 for a saved place, and while the scale is in doubt."""
+    score: str = ""
+    """The cell that `stars` comes from."""
     address: str = ""
+    city: str = ""
+    state: str = ""
+    areas: tuple[str, ...] = ()
+    """Its neighbourhood, state and country, as far as they are given."""
     latitude: float | None = None
     longitude: float | None = None
     rated_at: datetime | None = None
     """Aware of its time zone."""
     place_id: str = ""
-    source: str = ""
-    """Where `place_id` comes from. Only our own export says."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PersonalFile:
     rows: list[PersonalRow] = field(default_factory=list)
+    saved: list[PersonalRow] = field(default_factory=list)
+    """The places of a list that has no scores."""
     skipped: list[tuple[int, str]] = field(default_factory=list)
     """Line and reason."""
+    scales: tuple[Scale, ...] = ()
+    """Those that the scores could be on, if they leave doubt."""
+    details: list[str] = field(default_factory=list)
+    """Sentences on which column became which field, and on what went unread."""
 
 
 def read_personal(name: str, content: bytes) -> PersonalFile:
-    """The ratings in a file that a member sent, whose kind is told from its content."""
-    result = PersonalFile()
-
-    def skip(line: int, reason: str) -> None:
-        result.skipped.append((line, reason))
-        _check_count(name, len(result.skipped))
-
+    """The ratings and saved places in a file that a member sent, whose kind its content shows."""
+    reader = _Reader(name)
     with reading(name):
-        stream = _unpack(decompress(name, content))
-        rows = list(islice(_rows(stream, skip), MAX_ROWS + 1))
-    _check_count(name, len(rows) + len(result.skipped))
-    _check_scale(name, rows)
-    day_first = day_comes_first(name, ((line, row.get("date", "")) for line, row in rows))
-    for line, row in rows:
-        try:
-            result.rows.append(_rating(line, row, day_first))
-        except ValueError as error:
-            skip(line, str(error))
-    result.skipped.sort()
-    return result
+        sent = decompress(name, content)
+        is_archive = sent.is_tar or (sent.is_zip and not sent.is_workbook)
+        for stream in _unpack(sent) if is_archive else [sent]:
+            reader.read(stream)
+    reader.result.skipped.sort()
+    return reader.result
 
 
-def _rating(line: int, row: dict[str, str], day_first: bool) -> PersonalRow:
-    name, stars = one_line(row["name"]), parse_stars(row["stars"])
-    if not name or stars is None:
-        raise ValueError("no rating" if name else "no name")
-    # A rating is still worth having if its date or position cannot be read.
-    latitude = longitude = rated_at = None
-    with suppress(ValueError):
-        latitude, longitude = position(
-            parse_number(row.get("latitude", "")), parse_number(row.get("longitude", ""))
+class _Reader:
+    """Gathers the rows of an upload's files. The limit on rows holds for all of them together."""
+
+    def __init__(self, name: str) -> None:
+        self.result = PersonalFile()
+        self._name, self._rows = name, 0
+
+    def read(self, stream: Stream) -> None:
+        if stream.is_workbook:
+            self._read_table(read_sheets(stream, MAX_MB)[:_TABLES_TRIED])
+        elif stream.opening.lstrip().startswith("{"):
+            self._read_takeout(stream)
+        elif stream.opening.lstrip().startswith("<"):
+            self._read_table([_page_as_table(stream)], lines_above=1)
+        else:
+            self._read_table([stream])
+
+    def _read_takeout(self, stream: Stream) -> None:
+        text = bounded_text(stream.name, stream.json_text().read(), is_table=False)
+        features = takeout.read_features(stream.name, text)
+        self._count(len(features))
+        rows = list(enumerate(map(takeout.feature_cells, features), 1))
+        fields = [name for name in (rows[0][1] if rows else ()) if name != "stars"]
+        fields += ["stars"] * any(cells["stars"] for _, cells in rows)
+        header = Header("", 0, fields, {name: at for at, name in enumerate(fields)})
+        table = ReportedTable(stream, header, ReadReport(stream.name, unit="place"))
+        self._add(table, rows, Scale(1, TAKEOUT.scale or STARS.top))
+
+    def _read_table(self, sheets: list[Stream], lines_above: int = 0) -> None:
+        """Read the first sheet with names and scores, or else the first with names."""
+        starts = [(sheet, TableStart(sheet)) for sheet in sheets]
+        found = (
+            (sheet, header)
+            for required in (("name", "stars"), ("name",))
+            for sheet, start in starts
+            if (header := start.find_header(PERSONAL_COLUMNS, required))
         )
-    with suppress(ValueError):
-        rated_at = parse_date(row.get("date", ""), day_first)
-    address = ", ".join(filter(None, (row.get("address"), row.get("city"))))
+        sheet, header = next(found, (sheets[0], None))
+        if header is None:
+            raise refuse_table(sheet, "a name column, and a stars column if it holds ratings")
+        report = ReadReport(sheet.name)
+        text = bounded_text(sheet.name, sheet.text(report.notes.append).read(), is_table=True)
+        table = ReportedTable(Stream.of(sheet.name, text.encode()), header, report)
+        rows = islice(table.rows(self._skip_misshapen), MAX_ROWS + 1)
+        numbered = [(line - lines_above, cells) for line, cells in rows]
+        self._count(len(numbered))
+        if len(sheets) > 1:
+            report.notes.append(f'Only the sheet "{sheet.name.rpartition("/")[2]}" was read.')
+        stated = parse_scale(header.heading("stars")) if "stars" in header.positions else None
+        self._add(table, numbered, stated)
+
+    def _add(self, table: ReportedTable, rows: list[Row], stated: Scale | None) -> None:
+        result, scale = self.result, None
+        is_rated = "stars" in table.header.positions
+        if is_rated:
+            scales = (stated,) if stated else possible_scales(Counter(c["stars"] for _, c in rows))
+            scale, result.scales = (None, scales) if len(scales) > 1 else (scales[0], ())
+            table.note_scale(scale)
+        day_first = day_comes_first(cells.get("date", "") for _, cells in rows)
+        for line, cells in rows:
+            try:
+                row = _row(table, (line, cells), is_rated, scale, day_first)
+            except ValueError as error:
+                result.skipped.append((line, str(error)))
+            else:
+                (result.rows if is_rated else result.saved).append(row)
+        result.details += [line for line in table.report.details() if line not in result.details]
+
+    def _skip_misshapen(self, line: int, reason: str) -> None:
+        self.result.skipped.append((line, reason))
+        self._count(1)
+
+    def _count(self, rows: int) -> None:
+        self._rows += rows
+        if self._rows > MAX_ROWS:
+            raise ForkcastError(
+                f"{self._name} has over {MAX_ROWS:,} rows, the limit. Send it in parts."
+            )
+
+
+def _row(
+    table: ReportedTable, row: Row, is_rated: bool, scale: Scale | None, day_first: bool | None
+) -> PersonalRow:
+    """A rating is still worth having if its date or position cannot be read."""
+    line, cells = row
+    name, score = one_line(cells["name"]), one_line(cells["stars"]) if is_rated else ""
+    if not name:
+        raise ValueError("no name")
+    stars = to_stars(score, scale) if scale else 0
+    if is_rated and (stars is None or read_score(score) is None):
+        raise ValueError("no rating")
+    text = {key: "" if is_missing(cell) else one_line(cell) for key, cell in cells.items()}
+    city, state = split_town(text.get("city", ""))
+    where = split_address(text.get("address", ""), city, guess=True)
+    state = text.get("state") or state or where.state
+    areas = (text.get("neighbourhood"), state, text.get("country"))
     return PersonalRow(
         line,
         name,
-        stars,
-        one_line(address),
-        latitude,
-        longitude,
-        rated_at,
-        row.get("id", ""),
-        row.get("source", ""),
+        stars or 0,
+        score,
+        where.street,
+        city or where.city,
+        state,
+        tuple(filter(None, areas)),
+        *read_position(table, row),
+        table.cell(row, "date", partial(parse_date, day_first=day_first)) if is_rated else None,
+        text.get("id", ""),
     )
-
-
-def _rows(stream: Stream, skip: Skip) -> Iterator[Row]:
-    opening = stream.opening.lstrip()
-    text = bounded_text(stream.name, stream.text().read(), not opening.startswith(("{", "<")))
-    stream = Stream.of(stream.name, text.encode())
-    if opening.startswith("{"):
-        return _takeout_rows(stream)
-    if opening.startswith("<"):
-        return ((line - 1, row) for line, row in _table_rows(_page_as_table(stream), skip))
-    return _table_rows(stream, skip)
-
-
-def _table_rows(stream: Stream, skip: Skip) -> Iterator[Row]:
-    header = find_header(stream, _COLUMNS, _REQUIRED)
-    if header is None:
-        raise refuse_table(stream, "the columns name and stars")
-    ours = header.positions.keys() >= _OUR_EXPORT
-    for line, row in read_rows(stream, header, skip):
-        if not ours:
-            yield line, row | {"source": ""}
-        elif row["kind"].lower() == "rating":
-            # The export puts an apostrophe before text that a spreadsheet would run.
-            yield line, {column: cell.removeprefix("'") for column, cell in row.items()}
 
 
 def _page_as_table(stream: Stream) -> Stream:
     """The rows of a page's tables as CSV, one line each, so that one reader serves both."""
+    page = bounded_text(stream.name, stream.text().read(), is_table=False)
     table = io.StringIO()
     writer = csv.writer(table)
-    for row in _ROW_TAG.split(stream.text().read(), MAX_ROWS + 100)[1:]:
-        cells = (_END_TAG.split(cell, 1)[0] for cell in _CELL_TAG.split(row, 50)[1:])
+    for row in _ROW_TAG.split(page, MAX_ROWS + 100)[1:]:
+        cells = (_END_TAG.split(cell, 1)[0] for cell in _CELL_TAG.split(row, _PAGE_COLUMNS)[1:])
         writer.writerow(one_line(html.unescape(_ANY_TAG.sub(" ", cell[:2000]))) for cell in cells)
     if not table.tell():
         raise ForkcastError(
@@ -153,71 +218,33 @@ def _page_as_table(stream: Stream) -> Stream:
     return Stream.of(stream.name, table.getvalue().encode())
 
 
-def _takeout_rows(stream: Stream) -> Iterator[Row]:
-    text = stream.text().read()
-    features = read_document(stream.name, text, dict[str, Any]).get("features")
-    if not isinstance(features, list) or (features and not _TAKEOUT_RATING.search(text)):
-        raise ForkcastError(
-            f"{stream.name} holds no star ratings. From Google Takeout, send Reviews.json, "
-            'which is under "Maps (your places)".'
-        )
-    for number, feature in enumerate(features, 1):
-        review = _part(feature, "properties")
-        place = _part(review, "location") or _part(review, "Location")
-        spot = _part(place, "Geo Coordinates") or place
-        match _part(feature, "geometry").get("coordinates"):
-            case [longitude, latitude, *_] if longitude or latitude:
-                pass
-            case _:
-                latitude, longitude = spot.get("Latitude"), spot.get("Longitude")
-        cells = {
-            "name": place.get("name") or place.get("Business Name"),
-            "stars": review.get("five_star_rating_published") or review.get("Star Rating"),
-            "date": review.get("date") or review.get("Published"),
-            "address": place.get("address") or place.get("Address"),
-            "latitude": latitude,
-            "longitude": longitude,
-        }
-        yield number, {key: "" if cell is None else str(cell) for key, cell in cells.items()}
+def _unpack(archive: Stream) -> list[Stream]:
+    """The first file of ratings in an archive, and Takeout's saved places and lists.
 
+    They are known by their content, as their names depend on the account's language.
+    """
+    tables, has_ratings = count(), False
 
-def _part(value: Any, key: str) -> dict[str, Any]:
-    part = value.get(key) if isinstance(value, dict) else None
-    return part if isinstance(part, dict) else {}
+    def is_wanted(file: Stream) -> bool:
+        nonlocal has_ratings
+        if takeout.is_takeout(file):
+            if takeout.RATING_FIELDS.isdisjoint(file.json_fields):
+                return True
+        elif not file.is_workbook and not file.name.endswith("/user_review.html"):
+            if not file.name.lower().endswith((".csv", ".tsv")):
+                return False
+            if _SAVED_LIST.search(file.opening[:500]):
+                return True
+            if has_ratings or next(tables) >= _TABLES_TRIED:
+                return False
+            if not TableStart(file).find_header(PERSONAL_COLUMNS, ("name", "stars")):
+                return False
+        is_first, has_ratings = not has_ratings, True
+        return is_first
 
-
-def _unpack(stream: Stream) -> Stream:
-    """The file of reviews in an archive, whose name depends on the account's language."""
-    if not stream.is_zip and not stream.is_tar:
-        return stream
-    for member in archive_files(stream):
-        opening = member.opening
-        if (
-            _TAKEOUT_RATING.search(opening)
-            or member.name.endswith("/user_review.html")
-            or (member.name.lower().endswith(".csv") and find_header(member, _COLUMNS, _REQUIRED))
-        ):
-            return member
+    if files := archive_files(archive, is_wanted):
+        return files
     raise ForkcastError(
-        f"{stream.name} holds no file of ratings. Unpack it and send Reviews.json (Google), "
-        "user_review.html (Yelp) or a CSV file."
+        f"{archive.name} holds no file of ratings or saved places. Unpack it and send "
+        "Reviews.json (Google), user_review.html (Yelp) or a spreadsheet."
     )
-
-
-def _check_count(name: str, rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise ForkcastError(f"{name} has over {MAX_ROWS:,} rows, the limit. Send it in parts.")
-
-
-def _check_scale(name: str, rows: list[Row]) -> None:
-    """Out of ten, a 4 is a poor meal. Skipping only the 6s to 10s would turn it into praise."""
-    high = []
-    for line, row in rows:
-        with suppress(ValueError):
-            if 5 < (parse_number(row["stars"]) or 0) <= 10:
-                high.append((line, row["stars"]))
-    if len(high) > 1 and 4 * len(high) > len(rows):
-        raise ForkcastError(
-            f"{name} seems to be scored out of ten (line {high[0][0]} has {high[0][1]}). "
-            "Give 1 to 5 stars, or write each score like 8/10."
-        )

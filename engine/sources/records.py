@@ -8,8 +8,11 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 
+from engine.core.arrays import Floats
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
+from engine.core.selection import TableOptions
+from engine.sources.attributes import feature_for
 from engine.sources.registry import Source
 
 MAX_LINE_MB = 4
@@ -17,6 +20,7 @@ MAX_LINE = MAX_LINE_MB << 20
 FEW_BAD_ROWS = 10
 BAD_SHARE = 0.05
 _EXAMPLES = 3
+_LISTED = 40
 _GIVE_UP_AFTER = 10_000
 
 Id: TypeAlias = Annotated[str, msgspec.Meta(min_length=1)]
@@ -67,13 +71,41 @@ class ReadReport:
     good: int = 0
     bad: int = 0
     examples: list[str] = field(default_factory=list)
+    unrated: int = 0
+    """Rows of ratings that have no score."""
+    columns: list[tuple[str, str]] = field(default_factory=list)
+    """The heading and field of each column that was read."""
+    unused: list[str] = field(default_factory=list)
+    bad_cells: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """By heading: how many cells could not be read, and the first of them."""
+    notes: list[str] = field(default_factory=list)
 
-    def skip(self, position: int, reason: str) -> None:
-        self.bad += 1
+    def skip(self, position: int, reason: str, rows: int = 1) -> None:
+        self.bad += rows
         if len(self.examples) < _EXAMPLES:
             self.examples.append(f"{self.unit} {position}: {reason}")
         if self.bad % _GIVE_UP_AFTER == 0:
             self.check()
+
+    def skip_cell(self, heading: str, position: int, reason: str) -> None:
+        count, example = self.bad_cells.get(heading, (0, f"{self.unit} {position}: {reason}"))
+        self.bad_cells[heading] = count + 1, example
+
+    def details(self) -> list[str]:
+        """Sentences on which column became which field, and on what went unread."""
+        lines = []
+        if self.columns:
+            lines.append(f"Columns: {_listed([_became(*column) for column in self.columns])}.")
+        if self.unused:
+            lines.append(f"Not used: {_listed(self.unused)}.")
+        return (
+            lines
+            + self.notes
+            + [
+                f'Could not read {count:,} under "{heading}" ({example}).'
+                for heading, (count, example) in self.bad_cells.items()
+            ]
+        )
 
     def check(self) -> None:
         """Stop if too many of the rows so far were bad."""
@@ -83,6 +115,18 @@ class ReadReport:
                 f"{self.name}: {self.bad:,} of {rows:,} rows cannot be read "
                 f"({'; '.join(self.examples)}). Mend those rows, or download the file again."
             )
+
+
+def _became(heading: str, name: str) -> str:
+    if name.startswith("attributes."):
+        name = name.removeprefix("attributes.")
+        name = feature_for(name) or name
+    return heading if heading.lower().removeprefix("attributes.") == name else f"{heading} → {name}"
+
+
+def _listed(items: list[str]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more
 
 
 class FileKind(IntEnum):
@@ -103,6 +147,7 @@ class ReadOptions:
 
     named: bool = False
     """They named this very file, so it cannot be a stray."""
+    tables: TableOptions = field(default_factory=TableOptions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +168,8 @@ class DataFile:
     report: ReadReport
     places: Callable[[], PlaceFile] = lambda: PlaceFile([])
     reviews: Callable[[], Iterable[list[Review]]] = tuple
+    stars: Callable[[Floats], Floats] = lambda stars: stars
+    """Once all reviews are read, turns their `stars` into 1 to 5, or NaN for no rating."""
     tips: Callable[[], Iterable[list[Tip]]] = tuple
     friends: Callable[[], Iterable[list[FriendList]]] = tuple
 

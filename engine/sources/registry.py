@@ -36,12 +36,18 @@ YELP = Source(
     trust=3,
     reader="engine.sources.yelp",
 )
+TAKEOUT = Source(
+    "takeout",
+    label="Listed",
+    terms="A Google Takeout file holds its owner's own saved places and reviews.",
+    trust=1,
+    reader="engine.sources.takeout",
+)
 OSM = Source(
     "osm",
     label="OpenStreetMap",
     terms="OpenStreetMap's data is under the ODbL: anyone may be shown it, with its credit.",
     credit="Map data © OpenStreetMap contributors (ODbL)",
-    trust=1,
     current=True,
     reader="engine.sources.osm",
 )
@@ -52,10 +58,12 @@ TABLE = Source(
     scale=None,
     trust=2,
     local_ids=True,
-    reader="engine.sources.table_records",
+    reader="engine.sources.tables.reader",
 )
 DEMO = Source("demo", label="Demo", terms="The demo city is invented, and free to show.")
 ADDED = Source("added", label="Members", terms="An added place is shown only where it was added.")
 
-SOURCES: Mapping[str, Source] = {source.name: source for source in (YELP, OSM, TABLE, DEMO, ADDED)}
+SOURCES: Mapping[str, Source] = {
+    source.name: source for source in (YELP, TAKEOUT, OSM, TABLE, DEMO, ADDED)
+}
 """By name. A file is offered to the readers in this order."""

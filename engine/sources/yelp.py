@@ -1,4 +1,4 @@
-"""The JSON files of Yelp's releases."""
+"""Recognising Yelp's JSON, and reading the files of its releases."""
 
 from functools import partial
 
@@ -17,6 +17,7 @@ from engine.sources.records import (
     Tip,
 )
 from engine.sources.registry import YELP
+from engine.sources.yelp_api import is_answer, read_answers
 
 _UNUSED = (
     {"business_id", "checkin_info"},
@@ -36,6 +37,8 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
         return file(FileKind.TIPS, tips=partial(read_records, stream, Tip, report))
     if fields >= {"business_id", "name"}:
         return file(FileKind.PLACES, places=partial(_read_businesses, stream, report))
+    if is_answer(fields):
+        return file(FileKind.PLACES, places=partial(read_answers, stream, report))
     if fields >= {"user_id", "friends"}:
         return file(FileKind.FRIENDS, friends=partial(read_records, stream, FriendList, report))
     return file(FileKind.UNUSED) if any(fields >= needed for needed in _UNUSED) else None

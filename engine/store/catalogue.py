@@ -18,7 +18,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Hours, Place
-from engine.core.selection import Selection
+from engine.core.selection import Selection, TableOptions
 from engine.store import text_search
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
 
@@ -39,6 +39,7 @@ class CatalogueInfo(msgspec.Struct, frozen=True):
     places: int
     reviewers: int
     ratings: int
+    tables: TableOptions = msgspec.field(default_factory=TableOptions)
 
 
 def read_info(path: Path) -> CatalogueInfo:

@@ -10,7 +10,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
 from engine.core.progress import Progress, silent
 from engine.demo import write_city
-from engine.importing import Selection, build_catalogue
+from engine.importing import Selection, TableOptions, build_catalogue
 from engine.ranking.trained import Trained
 from engine.recommender.contributions import Contributions, read_contributions
 from engine.recommender.linking import Linker
@@ -38,6 +38,7 @@ class Outcome:
 
 
 _DEFAULTS = TrainOptions()
+_NO_TABLE_OPTIONS = TableOptions()
 
 
 def import_data(
@@ -45,6 +46,7 @@ def import_data(
     paths: Sequence[Path] = (),
     selection: Selection | None = None,
     *,
+    tables: TableOptions = _NO_TABLE_OPTIONS,
     replace: bool = False,
     options: TrainOptions = _DEFAULTS,
     progress: Progress = silent,
@@ -52,6 +54,7 @@ def import_data(
     """Build a catalogue, train on it and serve both.
 
     With no `paths` the last import is repeated, with its own selection unless one is given.
+    `tables` then adds to what it was told about its tables.
     """
     with _drafting(folder) as draft:
         served = generations.find(folder)
@@ -65,8 +68,11 @@ def import_data(
                 )
             last = catalogue_file.read_info(served.catalogue)
             paths, selection, source = last.paths, selection or last.selection, last.source
+            tables = TableOptions(
+                last.tables.columns | tables.columns, tables.scale or last.tables.scale
+            )
         summary = build_catalogue(
-            paths, draft.catalogue, selection or Selection(), progress, source
+            paths, draft.catalogue, selection or Selection(), progress, source, tables
         )
         if served is not None and not replace:
             _refuse_to_drop_most(served.catalogue, draft.catalogue)

@@ -86,3 +86,51 @@ def test_a_map_brings_its_date_and_credit_and_leaves_out_what_is_no_use(tmp_path
 def test_a_spoilt_export_is_refused(tmp_path, content, cause):
     with pytest.raises(ForkcastError, match=f"town.geojson.*{cause}"):
         Imported(tmp_path, {"town.geojson": content})
+
+
+@pytest.mark.parametrize(
+    ("tags", "closed"),
+    [
+        ({"amenity": None, "disused:amenity": "restaurant"}, True),
+        ({"amenity": None, "was:shop": "bakery"}, True),
+        ({"amenity": None, "demolished:amenity": "cafe"}, True),
+        ({"amenity": None, "shop": "vacant", "closed:amenity": "pub"}, True),
+        ({"amenity": "bank", "old_amenity": "restaurant"}, True),
+        ({"shop": "vacant"}, True),
+        ({"abandoned": "yes"}, True),
+        ({"opening_hours": "closed"}, True),
+        ({"end_date": "2019-05"}, True),
+        ({"name": "Luna (closed)"}, True),
+        ({"disused:amenity": "pub"}, False),
+        ({"disused:shop": "yes"}, False),
+        ({"disused": "no", "historic": "yes", "old_name": "Sol", "end_date": "2999"}, False),
+        ({"opening_hours": 'off "closed for renovation"'}, False),
+    ],
+)
+def test_the_ways_of_marking_a_place_as_gone(tmp_path, tags, closed):
+    content = geojson(feature(1, 48, 2, **{"name": "Luna", "cuisine": "pizza"} | tags))
+    assert Imported(tmp_path, {"town.geojson": content}).places["node/1"].closed is closed
+
+
+@pytest.mark.parametrize(
+    ("tags", "features"),
+    [
+        ({"outdoor_seating": "unknown", "delivery": "Non renseigné"}, ()),
+        ({"outdoor_seating": "ei tiedossa", "takeaway": "no", "delivery": "off"}, ()),
+        ({"outdoor_seating": "sidewalk"}, ("outdoor seating",)),
+        ({"delivery": "Mo-Fr 18:00-22:00"}, ("delivery",)),
+        ({"amenity": None, "cuisine": "Non renseigné"}, ()),
+    ],
+)
+def test_a_placeholder_is_not_a_yes_but_hours_are(tmp_path, tags, features):
+    content = geojson(feature(1, 48, 2, name="Luna", **tags))
+    place = Imported(tmp_path, {"town.geojson": content}).places["node/1"]
+    assert (place.features, place.categories) == (features, ("Restaurants",))
+
+
+def test_hours_that_cannot_be_read_are_counted(tmp_path):
+    content = geojson(feature(1, 48, 2, name="Luna", opening_hours="ring the bell"))
+    assert (
+        '1 under "opening_hours" (feature 1: "ring'
+        in Imported(tmp_path, {"t.json": content}).report
+    )

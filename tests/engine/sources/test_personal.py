@@ -1,6 +1,4 @@
-import csv
 import gzip
-import io
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -9,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
-from engine.core.spreadsheet import safe_cell
 from engine.sources.personal import MAX_BYTES, MAX_ROWS, read_personal
-from tests.source_files import geojson, tar_of, zip_of
+from tests.source_files import geojson, ods_of, tar_of, xlsx_of, zip_of
 
 WHEN = "2024-03-25T18:30:00Z"
 TAKEOUT = geojson(
@@ -42,9 +39,9 @@ PAGE = f"""<!DOCTYPE html><h1>Reviews</h1><table><thead><tr><th>Date<th>Business
 <th>Comment<th>Status</thead><tr class="r">
 <td>{WHEN}</td><td><a href="x">Fig &amp; Caf&eacute;</a></td><td>4</td><td>"Good,<br>
 really</td><td>Live</td></tr></table>""".encode()
-EXPORT_HEADER = (
-    "kind,name,stars,date,address,city,latitude,longitude,source,id,given,predicted,value"
-)
+SAVED = geojson({"properties": {"google_maps_url": "x", "location": {"name": "Ember"}}})
+LIST = "Title,Note,URL,Tags,Comment\n,,,,\nLuna,,https://maps.example/1,,\n"
+SHEET = [["Place", "Rating", "Date"], ["Fig & Café", 4, "2024-03-25 18:30"]]
 FILES = {
     "takeout": TAKEOUT,
     "old takeout": OLD_TAKEOUT,
@@ -52,6 +49,9 @@ FILES = {
     "takeout tgz": tar_of({"Takeout/Reviews.json": TAKEOUT}),
     "yelp": PAGE,
     "yelp zip": zip_of({"index.html": "<html>", "data/user_review.html": PAGE}),
+    "excel": xlsx_of({"Notes": [["Name"], ["x"]], "Mine": SHEET}),
+    "opendocument": ods_of(SHEET),
+    "windows": "name,stars,date\nFig & Café,4,2024-03-25 18:30".encode("cp1252"),
     "table": "Kind;Place;My rating;Date\nCafe;Fig & Café;8/10;25.03.2024 18:30\n".encode(),
 }
 
@@ -76,17 +76,21 @@ def test_empty_rows_at_the_end_do_not_count_towards_a_limit(empty):
     assert [row.stars for row in read_personal("mine.csv", content).rows] == [4]
 
 
-@given(st.text("=+-@'a", min_size=1, max_size=5))
-def test_our_export_reads_back_without_its_guards_or_other_kinds(name):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, EXPORT_HEADER.split(","))
-    writer.writeheader()
-    writer.writerow({"kind": "preference", "name": "diet", "value": "vegan"})
-    cell = safe_cell(name)
-    writer.writerow({"kind": "rating", "name": cell, "stars": 4.5, "source": "yelp", "id": cell})
-    result = read_personal("export.csv", text.getvalue().encode("utf-8-sig"))
-    assert [(r.name, r.place_id, r.source) for r in result.rows] == [(name, name, "yelp")]
-    assert not result.skipped
+def test_a_takeout_archive_gives_its_reviews_saved_places_and_lists():
+    files = {"T/Reviews.json": TAKEOUT, "T/Orte.json": SAVED, "T/Saved/Want to go.csv": LIST}
+    result = read_personal("t.zip", zip_of(files | {"T/Contacts.csv": "Name,Phone\nAnn,1\n"}))
+    assert [row.name for row in result.rows] == ["Fig & Café"]
+    assert [row.name for row in result.saved] == ["Ember", "Luna"]
+
+
+def test_dates_that_could_be_either_way_round_cost_only_the_dates():
+    result = read_personal("f", b"name,stars,date,mood\nA,4,3/4/2024,x\nB,2,5/5/2024,y\n")
+    assert [(row.stars, row.rated_at and row.rated_at.day) for row in result.rows] == [
+        (4, None),
+        (2, 5),
+    ]
+    assert result.details[:2] == ["Columns: name, stars, date.", "Not used: mood."]
+    assert result.details[2].startswith('Could not read 1 under "date" (line 2: "3/4/2024"')
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,9 @@ def test_our_export_reads_back_without_its_guards_or_other_kinds(name):
         (gzip.compress(bytes(MAX_BYTES + 1)), "limit of 10 MB"),
         (zip_of({"Reviews.json": TAKEOUT + b" " * MAX_BYTES}), "limit of 10 MB"),
         (b"name,stars\n" + b"A,4\n" * (MAX_ROWS + 1), "over 10,000 rows"),
-        (b"name,stars\nA,4\nB,9\nC,7\n", "out of ten"),
+        (xlsx_of({"a": SHEET}, last="ZZ100000"), "1,000,000 cells"),
+        (xlsx_of({"a": SHEET}, last="XFD1048576"), "1,000,000 cells"),
+        (xlsx_of({"a": SHEET}, last="A1048576"), "1,000,000 cells"),
         (gzip.compress(b"name,stars\n" + b"\n" * 9_000_000 + b"A,4"), "over 100,000 lines"),
         (b"name,stars\n" + b"# note\r" * 200_000, "over 100,000 lines"),
         (b"name,stars\n" + b"," * 2_000_000 + b"x", "over 1,000,000 values"),
@@ -104,8 +110,8 @@ def test_our_export_reads_back_without_its_guards_or_other_kinds(name):
         (gzip.compress(gzip.compress(b"") * 600_000), "limit of 10 MB"),
         (zip_of(dict.fromkeys(map(str, range(1001)), "")), "over 1,000 files"),
         (tar_of(dict.fromkeys(map(str, range(1001)), b"")), "over 1,000 files"),
-        (zip_of({f"{n}.csv": b" " * 4_000_000 for n in range(3)}), "limit of 10 MB"),
-        (geojson({"properties": {"name": "A saved place"}}), "send Reviews.json"),
+        (zip_of({f"{n}.csv": LIST + " " * 4_000_000 for n in range(3)}), "limit of 10 MB"),
+        (b'{"photos": []}', "send Reviews.json"),
         (b"<html>Please sign in</html>", "user_review.html"),
         (zip_of({"photo.jpg": b"\xff\xd8"}), "no file of ratings"),
         (FILES["takeout zip"][:-30], "cut short"),
@@ -117,7 +123,11 @@ def test_refusals_name_the_cause(content, cause):
         read_personal("upload", content)
 
 
-@given(st.sampled_from(sorted(FILES)), st.integers(0, 400), st.binary(max_size=6))
+@given(
+    st.sampled_from(sorted(FILES.keys() - {"excel", "opendocument"})),
+    st.integers(0, 400),
+    st.binary(max_size=6),
+)
 def test_a_damaged_file_gives_sound_ratings_or_a_message(kind, at, noise):
     content = FILES[kind][:at] + noise + FILES[kind][at + 3 :]
     with suppress(ForkcastError):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from engine.core.errors import ForkcastError
 from engine.sources.records import MAX_LINE
 from engine.sources.tables import read_table
-from tests.source_files import zip_of
+from tests.source_files import xlsx_of, zip_of
 
 COLUMNS = {"name": ("restaurant",), "stars": ("rating",), "city": ()}
 CLEAN = "name,stars\nCafé Lumen,4\nPho Real,5\n"
@@ -29,6 +29,14 @@ def read(content, **options):
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16-le"),
+        pytest.param(("name,stars\n" + "\n" * 70_000 + CLEAN).encode("cp1252"), id="late accent"),
+        pytest.param(
+            xlsx_of({"a": [["name", "stars"], ["Café Lumen", 4], ["Pho Real", 5]]}), id="xlsx"
+        ),
+        f"```csv\n{CLEAN}```",
+        "| name | stars |\n|---|:---:|\n| Café Lumen | 4 |\n| Pho Real | 5 |",
         gzip.compress(CLEAN.encode()),
         "sep=;\r\n" + CLEAN.replace(",", ";"),
         "Places I tried, by name\n,\n" + CLEAN + ",\n\n",
@@ -60,7 +68,7 @@ def test_an_unquoted_decimal_comma_is_not_read_as_a_whole_number():
         ("dish,price\nsoup,4\n", 'columns name, stars, but it starts "dish,price"'),
         ("name,stars,stars\nA,4,2\n", 'two columns headed "stars"'),
         ('name,stars\n"A,4\nB,5\nC,3\n', "line 2: a quotation mark"),
-        (CLEAN.encode("cp1252"), "CSV UTF-8"),
+        ("name,stars\nЗолотой Гусь,4\nПушкин,5\n".encode("cp1251"), "CSV UTF-8"),
         (zip_of({"xl/workbook.xml": ""}), "workbook"),
         ("name,stars\n" + "x" * (MAX_LINE + 1), "line 2 is longer than the limit"),
     ],

@@ -1,0 +1,300 @@
+"""The fields of each kind of table, with the headings and values that show their columns."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from engine.sources.attributes import ATTRIBUTE_KEYS, feature_for
+from engine.sources.cells.dates import parse_date
+from engine.sources.cells.hours import DAYS
+from engine.sources.cells.lists import split_list
+from engine.sources.cells.map_hours import parse_hours
+from engine.sources.cells.prices import PriceColumn, parse_level
+from engine.sources.cells.scales import read_score
+from engine.sources.cells.values import (
+    parse_closed,
+    parse_count,
+    parse_degrees,
+    parse_flag,
+    parse_position,
+)
+from engine.sources.cuisines import category_for
+from engine.sources.tables.header import Column
+
+
+def _most(test: Callable[[str], object], share: float = 0.5) -> Callable[[list[str]], bool]:
+    """A check that at least `share` of the values pass `test`, with neither False nor an error."""
+
+    def check(values: list[str]) -> bool:
+        passed = 0
+        for value in values:
+            with suppress(ValueError):
+                passed += test(value) is not False
+        return passed >= share * len(values)
+
+    return check
+
+
+def _matches(pattern: str, share: float = 0.5) -> Callable[[list[str]], bool]:
+    return _most(lambda cell: bool(re.search(pattern, cell[:200])), share)
+
+
+def _are_prices(values: list[str]) -> bool:
+    return _most(PriceColumn("", values).level)(values)
+
+
+def _are_distinct(values: list[str]) -> bool:
+    return 2 * len(set(values)) > len(values)
+
+
+def _names_cuisine(cell: str) -> bool:
+    return any(map(category_for, split_list(cell)))
+
+
+_WORDS = _matches(r"^(?!https?:|[\[{]).*[^\W\d_]")
+_SCORES = _most(lambda cell: (read_score(cell) or (0,))[0] <= 100)
+_PLACE = "(restaurant|business|place|venue|store|shop|facility|establishment|location|cafe|item)s?"
+_PERSON = "(user|reviewer|consumer|customer|member|author|diner|visitor|rater|critic)"
+_ASPECT = (
+    "(food|service|value|atmosphere|ambi[ae]nce|decor|hygiene|inspection|health|price|michelin"
+)
+_OF_SOMETHING_ELSE = rf"(?!.*\b{_ASPECT}|count|number|num|no|n|votes|id|date|text|rank)\b)"
+_SCORE_PATTERNS = (
+    r"(.+ )?(overall|aggregate|average|avg|mean|total) (\w+ )?(rating|score|stars)( .+)?",
+    rf"{_OF_SOMETHING_ELSE}(.+ )?(rating|stars|score)( .+)?",
+    "rate|overall|grade|note|nota|bewertung|sterne|valoracion|puntuacion|voto|avaliacao|etoiles",
+)
+_NAMES = (
+    "business name, restaurant name, place name, venue name, restaurant, place, business, venue,"
+    "title"
+)
+_PLACE_IDS = "place id, restaurant id, venue id, item id"
+_STARS = "rating, my rating, your rating, star rating, score, my score, star"
+_USERS = (
+    "user, reviewer id, reviewer, member id, member, customer id, customer, uid, user name, author,"
+    "rater, person"
+)
+
+_NAME_PATTERNS = (
+    rf"(.+ )?{_PLACE} (name|title)|name of (the )?{_PLACE}|display name( text)?|names primary",
+    r"(dba|trade|trading|rest|res|company)( name)?|establishment|eatery|spot|restaurants|names"
+    r"|(nom|nombre|nome|naam)( (du|de|del|do) .+)?|restaurante|ristorante|titel|titre|titulo",
+)
+_USER = Column("user_id", _USERS, (rf"{_PERSON} (id|name|no|number|key)",))
+_SCORE = Column("stars", _STARS, _SCORE_PATTERNS, _SCORES)
+_TEXT = Column("text", "review text, review, comment, comments, tip", ("review (body|content)",))
+_DATE = Column(
+    "date",
+    "review date, date rated, rated at, rated on, timestamp, created at, when, date visited",
+    (r"(.+ )?(date|time|datum|fecha|visited|published|created)( .+)?",),
+    _most(partial(parse_date, day_first=False)),
+)
+_WHERE = (
+    Column(
+        "latitude",
+        "lat",
+        (r"(.+ )?lat(itude|itud)?( .+)?|y",),
+        _most(partial(parse_degrees, limit=90)),
+    ),
+    Column(
+        "longitude",
+        "lon, lng, long",
+        (r"(.+ )?(lon|lng|long|longitude?)( .+)?|x",),
+        _most(parse_degrees),
+    ),
+    Column(
+        "position",
+        patterns=(r"(.+ )?(location|coordinates|coords|geometry|gps|point|lat ?(lon|lng|long))",),
+        fits=_most(parse_position),
+        proves=_most(parse_position, 0.9),
+    ),
+    Column(
+        "address",
+        "street address, address 1, address line 1, street, addr, adresse, direccion, indirizzo",
+        (r"(?!.*\b(e ?mail|web|ip)\b)(.+ )?address( line| full)?( 1)?|vicinity|endereco|adres",),
+        _matches(r"^(?!https?:|\{)[^@]*$"),
+    ),
+    Column("address", patterns=("location|where",), fits=_matches(r"^[^{]*\d.* \w")),
+    Column(
+        "city",
+        "town, locality, municipality, ville, commune, stadt, ort, ciudad, cidade, citta, plaats",
+        (r"(.+ )?(city|town)( name| or town| town| state| country)?", "location|where|boro(ugh)?"),
+        _WORDS,
+    ),
+    Column(
+        "state",
+        "province, region",
+        (r"state (code|name|province)",),
+        _matches(r"^(?!(?i:.*(open|close)))"),
+    ),
+    Column(
+        "neighbourhood",
+        "neighborhoods, neighborhood, neighbourhoods, district",
+        (
+            "(.+ )?(neighbou?rhood|locality|suburb)|area|quarter|quartier|barrio",
+            "location|boro(ugh)?",
+        ),
+        _WORDS,
+    ),
+)
+
+RATING_COLUMNS = (
+    _USER,
+    Column(
+        "business_id",
+        f"{_PLACE_IDS}, {_NAMES}, item, name",
+        (rf"(.+ )?({_PLACE}|gmap|res|rest) (id|key|no|number)", *_NAME_PATTERNS),
+    ),
+    _SCORE,
+    _DATE,
+    _TEXT,
+)
+TIP_COLUMNS = (_USER, Column("business_id", _PLACE_IDS), _TEXT, _DATE)
+FRIEND_COLUMNS = (
+    Column("user_id", f"{_USERS}, user 1, user a, user id 1, source, from"),
+    Column("friend_id", "friend, user 2, user b, user id 2, target, to"),
+    Column("friends", "friend ids"),
+)
+PERSONAL_COLUMNS = (
+    Column("name", f"{_NAMES}, location", (*_NAME_PATTERNS, "where")),
+    _SCORE,
+    _DATE,
+    *_WHERE,
+    Column("country", "country code, pays, land, pais"),
+    Column("id", "business id, place id"),
+)
+MORE_CATEGORIES = ("categories 2", "categories 3", "categories 4")
+PLACE_COLUMNS = (
+    Column("business_id", f"{_PLACE_IDS}, id"),
+    Column(
+        "business_id",
+        patterns=(
+            rf"(.+ )?({_PLACE}|gmap|res|rest|osm|fsq|yelp) (id|key|no|number|code)|uuid|camis",
+            r"(?!.*\b(city|country|state|region|area|zone|chain|brand|category|cuisine|type|owner"
+            rf"|photo|image|menu|order|visit|review|inspection|row|{_PERSON})\b)(id .+|.+ id)",
+        ),
+        fits=_are_distinct,
+    ),
+    Column("name", _NAMES, _NAME_PATTERNS),
+    *_WHERE,
+    Column("full_address"),
+    Column(
+        "postal_code", "postcode, zip, zip code", ("(.+ )?(zip|postal|post) ?code|plz|code postal",)
+    ),
+    Column(
+        "categories",
+        "category, tags, type",
+        (r"(.+ )?(categor(y|ies)|types?|amenity)( name| title)?",),
+        _most(_names_cuisine, 0.2),
+    ),
+    Column(
+        "cuisine",
+        "cuisines, cuisine type, type of food, food",
+        (
+            r"(.+ )?cuisines?( .+)?|(kind|style) of food|food (type|style|category)",
+            "kuche|cocina|cucina|cozinha|keuken",
+        ),
+        _WORDS,
+        proves=_most(_names_cuisine, 0.9),
+    ),
+    *(
+        Column(field, patterns=(r"(categor(y|ies)|cuisines?) \d+( title| name)?",), fits=_WORDS)
+        for field in MORE_CATEGORIES
+    ),
+    Column(
+        "stars",
+        f"average, average rating, avg rating, average stars, {_STARS}",
+        _SCORE_PATTERNS,
+        _SCORES,
+    ),
+    Column(
+        "review_count",
+        "number of reviews, num reviews, reviews, ratings, votes",
+        (
+            r"(.+ )?(number|num|no|n|nb|count|total) (of )?(user )?(reviews?|ratings|votes)( .+)?",
+            r"(.+ )?((reviews?|ratings?|votes?) (count|total|number|num)|votes|reviews)",
+        ),
+        _most(parse_count),
+    ),
+    Column(
+        "price",
+        "price level, price range, cost, RestaurantsPriceRange2, attributes.RestaurantsPriceRange2,"
+        "attributes.Price Range",
+        (
+            r"(.+ )?price (level|range|tier|category|band|point)",
+            r"(?!.*\b(delivery|shipping|id)\b)(.+ )?(prices?|pricing|cost|budget)( .+)?",
+            "preis(klasse)?|prix|precio|prezzo|preco|prijs",
+        ),
+        _are_prices,
+        proves=_most(lambda cell: not any(map(str.isalnum, cell)) and bool(parse_level(cell)), 0.9),
+    ),
+    Column(
+        "features",
+        "diet, diets, amenities",
+        (r"(.+ )?(features|amenities|facilities|services|transactions|dietary|highlights)( .+)?",),
+        _most(lambda cell: any(map(feature_for, split_list(cell))), 0.1),
+    ),
+    Column("attributes"),
+    Column(
+        "hours",
+        "opening hours, opening times",
+        (
+            r"(?!.*\b(happy|delivery)\b)(.+ )?(hours|timings?|schedule)( .+)?",
+            "open|horaires|horario|orari|offnungszeiten|openingstijden",
+        ),
+        _most(lambda cell: bool(parse_hours(cell)), 0.3),
+        proves=_most(lambda cell: bool(re.search(r"[A-Za-z]", cell) and parse_hours(cell)), 0.9),
+    ),
+    Column(
+        "opens",
+        patterns=("open(s|ing)?( time| at| hour)?",),
+        fits=_matches(r"^([2-9]|\d[\d:.]| ?\d ?[apAP])"),
+    ),
+    Column("closes", patterns=("clos(e|es|ing)( time| at| hour)?",), fits=_matches(r"^\d|idnight")),
+    Column(
+        "is_open",
+        "open",
+        ("(is )?(active|operating|still open|in business|open closed)",),
+        _most(parse_closed),
+    ),
+    Column(
+        "status",
+        patterns=("(.+ )?status|state",),
+        fits=_most(lambda cell: parse_flag(cell) is None and parse_closed(cell) is not None),
+    ),
+    Column(
+        "closed",
+        "is closed, permanently closed",
+        ("(is )?(closed (permanently|for good|down)|permanently closed|out of business)",),
+        _most(parse_closed),
+    ),
+    *(
+        Column(
+            day,
+            f"hours.{day}, {day[:3]}",
+            (rf"((opening )?hours )?({day}|{day[:3]}|{day[:4]}|{day[:5]})( hours)?",),
+        )
+        for day in DAYS
+    ),
+    *(
+        Column(f"hours.{day}.{end}", f"{day} {end}, {day[:3]} {end}")
+        for day in DAYS
+        for end in ("open", "close")
+    ),
+    *(
+        Column(
+            f"attributes.{key}",
+            ",".join(
+                (
+                    key,
+                    *(f"{verb} {key}" for verb in ("has", "is", "serves", "offers", "diet")),
+                    f"{key} options",
+                    f"{key} friendly",
+                    f"{key} available",
+                )
+            ),
+        )
+        for key in ATTRIBUTE_KEYS
+    ),
+)

@@ -1,0 +1,149 @@
+import pytest
+
+from engine.core.errors import ForkcastError
+from tests.source_files import Imported, ods_of, tar_of, xlsx_of
+
+ROW = "Luna,Thai,12 Elm St,Alder,40.1,-88.2,4.5,90,$$\n"
+SHEET = [["id", "name", "zip", "rating"], [7, "Luna", 10311, 4.5]]
+
+
+def only_place(tmp_path, content, **options):
+    (place,) = Imported(tmp_path, {"list.csv": content}, **options).places.values()
+    return place
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Restaurant Name,Cuisine Style,Address,Town,Y,X,Aggregate rating,Votes,Price range\n" + ROW,
+        "displayName.text,categories/0/title,location.address1,location_city,geometry.location.lat,"
+        "geometry.location.lng,restaurant.user_rating.aggregate_rating,user_ratings_total,"
+        "priceLevel\n" + ROW,
+        "Nom,Cuisine,Adresse,Ville,Latitude,Longitude,Note,Number of Reviews,Prix\n" + ROW,
+        "Name,A,Where,B,Food rating,Overall rating,Reviews,Review total,C\n"
+        'Luna,Thai,"12 Elm St, Alder, ZZ 00311","40.1, -88.2",2,4.5,"Fine, really",90,$$\n',
+        "Name,Cuisine,Address,Location,Lat,Lon,Stars,Reviews,Price\n"
+        'Luna,Thai,"12 Elm St, Alder, 00311, Freedonia","Alder, Freedonia",40.1,-88.2,4.5,90,$$\n',
+    ],
+    ids=["words", "flattened", "French", "values", "town in location"],
+)
+def test_columns_are_known_by_their_words_and_their_values(tmp_path, table):
+    place = only_place(tmp_path, table)
+    assert (place.name, place.cuisines, place.address) == ("Luna", ("Thai",), "12 Elm St")
+    assert (place.city, place.latitude, place.longitude) == ("Alder", 40.1, -88.2)
+    assert (place.average, place.review_count, place.price) == (4.5, 90, 2)
+
+
+def test_the_summary_says_what_was_read_and_a_bad_cell_costs_only_itself(tmp_path):
+    table = (
+        "Title,Avg score,Price,Vegan,Chef\nA,4,ask,unknown,Ann\nB,-1,soup,maybe,Bo\nC,0,$,yes,\n"
+    )
+    imported = Imported(tmp_path, {"list.csv": table})
+    assert [
+        (p.average, p.price, "vegan" in p.features) for p in map(imported.named.get, "ABC")
+    ] == [
+        (4, None, False),
+        (None, None, False),
+        (None, 1, True),
+    ]
+    assert imported.summary.lines()[2:] == [
+        "  Columns: Title → name, Avg score → stars, Price, Vegan.",
+        "  Not used: Chef.",
+        '  Could not read 2 under "Price" (line 2: "ask" is not a price).',
+        '  Could not read 1 under "Vegan" (line 3: "maybe" is not yes or no).',
+    ]
+
+
+def test_a_column_can_be_named_outright_or_left_unread(tmp_path):
+    table = "Joint,Verdict,Rating,Price\nLuna,4,2,$$\n"
+    place = only_place(tmp_path, table, columns=["name=joint", "rating=Verdict", "price="])
+    assert (place.name, place.average, place.price) == ("Luna", 4, None)
+    with pytest.raises(ForkcastError, match=r'No table has a column "Verdikt".*Verdict'):
+        only_place(tmp_path, table, columns=["name=Joint", "stars=Verdikt"])
+    with pytest.raises(ForkcastError, match=r"names no field.*review_count"):
+        only_place(tmp_path, table, columns=["colour=Verdict"])
+
+
+def test_averages_out_of_ten_are_all_halved(tmp_path):
+    imported = Imported(tmp_path, {"list.csv": "name,rating\nA,9.8\nB,8\nC,4.4\n"})
+    assert [imported.named[name].average for name in "ABC"] == [4.9, 4, 2.2]
+    assert '"rating" is on a scale of 1-10' in imported.report
+
+
+def test_ratings_on_a_doubtful_scale_wait_for_the_operator_to_name_it(tmp_path):
+    files = {"a.csv": "name\nA\n", "b.csv": "user,place,rating\nx,A,2\ny,A,0\nz,A,1\nw,A,-1\n"}
+    with pytest.raises(ForkcastError, match=r"b\.csv.*0-2 or 1-5.*--scale 0-2"):
+        Imported(tmp_path, files)
+    imported = Imported(tmp_path, files, scale="0-2")
+    assert [(user, stars) for user, _, stars in imported.ratings] == [("x", 5), ("y", 1), ("z", 3)]
+    assert "Left out 1 rating with no score." in imported.report
+    assert "not in the catalogue" not in imported.report
+
+
+def test_a_scale_that_shows_only_after_the_first_batch_holds_for_all_of_it(tmp_path):
+    ratings = "user,place,rating\n" + "x,A,4\n" * 20_000 + "y,A,9\n" * 8000
+    imported = Imported(tmp_path, {"a.csv": "name\nA\n", "b.csv": ratings})
+    assert set(imported.data.ratings.stars.tolist()) == {2, 4.5}
+
+
+@pytest.mark.parametrize(
+    ("table", "places"),
+    [
+        ("Name,City,Guide ID\nCart,Alder,d1\nCart,Alder,d2\nCart,Alder,d3\n", 3),
+        ("Name,City,Area\nCart,Alder,Docks\nCart,Alder,Hill\nCart,Alder,Hill\n", 2),
+        ("Name,City,City ID\nCart,Alder,1\nCart,Alder,1\n", 1),
+        ("id,name,address\n1,Cart,3 Elm St\n1,Cart,9 Oak Ave\n1,Cart,3 Elm Street\n", 2),
+    ],
+)
+def test_branches_stay_apart_and_repeats_do_not(tmp_path, table, places):
+    assert len(Imported(tmp_path, {"list.csv": table}).places) == places
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,is_open\nA,closed\nB,open\n",
+        "name,closed\nA,yes\nB,unknown\n",
+        "name,business_status\nA,CLOSED_PERMANENTLY\nB,OPERATIONAL\n",
+        "name,state\nA,Permanently closed\nB,Open ⋅ Closes 9PM\n",
+    ],
+)
+def test_closures_in_words(tmp_path, table):
+    named = Imported(tmp_path, {"list.csv": table}).named
+    assert (named["A"].closed, named["B"].closed, named["A"].state) == (True, False, "")
+
+
+def test_one_zero_coordinate_is_no_position(tmp_path):
+    assert only_place(tmp_path, "name,lat,lon\nA,26.9,0\n").latitude is None
+
+
+def test_a_day_that_cannot_be_read_does_not_pass_for_a_closed_one(tmp_path):
+    imported = Imported(tmp_path, {"l.csv": "name,Mon,Tues\nA,11-9,Closed\nB,11-9,ask\n"})
+    assert [imported.named[name].hours for name in "AB"] == [((660, 1260),), ()]
+    assert 'Could not read 1 under "Tues"' in imported.report
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"list.xlsx": xlsx_of({"Sheet": SHEET})},
+        {"list.ods": ods_of(SHEET)},
+        {"download": xlsx_of({"Sheet": SHEET})},
+        {"all.tar": tar_of({"list.xlsx": xlsx_of({"Sheet": SHEET})})},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_workbooks(tmp_path, files):
+    place = Imported(tmp_path, files).places["7"]
+    assert (place.name, place.postal_code, place.average) == ("Luna", "10311", 4.5)
+
+
+def test_the_sheets_of_a_workbook_join(tmp_path):
+    sheets = {
+        "Ratings": [["user", "place id", "stars"], ["ann", 7, 5]],
+        "About": [["Hi"]],
+        "All": SHEET,
+    }
+    imported = Imported(tmp_path, {"club.xlsx": xlsx_of(sheets)})
+    assert imported.ratings == [("ann", "7", 5)]
+    assert "nothing to import: About" in imported.report
