@@ -125,7 +125,8 @@ def on_averages(data: Dataset, seed: int) -> Iterator[Trial]:
 
 def tie_strength(inputs: TrainingInputs, friends: Ints) -> Floats:
     """1 + log(1 + the friends that two friends share), scaled to a mean of 1."""
-    shared = (inputs.friends[friends[:, 0]] * inputs.friends[friends[:, 1]]).sum(axis=1)
+    both_ways = inputs.friends + inputs.friends.T
+    shared = (both_ways[friends[:, 0]] * both_ways[friends[:, 1]]).sum(axis=1)
     strength = 1 + np.log1p(shared)
     return np.asarray(strength / strength.mean())
 

@@ -11,7 +11,7 @@ from engine.core.arrays import Floats, Ints
 
 FEW_ENTRIES = 8000
 """Below this, scipy takes longer to make a matrix of some rows than numpy to multiply them."""
-GRAM_CELLS = 4_000_000
+GRAM_CELLS = 2_000_000
 GRAM_VECTORS = 8
 """`gram_product` holds about that many numbers at once, but works on at least this many vectors."""
 
@@ -111,11 +111,15 @@ def multiply_rows(matrix: sparse.csr_array | Floats, rows: Ints, weights: Floats
     return sums.reshape(-1, *weights.shape[1:])
 
 
-def sum_rows(matrix: sparse.csr_array, rows: Ints) -> Floats:
-    """matrix[rows].sum(axis=0), in whichever way is quicker."""
-    if has_few_entries(matrix, rows):
-        return sum_by(*entries(matrix, rows)[1:], matrix.shape[1])
-    return np.asarray(matrix[rows].T @ np.ones(len(rows), matrix.dtype))
+def sum_rows(matrix: sparse.csr_array, rows: Ints, times: Ints | None = None) -> Floats:
+    """The sum of some rows, each counted `times` or else once, in whichever way is quicker."""
+    if not has_few_entries(matrix, rows):
+        weights = np.ones(len(rows)) if times is None else times
+        return np.asarray(matrix[rows].T @ weights.astype(matrix.dtype))
+    owner, column, value = entries(matrix, rows)
+    totals = np.zeros(matrix.shape[1], dtype=matrix.dtype)
+    np.add.at(totals, column, value if times is None else value * times.astype(value.dtype)[owner])
+    return totals
 
 
 def with_entries(matrix: sparse.csr_array, entries: np.ndarray) -> sparse.csr_array:

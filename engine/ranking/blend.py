@@ -43,10 +43,9 @@ class _Batch:
     """(people, negatives): -log of the chance of being drawn; very low for a rated place."""
 
 
-def fit_blend(
-    model: RatingModel, stats: PlaceStats, validation: ValidationSplit, seed: int
-) -> Floats:
-    """The (2, signals) weights. `model` and `stats` were fitted on `validation.kept`."""
+def fit_blend(model: RatingModel, validation: ValidationSplit, seed: int) -> Floats:
+    """The (2, signals) weights, from a `model` that was fitted on `validation.kept` alone."""
+    stats = PlaceStats.fit(model.catalogue, validation.kept, model.unseen_reviews(), seed)
     data = list(_batches(model, stats, validation, np.random.default_rng(seed)))
     default = np.tile([signal.default for signal in SIGNALS], (2, 1))
     least = np.tile([signal.least for signal in SIGNALS], 2)

@@ -15,15 +15,15 @@ import numpy as np
 from scipy import linalg, sparse
 
 from engine.core.arrays import Floats, Ints
-from engine.core.matrices import batches
+from engine.core.matrices import batches, with_entries
 
 PENALTY = 200
 HEAD_SHARE = 0.25
 HEAD_LIMITS = 1200, 2200
 KEPT_BY_HEAD = 180
 KEPT_BY_TAIL = 60
-BLOCK = 800
-"""Tail places solved at once, which bounds the memory."""
+BLOCK = 300
+"""Places solved at once, which bounds the memory."""
 NEGLIGIBLE = 1e-4
 
 
@@ -31,7 +31,7 @@ def fit_ease(visits: sparse.csr_array, regions: Sequence[Ints], size: int) -> sp
     """(size, size): how much a visit to the row's place says for the column's."""
     # A person who goes everywhere says little about any one pair of places.
     weight = (np.maximum(visits.sum(axis=1), 1) / 10) ** -0.25
-    by_place = sparse.csr_array((visits * weight[:, None]).T, dtype=np.float32)
+    by_place = with_entries(visits, weight.repeat(np.diff(visits.indptr))).T.tocsr()
     counts = np.diff(by_place.indptr)
     parts = [
         _links(np.empty(0, np.int32), np.empty((0, 0), np.int32), np.empty((0, 0), np.float32))
@@ -49,13 +49,18 @@ def _solve(by_place: sparse.csr_array, rows: Ints) -> list[tuple[Ints, Ints, Flo
     size = int(np.clip(HEAD_SHARE * len(rows), *HEAD_LIMITS))
     head, tail = rows[:size], rows[size:]
     visitors = sparse.csr_array(by_place[head].T)
-    penalty = PENALTY * sparse.eye_array(len(head), dtype=np.float32)
-    inverse = linalg.inv((by_place[head] @ visitors + penalty).toarray(), overwrite_a=True)
+    gram = PENALTY * np.eye(len(head), dtype=np.float32)
+    head_blocks = batches(len(head), BLOCK)
+    for block in head_blocks:
+        gram[block] += (by_place[head[block]] @ visitors).toarray()
+    # It is symmetric, and LAPACK can overwrite only the transposed layout.
+    inverse = linalg.inv(gram.T, overwrite_a=True)
     diagonal = inverse.diagonal().copy()
-    weights = inverse / -diagonal
-    np.fill_diagonal(weights, 0)
+    np.fill_diagonal(inverse, 0)
+    parts = [_strongest(inverse[block] / -diagonal, head, KEPT_BY_HEAD) for block in head_blocks]
+    others, strengths = map(np.vstack, zip(*parts, strict=True))
+    np.fill_diagonal(inverse, diagonal)
 
-    others, strengths = _strongest(weights, head, KEPT_BY_HEAD)
     links = []
     for block in batches(len(tail), BLOCK):
         places = by_place[tail[block]]

@@ -16,6 +16,8 @@ DAMPING = 40
 """Added to a place's count before its visits are scaled down, so that noise is not scaled up."""
 WEIGHT = 10
 """A place with this many ratings has a vector of length 1 / sqrt(2)."""
+FEW_ROWS = 1000
+"""Up to this many, pairing each row with its direction is quicker than going region by region."""
 
 Directions: TypeAlias = Floats
 """(regions, DIMENSIONS, people)."""
@@ -55,8 +57,12 @@ class Embeddings:
 
     def similarity(self, directions: Directions, rows: Ints) -> Floats:
         """(rows, people): each place's vector times each person's direction in its region."""
-        scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
         region, positions = self._region.take(rows), self._position.take(rows)
+        if directions.shape[2] == 1 and len(rows) <= FEW_ROWS:
+            # A place in no region has a vector of zeros, so any direction will do for it.
+            own = directions[:, :, 0].take(region, axis=0)
+            return np.asarray(np.vecdot(self._vectors.take(positions, axis=0), own))[:, None]
+        scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
         for number in np.flatnonzero(directions.any(axis=(1, 2))).tolist():
             (here,) = (region == number).nonzero()
             if len(here):
@@ -71,18 +77,18 @@ class Embeddings:
 def fit_vectors(visits: sparse.csr_array, regions: Sequence[Ints], size: int, seed: int) -> Floats:
     """(size, DIMENSIONS), from the (reviewers, places) visits."""
     vectors = np.zeros((size, DIMENSIONS), dtype=np.float32)
-    by_place = sparse.csr_array(visits.T)
     for rows in regions:
-        vectors[rows] = _decompose(by_place[rows], seed)
+        vectors[rows] = _decompose(visits[:, rows], seed)
     return vectors
 
 
-def _decompose(by_place: sparse.csr_array, seed: int) -> Floats:
-    """A truncated SVD of one region's (places, reviewers) visits, scaled by the counts of both."""
-    counts, activity = by_place.sum(axis=1), by_place.sum(axis=0)
+def _decompose(visits: sparse.csr_array, seed: int) -> Floats:
+    """A truncated SVD of one region's (reviewers, places) visits, scaled by the counts of both."""
+    counts, activity = visits.sum(axis=0), visits.sum(axis=1)
     local = np.flatnonzero(activity > 1)
-    scaled = by_place[:, local] * (activity[local] + 2) ** -0.25
-    visits = sparse.csr_array((scaled * ((counts + DAMPING) ** -0.5)[:, None]).T, dtype="f4")
+    visits = visits[local]
+    visits.data *= ((activity[local] + 2) ** -0.25).repeat(np.diff(visits.indptr))
+    visits.data *= ((counts + DAMPING) ** -0.5)[visits.indices]
     # The first direction is only popularity.
     vectors = gram_product(visits, leading_directions(visits, DIMENSIONS + 1, seed, ROUNDS)[:, 1:])
     vectors /= np.sqrt(np.linalg.norm(vectors, axis=0)) + 1e-9

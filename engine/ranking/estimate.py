@@ -45,6 +45,8 @@ class Estimator:
             *(weight["era"] * visits.era[:, 0]),
         ]
         scores = np.array(coefficients, dtype=np.float32) @ self._columns
+        own = visits.visited[1]
+        scores[own[own < len(self._zone)]] += weight["scene"]  # It is highest at their own places.
         listed, added = scores[:-1], scores[-1:].repeat(len(visits.zones.bottom))
 
         if has_visits or visits.stated is not None:
@@ -61,7 +63,7 @@ class Estimator:
             by_zone = region.take(visits.stats.region) + weight["zone"] * visits.zone[:, 0]
             listed += by_zone.take(self._zone, mode="clip")
             added += by_zone.take(visits.zones.bottom)
-            ease = sum_rows(visits.stats.ease, visits.visited[1])
+            ease = sum_rows(visits.stats.ease, own)
             (linked,) = (ease > 0).nonzero()
             signals = visits.ease_signals(EASE_SCALE * ease.take(linked)[:, None], linked)
             listed[linked] += combine(signals, weights)[:, 0]

@@ -141,14 +141,15 @@ class PlaceStats:
 
 def _eras(ratings: Ratings, size: int) -> Floats:
     """The mean of cos(k pi t) over each place's dated ratings, where t runs evenly from 0 to 1."""
-    dated = ratings.take(ratings.day > 0)
-    per_day = np.bincount(dated.day)
-    when = ((np.cumsum(per_day) - per_day / 2) / max(len(dated), 1)).astype(np.float32)
-    waves = [np.cos(np.pi * (k + 1) * when)[dated.day] for k in range(len(ERA_COLUMNS))]
-    sums = np.column_stack(
-        [sum_by(dated.place, wave - wave.sum() / max(len(wave), 1), size) for wave in waves]
+    dated = ratings.day > 0
+    day, place = ratings.day[dated], ratings.place[dated]
+    per_day = np.bincount(day)
+    when = ((np.cumsum(per_day) - per_day / 2) / max(len(day), 1)).astype(np.float32)
+    waves = (np.cos(np.pi * (k + 1) * when)[day] for k in range(len(ERA_COLUMNS)))
+    sums = [sum_by(place, wave - wave.sum() / max(len(wave), 1), size) for wave in waves]
+    return np.asarray(
+        np.transpose(sums / (np.bincount(place, minlength=size) + 3)), np.float32, "C"
     )
-    return np.asarray(sums / (np.bincount(dated.place, minlength=size) + 3)[:, None], np.float32)
 
 
 def _as_pairs(matrix: sparse.csr_array, key: str) -> dict[str, Ints | Floats]:

@@ -7,12 +7,11 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
+from engine.core.dataset import Ratings
 from engine.core.matrices import Stacked, batches, spans
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
 from engine.models.people import People
-from engine.models.validation import ValidationSplit
-from engine.ranking.blend import fit_blend
 from engine.ranking.estimate import Estimator
 from engine.ranking.interface import RatingModel
 from engine.ranking.place_stats import PlaceStats
@@ -36,15 +35,10 @@ class Ranker:
         self._zone_at = lru_cache(ADDED_POSITIONS)(stats.zone_at)
 
     @classmethod
-    def fit(
-        cls, model: RatingModel, inner: RatingModel, validation: ValidationSplit, seed: int
-    ) -> Self:
-        """Fit a ranking for `model`. `inner` is the same model, fitted on `validation.kept`."""
-        catalogue, unseen = model.catalogue, model.unseen_reviews()
-        blend = fit_blend(
-            inner, PlaceStats.fit(catalogue, validation.kept, unseen, seed), validation, seed
-        )
-        return cls(model, PlaceStats.fit(catalogue, validation.whole, unseen, seed), blend)
+    def fit(cls, model: RatingModel, blend: Floats, ratings: Ratings, seed: int) -> Self:
+        """The ranking for a model that was fitted on `ratings`, with weights from `fit_blend`."""
+        stats = PlaceStats.fit(model.catalogue, ratings, model.unseen_reviews(), seed)
+        return cls(model, stats, blend)
 
     @classmethod
     def from_tables(cls, tables: Tables, model: RatingModel) -> Self:

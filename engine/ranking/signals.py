@@ -7,6 +7,7 @@ another: it acts through the predictions and `avoided`, and both push down.
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import Stacked, entries, multiply_rows, sum_by, sum_rows
@@ -114,20 +115,24 @@ class VisitProfile:
 
         visits = np.bincount(zone.astype(np.int64) * people + person)
         (cells,) = visits.nonzero()
-        cell, other, link = entries(stats.zone_links, cells // people)
-        linked = cell, other, link * visits[cells][cell]
-        lift = self._totals(cells % people, linked, len(stats.region))
+        lift = self._sum_rows(stats.zone_links, cells % people, cells // people, visits[cells])
         within = np.log((lift + 1.5) / (in_region + 1.5).take(stats.region, 0), dtype=np.float32)
         return region.astype(np.float32), within
 
     def _ease_scores(self, person: Ints, place: Ints, listed: Ints) -> Floats:
         """(rows, people): the EASE weights from the given ratings' places, summed."""
-        ease = self.stats.ease
-        if self._size == 1:
-            totals = sum_rows(ease, place)[:, None]
-        else:
-            totals = self._totals(person, entries(ease, place), ease.shape[1])
+        totals = self._sum_rows(self.stats.ease, person, place)
         return np.multiply(totals.take(listed, axis=0), EASE_SCALE, dtype=np.float32)
+
+    def _sum_rows(
+        self, matrix: sparse.csr_array, person: Ints, rows: Ints, times: Ints | None = None
+    ) -> Floats:
+        """(columns, people): `sum_rows` for each person's rows."""
+        if self._size == 1:
+            return sum_rows(matrix, rows, times)[:, None]
+        row, column, value = entries(matrix, rows)
+        found = row, column, value if times is None else value * times[row]
+        return self._totals(person, found, matrix.shape[1])
 
     def _totals(self, person: Ints, found: tuple[Ints, Ints, Floats], columns: int) -> Floats:
         """(columns, people): the entries of some rows, summed by the `person` of each row."""

@@ -14,12 +14,12 @@ def top_n(scores: Floats, count: int, excluded: Ints | Bools | None = None) -> I
 
     Indices that are `excluded`, or that score minus infinity, are left out.
     """
-    cost = -scores
     if excluded is not None:
-        cost[excluded] = np.inf
-    limit = np.partition(cost, count)[count] if count < len(cost) else np.inf
-    (best,) = (cost <= limit if limit < np.inf else cost < np.inf).nonzero()
-    return best[cost[best].argsort(kind="stable")[:count]]
+        scores = scores.copy()
+        scores[excluded] = -np.inf
+    least = np.partition(scores, -count)[-count] if 0 < count < len(scores) else -np.inf
+    (best,) = (scores >= least if least > -np.inf else scores > -np.inf).nonzero()
+    return best[(-scores[best]).argsort(kind="stable")[:count]]
 
 
 def padded_top_n(scores: Floats, count: int, excluded: Ints) -> Ints:

@@ -13,6 +13,7 @@ from engine.models.base import Model
 from engine.models.default import Default
 from engine.models.registry import model_class
 from engine.ranking import Ranker, Scorer
+from engine.ranking.blend import fit_blend
 from engine.store.catalogue import RatingReader, read_dataset
 from engine.store.disk import explaining_faults, publish
 from engine.store.model import ModelFile, ModelInfo, ModelWriter
@@ -23,7 +24,7 @@ __all__ = ["Scorer", "Trained", "fit_default"]
 def fit_default(data: Dataset, seed: int = 0, **settings: float) -> tuple[Default, Ranker]:
     """The default model, exactly as `Default.fit` fits it, and its ranking."""
     model, inner, validation = Default.fit_validated(data, seed, **settings)
-    return model, Ranker.fit(model, inner, validation, seed)
+    return model, Ranker.fit(model, fit_blend(inner, validation, seed), validation.whole, seed)
 
 
 class Trained:
@@ -35,6 +36,7 @@ class Trained:
         self.info = info
         self.name = other.name if other else Default.name
         self._model, self._ranker, self._other, self._files = model, ranker, other, files
+        self._stranger = Scorer(ranker, History(), other)
 
     @classmethod
     def open(
@@ -74,7 +76,10 @@ class Trained:
         return self._ranker.similar(row, added)
 
     def scorer(self, history: History) -> Scorer:
-        return Scorer(self._ranker, history, self._other)
+        stated = history.liked or history.disliked
+        if len(history.places) or stated or history.added or history.reviewer is not None:
+            return Scorer(self._ranker, history, self._other)
+        return self._stranger
 
     def close(self) -> None:
         self._files.close()

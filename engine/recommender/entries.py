@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -60,16 +59,20 @@ def reasoned_entries(profile: Profile, rows: Sequence[int]) -> list[Entry]:
         return []
     scorer, asked = profile.scorer, rows_of(rows)
     explanations = scorer.explain(asked)
-    predicted = np.array([parts.predicted for parts in explanations])
     # Most rows have a reason before these two are needed.
-    company = cache(lambda: scorer.liked_neighbors(asked).tolist())
-    liking = cache(lambda: scorer.chances(asked, predicted)[:, 3:].sum(axis=1).tolist())
+    neighbors: list[int] = []
+    liking: list[float] = []
 
     def reasons(at: int, parts: Explanation) -> Iterator[Reason]:
         yield from _personal_reasons(profile, rows[at], parts)
-        if (liked := company()[at]) not in (-1, rows[at]):
+        if not neighbors:
+            neighbors.extend(scorer.liked_neighbors(asked).tolist())
+        if (liked := neighbors[at]) not in (-1, rows[at]):
             yield Reason("company", 0.0, profile.view.place(liked), profile.ratings[liked].stars)
-        yield Reason("crowd", parts.crowd, liking=liking()[at])
+        if not liking:
+            predicted = np.array([explanation.predicted for explanation in explanations])
+            liking.extend(scorer.chances(asked, predicted)[:, 3:].sum(axis=1).tolist())
+        yield Reason("crowd", parts.crowd, liking=liking[at])
 
     shown, cited = [], Counter[str]()
     for at, parts in enumerate(explanations):

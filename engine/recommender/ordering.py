@@ -1,11 +1,11 @@
 """Putting what a search found in order for a member, one row a chain, a page at a time.
 
 A long list is not scored whole for its first pages. A quick estimate picks a shortlist, and the
-best HEAD of those by their full scores lead the list. All other rows follow by their full scores,
-so no page repeats or skips a place.
+best of those by their full scores lead the list. Later pages come from ever longer shortlists, and
+at last from all rows, with the earlier leaders kept in place, so no page repeats or skips a place.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -23,12 +23,14 @@ from engine.search.results import Found
 
 SMALL_METRO_SHARE = 0.02
 """A metro area with less of the results than this is a stray, and is not pulled to the front."""
-SHORTLIST = 400
+SHORTLISTS = {240: 36, 1500: 400}
+"""The size of each shortlist, and how many rows of the list it decides."""
 SHORTLIST_PER_RATING = 2
 """The estimate misses more of a member with many ratings, and their rated places take up room."""
-SHORTLIST_SHARE = 0.06
-"""A shortlist saves time only if it is no more than this share of the list."""
-HEAD = 60
+SHORTLIST_FROM = 8000
+SHORTLIST_SHARE = 0.1
+"""A shortlist saves time only from that many rows, and if it is at most this share of them."""
+METRO_SHORTLIST = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,33 +97,39 @@ def best_unrated(
 def _first(found: Found, profile: Profile, count: int, rated_last: bool) -> list[int]:
     """The indices into `found.rows` of the list's first `count` entries."""
     metros, view = _large_metros(found, profile), profile.view
-    head = np.empty(0, dtype=np.intp)
-    if (shortlist := _shortlist(found, profile, metros)) is not None:
-        head = shortlist[top_n(-_costs(_part(found, shortlist), profile, metros, rated_last), HEAD)]
-        chain = view.column("chain", found.rows[head])
-        picked = list(islice(one_per_chain(np.arange(float(len(head))), chain), count))
+    leaders = np.empty(0, dtype=np.intp)
+    for shortlist, decided in _shortlists(found, profile, metros):
+        cost = _costs(_part(found, shortlist), profile, metros, rated_last)
+        cost[shortlist.searchsorted(leaders)] = np.arange(len(leaders)) - weights.TIER_STEP
+        leaders = shortlist[top_n(-cost, decided)]
+        chain = view.column("chain", found.rows[leaders])
+        picked = list(islice(one_per_chain(np.arange(float(len(leaders))), chain), count))
         if len(picked) == count:
-            return list(map(int, head[picked]))
+            return list(map(int, leaders[picked]))
     cost = _costs(found, profile, metros, rated_last)
-    cost[head] = np.arange(len(head)) - weights.TIER_STEP
+    cost[leaders] = np.arange(len(leaders)) - weights.TIER_STEP
     return list(islice(one_per_chain(cost, view.column("chain", found.rows)), count))
 
 
-def _shortlist(found: Found, profile: Profile, metros: Bools | None) -> Ints | None:
-    """The indices of the rows with the best estimates, ascending; None if all are to be scored."""
-    size = SHORTLIST + SHORTLIST_PER_RATING * len(profile.ratings)
-    worthwhile = size <= SHORTLIST_SHARE * len(found.rows) and profile.scorer.can_estimate
-    if not worthwhile or found.order not in ("best", "price"):
-        return None
-    scores = _scores(found, profile, profile.scorer.estimate)
-    best = top_n(scores, size)
-    if metros is not None:
-        # Every large metro area needs its own best places among them.
-        present = _metro_codes(found.rows[best], profile)
-        for code in np.flatnonzero(metros & ~mask_of(present, len(metros))).tolist():
-            (local,) = (_metro_codes(found.rows, profile) == code).nonzero()
-            best = np.concatenate([best, local[top_n(scores[local], HEAD)]])
-    return np.sort(best)
+def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterator[tuple[Ints, int]]:
+    """Growing sets of indices with the best estimates, sorted, with how many rows each decides."""
+    by_rank_score = found.order in ("best", "price")
+    if len(found.rows) < SHORTLIST_FROM or not by_rank_score or not profile.scorer.can_estimate:
+        return
+    scores, chosen = None, np.empty(0, dtype=np.intp)
+    for size, decided in SHORTLISTS.items():
+        size += SHORTLIST_PER_RATING * len(profile.ratings)
+        if size > SHORTLIST_SHARE * len(found.rows):
+            return
+        scores = _scores(found, profile, profile.scorer.estimate) if scores is None else scores
+        best = top_n(scores, size)
+        if metros is not None:
+            # Every large metro area needs some of its places there, so that one can lead.
+            present = mask_of(_metro_codes(found.rows[best], profile), len(metros))
+            for code in np.flatnonzero(metros & ~present).tolist():
+                (local,) = (_metro_codes(found.rows, profile) == code).nonzero()
+                chosen = np.append(chosen, local[top_n(scores[local], METRO_SHORTLIST)])
+        yield np.union1d(best, chosen) if len(chosen) else np.sort(best), decided
 
 
 def _part(found: Found, indices: Ints) -> Found:
@@ -168,7 +176,8 @@ def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]
         scores = rank_score(rows)
         if thrift := profile.preferences.thrift:
             scores = scores - thrift_penalty(view.column("price", rows), thrift)
-        scores = scores + situation(found)
+        if found.distance_km is not None or found.mentions is not None:
+            scores = scores + situation(found)
         if found.order == "price":
             price = view.column("price", rows)
             scores = scores + np.where(price > 0, -weights.PRICE_STEP * price, last)

@@ -14,11 +14,12 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import ForkcastError
+from engine.core.matrices import batches
 from engine.store.disk import OWNER_ONLY
 
 FORMAT = 3
 ROWS_A_STATEMENT = 50
-ROWS_A_BATCH = 50_000
+VALUES_A_BATCH = 100_000
 BYTES_A_FLUSH = 16_000_000
 """Members' ratings wait behind a flush to the same disk, so a model is not flushed all at once."""
 
@@ -55,11 +56,11 @@ class ModelInfo:
     ratings: int
     member_ratings: int
     rmse: float | None
-    """On ratings that training withheld from itself; None if there were too few."""
+    """The error on the validation ratings; None if there were too few."""
     average_rmse: float | None
-    """Of the place's plain average, on the same ratings."""
+    """The error of the place's plain average on the same ratings."""
     loses_to_average: bool
-    """By more than chance explains."""
+    """Whether the model is worse than that average by more than chance explains."""
 
 
 class ModelWriter:
@@ -73,18 +74,21 @@ class ModelWriter:
         self._unflushed = 0
 
     def write(self, tables: Mapping[str, Columns], packed: Collection[str] = ()) -> None:
-        """The `packed` tables get a second copy as raw bytes, which loads 100 times faster."""
+        """Add these rows to their tables.
+
+        The `packed` tables, which must come whole, are also kept as bytes, to load far faster.
+        """
         for name, columns in tables.items():
             self._write_rows(name, columns)
             if name in packed:
                 self._write_packed(name, columns)
 
     def write_categories(self, names: Iterable[str]) -> None:
-        """For people who read the file: other tables give a category by its number."""
+        """Write the category names, for people who read the file. Other tables use numbers."""
         self._connection.executemany("INSERT INTO categories VALUES (?, ?)", enumerate(names))
 
     def write_info(self, info: ModelInfo) -> None:
-        """Last of all: a file without this row is not a model."""
+        """Write the row that marks the file as complete. Call it last."""
         counts = info.seed, info.ratings, info.member_ratings
         accuracy = info.rmse, info.average_rmse, info.loses_to_average
         self._connection.execute(
@@ -110,10 +114,10 @@ class ModelWriter:
             f'"{key}" {"REAL" if array.dtype.kind == "f" else "INTEGER"}'
             for key, array in columns.items()
         )
-        self._connection.execute(f'CREATE TABLE "{name}" ({", ".join(kinds)})')
+        self._connection.execute(f'CREATE TABLE IF NOT EXISTS "{name}" ({", ".join(kinds)})')
         arrays, row = list(columns.values()), f"({', '.join('?' * len(columns))})"
-        for start in range(0, len(arrays[0]), ROWS_A_BATCH):
-            parts = [array[start : start + ROWS_A_BATCH].tolist() for array in arrays]
+        for batch in batches(len(arrays[0]), VALUES_A_BATCH // len(arrays)):
+            parts = [array[batch].tolist() for array in arrays]
             values: list[float] = [0] * (len(parts) * len(parts[0]))
             for column, part in enumerate(parts):
                 values[column :: len(parts)] = part

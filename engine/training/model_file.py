@@ -14,6 +14,7 @@ from engine.models.default import Default
 from engine.models.neighbors import Neighbors
 from engine.models.validation import ValidationSplit
 from engine.ranking import Ranker
+from engine.ranking.blend import fit_blend
 from engine.store.model import ModelInfo, ModelWriter
 
 __all__ = ["ModelInfo", "train"]
@@ -46,7 +47,8 @@ def train(
     with closing(ModelWriter(target)) as writer, one_blas_thread():
         ratings, accuracy = _write_default(writer, data, members, seed, progress)
         progress("Comparing reviewers", 0)
-        writer.write(Neighbors.fit(data, seed).tables())
+        for part in Neighbors.table_parts(data):
+            writer.write(part)
         writer.write_categories(data.catalogue.categories)
         progress("Comparing reviewers", 1)
         member_ratings = sum(int((m.places < len(data.catalogue)).sum()) for m in members)
@@ -58,19 +60,20 @@ def train(
 def _write_default(
     writer: ModelWriter, data: Dataset, members: Sequence[History], seed: int, progress: Progress
 ) -> tuple[int, tuple[float | None, float | None, bool]]:
-    """Returns how many ratings it learned from, and its accuracy."""
+    """Fit and write the default model and its ranking. Returns (ratings used, accuracy)."""
     progress("Learning tastes", 0)
     model, inner, validation = Default.fit_validated(data, seed)
     accuracy = _accuracy(inner, validation)
     progress("Learning tastes", 1)
     progress("Learning the order", 0)
-    ranker = Ranker.fit(model, inner, validation, seed)
+    blend, ratings = fit_blend(inner, validation, seed), validation.whole
+    del inner, validation  # The next step needs their memory.
+    ranker = Ranker.fit(model, blend, ratings, seed)
     tables = {**model.with_members(members).tables(), **ranker.tables()}
-    # The catalogue holds the ratings already.
-    ratings = len(tables.pop("ratings")["stars"])
+    del tables["ratings"]  # The catalogue holds them already.
     writer.write(tables, packed=LOADED_AT_START)
     progress("Learning the order", 1)
-    return ratings, accuracy
+    return len(ratings), accuracy
 
 
 def _accuracy(

@@ -29,8 +29,8 @@ FLOOR = 1e-4
 
 def star_counts(groups: Ints, stars: Floats, size: int) -> Floats:
     """(size, 5): each group's ratings by star. A 4.5 is half a 4 and half a 5."""
-    lower = np.minimum(stars.astype(np.int64), 4)
-    cells, upper_share = groups.astype(np.int64) * 5 + lower - 1, stars - lower
+    lower = np.minimum(stars.astype(np.int8), 4)
+    cells, upper_share = groups * 5 + (lower - 1), stars - lower
     counts = sum_by(cells, 1 - upper_share, size * 5) + sum_by(cells + 1, upper_share, size * 5)
     return counts.reshape(size, 5)
 
@@ -45,20 +45,12 @@ def regression_inputs(
     )[persons]
     novelty = (5 / (5 + people.counts))[persons]
     new_member = novelty * (people.reviewer == MEMBER)[persons]
-    obscurity = 10 / (10 + features.stars_of(places).sum(axis=1))
+    stars = features.stars_of(places)
+    obscurity = 10 / (10 + stars.sum(axis=1))
     level = predicted - 3.7
-    spreads = np.column_stack([np.log(posterior.noise)[persons], novelty, new_member, obscurity])
-    return np.column_stack(
-        [
-            np.ones(len(level)),
-            level,
-            level**2,
-            spreads,
-            spreads * level[:, None],
-            own_shares,
-            _log_share_ratios(features.stars_of(places), PLACE_WEIGHT),
-        ]
-    )
+    spreads = np.array([np.log(posterior.noise)[persons], novelty, new_member, obscurity])
+    own = np.ones(len(level)), level, level**2, *spreads, *(spreads * level)
+    return np.hstack([np.array(own).T, own_shares, _log_share_ratios(stars, PLACE_WEIGHT)])
 
 
 def star_chances(head: Floats, inputs: Floats) -> Floats:

@@ -19,6 +19,8 @@ UNLEARNED_RATINGS = 5000
 DECISIVE = 0.45, 0.9
 """The agreement, in stars², at which the shift starts, and at which it reaches FULL_SHIFT."""
 FULL_SHIFT = 0.5
+DAMPING = 4
+"""Pairs of ratings with no agreement that everyone starts with."""
 MIDDLE_STARS = 3.4
 
 
@@ -53,7 +55,10 @@ def cuisine_shifts(
 
     middle = (people.total(people.stars) + 2 * MIDDLE_STARS) / (people.counts + 2)
     votes = share * (people.stars - middle[people.person])[rating]
-    strength = np.interp(over_pairs(votes) / (over_pairs(share**2) + 4), DECISIVE, (0, FULL_SHIFT))
+    agreement = over_pairs(votes)
+    if agreement.max(initial=0) <= DAMPING * DECISIVE[0]:
+        return PriorShifts(rating[:0].copy(), slot[:0].copy(), votes[:0].copy())
+    strength = np.interp(agreement / (over_pairs(share**2) + DAMPING), DECISIVE, (0, FULL_SHIFT))
     stars = votes * (strength[owner] / (sum_by(slot, share**2, len(owner)) + 1))[slot]
     (kept,) = stars.nonzero()
     return PriorShifts(rating[kept], slot[kept], stars[kept])

@@ -30,7 +30,7 @@ class TrainingInputs:
     """(places, labels): 1 for each category, attribute and price that a place has."""
     chain: Ints
     friends: sparse.csr_array
-    """(reviewers, reviewers): the weight of each friendship."""
+    """(reviewers, reviewers): the weight of each friendship, held in one direction only."""
 
 
 def training_inputs(
@@ -57,11 +57,9 @@ def training_inputs(
 
 
 def friend_matrix(friends: Ints, weights: Floats, reviewers: int) -> sparse.csr_array:
-    """(reviewers, reviewers), symmetric, with one weight for each friendship."""
-    one_way = sparse.csr_array(
-        (weights.astype(np.float32), (friends[:, 0], friends[:, 1])), shape=(reviewers, reviewers)
-    )
-    return sparse.csr_array(one_way + one_way.T)
+    """(reviewers, reviewers), with each friendship's weight once, in its lower reviewer's row."""
+    shape = reviewers, reviewers
+    return sparse.csr_array((weights.astype(np.float32), (friends[:, 0], friends[:, 1])), shape)
 
 
 def attributes(catalogue: Catalogue) -> sparse.csr_array:

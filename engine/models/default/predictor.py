@@ -13,7 +13,7 @@ from engine.models.default.posterior import Posterior
 from engine.models.default.variational import TERMS
 from engine.models.people import People
 
-FEW_PLACES = 200
+FEW_PLACES = 100
 """Up to this many, looking up each feature's weight is quicker than laying all the weights out."""
 
 

@@ -1,5 +1,7 @@
 """What to expect of a place or a reviewer before their own ratings: ridge regressions."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from scipy import linalg, sparse
 
@@ -12,7 +14,7 @@ FACTOR_PENALTY = 50.0
 REVIEWER_PENALTY = 300.0
 MEASURE_SCALE = 0.18
 """A measure is penalised 1 / 0.18² times as hard as a label."""
-BLOCK = 32_768
+BLOCK = 16_384
 """Reviewers worked on at once, which bounds the memory."""
 CHAIN_VARIANCE = 0.1
 """Of the quality that the branches of a chain share."""
@@ -69,32 +71,36 @@ class ReviewerPrior:
 
     def __init__(self, inputs: TrainingInputs) -> None:
         counts = inputs.visits.sum(axis=1)
-        self._friends = inputs.friends
-        self._ties = inputs.friends.sum(axis=1)
-        activity = np.log1p(counts)
-        columns = [
-            activity,
-            activity**2,
-            1 / (counts + 1),
-            np.log1p(self._ties),
-            np.sign(self._ties),
-        ]
+        self._inputs, self._ties = inputs, inputs.friends.sum(axis=1) + inputs.friends.sum(axis=0)
+        self._has_rated, self._scale = counts > 0, 1 / (counts + 5)
+        activity, ties = np.log1p(counts), self._ties
+        columns = activity, activity**2, 1 / (counts + 1), np.log1p(ties), np.sign(ties)
         # The first column is filled with the friends' mean bias as it is learned.
-        self._features = np.zeros((len(counts), 7 + inputs.measures.shape[1]), dtype=np.float32)
-        self._features[:, 1] = 30
+        self._own = np.zeros((len(counts), 2 + len(columns)), dtype=np.float32)
+        self._own[:, 1] = 30
         for column, values in enumerate(columns, 2):
-            self._features[:, column] = 3 * standardise(values)
+            self._own[:, column] = 3 * standardise(values)
+        self._own[counts == 0] = 0
+        # The other columns, the damped mean measures of their places, are too large to keep.
+        self._gram = REVIEWER_PENALTY * np.eye(self._own.shape[1] + inputs.measures.shape[1])
         for block in batches(len(counts), BLOCK):
-            chosen = inputs.visits[block] @ inputs.measures
-            self._features[block, 7:] = chosen / (counts[block, None] + 5)
-        self._features[counts == 0] = 0
-        self._has_rated = counts > 0
+            chosen = inputs.visits[block] @ inputs.measures * self._scale[block, None]
+            features = np.hstack([self._own[block], chosen])
+            self._gram += features.T @ features
 
-    def expected(self, deviations: Floats) -> Floats:
-        """(terms, reviewers), the bias first -> the part of them that the regression explains."""
-        features = self._features
-        features[:, 0] = 10 * self._has_rated * (self._friends @ deviations[0]) / (self._ties + 3)
-        gram = (features.T @ features).astype(np.float64)
-        gram += REVIEWER_PENALTY * np.eye(len(gram))
-        coefficients = np.linalg.solve(gram, (deviations @ features).T)
-        return np.asarray(coefficients.T.astype(np.float32) @ features.T)
+    def expected(self, deviations: Iterable[Floats], bias: Floats) -> Iterator[Floats]:
+        """For each term's (reviewers,) deviations, the part that the regression explains."""
+        inputs, own, gram = self._inputs, self._own, self._gram
+        of_friends = inputs.friends @ bias + inputs.friends.T @ bias
+        own[:, 0] = 10 * of_friends * self._has_rated / (self._ties + 3)
+        gram[0] = gram[:, 0] = self._moments(own[:, 0].copy())
+        gram[0, 0] += REVIEWER_PENALTY
+        for term in deviations:
+            solved = np.linalg.solve(gram, self._moments(term)).astype(np.float32)
+            of_own, of_measures = np.split(solved, [own.shape[1]])
+            yield own @ of_own + inputs.visits @ (inputs.measures @ of_measures) * self._scale
+
+    def _moments(self, values: Floats) -> Floats:
+        """F' values, for the (reviewers, columns) features F."""
+        by_place = self._inputs.visits.T @ (values * self._scale)
+        return np.concatenate([values @ self._own, by_place @ self._inputs.measures])

@@ -63,9 +63,6 @@ class _Fit:
         visits, ratings, unseen = inputs.visits, inputs.ratings, inputs.unseen
         self.counts = visits.sum(axis=1)
         self.squares = ratings.power(2).sum(axis=1)
-        self.blocks = [
-            (block, visits[block], ratings[block]) for block in batches(len(self.counts), BLOCK)
-        ]
         self.noise = NOISE
         self.noise_precision = np.ones_like(self.counts)
 
@@ -102,7 +99,8 @@ class _Fit:
             np.zeros((TERMS, TERMS)),
             0.0,
         )
-        for block, visits, ratings in self.blocks:
+        for block in batches(len(self.counts), BLOCK):
+            visits, ratings = self.inputs.visits[block], self.inputs.ratings[block]
             moments_seen, weighted_stars = unpack((visits @ z_packed).T, TERMS), (ratings @ z.T).T
             weight, counts = self.noise_precision[block], self.counts[block]
             covariance = invert(moments_seen * weight + prior_precision[:, :, None])
@@ -124,7 +122,9 @@ class _Fit:
             errors += float(error.sum())
 
         if self.x_regression:
-            self.x_prior = NEUTRAL[:, None] + self.x_regression.expected(self.x - NEUTRAL[:, None])
+            deviations = (term - neutral for term, neutral in zip(self.x, NEUTRAL, strict=True))
+            for term, expected in enumerate(self.x_regression.expected(deviations, self.x[0])):
+                self.x_prior[term] = NEUTRAL[term] + expected
             active = np.sign(self.counts)
             self.x_covariance = _covariance(
                 self.x - self.x_prior, active, variance, REVIEWER_COVARIANCE
@@ -184,5 +184,6 @@ class _Fit:
 
 def _covariance(deviations: Floats, weight: Floats, variance: Floats, starting: Floats) -> Floats:
     """E[d d'] over weighted (terms, n) deviations whose weighted covariances sum to `variance`."""
-    total = (deviations * weight) @ deviations.T + variance + STARTING_WEIGHT * starting
+    products = np.array([deviations @ (term * weight) for term in deviations])
+    total = products + variance + STARTING_WEIGHT * starting
     return np.asarray(total / (weight.sum() + STARTING_WEIGHT))

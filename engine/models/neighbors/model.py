@@ -11,10 +11,11 @@ v runs over the others who rated b. If none of them agrees with u, p_c = mean_c(
 nothing in any category of b, the prediction is b's average.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -27,7 +28,7 @@ from engine.models.added import AddedCache, memberships
 from engine.models.average import Average, AveragePredictor
 from engine.models.base import Tables
 from engine.models.neighbors.similarity import CategoryRatings, blocks
-from engine.models.neighbors.stored import similarity_tables
+from engine.models.neighbors.stored import similarity_rows
 from engine.models.settings import resolve
 
 _Similarities: TypeAlias = Callable[[int, sparse.csr_array, Ints], sparse.csr_array]
@@ -49,11 +50,23 @@ class Neighbors:
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
         """`neighbors` is how many each reviewer keeps in a stored category; 0 is what fits."""
         neighbors = int(resolve(cls.name, {"neighbors": 0}, settings)["neighbors"])
+        parts: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
+        for part in cls.table_parts(data, neighbors):
+            for name, columns in part.items():
+                parts[name].append(columns)
+        tables = {
+            name: {key: np.concatenate([rows[key] for rows in found]) for key in found[0]}
+            for name, found in parts.items()
+        }
+        return cls(tables, data.catalogue)
+
+    @classmethod
+    def table_parts(cls, data: Dataset, neighbors: int = 0) -> Iterator[Tables]:
+        """The tables of `fit`, some rows at a time, so that a writer need not hold them whole."""
         model = cls.without_tables(data)
+        yield model._tables
         groups = ((c, model._build_group(c)) for c in range(len(data.catalogue.categories)))
-        found = similarity_tables(model._by_reviewer, model._membership, groups, neighbors)
-        model._tables = {**model._tables, **found}
-        return model
+        yield from similarity_rows(model._by_reviewer, model._membership, groups, neighbors)
 
     @classmethod
     def without_tables(cls, data: Dataset) -> Self:

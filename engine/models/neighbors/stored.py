@@ -5,7 +5,7 @@ are stored, how many neighbours each keeps, and how many comparisons are made to
 A small data set meets none of the limits and is stored whole.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy import sparse
@@ -22,42 +22,35 @@ MIN_NEIGHBORS = 5
 """A profile keeps this many neighbours, or more if all of them then fit in SPARE_ROWS."""
 COMPARISONS_PER_NEIGHBOR = 20
 
-_WEIGHTS: dict[str, type] = {
-    "category": np.int32,
-    "reviewer": np.int32,
-    "weight": np.float32,
-    "mean": np.float32,
-}
-_SIMILARITIES: dict[str, type] = {
-    "category": np.int32,
-    "reviewer": np.int32,
-    "neighbor": np.int32,
-    "similarity": np.float32,
+_KEYS = {"category": np.int32, "reviewer": np.int32}
+_COLUMNS: dict[str, dict[str, type]] = {
+    "neighbor_categories": {**_KEYS, "weight": np.float32, "mean": np.float32},
+    "neighbor_similarities": {**_KEYS, "neighbor": np.int32, "similarity": np.float32},
 }
 
 
-def similarity_tables(
+def similarity_rows(
     by_reviewer: sparse.csr_array,
     membership: sparse.csr_array,
     groups: Iterable[tuple[int, CategoryRatings]],
     neighbors: int = 0,
-) -> Tables:
-    """w(u,c), mean_c(u), and the strongest sim_c(u,v): `neighbors` of them, or as many as fit."""
+) -> Iterator[Tables]:
+    """w(u,c), mean_c(u), and the strongest sim_c(u,v): `neighbors` of them, or as many as fit.
+
+    The tables come some rows at a time, each starting with a part that has no rows.
+    """
     rated = np.diff(by_reviewer.indptr)
     stored, profiles = _most_active(by_reviewer, membership)
     neighbors = neighbors or max(MIN_NEIGHBORS, SPARE_ROWS // max(profiles, 1))
-    weights, similarities = [], []
+    for table in _COLUMNS:
+        yield _rows(table, 0, *np.empty((3, 0)))
     for category, group in groups:
         people = np.flatnonzero(stored[group.reviewers])
         reviewers = group.reviewers[people]
         share = group.counts[people] / rated[reviewers]
-        weights.append(_rows(_WEIGHTS, category, reviewers, share, group.means[people]))
+        yield _rows("neighbor_categories", category, reviewers, share, group.means[people])
         for found in _strongest(group, people, neighbors):
-            similarities.append(_rows(_SIMILARITIES, category, *found))
-    return {
-        "neighbor_categories": _table(_WEIGHTS, weights),
-        "neighbor_similarities": _table(_SIMILARITIES, similarities),
-    }
+            yield _rows("neighbor_similarities", category, *found)
 
 
 def _most_active(by_reviewer: sparse.csr_array, membership: sparse.csr_array) -> tuple[Bools, int]:
@@ -110,15 +103,7 @@ def _candidates(group: CategoryRatings, ratings: sparse.csr_array, comparisons: 
     return order[: np.searchsorted(np.cumsum(costs[order]), comparisons) + 1]
 
 
-def _rows(types: dict[str, type], category: int, *columns: Ints | Floats) -> list[Ints | Floats]:
+def _rows(table: str, category: int, *columns: Ints | Floats) -> Tables:
     filled = np.full(len(columns[0]), category), *columns
-    return [column.astype(kind) for column, kind in zip(filled, types.values(), strict=True)]
-
-
-def _table(
-    types: dict[str, type], parts: Sequence[Sequence[np.ndarray]]
-) -> dict[str, Ints | Floats]:
-    return {
-        name: np.concatenate([np.empty(0, dtype=kind), *(part[index] for part in parts)])
-        for index, (name, kind) in enumerate(types.items())
-    }
+    named = zip(_COLUMNS[table].items(), filled, strict=True)
+    return {table: {name: column.astype(kind) for (name, kind), column in named}}

@@ -82,8 +82,8 @@ def test_loving_thai_and_disliking_burgers_moves_both(data, low):
 
 def test_a_prediction_is_the_same_among_few_places_and_among_many(model):
     member = model.add(rated({0: 5, 2: 1, 7: 4}, liked=("Thai",)))
-    many = np.resize(ROWS, FEW_PLACES + 1)
-    assert member.predict(many)[: len(ROWS)] == pytest.approx(member.predict(ROWS), abs=1e-9)
+    few = member.predict(ROWS[:FEW_PLACES])
+    assert member.predict(ROWS[: FEW_PLACES + 1])[:-1] == pytest.approx(few, abs=1e-9)
 
 
 def test_stated_likes_and_dislikes_move_predictions(model):
