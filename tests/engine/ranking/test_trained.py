@@ -9,9 +9,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from engine.core.catalogue import Catalogue
 from engine.core.dataset import History
 from engine.core.errors import ForkcastError
+from engine.core.places import Place
 from engine.core.splits import histories
+from engine.models.neighbors import Neighbors
 from engine.models.registry import MODEL_NAMES
 from engine.ranking import Scorer
 from engine.ranking.trained import Trained, fit_default
@@ -105,6 +108,22 @@ def test_threads_may_share_it(opened):
     with opened() as trained, ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: trained.predict(ROWS, ROWS).tolist(), range(8)))
     assert answers == [answers[0]] * 8
+
+
+def test_the_neighbour_tables_are_written_whole(path, data):
+    stored = numbers(path)
+    for name, columns in Neighbors.fit(data).tables().items():
+        assert all(stored[name, key] == array.tolist() for key, array in columns.items())
+
+
+def test_stated_likes_and_added_places_set_a_member_with_no_ratings_apart(opened, data):
+    rows, added = np.arange(len(data.catalogue)), Catalogue([Place("new", "New")])
+    with opened() as trained:
+        stranger = trained.scorer(History()).predict(rows)
+        for history in History(liked=("Thai",)), History(disliked=("Thai",)), History(reviewer=4):
+            assert (trained.scorer(history).predict(rows) != stranger).any()
+        (new,) = trained.scorer(History(added=added)).predict(rows[-1:] + 1)
+    assert new == pytest.approx(stranger.mean(), abs=0.01)
 
 
 def test_members_change_places_quality_and_nothing_else(tmp_path):

@@ -1,0 +1,195 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.core.dataset import History
+from engine.ranking import Scorer
+from engine.recommender import ordering
+from engine.recommender.ordering import best_unrated, branches_of, page_of
+from tests.engine.recommender import diners
+from tests.engine.recommender.diners import PLACES, found, member, rows_where, serving
+
+recommender = diners.recommender
+EVERY = range(PLACES)
+
+
+@pytest.fixture(scope="module")
+def thai(recommender):
+    return serving(recommender, "Thai")
+
+
+@pytest.fixture(scope="module")
+def fan(recommender, thai):
+    return member(recommender, {thai[0]: 5, thai[1]: 4, serving(recommender, "Sushi")[0]: 1})
+
+
+@pytest.fixture(scope="module")
+def close_pair(fan, thai):
+    """Two places with nearly equal rank scores, the better first."""
+    rows = np.array(thai[2:])
+    rows = rows[np.argsort(-fan.scorer.rank_score(rows))]
+    at = np.diff(fan.scorer.rank_score(rows)).argmax()
+    return rows[at : at + 2].tolist()
+
+
+def listed(results, profile, count=PLACES, start=0, **options):
+    return [entry.row for entry in page_of(results, profile, start, count, **options).entries]
+
+
+def test_places_are_listed_by_rank_score(fan, thai):
+    rows = listed(found(thai), fan)
+    assert sorted(rows) == thai
+    assert (np.diff(fan.scorer.rank_score(np.array(rows))) <= 1e-5).all()
+
+
+def test_of_two_like_places_the_nearer_comes_first(fan, close_pair):
+    page = page_of(found(close_pair, distance_km=np.array([9.0, 0.5])), fan, 0, 5)
+    assert [(e.row, e.distance_km) for e in page.entries] == [
+        (close_pair[1], 0.5),
+        (close_pair[0], 9),
+    ]
+
+
+@pytest.mark.parametrize(("km", "first"), [(1.0, 1), (30.0, 0)])
+def test_an_unknown_distance_counts_as_a_middling_one(fan, close_pair, km, first):
+    page = page_of(found(close_pair, distance_km=np.array([np.nan, km])), fan, 0, 5)
+    assert page.entries[0].row == close_pair[first]
+    assert page.entries[first].distance_km is None
+
+
+def test_of_two_like_places_the_one_known_for_the_dish_comes_first(fan, close_pair):
+    page = page_of(found(close_pair, mentions=np.array([1, 40])), fan, 0, 5)
+    assert [(e.row, e.mentions) for e in page.entries] == [(close_pair[1], 40), (close_pair[0], 1)]
+
+
+def test_a_better_match_comes_first_whatever_its_score(fan, thai):
+    worst = listed(found(thai), fan)[-1]
+    assert listed(found(thai, tier=(np.array(thai) != worst) * 1), fan)[0] == worst
+
+
+def test_thrift_lifts_cheaper_places_and_takes_an_unknown_price_as_usual(recommender):
+    def mean_rank(thrift, price):
+        rows = listed(found(EVERY), member(recommender, thrift=thrift))
+        return np.flatnonzero(recommender.catalogue.price[rows] == price).mean()
+
+    assert mean_rank(2, price=1) < mean_rank(1, price=1) < mean_rank(0, price=1)
+    assert mean_rank(2, price=3) > mean_rank(0, price=3)
+    assert np.ptp(ordering.thrift_penalty(np.array([0, 2]), 1)) == 0
+
+
+def test_each_other_order_sorts_by_its_own_value(recommender, fan, thai):
+    catalogue = recommender.catalogue
+    by = {
+        order: listed(found(thai, order=order), fan) for order in ("prediction", "average", "price")
+    }
+    assert (np.diff(fan.scorer.predict(np.array(by["prediction"]))) <= 0).all()
+    averages = [(catalogue.average[row], catalogue.review_count[row]) for row in by["average"]]
+    assert averages == sorted(averages, reverse=True)
+    prices = [catalogue.price[row] or 5 for row in by["price"]]
+    assert prices == sorted(prices) and prices[-1] == 5
+    by_distance = found(thai[:3], order="distance", distance_km=np.array([np.nan, 8, 2]))
+    assert listed(by_distance, fan) == thai[2::-1]
+
+
+def test_a_disliked_place_is_listed_only_when_named(fan, thai):
+    (disliked,) = fan.disliked
+    assert listed(found([disliked, thai[5]]), fan) == [thai[5]]
+    assert disliked in listed(found([disliked, thai[5]], named=fan.disliked), fan)
+
+
+def test_rated_places_can_be_put_last(fan, thai):
+    assert set(listed(found(thai), fan, rated_last=True)[-2:]) == set(thai[:2])
+    assert set(listed(found(thai), fan)[-2:]) != set(thai[:2])
+
+
+def test_a_chain_is_one_row_that_counts_its_branches(recommender, fan, thai):
+    branches = rows_where(recommender, lambda place: place.chain)[:6]
+    results = found(branches + thai)
+    counts = {e.row: e.branches for e in page_of(results, fan, 0, PLACES).entries}
+    in_order = [entry.row for entry in branches_of(results, fan, branches[0], 10)]
+    assert counts == {in_order[0]: 6, **dict.fromkeys(thai, 1)}
+    assert in_order == sorted(branches, key=lambda row: -fan.scorer.rank_score(np.array([row]))[0])
+    assert len(branches_of(results, fan, branches[0], 2)) == 2
+
+
+def test_a_page_knows_whether_there_is_more(fan, thai):
+    pages = [page_of(found(thai[:10]), fan, start, 5) for start in (0, 4, 5, 10)]
+    assert [(len(p.entries), p.more) for p in pages] == [(5, 1), (5, 1), (5, 0), (0, 0)]
+    assert page_of(found([]), fan, 0, 5).entries == []
+
+
+def test_a_stranger_first_sees_the_best_of_each_large_metro_area(recommender, fan):
+    def cities(results, profile):
+        return [recommender.catalogue.places[row].city for row in listed(results, profile, 3)]
+
+    stranger, spread = member(recommender), found(EVERY, metros=("Eastville", "Westville"))
+    assert cities(spread, stranger) == ["Eastville", "Westville", "Eastville"]
+    assert cities(found(EVERY), stranger) == cities(spread, fan) == ["Eastville"] * 3
+    by_prediction = replace(spread, order="prediction")
+    assert listed(by_prediction, stranger) == listed(replace(by_prediction, metros=()), stranger)
+
+
+def test_the_best_unrated_follow_the_same_order(recommender, fan, thai):
+    history = History(fan.history.places, fan.history.stars)
+    best = dict(best_unrated(recommender.trained, recommender.catalogue, history, PLACES))
+    assert len(best) == PLACES - 3
+    assert [row for row in best if row in thai] == listed(found(thai[2:]), fan)
+    assert best[thai[2]] == pytest.approx(fan.predict(thai[2]))
+
+
+@pytest.fixture
+def shortlisting(monkeypatch):
+    """Shortlists sized for this small catalogue. Returns the row counts that get a full score."""
+    sizes, rank_score = [], Scorer.rank_score
+
+    def counting(scorer, rows):
+        sizes.append(len(rows))
+        return rank_score(scorer, rows)
+
+    def start():
+        monkeypatch.setattr(Scorer, "rank_score", counting)
+        monkeypatch.setattr(ordering, "SHORTLISTS", {50: 10, 150: 40})
+        monkeypatch.setattr(ordering, "SHORTLIST_FROM", 0)
+        monkeypatch.setattr(ordering, "SHORTLIST_SHARE", 1)
+        return sizes
+
+    return start
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"metros": ("Eastville", "Westville")},
+        {"order": "price"},
+        {"tier": (np.arange(PLACES) % 200 > 0) * 1},
+        {"distance_km": np.arange(PLACES) % 50.0, "mentions": np.arange(PLACES) % 9},
+    ],
+    ids=["plain", "metros", "price", "tiers", "near"],
+)
+def test_a_shortlist_gives_the_same_first_page_from_few_scores(
+    recommender, fan, shortlisting, fields
+):
+    western = dict.fromkeys(serving(recommender, "Burgers", "Westville")[:4], 5)
+    others = {}, {"liked": ("Sushi",), "thrift": 2}, {"stars": western}
+    profiles = [fan, *(member(recommender, **other) for other in others)]
+    results = found(EVERY, **fields)
+    whole = [listed(results, profile, 5) for profile in profiles]
+    sizes = shortlisting()
+    assert [listed(results, profile, 5) for profile in profiles] == whole
+    assert max(sizes) < PLACES / 2
+
+
+def test_pages_never_repeat_or_skip_a_place_however_bad_the_estimate(
+    fan, shortlisting, monkeypatch
+):
+    whole, sizes = listed(found(EVERY), fan), shortlisting()
+    monkeypatch.setattr(Scorer, "estimate", lambda scorer, rows: np.sin(rows))
+    paged = [row for start in range(0, PLACES, 7) for row in listed(found(EVERY), fan, 7, start)]
+    assert len(set(sizes)) == 3
+    assert paged == listed(found(EVERY), fan) != whole
+    chain = fan.view.catalogue.chain
+    assert sorted(np.where(chain[paged] < 0, paged, -1)) == sorted(
+        np.where(chain[whole] < 0, whole, -1)
+    )
