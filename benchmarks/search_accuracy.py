@@ -1,6 +1,6 @@
 """How often the intended name comes first, beside WRatio, and which names are beyond doubt.
 
-    python -m benchmarks.search_accuracy PATH... [--seeds 101 102 103]
+    python -m benchmarks.search_accuracy PATH... [--seeds 104 105 106]
 
 Each PATH is imported as a catalogue of its own.
 """
@@ -19,11 +19,11 @@ from tests.engine.search.accuracy import absent_names, exact_names, first_places
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[104, 105, 106])
     options = parser.parse_args()
     groups = f"{'all queries':>26}{'with one answer':>26}{'absent names':>18}{'exact names':>18}"
-    print(f"{'':23}{groups}")
-    print(f"{'':16}{'names':>7}{_HEADINGS}{_HEADINGS}{2 * _TRIED}")
+    print(f"{'':31}{groups}")
+    print(f"{'':24}{'names':>7}{_HEADINGS}{_HEADINGS}{2 * _TRIED}")
     mistaken = []
     for path in options.paths:
         with tempfile.TemporaryDirectory() as scratch:
@@ -39,7 +39,7 @@ def main() -> None:
         mistaken += wrong
         shares = "".join(_shares(tally, subset) for subset in ("all", "one answer"))
         certain = f"{len(absent):10}{len(wrong):8}{len(exact):10}{sum(exact):8}"
-        print(f"{path.name[:15]:16}{len(names):7}{shares}{certain}")
+        print(f"{str(path)[-23:]:24}{len(names):7}{shares}{certain}")
     for name, taken_for in mistaken:
         print(f"absent {name!r} was taken for {taken_for!r}")
 

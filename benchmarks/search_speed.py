@@ -116,11 +116,13 @@ async def measure(folder: Path, seed: int) -> None:
             "rate, mistyped name": await timed(replying("rate"), typed[LINES : 2 * LINES]),
             "autocomplete": await timed(lambda text: app.suggest(request, text), unfinished),
         }
-    scan_median = np.median(timings["one WRatio scan"])
-    print(f"{f'{len(places):,} places':22}{'median ms':>10}{'p95 ms':>8}{'p95 / median scan':>19}")
+    scans = np.percentile(timings["one WRatio scan"], [50, 95])
+    print(
+        f"{f'{len(places):,} places':22}{'median ms':>10}{'/ scan':>8}{'p95 ms':>10}{'/ scan':>8}"
+    )
     for label, times in timings.items():
-        median, high = np.percentile(times, [50, 95])
-        print(f"{label:22}{median:10.2f}{high:8.2f}{high / scan_median:19.2f}")
+        pairs = zip(np.percentile(times, [50, 95]), scans, strict=True)
+        print(f"{label:22}" + "".join(f"{ours:10.2f}{ours / scan:8.2f}" for ours, scan in pairs))
 
 
 def free_text(places: Sequence[Place], dice: random.Random) -> list[str]:
@@ -137,12 +139,12 @@ def free_text(places: Sequence[Place], dice: random.Random) -> list[str]:
 
 
 async def timed(call: Callable[[str], Awaitable[object]], lines: Sequence[str]) -> list[float]:
-    """Milliseconds for each line."""
+    """Milliseconds of CPU time for each line, which other programs do not disturb."""
     times = []
     for line in lines:
-        start = time.perf_counter()
+        start = time.process_time()
         await call(line)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     return times
 
 

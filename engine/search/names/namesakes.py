@@ -10,7 +10,7 @@ from engine.search.spelling import core_words
 _GENERIC_WORDS_DROPPED, _ENDING_DROPPED, _OTHER_WORD_DROPPED = 2.0, 1.0, 0.5
 """How readily people shorten a name in each way. It multiplies the place's review count."""
 _CLOSED_WEIGHT = 0.2
-_LIKELIER_ODDS = 2.0
+_LIKELIER_ODDS = 4.0
 """From these odds on, a longer name is listed before the one that was typed in full."""
 
 

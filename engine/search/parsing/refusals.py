@@ -125,7 +125,7 @@ class _Line:
             return self._list(at - 1, _BACKWARDS, negation)
         if forward:
             return self._list(at + 1, _FORWARDS, negation)
-        if not negation.spoken or negation.needs_ingredient:
+        if not negation.spoken or negation.needs_ingredient or cue.text == "free":
             return []
         # "I like sushi but can't eat it", "sushi? no thanks"
         pronoun = not CONVERSATION["it"].isdisjoint(self._words[cue.end : cue.end + 2])

@@ -39,7 +39,7 @@ def rival(name, reviews, city="Ashford", closed=False):
     ],
 )
 def test_a_better_known_longer_name_is_asked_about_first(town, line, name):
-    named = town.among(KIOSK, rival(name, 900)).rate(f"{line} 5")
+    named = town.among(KIOSK, rival(name, 1200)).rate(f"{line} 5")
     assert (named.rows, named.certain, named.stars) == ((1, 0), False, 5)
 
 

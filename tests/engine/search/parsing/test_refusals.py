@@ -94,6 +94,7 @@ class TestWaysToSayIt:
         ("mexican but i cant eat burritos", "Mexican, not Burrito"),
         ("casa brava, i'm allergic to nuts", "Casa Brava, no nuts"),
         ("thai sorrel, i hate fish", "Thai Sorrel, no fish"),
+        ("i want thai for free", "Thai"),
         ("allergy friendly pizza", "Pizza"),
     ],
 )
