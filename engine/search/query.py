@@ -216,7 +216,8 @@ class Query:
         for clause, _ in self.each(Word):
             if clause.negated != negated:
                 continue
-            if runs and self.words[runs[-1][-1].end : clause.start] in ((), ("and",)):
+            joins = ((),) if clause.allergy else ((), ("and",))
+            if runs and self.words[runs[-1][-1].end : clause.start] in joins:
                 runs[-1].append(clause)
             else:
                 runs.append([clause])

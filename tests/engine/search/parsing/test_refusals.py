@@ -83,7 +83,7 @@ class TestWaysToSayIt:
         ("allergies: tree nuts, soy", "Places, no tree nuts, no soy"),
         ("allergic to nuts, thai and eggs", "Places, no nuts, not Thai, no eggs"),
         ("allergic to shellfish. peanuts too", "Places, no shellfish, no peanuts"),
-        ("allergic to quinces and figs", "Places, no “quinces figs”"),
+        ("allergic to quinces and figs", "Places, no “quinces”, no “figs”"),
         ("no meat or fish", "Places, vegetarian, no fish"),
         ("celiac", "Places, no gluten"),
         ("allergic to shellfish, thai or indian?", "Thai or Indian, no shellfish"),
