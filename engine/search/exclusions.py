@@ -60,16 +60,18 @@ def _without_ingredient(
     asked = _asked_categories(wanted, label)
     suitable = scope.column(lambda part: part.with_feature(ingredient.diet))
     risky = scope.column(lambda part: part.called(ingredient.words)).copy()
-    left_out, kept = [], []
+    left_out: list[str] = []
+    kept: list[str] = []
     for kind in ingredient.cuisines:
         places = having(scope, kind)
         if not asked.isdisjoint(kind.categories):
-            kept.append(kind.label)
+            kept += [food.label for food in wanted if set(food.categories) & set(kind.categories)]
         elif places.any():
             risky |= places
             left_out.append(kind.label)
     if kept:
-        note = f"You asked for {_listed(kept[:_KINDS_NAMED])}, where {label} can be hard to avoid."
+        kinds = _listed([*dict.fromkeys(kept)])
+        note = f"You asked for {kinds}, where {label} can be hard to avoid."
         suitable = suitable | (count_mentions(scope, [f"{label} free"]) > 0) & ~risky
     elif left_out and not wanted:
         more = ["the like"] * (len(left_out) > _KINDS_NAMED)

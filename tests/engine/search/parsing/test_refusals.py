@@ -123,7 +123,7 @@ def street(town):
 @pytest.mark.parametrize(
     ("line", "left_out"),
     [
-        ("peanut allergy", {"Peanut Gallery", "Siam Corner"}),
+        ("peanut allergy", {"Peanut Gallery", "Siam Corner", "Two Scoops"}),
         ("allergic to shellfish", {"Crab Hut", "Maki Maki"}),
         ("lactose intolerant", {"Dairy Barn", "Two Scoops", "Crust", "Safe Slice"}),
         ("allergic to gluten", {"Crust"}),
@@ -139,7 +139,10 @@ def test_a_cuisine_that_is_asked_for_stays_with_a_warning_and_the_suitable_first
     found = street.find("pizza, gluten allergy")
     assert set(street.called(found.rows)) == {"Crust", "Safe Slice"}
     assert street.first("pizza, gluten allergy") == {"Safe Slice"}
-    assert "You asked for Pizza" in found.notes[1]
+    assert "You asked for Pizza," in found.notes[1]
+    assert (
+        "You asked for Ice Cream & Frozen Yogurt," in street.find("dairy-free ice cream").notes[1]
+    )
 
 
 def test_a_name_does_not_take_in_an_allergen(street):
