@@ -10,6 +10,7 @@ from engine.evaluation.metrics import score_ranking
 from engine.ranking import Scorer
 from engine.ranking.top import padded_top_n
 from engine.ranking.trained import fit_default
+from engine.ranking.weights import SIGNALS
 from tests.tasters import ratings, written
 from tests.towns import averages_only, changed, rated, serving, town, unrated
 
@@ -154,6 +155,25 @@ def test_questions_are_new_well_known_and_from_different_chains(ranker):
 def test_questions_follow_the_answers(ranker):
     asked = Scorer(ranker, rated(dict.fromkeys(WEST[:3], 4))).questions(ROWS, NOTHING, 4)
     assert set(asked) <= set(WEST)
+
+
+def test_questions_leave_the_side_of_town_where_they_passed(ranker):
+    stranger, candidates = Scorer(ranker, History()), np.concatenate([EAST[28:], WEST[28:]])
+    after_east, after_west = (
+        np.isin(stranger.questions(candidates, side[:28], 10), EAST).sum() for side in (EAST, WEST)
+    )
+    assert after_east < after_west
+
+
+def test_of_similar_places_those_at_the_same_price_come_first():
+    data = changed(unrated(TOWN), lambda row: {"price": 4 if row % 2 else 1})
+    assert set(data.catalogue.price[fit(data).similar(0)[:5]]) == {1}
+
+
+def test_a_bad_meal_costs_more_than_the_likelihood_says():
+    added, _ = fit(unrated(TOWN)).blend - [signal.default for signal in SIGNALS]
+    assert added[0] > 1
+    assert not added[1:].any()
 
 
 @pytest.mark.parametrize(

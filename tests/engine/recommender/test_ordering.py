@@ -193,3 +193,34 @@ def test_pages_never_repeat_or_skip_a_place_however_bad_the_estimate(
     assert sorted(np.where(chain[paged] < 0, paged, -1)) == sorted(
         np.where(chain[whole] < 0, whole, -1)
     )
+
+
+def test_a_metro_area_with_no_place_on_the_shortlist_still_gets_its_leader(
+    recommender, shortlisting, monkeypatch
+):
+    stranger, results = member(recommender), found(EVERY, metros=("Eastville", "Westville"))
+    whole, estimate = listed(results, stranger, 2), Scorer.estimate
+    western = rows_where(recommender, lambda place: place.city == "Westville")
+    monkeypatch.setattr(
+        Scorer, "estimate", lambda s, rows: estimate(s, rows) - 50 * np.isin(rows, western)
+    )
+    sizes = shortlisting()
+    assert listed(results, stranger, 2) == whole
+    assert sizes == [50 + ordering.METRO_SHORTLIST]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [
+        (ordering, "SHORTLIST_FROM", PLACES + 1),
+        (ordering, "SHORTLIST_SHARE", 0.1),
+        (Scorer, "can_estimate", False),
+    ],
+)
+def test_where_a_shortlist_would_not_serve_every_row_is_scored(
+    fan, shortlisting, monkeypatch, owner, name, value
+):
+    sizes = shortlisting()
+    monkeypatch.setattr(owner, name, value)
+    listed(found(EVERY), fan, 5)
+    assert sizes == [PLACES]

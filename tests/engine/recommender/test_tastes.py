@@ -27,6 +27,12 @@ def test_cuisines_are_ranked_by_their_damped_means(recommender):
     ]
 
 
+def test_many_mild_ratings_do_not_outrank_a_few_strong_ones(recommender):
+    thai, sushi, burgers = (serving(recommender, name) for name in ("Thai", "Sushi", "Burgers"))
+    stars = dict.fromkeys(thai[:8], 4) | dict.fromkeys(sushi[:2], 5) | dict.fromkeys(burgers[:4], 1)
+    assert portrait(member(recommender, stars)).cuisines[0].name == "Sushi"
+
+
 def test_differences_from_the_average_are_listed_largest_first(recommender, threes):
     summary = portrait(member(recommender, zip(threes, (4, 3.5, 1, 4.5), strict=False)))
     assert [stars for _, stars in summary.differences] == [1, 4.5, 4]
@@ -46,12 +52,12 @@ def test_the_track_record_compares_our_errors_with_the_averages(recommender, thr
 
 
 def test_two_members_agree_on_favourites_first_and_differ_most_first(recommender):
-    one = member(recommender, enumerate([3, 5, 4, 2, 1, 4]))
-    other = member(recommender, enumerate([3, 4.5, 3, 3.5, 5]))
+    one = member(recommender, enumerate([3, 4.5, 4, 3.5, 1, 2, 4]))
+    other = member(recommender, enumerate([2.5, 5, 3, 5, 5, 2]))
     comparison = compare(one, other)
-    assert comparison.both_rated == 5
-    assert [pair[1:] for pair in comparison.agree] == [(5, 4.5), (3, 3)]
-    assert [pair[1:] for pair in comparison.differ] == [(1, 5), (2, 3.5)]
+    assert comparison.both_rated == 6
+    assert [pair[1:] for pair in comparison.agree] == [(4.5, 5), (3, 2.5), (2, 2)]
+    assert [pair[1:] for pair in comparison.differ] == [(1, 5), (3.5, 5)]
     assert comparison.match == pytest.approx(compare(other, one).match)
 
 
@@ -59,6 +65,10 @@ def test_two_members_agree_on_favourites_first_and_differ_most_first(recommender
 def test_the_match_falls_with_the_stars_between_them(recommender, theirs, match):
     one, other = (member(recommender, dict.fromkeys(range(30), stars)) for stars in (5, theirs))
     assert compare(one, other).match == pytest.approx(match, abs=0.02)
+
+
+def test_one_place_in_common_does_not_make_a_perfect_match(recommender):
+    assert 0.8 < compare(member(recommender, {0: 5}), member(recommender, {0: 5})).match < 0.99
 
 
 def test_with_no_place_in_common_predictions_decide(recommender):
