@@ -42,7 +42,8 @@ async def import_file(context: Context) -> Reply:
         question = "Nothing is saved yet. Which scale are your scores on? Pick one to import them."
         notes, buttons = [question], [_scale_button(context, s, token) for s in found.scales]
     elif (new := await _additions(context, draft)) != Additions() or draft.doubtful:
-        notes = [f"Nothing is saved yet. This would add or update {_describe(new)}."]
+        effect = f"add or update {_describe(new)}" if new != Additions() else "ask about each place"
+        notes = [f"Nothing is saved yet. This would {effect}."]
         buttons = [
             context.action("Import", "import-confirm", token, in_place=True, style="primary")
         ]

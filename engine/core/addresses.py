@@ -48,7 +48,7 @@ def split_address(address: str, city: str = "", guess: bool = False) -> AddressP
 
     With `guess`, the town is the part beside a state or postal code, or the second of two.
     """
-    parts = [part.strip() for part in address[:300].split(",")]
+    parts = [part.strip() for part in address[:300].split(",", 8)]
     for at, part in enumerate(parts[1:], 1):
         if not (found := _TOWN.fullmatch(part)):
             continue

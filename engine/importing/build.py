@@ -82,7 +82,7 @@ def build_catalogue(
 def _in_reading_order(
     files: list[StoredFile], tables: TableOptions
 ) -> list[tuple[FileKind, StoredFile]]:
-    """Places first, so that other files' rows about unwanted places can be dropped at once."""
+    """The files with their kinds. Places come first, so that others' rows can be filtered."""
     kinds = []
     for stored in files:
         with stored.open() as (stream, _):
@@ -107,7 +107,7 @@ def _check_columns(tables: TableOptions, summary: ImportSummary) -> None:
 
 
 class _Import:
-    """What has been gathered so far. A tar's files come in any order, so all of it can wait."""
+    """What has been read so far. It is joined only at the end, as a tar's files have any order."""
 
     def __init__(
         self,

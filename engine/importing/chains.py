@@ -75,5 +75,5 @@ def _chains(name: str, rows: list[int], places: Sequence[Place]) -> Iterator[tup
 
 
 def _alike(cuisines: Collection[str], others: Collection[str]) -> bool:
-    """Unknown cuisines are no sign of a difference."""
+    """Whether they share a cuisine, or either has none that is known."""
     return not (cuisines and others and set(cuisines).isdisjoint(others))

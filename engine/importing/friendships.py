@@ -1,4 +1,4 @@
-"""Picking out the friendships between reviewers from lists that mostly name strangers."""
+"""Finding the friendships between reviewers in lists that mostly name other users."""
 
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from engine.importing.reviewers import ReviewerNumbers
 from engine.sources.records import FriendList
 from engine.sources.registry import Source
 
-_SIEVE_BITS = 25
+_FILTER_BITS = 25
 
 
 class Friendships:
@@ -84,15 +84,15 @@ class _Index:
         order = np.argsort(hashes)
         self._sorted = hashes[order]
         self._found = np.fromiter(numbers.values(), np.int32, self.size)[order]
-        # One look in a sieve turns most strangers away, where a binary search takes twenty.
-        self._mask = (1 << min(_SIEVE_BITS, self.size.bit_length() + 4)) - 1
-        self._sieve = np.zeros(self._mask + 1, dtype=np.bool_)
-        self._sieve[hashes & self._mask] = True
+        # One look-up in a bit filter rejects most other users; a binary search takes twenty.
+        self._mask = (1 << min(_FILTER_BITS, self.size.bit_length() + 4)) - 1
+        self._filter = np.zeros(self._mask + 1, dtype=np.bool_)
+        self._filter[hashes & self._mask] = True
 
     def find(self, hashes: Ints) -> Ints:
         """The number of each hash, or -1 for someone who is no reviewer."""
         found = np.full(len(hashes), -1, dtype=np.int32)
-        maybe = np.flatnonzero(self._sieve[hashes & self._mask])
+        maybe = np.flatnonzero(self._filter[hashes & self._mask])
         at = np.searchsorted(self._sorted, hashes[maybe]).clip(max=self.size - 1)
         found[maybe] = np.where(self._sorted[at] == hashes[maybe], self._found[at], -1)
         return found

@@ -40,6 +40,11 @@ def folder_of(file_name: str) -> str:
     return file_name.rpartition("/")[0]
 
 
+def _name_key(name: str) -> str:
+    """Equal whatever the case and spacing. The leading line break keeps it apart from any id."""
+    return "\n" + " ".join(name.casefold().replace("’", "'").split())
+
+
 class Listings:
     """The places read so far. A ratings file's ids mean the places in its own folder first."""
 
@@ -136,10 +141,11 @@ class Listings:
             for source_id in file.others:
                 rows.setdefault(source_id, LEFT_OUT)
             # People's own ratings tables name a place as often as they give its id.
-            names = Counter(place.name for place in file.listings)
-            for listing, index in zip(file.listings, indexes, strict=True):
-                if names[listing.name] == 1:
-                    rows.setdefault(listing.name, index)
+            names = [_name_key(place.name) for place in file.listings]
+            counts = Counter(names)
+            for name, index in zip(names, indexes, strict=True):
+                if counts[name] == 1:
+                    rows.setdefault(name, index)
         return folders
 
     @staticmethod
@@ -147,4 +153,6 @@ class Listings:
         for rows in (merged.rows.get(folder, {}), *merged.rows.values()):
             if source_id in rows:
                 return rows[source_id]
+            if (name := _name_key(source_id)) in rows:
+                return rows[name]
         return LEFT_OUT

@@ -19,7 +19,10 @@ _CELL_DEGREES = 0.1
 
 
 def assign_metros(places: Sequence[Place]) -> list[Place]:
-    """A place with no position goes with the rest of its city, or makes its city a metro area."""
+    """Set `metro` and `timezone`.
+
+    A place with no position goes with the rest of its city, or makes its city a metro area.
+    """
     from tzfpy import get_tz
 
     spots = positions(places)

@@ -1,4 +1,4 @@
-"""Applying a Selection, and saying what there is when it matches nothing."""
+"""Applying a Selection. One that matches nothing is refused, with the values that there are."""
 
 import re
 from collections import Counter

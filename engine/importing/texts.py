@@ -48,7 +48,7 @@ class Texts:
     def expect(self, counts: Ints) -> None:
         """Lower the cap to suit each place's count of reviews.
 
-        Given the published counts in advance, little is indexed only to be disowned later.
+        Calling this early with the published counts avoids indexing reviews that will not count.
         """
         self._cap = min(self._cap, fair_cap(counts, REVIEW_BUDGET))
 
@@ -58,10 +58,10 @@ class Texts:
         if not worded.any():
             return
         keys = keys[worded]
-        turns = self._take_turns(keys)
-        wanted = turns < self._cap
+        ranks = self._count_in(keys)
+        wanted = ranks < self._cap
         chosen = compress(compress(texts, worded.tolist()), wanted.tolist())
-        self._index(list(chosen), keys[wanted], turns[wanted])
+        self._index(list(chosen), keys[wanted], ranks[wanted])
 
     def add_tips(self, tips: Sequence[Tip], keys: Ints) -> None:
         for tip, key in zip(tips, keys.tolist(), strict=True):
@@ -78,31 +78,31 @@ class Texts:
 
     def finish(self, row_of_key: Ints) -> int:
         """Complete the index, and return how many texts count."""
-        keys, turns = map(np.concatenate, zip(*self._indexed, strict=True))
-        places = np.where(turns < self._cap, row_of_key[keys], LEFT_OUT)
+        keys, ranks = map(np.concatenate, zip(*self._indexed, strict=True))
+        places = np.where(ranks < self._cap, row_of_key[keys], LEFT_OUT)
         counted = int((places != LEFT_OUT).sum())
         phrases = _common_phrases(self._sample, longer=counted >= _SLOW_FROM) if counted else []
         self._writer.finish_texts(places if counted else places[:0], phrases)
         return counted
 
-    def _take_turns(self, keys: Ints) -> Ints:
-        """Count these reviews in, and say for each how many of its place's came before it."""
+    def _count_in(self, keys: Ints) -> Ints:
+        """Count these reviews, and return for each how many of its place's came before it."""
         if keys.max() >= len(self._seen):
             self._seen = np.pad(self._seen, (0, int(keys.max()) + 1))
         order = np.argsort(keys, kind="stable")
         ranked = keys[order]
-        turns = np.empty_like(keys)
-        turns[order] = self._seen[ranked] + np.arange(len(keys)) - np.searchsorted(ranked, ranked)
+        ranks = np.empty_like(keys)
+        ranks[order] = self._seen[ranked] + np.arange(len(keys)) - np.searchsorted(ranked, ranked)
         np.add.at(self._seen, keys, 1)
         self._since_recount += len(keys)
         if self._since_recount >= _RECOUNT_EVERY:
             self._since_recount = 0
             self.expect(self._seen)
-        return turns
+        return ranks
 
-    def _index(self, texts: Sequence[bytes | msgspec.Raw], keys: Ints, turns: Ints) -> None:
+    def _index(self, texts: Sequence[bytes | msgspec.Raw], keys: Ints, ranks: Ints) -> None:
         self._writer.add_texts(texts)
-        self._indexed.append((keys, turns))
+        self._indexed.append((keys, ranks))
         # Every stride-th text, the stride doubling as needed: an even sample of unknown many.
         self._sample += map(bytes, texts[-self._count % self._stride :: self._stride])
         self._count += len(texts)

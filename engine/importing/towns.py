@@ -50,7 +50,7 @@ def tidy_towns(places: Sequence[Place]) -> list[Place]:
 
 
 def _borrow_from_neighbours(places: Sequence[Place]) -> list[Place]:
-    """Most places on a map have no address, yet "in Springfield" should find them."""
+    """Give a place with no city or state that of its nearest neighbour. Maps often lack both."""
     result = list(places)
     spots = positions(places)
     located = ~np.isnan(spots[:, 0])

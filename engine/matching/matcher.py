@@ -1,4 +1,4 @@
-"""Is this the same place? One answer for merging sources, linking ratings and members' files."""
+"""Matching a name, address and position to places, for merging, linking and members' files."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -76,19 +76,21 @@ class PlaceMatcher:
         spot = None if latitude is None or longitude is None else (latitude, longitude)
         street = parse_street(address)
         exact = self._by_name.get(name_key(name), [])
-        found = self._weigh(exact, False, address, street, spot)
+        found = self._candidates(exact, False, address, street, spot)
         if not found or (found[0].unconfirmed and (street or spot)):
             alike = [row for row in self._around(street, spot) if row not in exact]
             alike = [row for row in alike if names_agree(name, self._places[row].name)]
-            found = sorted(found + self._weigh(alike, True, address, street, spot))
+            found = sorted(found + self._candidates(alike, True, address, street, spot))
         if guess and not found and not exact:
-            guesses = self._weigh(self._resembling(name), True, address, street, spot, sort=False)
+            guesses = self._candidates(
+                self._resembling(name), True, address, street, spot, sort=False
+            )
             return Match(tuple(guess.row for guess in guesses), certain=False)
         rows = tuple(candidate.row for candidate in found[:MAX_CANDIDATES])
-        certain = bool(found) and _stands_out(found)
+        certain = bool(found) and _is_clear_winner(found)
         return Match(rows, certain, located=certain and not found[0].unconfirmed)
 
-    def _weigh(
+    def _candidates(
         self,
         rows: list[int],
         inexact: bool,
@@ -210,7 +212,7 @@ def _in_other_city(place: Place, given: str) -> bool:
     return not any(f" {part} " in given or given in f" {part} " for part in known)
 
 
-def _stands_out(found: list[_Candidate]) -> bool:
+def _is_clear_winner(found: list[_Candidate]) -> bool:
     best = found[0]
     if best.elsewhere or (best.unconfirmed and best.inexact):
         return False

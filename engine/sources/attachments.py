@@ -15,6 +15,7 @@ from engine.sources.files import GZIP, MAX_ARCHIVE_DEPTH, Stream, is_hidden, too
 MAX_MB = 10
 MAX_BYTES = MAX_MB << 20
 MAX_FILES = 1000
+MAX_LISTS = 100
 MAX_LINES = 100_000
 MAX_VALUES = 1_000_000
 _HEAD = 1 << 13
@@ -46,22 +47,33 @@ def archive_files(archive: Stream, is_wanted: Callable[[Stream], bool]) -> list[
                 total += len(content)
                 _check_size(archive.name, total)
                 wanted.append(Stream.of(name, content))
+        if len(wanted) > MAX_LISTS:
+            raise _too_many(archive.name, MAX_LISTS, "lists")
     return wanted
 
 
-def bounded_text(name: str, text: str, is_table: bool) -> str:
-    """`text`, if it has few enough values. A table loses the empty rows at its end."""
-    if is_table:
-        end = len(text.rstrip(_EMPTY_ROW))
-        breaks = (at for mark in "\r\n" if (at := text.find(mark, end)) >= 0)
-        end = min(breaks, default=len(text))
-        if text.count('"', 0, end) % 2 == 0:  # Otherwise the last cell runs over several lines.
-            text = text[:end]
-        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-            raise _too_many(name, MAX_LINES, "lines")
-    if sum(map(text.count, ",;|\t" if is_table else ",[{<")) > MAX_VALUES:
-        raise _too_many(name, MAX_VALUES, "values")
-    return text
+class TextLimits:
+    """Counts the lines and values in all the text of one upload."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._lines = self._values = 0
+
+    def admit(self, text: str, is_table: bool) -> str:
+        """`text`, if it is within the limits. A table loses the empty rows at its end."""
+        if is_table:
+            end = len(text.rstrip(_EMPTY_ROW))
+            breaks = (at for mark in "\r\n" if (at := text.find(mark, end)) >= 0)
+            end = min(breaks, default=len(text))
+            if text.count('"', 0, end) % 2 == 0:  # Otherwise the last cell has several lines.
+                text = text[:end]
+            self._lines += text.count("\n") + text.count("\r") - text.count("\r\n")
+        self._values += sum(map(text.count, ",;|\t" if is_table else ",[{<"))
+        if self._lines > MAX_LINES:
+            raise _too_many(self._name, MAX_LINES, "lines")
+        if self._values > MAX_VALUES:
+            raise _too_many(self._name, MAX_VALUES, "values")
+        return text
 
 
 def _tar_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:

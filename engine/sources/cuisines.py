@@ -1,5 +1,6 @@
 """One vocabulary of categories, Yelp's, for words from maps and spreadsheets."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -84,6 +85,7 @@ _NOT_FOR_EATING = """
     Local Services; Pets; Pharmacy; Professional Services; Real Estate; Shopping; Specialty Food;
     Supermarket
 """
+_SAYS_NOTHING = frozenset({"pointofinterest", "establishment"})
 _FILLER = frozenset({"food", "cuisine", "restaurant", "restaurants"})
 
 
@@ -115,7 +117,8 @@ _OTHER_TRADES = frozenset(map(_key, _NOT_FOR_EATING.split(";")))
 def category_for(word: str) -> str | None:
     """Yelp's category for a cuisine word such as "steak_house", "BBQ" or "Thai food"."""
     bare = " ".join(part for part in fold(word).split() if part not in _FILLER)
-    return _CATEGORY_OF.get(_key(word)) or _CATEGORY_OF.get(_key(bare))
+    spellings = (word, bare, word.lower().removesuffix("restaurant"))
+    return next(filter(None, (_CATEGORY_OF.get(_key(spelling)) for spelling in spellings)), None)
 
 
 def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
@@ -161,7 +164,7 @@ def _is_other_trade(word: str) -> bool:
 
 
 def _translate(words: Sequence[str], presume_restaurant: bool) -> tuple[str, ...]:
-    names = [category_for(word) or _tidy(word) for word in words]
+    names = [name for word in words for name in _names(word)]
     names += [_ALSO[name] for name in names if name in _ALSO]
     broad = [parent for name in names for parent in _PARENTS.get(name, ())]
     unplaced = not broad and BROAD_CATEGORIES.isdisjoint(names)
@@ -169,6 +172,15 @@ def _translate(words: Sequence[str], presume_restaurant: bool) -> tuple[str, ...
         broad = ["Restaurants"]
     # The broad ones go last, so that a place's first category says what it is.
     return tuple(dict.fromkeys([name for name in names if name and name not in broad] + broad))
+
+
+@lru_cache(maxsize=4096)
+def _names(word: str) -> tuple[str, ...]:
+    """The category of a word, those of "Thai/Lao" or "BBQ & Burgers", or else the word itself."""
+    if name := category_for(word):
+        return (name,)
+    parts = [category_for(part) or "" for part in re.split(r"/| & | and ", word)]
+    return tuple(parts) if all(parts) else () if _key(word) in _SAYS_NOTHING else (_tidy(word),)
 
 
 def _tidy(word: str) -> str:

@@ -23,7 +23,7 @@ Record = TypeVar("Record")
 def read_records(stream: Stream, kind: type[Record], report: ReadReport) -> Iterator[list[Record]]:
     """Batches of the file's records. Those that do not fit `kind` go to the report."""
     decoder = msgspec.json.Decoder(kind, strict=False)
-    read = _read_spread if _SPREAD_OVER_LINES.match(stream.opening) else _read_lines
+    read = _read_multiline if _SPREAD_OVER_LINES.match(stream.opening) else _read_lines
     for batch in read(stream, decoder, report):
         report.good += len(batch)
         yield batch
@@ -108,7 +108,7 @@ def _blocks(stream: Stream) -> Iterator[bytes]:
     return iter(lambda: text.read(BLOCK // 4).encode(), b"")
 
 
-def _read_spread(
+def _read_multiline(
     stream: Stream, decoder: msgspec.json.Decoder[Record], report: ReadReport
 ) -> Iterator[list[Record]]:
     """Records that do not keep to one a line: an array of them, or pretty-printed ones."""

@@ -13,7 +13,7 @@ from itertools import count, islice
 from engine.core.addresses import split_address, split_town
 from engine.core.errors import ForkcastError
 from engine.sources import takeout
-from engine.sources.attachments import MAX_BYTES, MAX_MB, archive_files, bounded_text, decompress
+from engine.sources.attachments import MAX_BYTES, MAX_MB, TextLimits, archive_files, decompress
 from engine.sources.cells.dates import day_comes_first, parse_date
 from engine.sources.cells.scales import (
     STARS,
@@ -97,20 +97,20 @@ class _Reader:
 
     def __init__(self, name: str) -> None:
         self.result = PersonalFile()
-        self._name, self._rows = name, 0
+        self._name, self._rows, self._limits = name, 0, TextLimits(name)
 
     def read(self, stream: Stream) -> None:
         if stream.is_workbook:
             self._read_table(read_sheets(stream, MAX_MB)[:_TABLES_TRIED])
-        elif stream.opening.lstrip().startswith("{"):
+        elif stream.is_json:
             self._read_takeout(stream)
         elif stream.opening.lstrip().startswith("<"):
-            self._read_table([_page_as_table(stream)], lines_above=1)
+            self._read_table([_page_as_table(stream, self._limits)], lines_above=1)
         else:
             self._read_table([stream])
 
     def _read_takeout(self, stream: Stream) -> None:
-        text = bounded_text(stream.name, stream.json_text().read(), is_table=False)
+        text = self._limits.admit(stream.json_text().read(), is_table=False)
         features = takeout.read_features(stream.name, text)
         self._count(len(features))
         rows = list(enumerate(map(takeout.feature_cells, features), 1))
@@ -133,7 +133,7 @@ class _Reader:
         if header is None:
             raise refuse_table(sheet, "a name column, and a stars column if it holds ratings")
         report = ReadReport(sheet.name)
-        text = bounded_text(sheet.name, sheet.text(report.notes.append).read(), is_table=True)
+        text = self._limits.admit(sheet.text(report.notes.append).read(), is_table=True)
         table = ReportedTable(Stream.of(sheet.name, text.encode()), header, report)
         rows = islice(table.rows(self._skip_misshapen), MAX_ROWS + 1)
         numbered = [(line - lines_above, cells) for line, cells in rows]
@@ -203,9 +203,9 @@ def _row(
     )
 
 
-def _page_as_table(stream: Stream) -> Stream:
+def _page_as_table(stream: Stream, limits: TextLimits) -> Stream:
     """The rows of a page's tables as CSV, one line each, so that one reader serves both."""
-    page = bounded_text(stream.name, stream.text().read(), is_table=False)
+    page = limits.admit(stream.text().read(), is_table=False)
     table = io.StringIO()
     writer = csv.writer(table)
     for row in _ROW_TAG.split(page, MAX_ROWS + 100)[1:]:

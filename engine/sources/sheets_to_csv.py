@@ -12,7 +12,7 @@ import json
 import sys
 from contextlib import suppress
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 
 def main(size: int, cells: int, memory: int) -> None:
@@ -24,8 +24,8 @@ def main(size: int, cells: int, memory: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     try:
         print(json.dumps(_convert(sys.stdin.buffer.read(), size, cells)))
-    except CalamineError as error:
-        if "limit" in str(error):
+    except BaseException as error:  # The library's panics at a damaged file are no Exception.
+        if isinstance(error, SystemExit | MemoryError) or "limit" in str(error):
             raise
         print(json.dumps(str(error)[:100]))
 

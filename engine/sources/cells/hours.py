@@ -15,10 +15,11 @@ ALWAYS: Hours = tuple((day * MINUTES_PER_DAY, (day + 1) * MINUTES_PER_DAY) for d
 
 _NOON = MINUTES_PER_DAY // 2
 _LONGEST = 1000
-_DAY_OF = {name[:2]: number for number, name in enumerate(DAYS)} | {"m": 0, "w": 2, "f": 4}
+_DAY_OF = {name[:2]: number for number, name in enumerate(DAYS)}
+_DAY_OF |= {"m": 0, "w": 2, "f": 4, "di": 1, "mi": 2, "do": 3, "so": 6}  # The last are German.
 _DAY_GROUPS = {"weekday": range(5), "weekend": range(5, 7)}
 _DAY_NAME = r"\b(?:mon?|tu(?:es?)?|we(?:d|dnes)?|th(?:ur?s?)?|fri?|sa(?:t|tur)?|sun?)(?:day)?s?\b"
-_DAY = rf"(?:{_DAY_NAME}|\b[mwf]\b)"
+_DAY = rf"(?:{_DAY_NAME}|\b(?:[mwf]|di|mi|do|so)\b)"
 _TIME = r"(?<!\d)(\d{1,2}?)(?:[:.h](\d\d?)|(\d\d)|h)?(?::\d\d)?(?!\d) ?(?:([ap])m?\b)?"
 _SPAN = re.compile(f"{_TIME} ?- ?{_TIME}")
 _TOKEN = re.compile(
@@ -27,7 +28,7 @@ _TOKEN = re.compile(
     |(?P<all_day>\b24\ ?(?:/7|x7|hours?|hrs?|h)\b(?!\ ?-\ ?\d)|\ball\ day\b|\balways\b)
     |(?P<span>{_SPAN.pattern.replace(" ", "[ ]")})
     |(?P<closed>\b(?:closed?|off|shut|except|geschlossen|ruhetag|fermé|cerrado)\b)
-    |\b(?:open|hours|from|and|on|only|breakfast|brunch|lunch|dinner|u)\b
+    |\b(?:open|hours|from|and|on|only|breakfast|brunch|lunch|dinner|uhr)\b
     |(?P<other>\w)""",
     re.VERBOSE,
 )
@@ -35,6 +36,7 @@ _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"[−–—‐~]| (?:to|till?|until|thru|through) |(?<=[\dm])to(?=\d)", "-"),
+        (r""": ?(?:\[\]|null|none|''|"")""", " closed"),
         (r"(?<=[\d ])([ap])\. ?m\b\.?", r"\1m"),
         (r"(?:12(?::00)? ?)?(?:noon|midday)", "12pm"),
         (r"(?:12(?::00)? ?)?midnight|(?<=-) ?(?:late|close)\b", "12am"),

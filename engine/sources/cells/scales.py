@@ -11,10 +11,11 @@ from engine.core.scores import parse_score, trailing_score
 from engine.sources.cells.values import is_missing, parse_number, plain, unreadable
 
 _UNRATED = re.compile(r"new|unrated|no rating|not (yet )?rated( yet)?|☆+")
-_STAR_ROW = re.compile(r"((?:[⭐★🌟*]\ufe0f? ?)*)(1⁄2|1/2|[⯨⯪])?[☆ ]*")
+_STAR_ROW = re.compile(r"((?:[⭐★🌟*]\ufe0f? ?){0,10})(1⁄2|1/2|[⯨⯪])?[☆ ]*")
 _TRIMMINGS = re.compile(r" ?\([\d,.]+k?( \w+)?\)$| bubbles$|^rated ")
 _RANGE = re.compile(r"(?<![\d.])([01]) ?(?:-|to|\.\.|_) ?(\d{1,3})\b")
 _TOP = re.compile(r"(?:/|out[ _]?of[ _]?|\bmax |^|\()\s*(\d{1,3})\s*(?:\)|$)")
+_LONGEST = 48
 _TYPOS = 0.05
 """Up to this share of a column may lie off its scale."""
 
@@ -75,7 +76,7 @@ def to_stars(cell: str, scale: Scale) -> float | None:
 @lru_cache(maxsize=1 << 10)
 def read_score(cell: str) -> tuple[float, Scale | None] | None:
     """The amount in a cell, and its scale if the cell states one, as "9/10" and "★★" do."""
-    text = _TRIMMINGS.sub("", plain(cell))
+    text = _TRIMMINGS.sub("", plain(cell)[:_LONGEST])
     if is_missing(text) or _UNRATED.fullmatch(text):
         return None
     if (row := _STAR_ROW.fullmatch(text)) and (row[1] or "⁄" in text):
@@ -113,7 +114,8 @@ def possible_scales(cells: Mapping[str, int], averages: bool = False) -> tuple[S
     if not total:
         return (STARS,)
     if share(10, 100) >= 0.5:
-        return (HUNDRED,) if share(20, 100) >= 0.5 else (Scale(1, 20), HUNDRED)
+        lower = next((top for top in (20, 30) if not share(top, 100)), 50)
+        return (HUNDRED,) if share(50, 100) >= 0.5 else (Scale(1, lower), HUNDRED)
     if share(5, 10) > _TYPOS:
         many = share(5, 10) >= 0.25 and share(5, 10) * total > 1.5
         return (TEN,) if many and share(7, 10) else (TEN, STARS)

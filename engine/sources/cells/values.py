@@ -109,7 +109,8 @@ def parse_position(cell: str) -> tuple[float | None, float | None]:
     if is_missing(cell):
         return None, None
     text = plain(cell)
-    named = {key.replace("lng", "lon"): float(value) for key, value in _NAMED_DEGREES.findall(text)}
+    first_two = _NAMED_DEGREES.findall(text)[:2]
+    named = {key.replace("lng", "lon"): float(value) for key, value in first_two}
     if len(named) == 2:
         return position(named["lat"], named["lon"])
     if pair := _PAIR.search(text):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from engine.sources.attributes import ATTRIBUTE_KEYS, feature_for
@@ -52,8 +53,9 @@ def _names_cuisine(cell: str) -> bool:
     return any(map(category_for, split_list(cell)))
 
 
-_WORDS = _matches(r"^(?!https?:|[\[{]).*[^\W\d_]")
+_WORDS = _matches(r"^(?!https?:|[\[{]|(?i:open|closed)$).*[^\W\d_]")
 _SCORES = _most(lambda cell: (read_score(cell) or (0,))[0] <= 100)
+_DAY = re.compile(r"\b(mo|tu|we|th|fr|sa|su|daily)", re.IGNORECASE)
 _PLACE = "(restaurant|business|place|venue|store|shop|facility|establishment|location|cafe|item)s?"
 _PERSON = "(user|reviewer|consumer|customer|member|author|diner|visitor|rater|critic)"
 _ASPECT = (
@@ -63,7 +65,8 @@ _OF_SOMETHING_ELSE = rf"(?!.*\b{_ASPECT}|count|number|num|no|n|votes|id|date|tex
 _SCORE_PATTERNS = (
     r"(.+ )?(overall|aggregate|average|avg|mean|total) (\w+ )?(rating|score|stars)( .+)?",
     rf"{_OF_SOMETHING_ELSE}(.+ )?(rating|stars|score)( .+)?",
-    "rate|overall|grade|note|nota|bewertung|sterne|valoracion|puntuacion|voto|avaliacao|etoiles",
+    "(my |our )?(rate|overall|grade|verdict|marks?|review)",
+    "note|nota|bewertung|sterne|valoracion|puntuacion|voto|avaliacao|etoiles",
 )
 _NAMES = (
     "business name, restaurant name, place name, venue name, restaurant, place, business, venue,"
@@ -158,7 +161,7 @@ FRIEND_COLUMNS = (
 )
 PERSONAL_COLUMNS = (
     Column("name", f"{_NAMES}, location", (*_NAME_PATTERNS, "where")),
-    _SCORE,
+    replace(_SCORE, proves=_most(lambda cell: bool((read_score(cell) or (0, None))[1]), 0.9)),
     _DATE,
     *_WHERE,
     Column("country", "country code, pays, land, pais"),
@@ -178,6 +181,12 @@ PLACE_COLUMNS = (
     ),
     Column("name", _NAMES, _NAME_PATTERNS),
     *_WHERE,
+    Column("address", patterns=("location|address",), fits=_matches(r"^\{.*(address|street)")),
+    Column(
+        "house_number",
+        "building, building number, street number, hausnummer",
+        fits=_matches(r"^\d"),
+    ),
     Column("full_address"),
     Column(
         "postal_code", "postcode, zip, zip code", ("(.+ )?(zip|postal|post) ?code|plz|code postal",)
@@ -223,7 +232,7 @@ PLACE_COLUMNS = (
         "attributes.Price Range",
         (
             r"(.+ )?price (level|range|tier|category|band|point)",
-            r"(?!.*\b(delivery|shipping|id)\b)(.+ )?(prices?|pricing|cost|budget)( .+)?",
+            r"(?!.*\b(delivery|shipping|id|min|max)\b)(.+ )?(prices?|pricing|cost|budget)( .+)?",
             "preis(klasse)?|prix|precio|prezzo|preco|prijs",
         ),
         _are_prices,
@@ -240,11 +249,11 @@ PLACE_COLUMNS = (
         "hours",
         "opening hours, opening times",
         (
-            r"(?!.*\b(happy|delivery)\b)(.+ )?(hours|timings?|schedule)( .+)?",
+            r"(?!.*\b(happy|delivery|\d+)\b)(.+ )?(hours|timings?|schedule)( .+)?",
             "open|horaires|horario|orari|offnungszeiten|openingstijden",
         ),
         _most(lambda cell: bool(parse_hours(cell)), 0.3),
-        proves=_most(lambda cell: bool(re.search(r"[A-Za-z]", cell) and parse_hours(cell)), 0.9),
+        proves=_most(lambda cell: bool(_DAY.search(cell) and parse_hours(cell)), 0.9),
     ),
     Column(
         "opens",

@@ -145,7 +145,9 @@ def refuse_table(stream: Stream, wanted: str, remedy: str = "") -> ForkcastError
 @lru_cache(maxsize=1 << 12)
 def heading_words(heading: str) -> str:
     """Folded, and split where a capital starts a word: "priceLevel (1-4)" is "price level"."""
-    return fold(_WORD_START.sub(" ", _REMARK.sub("", heading[:80].strip())))
+    heading = heading[:80].strip()
+    words = fold(_WORD_START.sub(" ", _REMARK.sub("", heading)))
+    return words or ("score" if re.fullmatch(r"(?i)\(?(/|out of) ?\d+\)?|★+", heading) else "")
 
 
 def same_heading(one: str, other: str) -> bool:
@@ -212,8 +214,8 @@ def _assign(
 ) -> dict[str, int]:
     """Each field gets the free column with the strongest claim whose values fit.
 
-    A field's own heading counts in the end even over values that do not fit, so that they are
-    reported as unreadable.
+    One of a field's usual `spellings` counts in the end even over values that do not fit, so that
+    they are reported as unreadable.
     """
     width = min(len(headings), MAX_COLUMNS)
     samples = [
@@ -232,7 +234,8 @@ def _assign(
                 taken.add(at)
 
     offer(claims, lambda column, values: not column.fits or (bool(values) and column.fits(values)))
-    offer([claim for claim in claims if claim.strength == _SPELLED], lambda *_: True)
+    spelled = [claim for claim in claims if claim.strength == _SPELLED]
+    offer(spelled, lambda column, _: bool(column.spellings))
     offer([claim for claim in claims if claim.strength == _FLATTENED], lambda _, values: not values)
     provable = [number for number, column in enumerate(columns) if column.proves]
     offer(

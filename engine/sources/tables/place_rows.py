@@ -37,12 +37,20 @@ from engine.sources.tables.rows import ReportedTable, Row
 _ATTRIBUTE = "attributes."
 _CATERS_FOR = re.compile(r".* (options|friendly)", re.IGNORECASE)
 _YELP_TIME = re.compile(r"\d:\d(?!\d)|['\"]close['\"]")
+_ADDRESS_KEYS = {
+    **dict.fromkeys(("address", "address1", "street"), "address"),
+    **dict.fromkeys(("zip_code", "zipcode", "postcode", "postal_code"), "postal_code"),
+    "city": "city",
+    "state": "state",
+}
 _TELL_BRANCHES_APART = ("neighbourhood", "postal_code", "state", "position", "review_count")
 
 
 def read_places(table: ReportedTable, source: Source, scale: str, is_release: bool) -> PlaceFile:
     """A cell that cannot be read costs its place only that field."""
     rows, report = list(table.rows()), table.report
+    if rows and _is_total(rows[-1][1]):
+        report.notes.append(f"Line {rows.pop()[0]} is a total, and not a place.")
     reader = _PlaceReader(table, rows, source, scale, is_release)
     places = []
     for row in rows:
@@ -71,6 +79,24 @@ def made_up_id(*parts: str) -> str:
     return hashlib.sha256("|".join(map(fold, parts)).encode()).hexdigest()[:12]
 
 
+def _address_cells(printed: str) -> dict[str, str]:
+    """The parts of an address that a data frame left as a printed object."""
+    parsed = parse_printed(printed)
+    parts = parsed.items() if isinstance(parsed, dict) else ()
+    return {_ADDRESS_KEYS[key]: str(part) for key, part in parts if key in _ADDRESS_KEYS and part}
+
+
+def _is_total(row: dict[str, str]) -> bool:
+    has_site = any(row.get(field) for field in ("address", "city", "cuisine", "categories"))
+    return not has_site and fold(row["name"]) in (
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+        "average",
+    )
+
+
 class _PlaceReader:
     """Holds what is decided once for a whole table: the scale, and how prices are written."""
 
@@ -95,6 +121,10 @@ class _PlaceReader:
     def place(self, row: Row) -> Place:
         read = partial(self._table.cell, row)
         cells = {field: cell for field, cell in row[1].items() if not is_missing(cell)}
+        if cells.get("address", "").startswith("{"):
+            cells = _address_cells(cells.pop("address")) | cells
+        if cells.get("house_number", " ")[0].isdigit() and "address" in cells:
+            cells["address"] = f"{cells['house_number']} {cells['address']}"
         business = Business(
             business_id=self._id(row[1]),
             name=row[1]["name"],
@@ -135,9 +165,11 @@ class _PlaceReader:
             return row["business_id"]
         where = [row.get(field, "") for field in ("name", "address", "full_address", "city")]
         if any(where[1:3]):
-            return made_up_id(*where)
+            return made_up_id(*where, *filter(None, [row.get("house_number")]))
         usual = made_up_id(*where, row.get("latitude", ""), row.get("longitude", ""))
         details = [row.get(field, "") for field in _TELL_BRANCHES_APART]
+        if "review_count" in row:  # In a guide, unlike a diary, two scores are of two places.
+            details.append(row.get("stars", ""))
         is_first = self._branches.setdefault(usual, details) == details
         return usual if is_first else made_up_id(usual, *details)
 

@@ -80,7 +80,10 @@ def test_a_hand_made_list_is_translated_and_not_called_yelps(tmp_path):
 
 
 def test_ratings_may_name_their_places(tmp_path):
-    files = {"a.csv": "name\nEmber\nLuna\n", "b.csv": "Reviewer\tRestaurant\tScore\nann\tLuna\t5\n"}
+    files = {
+        "a.csv": "name\nEmber\nLuna\n",
+        "b.csv": "Reviewer\tRestaurant\tScore\nann\tluna\xa0\t5\n",
+    }
     imported = Imported(tmp_path, files)
     assert len(imported.places) == 2
     assert imported.ratings == [("ann", imported.named["Luna"].id, 5)]

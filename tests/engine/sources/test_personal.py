@@ -83,6 +83,15 @@ def test_a_takeout_archive_gives_its_reviews_saved_places_and_lists():
     assert [row.name for row in result.saved] == ["Ember", "Luna"]
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Out of 10", "4"), ("Verdict", "2"), ("Yum", "★★☆☆☆")]
+)
+def test_scores_under_an_unusual_heading_do_not_pass_for_a_saved_list(heading, cell):
+    assert [
+        row.stars for row in read_personal("f", f"Place,{heading}\nA,{cell}".encode()).rows
+    ] == [2]
+
+
 def test_dates_that_could_be_either_way_round_cost_only_the_dates():
     result = read_personal("f", b"name,stars,date,mood\nA,4,3/4/2024,x\nB,2,5/5/2024,y\n")
     assert [(row.stars, row.rated_at and row.rated_at.day) for row in result.rows] == [
@@ -108,6 +117,9 @@ def test_dates_that_could_be_either_way_round_cost_only_the_dates():
         (b"name,stars\n" + b"," * 2_000_000 + b"x", "over 1,000,000 values"),
         (b'{"features": [' + b"{}," * 600_000 + b"{}]}", "over 1,000,000 values"),
         (gzip.compress(gzip.compress(b"") * 600_000), "limit of 10 MB"),
+        (zip_of({f"{n}.csv": LIST for n in range(101)}), "over 100 lists"),
+        (zip_of({f"{n}.csv": LIST + "\n" * 60_000 + "A" for n in range(2)}), "100,000 lines"),
+        (b"```json\n" + TAKEOUT, "damaged"),
         (zip_of(dict.fromkeys(map(str, range(1001)), "")), "over 1,000 files"),
         (tar_of(dict.fromkeys(map(str, range(1001)), b"")), "over 1,000 files"),
         (zip_of({f"{n}.csv": LIST + " " * 4_000_000 for n in range(3)}), "limit of 10 MB"),

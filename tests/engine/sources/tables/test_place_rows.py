@@ -24,8 +24,12 @@ def only_place(tmp_path, content, **options):
         'Luna,Thai,"12 Elm St, Alder, ZZ 00311","40.1, -88.2",2,4.5,"Fine, really",90,$$\n',
         "Name,Cuisine,Address,Location,Lat,Lon,Stars,Reviews,Price\n"
         'Luna,Thai,"12 Elm St, Alder, 00311, Freedonia","Alder, Freedonia",40.1,-88.2,4.5,90,$$\n',
+        "name,cuisine,location,geometry,rating,votes,price\n"
+        "Luna,Thai,\"{'address1': '12 Elm St', 'city': 'Alder'}\",\"{'at': {'lat': 40.1, "
+        "'lng': -88.2}, 'corner': {'lat': 41.0, 'lng': -89.0}}\",4.5,90,$$\n",
+        "DBA,Cuisine,Building,Street,Boro,Lat,Lon,Stars,Votes,Price\n" + ROW.replace("12 ", "12,"),
     ],
-    ids=["words", "flattened", "French", "values", "town in location"],
+    ids=["words", "flattened", "French", "values", "town in location", "objects", "house number"],
 )
 def test_columns_are_known_by_their_words_and_their_values(tmp_path, table):
     place = only_place(tmp_path, table)
@@ -91,6 +95,9 @@ def test_a_scale_that_shows_only_after_the_first_batch_holds_for_all_of_it(tmp_p
     [
         ("Name,City,Guide ID\nCart,Alder,d1\nCart,Alder,d2\nCart,Alder,d3\n", 3),
         ("Name,City,Area\nCart,Alder,Docks\nCart,Alder,Hill\nCart,Alder,Hill\n", 2),
+        ("Name,City,Votes\nCart,Alder,1\nTotal,,1\n", 1),
+        ("Name,Rating,Votes\nCart,4,\nCart,3,\n", 2),
+        ("Name,Rating\nCart,4\nCart,3\n", 1),
         ("Name,City,City ID\nCart,Alder,1\nCart,Alder,1\n", 1),
         ("id,name,address\n1,Cart,3 Elm St\n1,Cart,9 Oak Ave\n1,Cart,3 Elm Street\n", 2),
     ],
@@ -111,6 +118,15 @@ def test_branches_stay_apart_and_repeats_do_not(tmp_path, table, places):
 def test_closures_in_words(tmp_path, table):
     named = Imported(tmp_path, {"list.csv": table}).named
     assert (named["A"].closed, named["B"].closed, named["A"].state) == (True, False, "")
+
+
+def test_one_days_hours_are_not_taken_for_the_weeks(tmp_path):
+    assert only_place(tmp_path, "name,hours/0/day,hours/0/hours\nA,Monday,11am-9pm\n").hours == ()
+
+
+def test_cuisines_that_share_a_cell(tmp_path):
+    place = only_place(tmp_path, 'name,types\nA,"Thai/Lao, Fast food restaurant, establishment"\n')
+    assert place.cuisines == ("Thai", "Laotian", "Fast Food")
 
 
 def test_one_zero_coordinate_is_no_position(tmp_path):
