@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.release.activity import Release
 from benchmarks.release.packaging import write_gzip
 from engine.sources.files import Stream
-from engine.sources.readers import recognise
+from engine.sources.recognition import recognise
 from engine.sources.records import ReadOptions
 
 RUNS = 3

@@ -39,15 +39,6 @@ FEATURES = (
     "casual",
 )
 
-SOURCE_NAMES = {
-    "yelp": "Yelp",
-    "osm": "OpenStreetMap",
-    "table": "Listed",
-    "demo": "Demo",
-    "added": "Members",
-}
-"""How an average is labelled, by the source of its place."""
-
 BROAD_CATEGORIES = frozenset({"Restaurants", "Food", "Nightlife"})
 """Categories too wide to say anything about a place or a taste."""
 

@@ -21,9 +21,9 @@ from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.narrowing import check_selection
 from engine.importing.ratings import PlaceKeys, RatingColumns, to_seconds
 from engine.importing.summary import ImportSummary
-from engine.importing.texts import Texts
+from engine.importing.text_indexing import Texts
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
-from engine.sources.readers import recognise, recognise_sheets
+from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
 from engine.sources.registry import SOURCES
 from engine.sources.tables.header import same_heading

@@ -62,7 +62,6 @@ def parse_stars(cell: str) -> float | None:
     return to_stars(cell, STARS)
 
 
-@lru_cache(maxsize=1 << 10)
 def to_stars(cell: str, scale: Scale) -> float | None:
     """1 to 5 stars for a cell in a column of this scale. None for unrated, such as -1."""
     if (score := read_score(cell)) is None:
@@ -73,10 +72,14 @@ def to_stars(cell: str, scale: Scale) -> float | None:
     return scale.stars(amount)
 
 
-@lru_cache(maxsize=1 << 10)
 def read_score(cell: str) -> tuple[float, Scale | None] | None:
     """The amount in a cell, and its scale if the cell states one, as "9/10" and "★★" do."""
-    text = _TRIMMINGS.sub("", plain(cell)[:_LONGEST])
+    return _read_score(cell[:_LONGEST])  # Cut first, so that the cache stays small.
+
+
+@lru_cache(maxsize=1 << 10)
+def _read_score(cell: str) -> tuple[float, Scale | None] | None:
+    text = _TRIMMINGS.sub("", plain(cell))
     if is_missing(text) or _UNRATED.fullmatch(text):
         return None
     if (row := _STAR_ROW.fullmatch(text)) and (row[1] or "⁄" in text):
