@@ -121,9 +121,11 @@ def generate(count: int) -> Dataset:
         Place(str(row), "", categories=("Restaurants", *dict.fromkeys(map(str, own))))
         for row, own in enumerate(kinds.tolist())
     ]
-    activity, fame = random.lognormal(0, 1.6, reviewers), random.lognormal(0, 1.3, per_metro)
+    activity, popularity = random.lognormal(0, 1.6, reviewers), random.lognormal(0, 1.3, per_metro)
     reviewer = random.choice(reviewers, count, p=activity / activity.sum())
-    place = reviewer % metros * per_metro + random.choice(per_metro, count, p=fame / fame.sum())
+    place = reviewer % metros * per_metro + random.choice(
+        per_metro, count, p=popularity / popularity.sum()
+    )
     stars = random.choice(np.arange(1.0, 6), count, p=[0.12, 0.08, 0.11, 0.24, 0.45])
     days = np.zeros(count, dtype=np.int32)
     ratings = Ratings(reviewer.astype(np.int32), place.astype(np.int32), stars, days)

@@ -1,6 +1,6 @@
 """How long training takes, and each call that a reply makes of the model.
 
-python -m benchmarks.training DATA
+    python -m benchmarks.training DATA [--train]
 
 DATA is a data folder that has been imported into. It is only read.
 """
@@ -31,17 +31,20 @@ LIST = 5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    source = generations.current(parser.parse_args().data).catalogue
-    data = read_dataset(source, words=False)
+    parser.add_argument("--train", action="store_true", help="time training too")
+    options = parser.parse_args()
+    served = generations.current(options.data)
+    data = read_dataset(served.catalogue, words=False)
     print(f"{len(data.catalogue):,} places, {len(data.ratings):,} ratings")
-    with tempfile.TemporaryDirectory() as scratch:
-        target, started = Path(scratch, "model.db"), time.perf_counter()
-        train(data, target)
-        print(f"train {time.perf_counter() - started:.2f} s, {target.stat().st_size >> 20} MB file")
-        started = time.perf_counter()
-        with closing(Trained.open(target, source, data.catalogue)) as trained:
-            print(f"open  {time.perf_counter() - started:.2f} s")
-            time_calls(trained, data.catalogue)
+    if options.train:
+        with tempfile.TemporaryDirectory() as scratch:
+            started = time.perf_counter()
+            train(data, Path(scratch, "model.db"))
+            print(f"train {time.perf_counter() - started:.2f} s")
+    started = time.perf_counter()
+    with closing(Trained.open(served.model, served.catalogue, data.catalogue)) as trained:
+        print(f"open  {time.perf_counter() - started:.2f} s")
+        time_calls(trained, data.catalogue)
 
 
 def time_calls(trained: Trained, catalogue: Catalogue) -> None:
@@ -55,13 +58,16 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
     """For a member of the largest metro area, who favours its well-known places."""
     rng, everywhere = np.random.default_rng(0), np.arange(len(catalogue))
     local = np.flatnonzero(catalogue.metro + 1 == np.bincount(catalogue.metro + 1).argmax())
-    fame = catalogue.review_count[local] + 1.0
-    rated = rng.choice(local, min(count, len(local)), replace=False, p=fame / fame.sum())
+    popularity = catalogue.review_count[local] + 1.0
+    rated = rng.choice(
+        local, min(count, len(local)), replace=False, p=popularity / popularity.sum()
+    )
     history = History(rated, rng.choice([1.0, 2, 3, 4, 4, 4, 5, 5], len(rated)))
     scorer, shown = trained.scorer(history), local[:LIST]
     calls: dict[str, Callable[[], object]] = {
         "add the member": lambda: trained.scorer(history).predict(shown[:1]),
         "order every place": lambda: scorer.rank_score(everywhere),
+        "estimate every place": lambda: scorer.estimate(everywhere),
         "order the metro area": lambda: scorer.rank_score(local),
         "order 300 places": lambda: scorer.rank_score(local[:300]),
         "chances for a list": lambda: scorer.chances(shown),

@@ -17,12 +17,12 @@ def town(places=120, reviewers=500, seed=0):
     """Each reviewer favours a side of town and a cuisine. One place in ten is a chain's."""
     random = np.random.default_rng(seed)
     quality = random.normal(0, 0.5, places)
-    fame = random.lognormal(0, 0.6, places)
+    popularity = random.lognormal(0, 0.6, places)
     cuisine, side = np.arange(places) % len(CUISINES), np.arange(places) * 2 // places
     rows = []
     for reviewer in range(reviewers):
         favourite = cuisine == random.integers(len(CUISINES))
-        odds = fame * np.where(side == reviewer % 2, 8, 1) * np.where(favourite, 4, 1)
+        odds = popularity * np.where(side == reviewer % 2, 8, 1) * np.where(favourite, 4, 1)
         visited = random.choice(places, random.integers(2, 25), False, odds / odds.sum())
         stars = 3.6 + random.normal(0, 0.4) + quality[visited] + 0.3 * favourite[visited]
         stars = (stars + random.normal(0, 0.8, len(visited))).round().clip(1, 5)

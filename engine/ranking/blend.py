@@ -34,7 +34,7 @@ class _Batch:
     """Training cases. Each person counts once, however many withheld places they liked."""
 
     mixture: Floats
-    """(people, 2)."""
+    """(people, 2), as in `VisitProfile`."""
     liked: Floats
     """(people, signals): the mean over the places that they liked."""
     negatives: Floats

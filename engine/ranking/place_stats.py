@@ -34,10 +34,11 @@ class PlaceStats:
     ease: sparse.csr_array
     """(places + 1, places + 1): how much a visit to the row's place says for the column's."""
     zone: Ints
-    """(places,)."""
+    """(places,): each place's part of town."""
     region: Ints
-    """(zones,)."""
+    """(zones,): each zone's metro area."""
     zone_links: sparse.csr_array
+    """(zones, zones), as `link_zones` returns it."""
 
     @classmethod
     def fit(cls, catalogue: Catalogue, ratings: Ratings, unseen: Floats, seed: int) -> Self:

@@ -22,17 +22,17 @@ SIGNALS = (
     Signal("safe", 0.5),
     Signal("crowd", 0.4),
     Signal("first_visit", 0.5, least=0.5),
-    Signal("fame", 0.7),
+    Signal("fame", 0.7),  # Popularity.
     Signal("open", 0.2),
     Signal("same_fame", 0.1),
     Signal("era", 2.0),
-    Signal("scene", 1.0),
+    Signal("scene", 1.0),  # The similarity of embeddings.
     Signal("region", 1.0, least=0.5),
     Signal("zone", 1.0),
     Signal("cuisine", 0.8, least=0.3),
     Signal("stated", 1.2, least=1.2),
     Signal("chain", 0.7),
-    Signal("neighbours", 0.2),
+    Signal("neighbours", 0.2),  # The EASE score.
     Signal("neighbours_for_size", 1.5),
     Signal("avoided", 0.15, least=0.15),
 )

@@ -38,11 +38,10 @@ def star_counts(groups: Ints, stars: Floats, size: int) -> Floats:
 def regression_inputs(
     features: PlaceFeatures, posterior: Posterior, persons: Ints, places: Ints, predicted: Floats
 ) -> Floats:
-    """(pairs, inputs): the inputs. The second is the prediction less 3.7."""
+    """The regression's (pairs, INPUTS) inputs. The second is the prediction less 3.7."""
     people = posterior.people
-    own_shares = _log_share_ratios(
-        star_counts(people.person, people.stars, len(people)), PERSON_WEIGHT
-    )[persons]
+    given = star_counts(people.person, people.stars, len(people))
+    own_shares = _log_share_ratios(given, PERSON_WEIGHT)[persons]
     novelty = (5 / (5 + people.counts))[persons]
     new_member = novelty * (people.reviewer == MEMBER)[persons]
     stars = features.stars_of(places)
@@ -54,12 +53,12 @@ def regression_inputs(
 
 
 def star_chances(head: Floats, inputs: Floats) -> Floats:
-    """(pairs, 5), from the (inputs, 5) coefficients."""
+    """The (pairs, 5) chances, from the (inputs, 5) coefficients in `head`."""
     return _softmax(head, inputs) * (1 - 5 * FLOOR) + FLOOR
 
 
 def fit_head(inputs: Floats, stars: Floats) -> Floats:
-    """(inputs, 5) by Newton's method on the penalised log-loss, halving a step that overshoots."""
+    """Fit the (inputs, 5) coefficients by Newton's method on the penalised log-loss."""
     size = inputs.shape[1]
     outcomes = star_counts(np.arange(len(stars)), stars, len(stars))
 

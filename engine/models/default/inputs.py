@@ -25,7 +25,7 @@ class TrainingInputs:
     """(reviewers, places): 1 where there is a rating."""
     unseen: UnseenReviews
     measures: Floats
-    """(places, measures), standardised. The first EMBEDDING say who goes there."""
+    """(places, measures), standardised. The first EMBEDDING say who visits it."""
     labels: sparse.csr_array
     """(places, labels): 1 for each category, attribute and price that a place has."""
     chain: Ints
@@ -36,7 +36,7 @@ class TrainingInputs:
 def training_inputs(
     data: Dataset, ratings: Ratings, unseen: UnseenReviews, seed: int
 ) -> TrainingInputs:
-    """`ratings` is the part of `data` to learn from, as `Ratings.latest` returns it."""
+    """The inputs for learning from `ratings`, a part of `data` as `Ratings.latest` returns it."""
     catalogue, reviewers = data.catalogue, len(data.reviewers)
     mean = float(
         (ratings.stars.sum(dtype=np.float64) + unseen.precision @ unseen.mean + TYPICAL_STARS)
@@ -63,7 +63,7 @@ def friend_matrix(friends: Ints, weights: Floats, reviewers: int) -> sparse.csr_
 
 
 def attributes(catalogue: Catalogue) -> sparse.csr_array:
-    """(places, features and prices)."""
+    """A 0/1 matrix with a row for each place, and a column for each feature and price."""
     column_of = {name: column for column, name in enumerate(FEATURES)}
     flags = np.zeros((len(catalogue), len(FEATURES)), dtype=np.bool_)
     for row, place in enumerate(catalogue.places):

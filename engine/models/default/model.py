@@ -39,7 +39,7 @@ MEMBER_WEIGHT = 40
 
 
 class Default:
-    """Training learns about places. Each person is then worked out from their ratings."""
+    """The default model. Training fits places, and each person is fitted when asked about."""
 
     name: ClassVar[str] = "default"
 
@@ -66,7 +66,7 @@ class Default:
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
-        """The one setting is `sweeps`."""
+        """Fit on all of `data`. The one setting is `sweeps`."""
         return cls.fit_validated(data, seed, **settings)[0]
 
     @classmethod

@@ -17,7 +17,7 @@ MEASURE_SCALE = 0.18
 BLOCK = 16_384
 """Reviewers worked on at once, which bounds the memory."""
 CHAIN_VARIANCE = 0.1
-"""Of the quality that the branches of a chain share."""
+"""The variance of the quality that the branches of a chain share."""
 
 
 class PlacePrior:
@@ -31,7 +31,7 @@ class PlacePrior:
         self._factor_system = self._factorise(np.ones(len(intercept)), FACTOR_PENALTY)
 
     def factors(self, factors: Floats) -> Floats:
-        """(factors, places) -> the part of them that the regression explains."""
+        """The part of the (factors, places) values that the regression explains."""
         return self._fitted(self._factor_system, factors.T).T
 
     def quality(self, observed: Floats, precision: Floats, variance: float) -> Floats:

@@ -10,7 +10,7 @@ from engine.core.matrices import sum_by
 
 RATING_VARIANCE = 1.4
 DRIFT_VARIANCE = 0.01
-"""However many reviews there are, their writers are not quite the people whom we serve."""
+"""The error that remains however many reviews there are, as reviewers differ from members."""
 ASSUMED_COUNT = 5
 """The reviews behind an average that comes with no count."""
 RECOMPUTED_SHARE = 0.99

@@ -83,7 +83,9 @@ class _Fit:
         self.z_variance[0, 0] = 1 / precision
 
     def update_reviewers(self) -> tuple[Floats, Floats]:
-        """precision = prior's + sum E[z z'] / noise; precision x = prior's + sum r E[z] / noise.
+        """Update each reviewer's posterior, from the sums zz of E[z z'] and rz of r E[z].
+
+            precision = prior's + zz / noise;  precision x = prior's + rz / noise
 
         Returns, for each place, the sums over its reviewers of E[x x'] / noise and r E[x] / noise.
         """
@@ -94,25 +96,16 @@ class _Fit:
         prior_precision = np.linalg.inv(self.x_covariance).astype(np.float32)
 
         moment_sums, rating_sums = np.zeros_like(z_packed), np.zeros_like(z.T)
-        variance, self.regulars_variance, errors = (
-            np.zeros((TERMS, TERMS)),
-            np.zeros((TERMS, TERMS)),
-            0.0,
-        )
+        variance, errors = np.zeros((TERMS, TERMS)), 0.0
+        self.regulars_variance = np.zeros((TERMS, TERMS))
         for block in batches(len(self.counts), BLOCK):
             visits, ratings = self.inputs.visits[block], self.inputs.ratings[block]
-            moments_seen, weighted_stars = unpack((visits @ z_packed).T, TERMS), (ratings @ z.T).T
+            zz, rz = unpack((visits @ z_packed).T, TERMS), (ratings @ z.T).T
             weight, counts = self.noise_precision[block], self.counts[block]
-            covariance = invert(moments_seen * weight + prior_precision[:, :, None])
-            x = apply(
-                covariance, weighted_stars * weight + prior_precision @ self.x_prior[:, block]
-            )
+            covariance = invert(zz * weight + prior_precision[:, :, None])
+            x = apply(covariance, rz * weight + prior_precision @ self.x_prior[:, block])
             moments = second_moments(x, covariance)
-            error = (
-                self.squares[block]
-                - 2 * (x * weighted_stars).sum(0)
-                + (moments * moments_seen).sum((0, 1))
-            )
+            error = self.squares[block] - 2 * (x * rz).sum(0) + (moments * zz).sum((0, 1))
             weight[:] = (NOISE_WEIGHT + counts) / (NOISE_WEIGHT * self.noise + error)
             self.x[:, block] = x
             moment_sums += visits.T @ (pack(moments) * weight).T
@@ -132,28 +125,21 @@ class _Fit:
             self.noise = (errors + STARTING_WEIGHT * NOISE) / (self.counts.sum() + STARTING_WEIGHT)
         return unpack(moment_sums.T, TERMS), rating_sums.T
 
-    def update_places(self, moments: Floats, weighted_stars: Floats) -> None:
+    def update_places(self, moments: Floats, rx: Floats) -> None:
         """The same update for places, with each reviewer's bias taken off their rating."""
-        moments_seen, weighted_stars = (
-            moments[1:, 1:].astype(np.float64),
-            weighted_stars[1:] - moments[0, 1:],
-        )
+        xx, rx = moments[1:, 1:].astype(np.float64), rx[1:] - moments[0, 1:]
         # The unseen reviews are one more rating, by the typical typical of a review.
         unseen = self.inputs.unseen
         typical = self.mean_reviewer()
-        moments_seen += np.multiply.outer(np.outer(typical[1:], typical[1:]), unseen.precision)
+        xx += np.multiply.outer(np.outer(typical[1:], typical[1:]), unseen.precision)
         stars = unseen.mean - self.inputs.mean - typical[0]
-        weighted_stars += np.outer(typical[1:], unseen.precision * stars)
+        rx += np.outer(typical[1:], unseen.precision * stars)
 
-        observed = (weighted_stars[0] - (moments_seen[0, 1:] * self.z[1:]).sum(0)) / np.maximum(
-            moments_seen[0, 0], 1e-9
-        )
-        self.z_prior[0] = self.z_regression.quality(
-            observed, moments_seen[0, 0], self.z_covariance[0, 0]
-        )
+        observed = (rx[0] - (xx[0, 1:] * self.z[1:]).sum(0)) / np.maximum(xx[0, 0], 1e-9)
+        self.z_prior[0] = self.z_regression.quality(observed, xx[0, 0], self.z_covariance[0, 0])
         prior_precision = np.linalg.inv(self.z_covariance)
-        self.z_variance = invert(moments_seen + prior_precision[:, :, None])
-        self.z = apply(self.z_variance, weighted_stars + prior_precision @ self.z_prior)
+        self.z_variance = invert(xx + prior_precision[:, :, None])
+        self.z = apply(self.z_variance, rx + prior_precision @ self.z_prior)
         self.z_prior[1:] = self.z_regression.factors(self.z[1:])
         self.z_covariance = _covariance(
             self.z - self.z_prior, np.ones(len(observed)), self.z_variance.sum(2), PLACE_COVARIANCE

@@ -34,13 +34,13 @@ class Factorisation:
     name: ClassVar[str]
     published: ClassVar[Hyperparameters]
     category_weight: ClassVar[float] = 0
-    """Shared among those of the commonest categories that a place has."""
+    """The weight that is divided among a place's common categories."""
     friend_weight: ClassVar[float] = 0
-    """Shared among a reviewer's friends."""
+    """The weight that is divided among a reviewer's friends."""
 
     catalogue: Catalogue
     settings: Hyperparameters
-    """With the number of passes at which training stopped."""
+    """Its `passes` is the pass at which training stopped."""
     mean: float
     reviewers: Floats
     """(reviewers, 1 + factors): the weighted sum of each reviewer's features."""
@@ -52,7 +52,7 @@ class Factorisation:
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
-        """The settings are the fields of `Hyperparameters`."""
+        """Fit by gradient descent. The settings are the fields of `Hyperparameters`."""
         chosen = Hyperparameters(**resolve(cls.name, asdict(cls.published), settings))
         if chosen.batch < 1 or chosen.momentum >= 1:
             raise ForkcastError("Give a batch of at least 1 and a momentum below 1.")

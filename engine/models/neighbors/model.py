@@ -48,7 +48,7 @@ class Neighbors:
 
     @classmethod
     def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
-        """`neighbors` is how many each reviewer keeps in a stored category; 0 is what fits."""
+        """Fit and store `neighbors` for each reviewer and category; 0 stores as many as fit."""
         neighbors = int(resolve(cls.name, {"neighbors": 0}, settings)["neighbors"])
         parts: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
         for part in cls.table_parts(data, neighbors):
