@@ -56,6 +56,15 @@ async def _card(context: Context, added: Correction, done: str, note: str) -> Re
     context = await context.reload()
     row = context.row(reference(added.place))
     notes = [note] if note else []
+    if (
+        added.place.address
+        and added.place.latitude is None
+        and not any(map(str.isdigit, added.place.address))
+    ):
+        notes.append(
+            f"I took “{wording.clip(added.place.address, 60)}” for its address. If that is part of "
+            "its name, undo, and add it with the whole name in double quotes."
+        )
     if not context.view.place(row).cuisines:
         notes.append(f"It has no cuisine. Give one with {context.spell('edit')} NAME, CUISINE.")
     return replace(await card(context, row), title=f"{done} {added.place.name}", notes=tuple(notes))

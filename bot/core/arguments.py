@@ -25,6 +25,7 @@ Arguments: TypeAlias = dict[str, object]
 
 _EMPTY_WORDS = frozenset(
     {"me", "my", "mine", "all", "everything", "data", "this", "it", "here", "now", "please", "pls"}
+    | {"policy", "file", "csv"}
 )
 """Words that add nothing to a command which takes no argument, as in `forget me`."""
 
@@ -47,10 +48,11 @@ def from_line(command: Command, context: "Context", text: str) -> Arguments:
         return from_options(command, {first.name: text})
     captions_file = command.takes("file") and context.request.upload
     if text and not captions_file and not _EMPTY_WORDS.issuperset(fold(text).split() or [text]):
-        takes = f"only {command.usage}" if command.takes("member") else "no words after its name"
+        name = context.spell(command.name)
+        other = f" or as {name} {command.usage}" if command.takes("member") else ""
         raise ForkcastError(
-            f"{context.spell(command.name)} takes {takes}, so I did nothing. To search for "
-            f"“{text[:60]}”, use {context.spell('find')}."
+            f"{name} cannot use “{text[:60]}”, so I did nothing. Send it alone{other}. "
+            f"To search, use {context.spell('find')}."
         )
     return {}
 

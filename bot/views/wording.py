@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from bot.core.context import Context
-from engine.core.members import Snapshot
+from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place
 from engine.recommender.entries import Entry
 from engine.sources.registry import DEMO, SOURCES
@@ -103,7 +103,7 @@ def map_link(place: Place) -> str:
         target = ", ".join(
             part for part in (clip(place.name, 80), where(place), place.state) if part
         )
-    elif place.latitude is not None:
+    elif place.latitude is not None and place.source != ADDED:  # That is only its town's centre.
         target = f"{place.latitude},{place.longitude}"
     else:
         target = f"{clip(place.name, 80)}, {place.city}"

@@ -76,6 +76,11 @@ def edited_place(
     metro = old.metro
     if parts := _items(details.address):
         address, city, area = _situate(parts, finder, asker)
+        # A street alone keeps the town, and a first town keeps the street.
+        if place.city and not city:
+            address, city, area = _situate([*parts, place.city], finder, asker)
+        elif place.address and not address and place.city in ("", city):
+            address, city, area = _situate([place.address, *parts], finder, asker)
         position = (area.latitude, area.longitude) if area else (None, None)
         metro = area.metro if area else metro
         place = Snapshot(ADDED, place.id, place.name, address, city, *position)

@@ -22,7 +22,7 @@ from engine.core.members import (
 )
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row
-from engine.store.members.profiles import ProfileStore, preferences_statement, want_statements
+from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
 from engine.store.members.ratings import (
     RATINGS_AS_JSON,
     RatingStore,

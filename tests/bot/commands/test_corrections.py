@@ -131,3 +131,14 @@ async def test_added_places_and_homes_follow_a_renamed_metro_area(settings, tmp_
         assert names(await ana.do("find thai in Bigton area")) == ["Zed Cafe"]
         assert "Zed Cafe" not in names(await ana.do("find thai in Farton area"))
         assert "Farton" not in words(await ana.do("find"))
+
+
+@pytest.mark.parametrize("parts", [("Juniper Bay", "12 Mill Ave"), ("12 Mill Ave", "Juniper Bay")])
+async def test_a_street_and_a_town_can_be_given_one_after_the_other(ana, parts):
+    card = await ana.do(f"add Zed Cafe, {parts[0]}")
+    assert "Zed" in card.places[0].link
+    assert "12 Mill Ave, Juniper Bay" in words(await ana.do(f"edit Zed Cafe, {parts[1]}"))
+
+
+async def test_part_of_a_name_that_is_taken_for_an_address_is_pointed_out(ana):
+    assert "double quotes" in words(await ana.do("add Salt, Fat & Co"))
