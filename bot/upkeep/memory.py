@@ -4,7 +4,6 @@ import asyncio
 import ctypes
 import gc
 import sys
-import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -42,11 +41,9 @@ def _load(settings: Settings, after: Recommender | None) -> Recommender:
 
 def _release(idle: list[Recommender]) -> None:
     while idle:
-        model = weakref.ref(idle[-1].trained)
         idle.pop().close()
-        if model() is not None:
-            # Something in it refers to itself. One pause is better than a copy kept every night.
-            gc.collect()
+    # Parts of it refer to themselves. One pause is better than a copy kept every night.
+    gc.collect()
     _return_free_memory()
 
 

@@ -8,16 +8,15 @@ from typing import Self
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.ranking.top import one_per_chain
-from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, WANTED_STARS
+from engine.ranking.top import one_per_chain, top_n
+from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry
-from engine.recommender.ordering import known_distance, situation
+from engine.recommender.ordering import SHORTLIST_FROM, known_distance, situation, thrift_penalty
 from engine.recommender.profile import Profile
 from engine.search.results import Asker, Found, Standing
 
 CONTENDERS = 300
 """Places that are scored for everyone. A longer list is first cut by a cheaper measure."""
-_TIER_STEP = 1e6
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +76,11 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
     flags = flags[found.rows]
     if not (flags >= 0).any():
         return []
-    context = situation(found) - _TIER_STEP * found.tier
+    context = situation(found) - TIER_STEP * found.tier
     kept = _contenders(found, profiles, flags, context)
     rows, wanted = found.rows[kept], flags[kept] > 0
     predicted = np.array([diner.predict(rows) for diner in diners])
-    ranked = np.mean([profile.rank_score(rows) for profile in profiles], axis=0)
+    ranked = np.mean([_rank_score(profile, rows) for profile in profiles], axis=0)
     least = np.minimum(predicted.min(axis=0), CONTENT_STARS)
     score = STARS_WEIGHT * (least + WANTED_STARS * wanted) + ranked + context[kept]
     choices = []
@@ -99,12 +98,16 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
     return choices
 
 
+def _rank_score(profile: Profile, rows: Ints) -> Floats:
+    price = profile.view.column("price", rows)
+    return profile.scorer.rank_score(rows) - thrift_penalty(price, profile.preferences.thrift)
+
+
 def _contenders(found: Found, profiles: Sequence[Profile], flags: Ints, context: Floats) -> Ints:
     """Indices into the rows found: the wanted ones, and the best for the best-known member."""
-    allowed = np.flatnonzero(flags >= 0)
-    if len(allowed) <= CONTENDERS:
-        return allowed
-    guide = max(profiles, key=lambda profile: len(profile.ratings))
-    rough = guide.scorer.rank_score(found.rows[allowed]) + context[allowed]
-    best = allowed[np.argpartition(-rough, CONTENDERS)[:CONTENDERS]]
-    return np.union1d(best, np.flatnonzero(flags > 0))
+    if len(found.rows) <= CONTENDERS:
+        return np.flatnonzero(flags >= 0)
+    guide = max(profiles, key=lambda profile: len(profile.ratings)).scorer
+    quick = guide.can_estimate and len(found.rows) >= SHORTLIST_FROM
+    rough = (guide.estimate if quick else guide.rank_score)(found.rows) + context
+    return np.union1d(top_n(rough, CONTENDERS, flags < 0), np.flatnonzero(flags > 0))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Ints
 from engine.core.catalogue import View
 from engine.core.dataset import History
 from engine.core.members import (
@@ -20,7 +20,6 @@ from engine.core.members import (
 )
 from engine.core.text import fold
 from engine.ranking.trained import Scorer, Trained
-from engine.ranking.weights import THRIFT_PER_PRICE_STEP, USUAL_PRICE
 from engine.recommender.linking import Linker, history_of
 from engine.search.results import Standing
 
@@ -94,15 +93,6 @@ class Profile:
 
     def predict(self, row: int) -> float:
         return float(self.scorer.predict(rows_of([row]))[0])
-
-    def rank_score(self, rows: Ints) -> Floats:
-        """The model's order, tilted by how much price matters to them."""
-        appeal = self.scorer.rank_score(rows)
-        if not self.preferences.thrift:
-            return appeal
-        price = self.view.column("price", rows)
-        price = np.where(price > 0, price, USUAL_PRICE)
-        return appeal - THRIFT_PER_PRICE_STEP * self.preferences.thrift * price
 
     def ratings_named(self, name: str, rows: Sequence[int]) -> tuple[list[Rating], bool]:
         """Their ratings that a name may mean, and whether it is beyond doubt which.

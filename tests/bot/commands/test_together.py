@@ -164,3 +164,10 @@ async def test_a_table_shows_and_follows_the_lowest_prediction(ana, bo):
     for place in table.places:
         each = [await who.predicted(place.id) for who in (ana, bo)]
         assert place.predicted == pytest.approx(min(each), abs=1e-4) != max(each)
+
+
+async def test_a_card_averages_the_members_and_top_leaves_out_closed_places(ana, bo):
+    await ana.in_server().do("share on", "rate yayoi 5")
+    await bo.in_server().do("share on", "rate yayoi 4")
+    assert "Members here gave 4.5: Bo 4 ★, Ana 5 ★" in words(await ana.in_server().do("rate yayoi"))
+    assert ids(await ana.in_server().do("closed yayoi", "top")) == []

@@ -68,7 +68,7 @@ async def test_superseded_profiles_and_views_are_freed(town):
         await town.rate("ann", number)
         await town.add("ann", number)
         profile = await town.profile("ann")
-        profile.rank_score(rows_of([len(profile.view) - 1]))
+        profile.scorer.rank_score(rows_of([len(profile.view) - 1]))
         town.recommender.finder.name("stall", Asker(profile.view, datetime.now(UTC)))
     assert alive(Profile) - before[0] <= 2
     assert alive(Catalogue) - before[1] <= 2
