@@ -3,7 +3,7 @@
 from bot.core.context import Context
 from bot.core.replies import Attachment, Reply, Section
 from bot.core.spec import Command, Step
-from engine.recommender.export import export
+from engine.recommender.member_files.export import export
 
 FORGET_STEP = "forget-confirm"
 

@@ -12,7 +12,7 @@ from bot.views import wording
 from bot.views.listings import start_button
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
-from engine.recommender.tastes import CuisineMean, Portrait, TrackRecord, compare, portrait
+from engine.recommender.taste import CuisineMean, Portrait, TrackRecord, compare, portrait
 
 SHOWN = 3
 CHARTED = 10

@@ -14,7 +14,7 @@ from bot.views import wording
 from engine.core.drafts import Draft
 from engine.core.errors import ForkcastError
 from engine.core.members import Additions
-from engine.recommender.uploads import Matched, additions, match_file, on_scale
+from engine.recommender.member_files.uploads import Matched, additions, match_file, on_scale
 from engine.sources.cells.scales import Scale
 from engine.sources.personal import MAX_BYTES
 

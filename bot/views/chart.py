@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from anyascii import anyascii
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from engine.recommender.tastes import CuisineMean
+from engine.recommender.taste import CuisineMean
 
 WIDTH, ROW, TOP, BOTTOM = 900, 52, 84, 64
 ZERO_STARS, PER_STAR = 300, 108

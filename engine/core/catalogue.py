@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.matrices import take_stacked
+from engine.core.matrices import Stacked
 from engine.core.places import Place
 
 
@@ -84,5 +84,5 @@ class View:
         added = getattr(self.added, name)
         if name in ("chain", "metro"):
             added = np.full_like(added, -1)
-        values: Floats = take_stacked(getattr(self.catalogue, name), added, rows)
+        values: Floats = Stacked(getattr(self.catalogue, name), added).take(rows)
         return values

@@ -61,10 +61,6 @@ class Stacked(Generic[Rows]):
         return values
 
 
-def take_stacked(top: Column, bottom: Column, rows: Ints) -> Column:
-    return Stacked(top, bottom).take(rows)
-
-
 def batches(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 

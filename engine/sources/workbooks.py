@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks, as one CSV table for each sheet."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,7 @@ def read_sheets(workbook: Stream, limit_mb: int = MAX_WORKBOOK_MB) -> list[Strea
             [sys.executable, "-P", _CONVERTER, str(size), str(cells), str(memory)],
             input=content,
             capture_output=True,
+            env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
             timeout=limit_mb,
             check=True,
         )

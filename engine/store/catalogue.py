@@ -21,6 +21,7 @@ from engine.core.places import Hours, Place
 from engine.core.selection import Selection, TableOptions
 from engine.store import text_search
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
+from engine.store.disk import sqlite_uri
 
 
 class CatalogueInfo(msgspec.Struct, frozen=True):
@@ -148,7 +149,7 @@ def _count_mentions(
 
 def _connect(path: Path) -> sqlite3.Connection:
     # A catalogue never changes once written, so SQLite need not lock it or look for a journal.
-    address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+    address = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
     db = sqlite3.connect(address, uri=True, check_same_thread=False)
     try:
         if db.execute("PRAGMA user_version").fetchone() != (FORMAT,):

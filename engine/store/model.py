@@ -15,7 +15,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import ForkcastError
 from engine.core.matrices import batches
-from engine.store.disk import OWNER_ONLY
+from engine.store.disk import OWNER_ONLY, sqlite_uri
 
 FORMAT = 3
 ROWS_A_STATEMENT = 50
@@ -143,7 +143,7 @@ class ModelFile(Mapping[str, Columns]):
         self._path = path
         self._lock = threading.Lock()
         with self._reading():
-            uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+            uri = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
         try:
             self.info = self._read_info()

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
 from engine.core.members import MOST_RATINGS, MOST_WANTS, Additions, Preferences, Rating, Snapshot
-from engine.recommender.export import COLUMNS
-from engine.recommender.export_reader import read_export
+from engine.recommender.member_files.export import COLUMNS
+from engine.recommender.member_files.export_reader import read_export
 from engine.store.members import MemberStore
 from tests.talking import actions, names
 

@@ -3,12 +3,12 @@ import pytest
 from scipy import sparse
 
 from engine.core import matrices
-from engine.core.matrices import Stacked, gram_product, multiply_rows, sum_rows, take_stacked
+from engine.core.matrices import Stacked, gram_product, multiply_rows, sum_rows
 
 
 def test_rows_past_the_top_come_from_the_bottom():
     top, bottom = np.array([10, 11, 12]), np.array([20, 21])
-    assert take_stacked(top, bottom, np.array([4, 0, 3, 2])).tolist() == [21, 10, 20, 12]
+    assert Stacked(top, bottom).take(np.array([4, 0, 3, 2])).tolist() == [21, 10, 20, 12]
 
 
 @pytest.mark.parametrize("count", [0, 5, 900, 3000], ids=["none", "few", "some", "most"])

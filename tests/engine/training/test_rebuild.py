@@ -2,6 +2,7 @@ import errno
 import json
 import sqlite3
 import sys
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -91,7 +92,7 @@ def test_a_new_release_counts_lost_ratings_and_writes_nothing_for_members(folder
 
 
 def full_database(*_):
-    with sqlite3.connect(":memory:") as db:
+    with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("PRAGMA max_page_count = 1; CREATE TABLE factors (value)")
 
 

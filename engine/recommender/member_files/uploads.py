@@ -13,7 +13,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import ADDED, MOST_CORRECTIONS, Additions, Correction, Rating, Snapshot
 from engine.core.places import Place
 from engine.importing.towns import city_key
-from engine.recommender.export_reader import read_export
+from engine.recommender.member_files.export_reader import read_export
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.recording import check_room
 from engine.sources.cells.scales import Scale, to_stars

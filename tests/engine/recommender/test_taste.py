@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from engine.core.members import Holdings, Preferences
-from engine.recommender.tastes import CuisineMean, TrackRecord, compare, portrait
+from engine.recommender.taste import CuisineMean, TrackRecord, compare, portrait
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import member, rows_where, serving
 

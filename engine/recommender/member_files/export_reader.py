@@ -24,7 +24,7 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.places import DIETS
-from engine.recommender.export import COLUMNS, FILE_NAME, OWN
+from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table
 

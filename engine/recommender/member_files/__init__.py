@@ -1,0 +1,1 @@
+"""The files that members send and get: uploads, and their export."""
