@@ -76,6 +76,8 @@ def _without_ingredient(
     elif left_out and not wanted:
         more = ["the like"] * (len(left_out) > _KINDS_NAMED)
         note = f"To avoid {label} I left out {_listed(left_out[:_KINDS_NAMED] + more)}."
+        if suitable.any():
+            note += f" Places known to be {ingredient.diet} stay in, and come first."
     else:
         note = "" if clause.allergy else f"I can't see ingredients, so check the menu for {label}."
     is_cuisine = label.title() in left_out

@@ -139,6 +139,7 @@ def test_a_cuisine_that_is_asked_for_stays_with_a_warning_and_the_suitable_first
     found = street.find("pizza, gluten allergy")
     assert set(street.called(found.rows)) == {"Crust", "Safe Slice"}
     assert street.first("pizza, gluten allergy") == {"Safe Slice"}
+    assert "known to be gluten free stay in" in street.find("celiac").notes[-1]
     assert "You asked for Pizza," in found.notes[1]
     assert (
         "You asked for Ice Cream & Frozen Yogurt," in street.find("dairy-free ice cream").notes[1]
