@@ -79,18 +79,22 @@ def from_code(handler: Handler, text: str, picks: Sequence[str]) -> Arguments:
 
 def to_code(name: str, *values: object) -> str:
     """What a button carries to run a command or step with its first positional arguments."""
-    tokens = list(map(_encode, values))
-    inner = (token.replace("%", "%25").replace(" ", "%20") for token in tokens[:-1])
-    return " ".join(filter(None, [name, *inner, *tokens[-1:]]))
+    tokens = [name]
+    for value in values[:-1]:
+        tokens.append(_encode(value).replace("%", "%25").replace(" ", "%20"))
+    if values and (last := _encode(values[-1])):
+        tokens.append(last)
+    return " ".join(tokens)
 
 
 def _encode(value: object) -> str:
     """A struct is JSON unless only its first field is set, as a button has little room."""
-    if not isinstance(value, msgspec.Struct):
-        return value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    first = msgspec.structs.astuple(value)[0]
-    if isinstance(first, str) and not first.startswith("{") and value == type(value)(first):
-        return first
+    if isinstance(value, str):
+        return value
+    if isinstance(value, msgspec.Struct):
+        first = getattr(value, value.__struct_fields__[0])
+        if isinstance(first, str) and not first.startswith("{") and value == type(value)(first):
+            return first
     return msgspec.json.encode(value).decode()
 
 

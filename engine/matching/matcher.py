@@ -1,5 +1,6 @@
 """Matching a name, address and position to places, for merging, linking and members' files."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -123,7 +124,7 @@ class PlaceMatcher:
                     inexact,
                     not same_street,
                     place.closed,
-                    0.0 if np.isnan(km) else km,
+                    0.0 if math.isnan(km) else km,
                     rows[index],
                 )
             )
@@ -206,10 +207,10 @@ class PlaceMatcher:
 
 def _in_other_city(place: Place, given: str) -> bool:
     """Whether a folded address has words but names neither the place's city nor its street."""
-    known = [fold(part) for part in (place.city, place.address.partition(",")[0]) if part]
-    if not given.strip() or not known:
+    if given.isspace():
         return False
-    return not any(f" {part} " in given or given in f" {part} " for part in known)
+    known = [fold(part) for part in (place.city, place.address.partition(",")[0]) if part]
+    return bool(known) and not any(f" {part} " in given or given in f" {part} " for part in known)
 
 
 def _is_clear_winner(found: list[_Candidate]) -> bool:

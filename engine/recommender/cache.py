@@ -64,7 +64,9 @@ class ProfileCache:
             return old
         corrections = await self._store.servers.corrections(*key)
         unchanged = corrections == old.corrections
-        view = old.view if unchanged else await compute(recommender.loaded.view, corrections)
+        view = (
+            old.view if unchanged else await compute(recommender.loaded.view, corrections, old.view)
+        )
         self._views[key] = corrected = Corrected(view, corrections, revisions)
         return corrected
 

@@ -39,10 +39,15 @@ class LoadedCatalogue:
         if not self._users:
             self.reader.close()
 
-    def view(self, corrections: Sequence[Correction]) -> View:
-        """The catalogue with members' added and closed places laid over it."""
+    def view(self, corrections: Sequence[Correction], before: View | None = None) -> View:
+        """The catalogue with members' added and closed places laid over it.
+
+        If the view `before` has the same added places, what was derived from them is kept.
+        """
         added = [self._added_place(c) for c in corrections if c.kind == "added"]
-        view = View(self.catalogue, Catalogue(added) if added else NONE_ADDED)
+        view = before or self.plain_view
+        if added != list(view.added.places):
+            view = View(self.catalogue, Catalogue(added) if added else NONE_ADDED)
         closed = {self.linker.row(c.place, view) for c in corrections if c.kind == "closed"}
         return View(self.catalogue, view.added, frozenset(r for r in closed if r is not None))
 
