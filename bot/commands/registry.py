@@ -64,37 +64,16 @@ def _help_for(context: Context, name: str) -> Reply:
     return Reply(_usage(context, command), notes=tuple(notes))
 
 
+_MODULES = (
+    *(find, rate, start, ratings, why, want, taste, prefs, home),
+    *(pick, sharing, corrections, uploads, privacy, operating),
+)
 COMMANDS: tuple[Command, ...] = (
-    *find.COMMANDS,
-    *rate.COMMANDS,
-    *start.COMMANDS,
-    *ratings.COMMANDS,
-    *why.COMMANDS,
-    *want.COMMANDS,
-    *taste.COMMANDS,
-    *prefs.COMMANDS,
-    *home.COMMANDS,
-    *pick.COMMANDS,
-    *sharing.COMMANDS,
-    *corrections.COMMANDS,
-    *uploads.COMMANDS,
-    *privacy.COMMANDS,
-    *operating.COMMANDS,
+    *(command for module in _MODULES for command in module.COMMANDS),
     Command("help", show_help, "What I can do", "COMMAND", (Option("command", "One to explain"),)),
 )
 BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
 
-_WITH_STEPS = (
-    corrections,
-    find,
-    pick,
-    prefs,
-    privacy,
-    rate,
-    ratings,
-    sharing,
-    start,
-    uploads,
-    want,
-)
-STEPS: dict[str, Step] = {step.name: step for module in _WITH_STEPS for step in module.STEPS}
+STEPS: dict[str, Step] = {
+    step.name: step for module in _MODULES for step in getattr(module, "STEPS", ())
+}

@@ -44,7 +44,9 @@ class Loopback:
         exchange = Exchange("MESSAGE_CREATE", message, member, channel)
         return await self._begin(str(channel) if direct else message["id"], exchange)
 
-    async def slash(self, member: int, command: str, value: str | bytes = "") -> Exchange:
+    async def slash(
+        self, member: int, command: str, value: str | bytes = "", **others: str
+    ) -> Exchange:
         """`value` fills in the command's first text option or, if it is bytes, its file."""
         data: Json = {"type": 1, "name": command, "options": []}
         kind = _STRING
@@ -54,6 +56,7 @@ class Loopback:
             kind, value = _ATTACHMENT, file["id"]
         if value:
             data["options"] = [{"name": self._option(command, kind), "type": kind, "value": value}]
+        data["options"] += [{"name": n, "type": _STRING, "value": v} for n, v in others.items()]
         return await self._interact(_COMMAND, member, self._channel(member), data)
 
     async def complete(self, member: int, command: str, text: str) -> Exchange:

@@ -101,6 +101,9 @@ class Traffic:
             return await discord.complete(member, "rate", typed)
         if kind == "import":
             return await discord.slash(member, command, self.sheet())
+        if kind == "edit":
+            place, cuisine = text.split(", ", 1)
+            return await discord.slash(member, command, place, cuisine=cuisine)
         command = "find" if kind == "press" else command
         if self.dice.random() < typed_share:
             direct = self.dice.random() < 0.2
@@ -133,7 +136,7 @@ class Traffic:
             "rate with score": lambda: f"{self._full_name()} {self._stars():g}",
             "home": lambda: self._place().city,
             "add": lambda: f"Stall {next(self._stalls)}",
-            "edit": lambda: "Stall 1",
+            "edit": lambda: f"Stall 1, {self.dice.choice(self._cuisines)}",
             **dict.fromkeys(("rate", "like"), self._typed_name),
             **dict.fromkeys(("why", "want", "unrate", "closed"), self._full_name),
         }
