@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.search import query as q
+from engine.search.exclusions import allergy_notes
 from engine.search.execution import Attempt
 from engine.search.index import Scope
 from engine.search.interpretation import interpret
+from engine.search.parsing.parser import parse
 from engine.search.parsing.tokens import is_too_long
 from engine.search.query import Clause, Query
 from engine.search.results import Alternative, Search
@@ -22,18 +24,18 @@ def alternatives(
     """Up to three looser searches. Each has been run, and is known to find places."""
     if attempt.blocked_by_standing:
         waiver = Clause(q.Waiver("all"), text="without my preferences")
-        waived, offer = _rewrite(search, replace(query, clauses=(waiver, *query.clauses)))
+        waived, offer = _rewrite(scope, search, replace(query, clauses=(waiver, *query.clauses)))
         if not is_too_long(offer.text) and interpret(scope, waived).passed:
             return (Alternative("Without my preferences", offer),)
     offered: dict[str, Alternative] = {}
     tried: set[Search] = set()
     for candidate in _looser_queries(query, attempt):
-        looser, offer = _rewrite(search, _with_allergies(candidate, query))
+        looser, offer = _rewrite(scope, search, _with_allergies(candidate, query))
         if offer in tried or is_too_long(offer.text):
             continue
         tried.add(offer)
         found = interpret(replace(scope, asked_metro=offer.metro), looser).found
-        if len(found.rows):
+        if len(found.rows) and (allergy_notes(looser) or not allergy_notes(query)):
             offered.setdefault(found.heading, Alternative(found.heading, offer))
         enough = len(offered) >= (1 if attempt.lacking else _MOST_OFFERED)
         if enough or len(tried) == _MOST_TRIES:
@@ -70,17 +72,15 @@ def _with_allergies(looser: Query, query: Query) -> Query:
     return Query(looser.words, (*looser.clauses, *dropped), kept)
 
 
-def _rewrite(search: Search, query: Query) -> tuple[Query, Search]:
-    """A query without the words that have lost their clauses, and the search that asks for it."""
-    words: list[str] = []
-    clauses = []
-    for clause in _in_plain_words(query) or [Clause(q.Filler(), text="anything")]:
-        start = len(words)
-        words += clause.text.removeprefix(", ").split()
-        clauses.append(replace(clause, start=start, end=len(words)))
-    text = " ".join(clause.text for clause in clauses).replace(" , ", ", ").removeprefix(", ")
+def _rewrite(scope: Scope, search: Search, query: Query) -> tuple[Query, Search]:
+    """The search that asks for a query, and how that search will be read when it is run.
+
+    The two readings can differ, since words that were apart may mean something else side by side.
+    """
+    words = " ".join(clause.text for clause in _in_plain_words(query)) or "anything"
+    text = words.replace(" , ", ", ").removeprefix(", ")
     kept = {clause.field: getattr(search, clause.field) for clause in query.fields}
-    return Query(tuple(words), tuple(clauses), query.fields), Search(text, **kept)
+    return replace(parse(text, scope), fields=query.fields), Search(text, **kept)
 
 
 def _in_plain_words(query: Query) -> Sequence[Clause]:

@@ -32,6 +32,7 @@ def test_clauses_come_in_any_order(town, clauses):
 @example("'; DROP TABLE places; --", False)
 @example('pizza" OR text:* NEAR(a b)', False)
 @example("pizza " * 700, False)
+@example("NEAR( oak in ashford 2", False)
 def test_any_line_gets_places_or_a_reason(town, line, at_home):
     member = town.at_home_in("Ashford", standing=Standing(budget=2)) if at_home else town
     found = member.find(line)
