@@ -42,8 +42,9 @@ async def _store(context: Context, correction: Correction) -> Action:
     return context.action("Undo", "retract", serial, in_place=True, style="danger")
 
 
-def _asker(context: Context) -> Asker:
-    return context.without_home().asker if context.request.server else context.asker
+def _asker(context: Context, server: str | None) -> Asker:
+    """For locating a place. One that a server will see must not depend on a private home."""
+    return context.without_home().asker if server else context.asker
 
 
 async def _require_rights(context: Context, correction: Correction, verb: str) -> None:
@@ -55,7 +56,7 @@ async def _require_rights(context: Context, correction: Correction, verb: str) -
 async def _card(context: Context, added: Correction, done: str, note: str) -> Reply:
     context = await context.reload()
     row = context.row(reference(added.place))
-    notes = [note] if note else []
+    notes = [note]
     if (
         added.place.address
         and added.place.latitude is None
@@ -74,7 +75,8 @@ async def add(context: Context, details: PlaceDetails) -> Reply:
     if details == PlaceDetails():
         return await list_corrections(context, 0, "added")
     owner = context.request.server or context.member.id
-    added = await compute(new_place, details, owner, context.finder, _asker(context))
+    asker = _asker(context, context.request.server)
+    added = await compute(new_place, details, owner, context.finder, asker)
     undo = await _store(context, added)
     reply = await _card(context, added, "Added", f"Added for {_scope(context)} only.")
     return replace(reply, controls=(*reply.controls, (undo,)))
@@ -118,7 +120,7 @@ async def edit(context: Context, change: PlaceEdit) -> Reply:
             else f"Only added places can be edited. {context.spell('add')} lists them."
         )
     await _require_rights(context, exact[0], "edit")
-    asker = context.without_home().asker if exact[0].server else context.asker
+    asker = _asker(context, exact[0].server)
     edited = await compute(edited_place, exact[0], change, context.finder, asker)
     await context.store.servers.edit(context.member.id, edited)
     return await _card(context, edited, "Changed", "Its ratings are kept.")

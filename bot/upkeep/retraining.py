@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from bot.settings import Settings
+from engine.core.environment import without_token
 from engine.core.errors import ForkcastError
 
 log = logging.getLogger(__name__)
@@ -30,15 +31,12 @@ else:
 
 async def retrain_elsewhere(settings: Settings, report: Report, repair: bool = False) -> str:
     """Run the worker to its end and return its result. Cancelling this ends the worker."""
-    environment = {
-        name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"
-    }
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "engine.training.worker", _job(settings, repair)),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         cwd=_PACKAGE_ROOT,  # Elsewhere, a folder named `engine` could be taken for ours.
-        env=environment | _thread_limits(),
+        env=without_token() | _thread_limits(),
         creationflags=_LOW_PRIORITY,
     )
     try:

@@ -7,8 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints
+from engine.core.geo import distance_km
 from engine.core.matrices import Stacked
 from engine.core.places import Place
+
+FARTHEST_METRO_KM = 150
 
 
 class Catalogue:
@@ -38,6 +41,12 @@ class Catalogue:
 
     def __len__(self) -> int:
         return len(self.places)
+
+    def nearest_metro(self, latitude: float, longitude: float) -> str | None:
+        """The metro area of the nearest place; None if every place is far away."""
+        km = distance_km(self.latitude, self.longitude, latitude, longitude)
+        near = (km <= FARTHEST_METRO_KM).any()
+        return self.places[int(np.nanargmin(km))].metro if near else None
 
 
 def _encode(values: Iterable[str]) -> tuple[list[str], Ints]:

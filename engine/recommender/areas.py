@@ -3,27 +3,21 @@
 A metro area is named after its largest town, so an import can rename it.
 """
 
-import threading
 from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import cached_property
-
-import numpy as np
-from cachetools import LRUCache, cachedmethod
+from functools import cached_property, lru_cache
 
 from engine.core.catalogue import Catalogue
-from engine.core.geo import Area, distance_km
+from engine.core.geo import Area
 from engine.core.text import fold
 
-FARTHEST_KM = 150
 REMEMBERED_POSITIONS = 20_000
 
 
 class MetroLinker:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._positions: LRUCache[tuple[float, float], str] = LRUCache(REMEMBERED_POSITIONS)
-        self._lock = threading.Lock()
+        self._nearest = lru_cache(REMEMBERED_POSITIONS)(catalogue.nearest_metro)
 
     def is_outdated(self, area: Area | None) -> bool:
         return area is not None and bool(area.metro) and area.metro not in self._catalogue.metros
@@ -41,12 +35,6 @@ class MetroLinker:
     def updated(self, area: Area | None) -> Area | None:
         """`area` under its metro area's present name; as it was if no place is near it now."""
         return area and replace(area, metro=self.metro(area) or area.metro)
-
-    @cachedmethod(lambda self: self._positions, lock=lambda self: self._lock)
-    def _nearest(self, latitude: float, longitude: float) -> str:
-        catalogue = self._catalogue
-        km = distance_km(catalogue.latitude, catalogue.longitude, latitude, longitude)
-        return catalogue.places[int(np.nanargmin(km))].metro if (km <= FARTHEST_KM).any() else ""
 
     @cached_property
     def _by_town(self) -> dict[str, str]:

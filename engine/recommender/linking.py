@@ -78,10 +78,9 @@ class Linker:
         if match.certain:
             found = places[match.rows[0]]
             # A town's spelling can change, so a position that agrees settles it.
-            if (match.located and _km_apart(place, found) is not None) or not (
-                _differ(place.city, found.city)
-                or (not match.located and _other_address(place, found))
-            ):
+            same_position = match.located and _km_apart(place, found) is not None
+            other_address = not match.located and _other_address(place, found)
+            if same_position or not (other_address or _differ(place.city, found.city)):
                 return match.rows[0]
         row = self._catalogue.row_of.get(place.id)
         return None if row is None or _contradicts(place, places[row]) else row

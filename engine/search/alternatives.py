@@ -103,7 +103,7 @@ def _in_plain_words(query: Query) -> Sequence[Clause]:
             clauses.append(Clause(q.Filler(), text="or"))
         elif last.end != clause.start and _would_merge(last, clause):
             clauses.append(Clause(q.Filler(), text="and"))
-        clauses.append(replace(clause, either=clause.either and alike, text=_wording(clause)))
+        clauses.append(replace(clause, text=_wording(clause)))
     return clauses
 
 

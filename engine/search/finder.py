@@ -25,7 +25,6 @@ from engine.search.results import Asker, Found, Named, Search
 from engine.search.spelling import fold_name
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
-_FARTHEST_HOME_KM = 150
 _BARE = Search()
 _CACHE_BYTES = 8 << 20
 _ENTRY_BYTES = 16 << 10
@@ -79,11 +78,7 @@ class Finder:
         if radius is None:
             return next((inside.regions[0].area for _, inside in query.each(q.Inside)), None)
         area = radius.centre
-        return (
-            area
-            if area.metro or not self._index.catalogue.metros
-            else self._with_metro(scope, area)
-        )
+        return area if area.metro or not self._index.catalogue.metros else self._with_metro(area)
 
     def areas(self, metro: str | None = None, limit: int = 24) -> list[Area]:
         """The metro areas, or the towns and neighbourhoods of one, the largest first."""
@@ -137,11 +132,9 @@ class Finder:
             self._added[added] = index
         return Scope(asker, (self._index, index), self._text, metro)
 
-    def _with_metro(self, scope: Scope, area: Area) -> Area | None:
-        km = scope.distances(np.arange(len(self._index.catalogue)), area)
-        if not (km <= _FARTHEST_HOME_KM).any():
-            return None
-        return replace(area, metro=self._index.catalogue.places[int(np.nanargmin(km))].metro)
+    def _with_metro(self, area: Area) -> Area | None:
+        metro = self._index.catalogue.nearest_metro(area.latitude or 0.0, area.longitude or 0.0)
+        return None if metro is None else replace(area, metro=metro)
 
 
 def _find(scope: Scope, wanted: Search) -> Found:

@@ -1,11 +1,11 @@
 """Excel and OpenDocument workbooks, as one CSV table for each sheet."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
+from engine.core.environment import without_token
 from engine.core.errors import ForkcastError
 from engine.sources.files import Stream
 
@@ -33,7 +33,7 @@ def read_sheets(workbook: Stream, limit_mb: int = MAX_WORKBOOK_MB) -> list[Strea
             [sys.executable, "-P", _CONVERTER, str(size), str(cells), str(memory)],
             input=content,
             capture_output=True,
-            env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
+            env=without_token(),
             timeout=limit_mb,
             check=True,
         )

@@ -29,12 +29,11 @@ class SharingStore:
         self, server: str | None = None, member: str | None = None
     ) -> list[tuple[str, str]]:
         """Who shares where, as (member, server). None stands for all."""
-        rows = await self._database.scan(
-            "SELECT member, server FROM sharing"
-            " WHERE server = coalesce(?, server) AND member = coalesce(?, member)",
-            server,
-            member,
-        )
+        given = {"server": server, "member": member}
+        wanted = {column: value for column, value in given.items() if value is not None}
+        where = " AND ".join(f"{column} = ?" for column in wanted) or "TRUE"
+        sql = f"SELECT member, server FROM sharing WHERE {where}"
+        rows = await self._database.scan(sql, *wanted.values())
         return [(member, server) for member, server in rows]
 
     async def servers_of(self, member: str) -> list[tuple[str, str]]:
