@@ -82,6 +82,7 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     """Overrides the server's."""
     at_tables: bool = False
     """They have agreed that their diet and budget may shape a public table."""
+    no_chains: bool = False
     skipped: tuple[str, ...] = ()
     """Ids of the places that `!start` need not ask about again."""
 

@@ -81,6 +81,12 @@ class Place(msgspec.Struct, frozen=True, gc=False):
     """Closed for good."""
     chain: str = ""
     """A key shared by the branches of one chain; empty for a place that stands alone."""
+    phone: str = ""
+    website: str = ""
+    other_names: tuple[str, ...] = ()
+    """What else it is called: a short, former or English name."""
+    related: tuple[str, ...] = ()
+    """The ids of places that its source lists as similar."""
 
     @property
     def cuisines(self) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
 from engine.sources.registry import SOURCES
 from engine.sources.tables.header import same_heading
-from engine.store.catalogue import CatalogueInfo
+from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
 
 _WHOLE_RELEASE = 10_000
@@ -157,10 +157,10 @@ class _Import:
         reviewers, ratings, row_of_number = self._ratings.finish(row_of_key, self._rating_files > 1)
         friends = self._friendships.finish(row_of_number)
         progress("Writing the catalogue", 0.2)
-        self._writer.write_places(places, self._texts.best_tips(row_of_key))
+        self._writer.write_places(places)
         self._writer.write_ratings(reviewers, ratings, friends)
         progress("Writing the catalogue", 0.5)
-        summary.texts, summary.text_cap = self._texts.finish(row_of_key), self._texts.cap
+        summary.texts, summary.text_cap = self._texts.finish(row_of_key, places), self._texts.cap
         summary.places, summary.closed = len(places), sum(place.closed for place in places)
         summary.metros = len({place.metro for place in places})
         summary.reviewers, summary.ratings = len(reviewers), len(ratings)
@@ -220,7 +220,7 @@ class _Import:
                 self._texts.add_tips(*self._wanted(tips, name, archived)[:2])
                 yield
         elif file.kind is FileKind.FRIENDS:
-            self._writer.compact_texts()  # Friends come last, and leave the other core idle.
+            self._texts.compact()  # Friends come last, and leave the other core idle.
             early = archived and not self._ratings_read
             for lists in file.friends():
                 self._friendships.add(file.source, lists, early)

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
+from engine.core.places import Place
 from engine.importing.listings import LEFT_OUT
 from engine.sources.cells.values import one_line
 from engine.sources.records import Review, Tip
@@ -70,14 +71,19 @@ class Texts:
             self._best_tips[key] = max((merit, tip.text), self._best_tips.get(key, (merit, "")))
         self._index([msgspec.json.encode(tip.text) for tip in tips], keys, np.zeros_like(keys))
 
-    def best_tips(self, row_of_key: Ints) -> dict[int, str]:
+    def _tips(self, row_of_key: Ints) -> dict[int, str]:
         """By row: a tip of readable length, the best liked, and of those the newest."""
         ranked = sorted(self._best_tips.items(), key=lambda item: item[1])
         tips = {int(row_of_key[key]): one_line(text) for key, (_, text) in ranked}
         return {row: text for row, text in tips.items() if row != LEFT_OUT and text}
 
-    def finish(self, row_of_key: Ints) -> int:
+    def compact(self) -> None:
+        """Use a spell in which no more text is expected."""
+        self._writer.compact_texts()
+
+    def finish(self, row_of_key: Ints, catalogued: Sequence[Place]) -> int:
         """Complete the index, and return how many texts count."""
+        self._writer.write_tips(self._tips(row_of_key))
         keys, ranks = map(np.concatenate, zip(*self._indexed, strict=True))
         places = np.where(ranks < self._cap, row_of_key[keys], LEFT_OUT)
         counted = int((places != LEFT_OUT).sum())

@@ -4,7 +4,6 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from datetime import date
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -18,29 +17,10 @@ from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Hours, Place
-from engine.core.selection import Selection, TableOptions
 from engine.store import text_search
+from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
 from engine.store.disk import sqlite_uri
-
-
-class CatalogueInfo(msgspec.Struct, frozen=True):
-    """Where a catalogue came from and how much it holds."""
-
-    paths: tuple[Path, ...]
-    """Absolute, so that the import can be repeated from any folder."""
-    selection: Selection
-    source: str | None
-    """The source that every place was given, if the import overrode it."""
-    sources: tuple[str, ...]
-    data_date: date | None
-    """The day of the newest review or tip, or else the date that a map export carries."""
-    attribution: str
-    """The credit that the data's licence requires wherever it is shown; often empty."""
-    places: int
-    reviewers: int
-    ratings: int
-    tables: TableOptions = msgspec.field(default_factory=TableOptions)
 
 
 def read_info(path: Path) -> CatalogueInfo:
@@ -51,8 +31,7 @@ def read_info(path: Path) -> CatalogueInfo:
 
 def read_catalogue(path: Path) -> Catalogue:
     with _opened(path) as db:
-        rows = db.execute(f"SELECT {', '.join(PLACE_COLUMNS)} FROM places ORDER BY row")
-        return Catalogue(list(_places(rows)))
+        return Catalogue(list(_places(db.execute("SELECT * FROM places ORDER BY row"))))
 
 
 def read_dataset(path: Path, words: bool = False) -> Dataset:
@@ -152,7 +131,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     address = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
     db = sqlite3.connect(address, uri=True, check_same_thread=False)
     try:
-        if db.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+        if not 1 <= db.execute("PRAGMA user_version").fetchone()[0] <= FORMAT:
             raise sqlite3.DatabaseError("it is not a catalogue of this version of Forkcast")
     except sqlite3.DatabaseError:
         db.close()
@@ -188,10 +167,12 @@ def _places(rows: sqlite3.Cursor) -> Iterator[Place]:
     names = cache(lambda text: tuple(map(shared, decode_names(text))))
     hours = cache(lambda text: tuple(map(shared, decode_hours(text))))
     readers = dict.fromkeys(("source", "city", "state", "postal_code", "metro", "timezone"), shared)
-    readers |= {"neighbourhoods": names, "categories": names, "features": names}
+    lists = ("neighbourhoods", "categories", "features", "other_names", "related")
+    readers |= dict.fromkeys(lists, names)
     readers |= {"hours": hours, "closed": bool, "chain": shared}
     while batch := rows.fetchmany(10_000):
-        columns = zip(PLACE_COLUMNS, zip(*batch, strict=True), strict=True)
+        _, *cells = zip(*batch, strict=True)
+        columns = zip(PLACE_COLUMNS, cells, strict=False)  # Format 1 has only the first ones.
         yield from map(
             Place,
             *(map(readers[name], cells) if name in readers else cells for name, cells in columns),

@@ -5,8 +5,8 @@ import numpy as np
 from engine.core.dataset import Ratings
 from engine.core.places import Place
 
-FORMAT = 1
-"""Stored as SQLite's user_version. A catalogue of another format is rebuilt, not migrated."""
+FORMAT = 2
+"""Stored as SQLite's user_version. Older formats are still read: their sources may be gone."""
 
 INT = np.dtype("<i4")
 RATING = np.dtype([("reviewer", INT), ("place", INT), ("day", INT), ("stars", "<f4")])
@@ -38,7 +38,11 @@ CREATE TABLE places (
     hours TEXT NOT NULL,           -- JSON list of [opens, closes], minutes since Monday 00:00
     timezone TEXT NOT NULL,
     closed INTEGER NOT NULL,
-    chain TEXT NOT NULL
+    chain TEXT NOT NULL,           -- the last column in format 1
+    phone TEXT NOT NULL,
+    website TEXT NOT NULL,
+    other_names TEXT NOT NULL,     -- JSON list
+    related TEXT NOT NULL          -- JSON list of ids
 );
 
 -- A packed rating is 16 bytes, little-endian: int32 reviewer, place and day, and float32 stars.

@@ -16,7 +16,7 @@ from engine.core.dataset import Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.store import text_search
-from engine.store.catalogue import CatalogueInfo
+from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, SCHEMA, pack_ratings
 from engine.store.disk import OWNER_ONLY, publish
 
@@ -98,13 +98,16 @@ class CatalogueWriter:
                 (phrase, is_term, rows.tobytes(), counts.tobytes()),
             )
 
-    def write_places(self, places: Sequence[Place], tips: Mapping[int, str]) -> None:
+    def write_places(self, places: Sequence[Place]) -> None:
         self._wait_for_indexer(0)
         marks = ", ".join("?" * len(PLACE_COLUMNS))
         self._db.executemany(
             f"INSERT INTO places (row, {', '.join(PLACE_COLUMNS)}) VALUES (?, {marks})",
             ((row, *_cells(place)) for row, place in enumerate(places)),
         )
+
+    def write_tips(self, tips: Mapping[int, str]) -> None:
+        self._wait_for_indexer(0)
         self._db.executemany("INSERT INTO tips VALUES (?, ?)", sorted(tips.items()))
 
     def write_ratings(self, reviewers: Sequence[str], ratings: Ratings, friends: Ints) -> None:
