@@ -13,11 +13,9 @@ from datetime import UTC, datetime
 from typing import Self, TypeAlias
 from weakref import WeakValueDictionary
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, STEPS
+from bot.conversation import understand
 from bot.core.allowance import Allowances
 from bot.core.arguments import Arguments, from_code, from_line, from_options
 from bot.core.codes import EXPIRED
@@ -71,14 +69,16 @@ class App:
         finally:
             await upkeep.close()
 
-    async def message(self, request: Request, line: str, addressed: bool = True) -> Reply | None:
-        """Answer a line that has lost its prefix.
+    async def message(
+        self, request: Request, line: str, addressed: bool = True, prefixed: bool = True
+    ) -> Reply | None:
+        """Answer a line that has lost its prefix, if it was `prefixed`.
 
-        If its first word is no command, it is a search when `addressed` to us, and otherwise
-        meant for another bot.
+        Unless it is a command, it is conversation when `addressed` to us, and otherwise meant for
+        another bot.
         """
         word, *rest = line.split(maxsplit=1) or [""]
-        if word.lower() in BY_NAME:
+        if prefixed and word.lower() in BY_NAME:
             return await self.run(request, word.lower(), "".join(rest))
         if not addressed:
             return None
@@ -86,10 +86,7 @@ class App:
             return await self.run(request, "import", "")
         if not word:
             return await self.run(request, "help", "")
-        slip = process.extractOne(word.lower(), _SLIPS, scorer=OSA.distance, score_cutoff=1)
-        if slip and sorted(slip[0]) == sorted(word.lower()):
-            return await self.run(request, slip[0], "".join(rest))
-        return await self.run(request, "find", line)
+        return await self._converse(request, _printable(line))
 
     async def run(self, request: Request, name: str, text: str) -> Reply:
         """Run a command with the text that was typed after its name."""
@@ -150,24 +147,44 @@ class App:
             group.create_task(repeat(self.sweep, _SWEEP_SECONDS))
             group.create_task(repeat(self.membership.sweep, _SWEEP_SECONDS))
 
+    async def _converse(self, request: Request, line: str) -> Reply:
+        if len(line) > LONGEST_TEXT:
+            return _TOO_LONG
+        try:
+            self._spend(request, 1)
+            async with self._turn(request):
+                with self.upkeep.serving() as recommender:
+                    context = await Context.load(self._services, recommender, request)
+                    call = await understand(context, line)
+        except Exception as error:
+            return _failure("conversation", error)
+        step = replace(call.step, cost=call.step.cost - 1)
+        if call.private:
+            step = replace(step, personal=True)
+        return await self._answer(request, step, call.arguments)
+
     async def _answer(self, request: Request, target: Step, arguments: _Reader) -> Reply:
         if target.personal:
             request = replace(request, private=True)
         try:
             self._admit(request, target)
             reply = await self._handle(request, target, arguments)
-        except ForkcastError as error:
-            reply = _problem(str(error))
         except Exception as error:
-            log_fault(target.name, error)
-            reply = _problem("Something went wrong on my side. It is in my log.")
+            reply = _failure(target.name, error)
         return replace(reply, private=True) if target.personal else reply
 
-    def _admit(self, request: Request, target: Step) -> None:
+    def _spend(self, request: Request, cost: int) -> None:
         if self._allowances is not None:
             now = self._services.clock().timestamp()
-            if wait := self._allowances.spend(request.member_id, target.cost, now):
+            if wait := self._allowances.spend(request.member_id, cost, now):
                 raise ForkcastError(f"That is a lot at once. Try again in {math.ceil(wait)} s.")
+
+    def _turn(self, request: Request) -> asyncio.Lock:
+        """A member's requests take turns, so each sees what the one before it stored."""
+        return self._turns.setdefault(request.member_id, asyncio.Lock())
+
+    def _admit(self, request: Request, target: Step) -> None:
+        self._spend(request, target.cost)
         if target.access == "admin" and not request.admin:
             raise ForkcastError("Only the bot's owner and admins can do that.")
         if target.access == "manager" and request.server is not None and not request.manager:
@@ -180,27 +197,28 @@ class App:
             )
 
     async def _handle(self, request: Request, target: Step, arguments: _Reader) -> Reply:
-        # A member's requests take turns, so each sees what the one before it stored. A retrain
-        # lasts minutes and stores nothing of theirs.
-        lengthy = target.name == "retrain"
-        turn = self._turns.setdefault(request.member_id, asyncio.Lock())
+        lengthy = target.name == "retrain"  # It lasts minutes, and stores nothing of theirs.
         started = time.perf_counter()
-        async with nullcontext() if lengthy else turn:
+        async with nullcontext() if lengthy else self._turn(request):
             with self.upkeep.serving() as recommender:
                 context = await Context.load(self._services, recommender, request)
                 reply = await target.handler(context, **arguments(context))
             if not lengthy and target.name != FORGET_STEP:
                 context.leave_trail(listing.id for listing in reply.places)
+                self._services.recents.note(request, reply)
                 self._services.latencies.append(time.perf_counter() - started)
         return reply
 
 
-_SLIPS = [name for name in BY_NAME if len(name) >= 4]
-"""Commands long enough that two swapped letters still name them."""
-
-
 def _problem(message: str) -> Reply:
     return Reply(message, problem=True)
+
+
+def _failure(name: str, error: Exception) -> Reply:
+    if isinstance(error, ForkcastError):
+        return _problem(str(error))
+    log_fault(name, error)
+    return _problem("Something went wrong on my side. It is in my log.")
 
 
 def _printable(text: str) -> str:

@@ -54,10 +54,16 @@ class Speaker:
         return Speaker(self.app, replace(self.request, **changes))
 
     def in_server(self, server="one", **changes):
-        return self.but(server=server, private=False, **changes)
+        return self.but(**{"server": server, "channel": "general", "private": False} | changes)
 
     async def say(self, line):
         return await self.app.message(self.request, line)
+
+    async def chat(self, *lines):
+        """Say lines with no prefix, and return the last reply."""
+        for line in lines:
+            reply = await self.app.message(self.request, line, prefixed=False)
+        return reply
 
     async def slash(self, command, /, **options):
         return await self.app.slash(replace(self.request, via="slash"), command, options)

@@ -6,7 +6,7 @@ from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import PLACE, Command, Option, Step, as_choices
-from bot.views import wording
+from bot.views import reasons, wording
 from bot.views.listings import (
     MENU,
     PAGE,
@@ -43,8 +43,9 @@ async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
 
     def describe(entry: Entry) -> list[str]:
         mentions = f"“{found.dish}” is mentioned {wording.count(entry.mentions, 'time')}"
-        reason = wording.reason(context, entry)
-        return [kind_and_place(entry), mentions if entry.mentions else "", reason]
+        reason = reasons.reason(context, entry)
+        evidence = found.evidence(entry.row) if found.evidence else ""
+        return [kind_and_place(entry), mentions if entry.mentions else evidence, reason]
 
     buttons = page_buttons(context, "find-page", page, shown.more, search)
     buttons += start_button(context) if shown.entries else []
@@ -60,6 +61,7 @@ async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
             *_metro_menu(context, search, found),
             *(tuple(row) for row in (offers, buttons) if row),
         ),
+        search=search,
         private=found.private,
     )
 

@@ -1,6 +1,7 @@
 """Every command and step, and `!help`, which lists them."""
 
 from bot.commands import (
+    answers,
     corrections,
     find,
     home,
@@ -66,7 +67,7 @@ def _help_for(context: Context, name: str) -> Reply:
 
 _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
-    *(pick, sharing, corrections, uploads, privacy, operating),
+    *(pick, sharing, corrections, uploads, privacy, operating, answers),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in module.COMMANDS),

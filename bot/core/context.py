@@ -20,7 +20,7 @@ from engine.recommender import Recommender
 from engine.recommender.profile import Profile
 from engine.search.finder import Finder
 from engine.search.results import Asker
-from engine.store.catalogue import CatalogueInfo
+from engine.store.catalogue_info import CatalogueInfo
 from engine.store.members import MemberStore
 
 REMEMBERED_PLACES = 10

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from engine.search.results import Search
+
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
 
 
@@ -92,6 +94,8 @@ class Reply:
     attachments: tuple[Attachment, ...] = ()
     poll: Poll | None = None
     recorded: Recorded | None = None
+    search: Search | None = None
+    """The search that it answers, which the next message may change."""
     private: bool = False
     """For the asker's eyes only: ephemeral or by direct message, and never in the channel."""
     replaces: Literal["nothing", "own", "shared"] = "nothing"

@@ -35,6 +35,8 @@ class Request:
     via: Via
     server: str | None = None
     """None in a direct message."""
+    channel: str = ""
+    """Where in the server; empty in a direct message."""
     private: bool = True
     """Only the asker sees the place where they asked: a direct or an ephemeral message."""
     admin: bool = False

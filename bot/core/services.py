@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from bot.core.codes import Codes
 from bot.core.membership import Membership
+from bot.core.recents import Recents
 from bot.settings import Settings
 from bot.upkeep import Upkeep
 from engine.recommender import Recommender
@@ -21,6 +22,7 @@ class Services:
         self.settings, self.store, self.upkeep, self.clock = settings, store, upkeep, clock
         self.codes = Codes()
         self.membership = Membership(store, lambda: clock().timestamp())
+        self.recents = Recents(lambda: clock().timestamp())
         self.latencies: deque[float] = deque(maxlen=1000)
         """Seconds that the latest replies took."""
         self._caches: WeakKeyDictionary[Recommender, ProfileCache] = WeakKeyDictionary()
@@ -32,5 +34,6 @@ class Services:
 
     async def forget(self, member: str) -> None:
         await self.store.erase(member)
+        self.recents.forget(member)
         for cache in self._caches.values():
             cache.forget(member)

@@ -14,19 +14,25 @@ class Said:
     """Certainly for us. A prefix alone is not proof, as other bots may share it."""
     mentions: tuple[int, ...]
     """The ids of the others whom it names, in order."""
+    prefixed: bool = True
+    """It began with the prefix or a slash, so a command's name at its start is that command."""
 
 
 def hear(content: str, prefix: str, own_ids: Collection[int], direct: bool) -> Said | None:
-    """`own_ids` are the bot's and its role's, which Discord offers side by side after an "@"."""
+    """`direct` is a direct message, or a reply to one of the bot's messages.
+
+    `own_ids` are the bot's and its role's, which Discord offers side by side after an "@".
+    """
     text = content.strip()
     opening = _MENTION.match(text)
     called = opening is not None and int(opening[1]) in own_ids
     if opening and called:
         text = text[opening.end() :].lstrip(" \t\n,:")
-    if text[: len(prefix)].lower() == prefix.lower():
+    if prefixed := text[: len(prefix)].lower() == prefix.lower():
         text = text[len(prefix) :]
     elif called or direct:
-        text = text.removeprefix("/")  # A slash command, typed out instead of picked.
+        # A slash command, typed out instead of picked.
+        prefixed, text = text.startswith("/"), text.removeprefix("/")
     else:
         return None
     named = (int(found) for found in _MENTION.findall(text))
@@ -34,4 +40,5 @@ def hear(content: str, prefix: str, own_ids: Collection[int], direct: bool) -> S
         line=" ".join(_MENTION.sub(" ", text).split()),
         addressed=called or direct,
         mentions=tuple(someone for someone in named if someone not in own_ids),
+        prefixed=prefixed,
     )

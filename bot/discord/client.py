@@ -123,7 +123,8 @@ class Client(discord.AutoShardedClient):
             return
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
-        said = hear(message.content, self._prefix, self._own_ids(message.guild), direct)
+        to_us = direct or self._answers_us(message)
+        said = hear(message.content, self._prefix, self._own_ids(message.guild), to_us)
         if said is None or not self.is_new(message.id):
             return
         allowed = DIRECT_PERMISSIONS if direct else _permissions_to_answer(message)
@@ -136,6 +137,7 @@ class Client(discord.AutoShardedClient):
             member=_person(author),
             via="message",
             server=str(message.guild.id) if message.guild else None,
+            channel="" if direct else str(message.channel.id),
             private=direct,
             admin=author.id in self._admins,
             manager=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
@@ -145,7 +147,9 @@ class Client(discord.AutoShardedClient):
             progress=responder.progress,
         )
         with self._tracked():
-            work = partial(self._app.message, request, said.line, addressed=said.addressed)
+            work = partial(
+                self._app.message, request, said.line, said.addressed, prefixed=said.prefixed
+            )
             # A bare prefix may be meant for another bot, which only the application can tell.
             if reply := await self._unless_busy(work, BUSY if said.addressed else None):
                 await responder.show(reply)
@@ -209,6 +213,7 @@ class Client(discord.AutoShardedClient):
             member=_person(interaction.user),
             via=via,
             server=None if direct else str(interaction.guild_id),
+            channel="" if direct else str(interaction.channel_id),
             private=responder.private,
             admin=interaction.user.id in self._admins,
             manager=interaction.permissions.manage_guild,
@@ -219,6 +224,12 @@ class Client(discord.AutoShardedClient):
     def _spelling(self, direct: bool) -> str:
         """Replies suggest the prefix only where the bot can hear it."""
         return self._prefix if direct or self.intents.message_content else "/"
+
+    def _answers_us(self, message: discord.Message) -> bool:
+        """Whether it replies to one of our messages, and Discord has let us read it."""
+        answered = message.reference and message.reference.resolved
+        ours = isinstance(answered, discord.Message) and answered.author == self.user
+        return ours and bool(message.content or message.attachments)
 
     def _own_ids(self, guild: discord.Guild | None) -> list[int]:
         return [own.id for own in (self.user, guild and guild.self_role) if own]

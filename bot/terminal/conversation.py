@@ -46,6 +46,7 @@ class Conversation:
             member=_person(self.session.name),
             via="terminal",
             server=self.session.server and f"terminal:{self.session.server}",
+            channel="terminal" if self.session.server else "",
             private=self.session.server is None,
             admin=True,
             manager=self.session.server is not None,
@@ -91,13 +92,14 @@ class Conversation:
         if press is not None:
             return await self.app.press(request, press.code, press.values)
         command, text = self.split(line)
+        prefixed = line.startswith((self.prefix, "/"))
         if command is not None and text.strip():
-            if command.takes("file"):
+            if command.takes("file") and (prefixed or "." in text):
                 return await self.app.run(replace(request, upload=_upload(text)), command.name, "")
             if command.takes("member") and (mention := _MENTION.search(text)):
                 request = replace(request, mentioned=_person(mention[1]))
                 return await self.app.run(request, command.name, text[: mention.start()].strip())
-        reply = await self.app.message(request, self._unprefixed(line))
+        reply = await self.app.message(request, self._unprefixed(line), prefixed=prefixed)
         assert reply is not None, "a message addressed to the bot is always answered"
         return reply
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Listing, Reply
-from bot.views import wording
+from bot.views import reasons, wording
 from bot.views.listings import figures, listings, open_menu, verdicts
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry, entries, reasoned_entries
@@ -72,7 +72,7 @@ def _facts(context: Context, entry: Entry, tip: str | None, members: Verdict | N
         wording.where(place),
         f"Today: {hours}" if hours and not entry.closed else "",
         f"Tip: “{wording.clip(tip, 200)}”" if tip else "",
-        wording.reason(context, entry),
+        reasons.reason(context, entry),
     ]
     if members:
         given = [f"{wording.clip(who, 24)} {wording.stars(stars)}" for who, stars in members.given]

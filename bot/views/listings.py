@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Listing, Menu, Reply
-from bot.views import wording
+from bot.views import reasons, wording
 from engine.core.geo import format_distance
 from engine.recommender import crowd
 from engine.recommender.crowd import Verdict
@@ -91,7 +91,7 @@ def address(entry: Entry) -> list[str]:
 
 
 def usual(context: Context, entry: Entry) -> list[str]:
-    return [kind_and_place(entry), wording.reason(context, entry)]
+    return [kind_and_place(entry), reasons.reason(context, entry)]
 
 
 def place_choice(

@@ -78,7 +78,8 @@ class Profile:
 
     @property
     def standing(self) -> Standing:
-        return Standing(self.preferences.diets, self.preferences.budget, self.preferences.within_km)
+        prefers = self.preferences
+        return Standing(prefers.diets, prefers.budget, prefers.within_km, prefers.no_chains)
 
     def row_of(self, place: Snapshot) -> int | None:
         return self.linker.row(place, self.view)

@@ -1,5 +1,6 @@
 """The values that go into a search and come out of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
@@ -23,6 +24,7 @@ class Standing:
     """The highest price, 1 to 4."""
     within_km: float | None = None
     """From their home."""
+    no_chains: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,10 @@ class Found:
     mentions: Ints | None = None
     """For each row, how often its tips and reviews mention `dish`."""
     dish: str = ""
+    relevance: Floats | None = None
+    """For each row, how many predicted stars its fit to the words of the search is worth."""
+    evidence: Callable[[int], str] | None = None
+    """For a place's row, a line on why it matches; empty if its cuisine says it all."""
     named: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int32))
     """Rows asked for by name. They are listed even if closed or disliked."""
     order: Order = "best"

@@ -59,7 +59,8 @@ def first_response(server):
 
 async def test_a_message_becomes_a_request(app, server):
     await server.say(server.mia, f"!taste {server.ben.mention}", attachments=[("a.csv", b"x")])
-    request, line, addressed = app.calls[-1]
+    request, line, addressed, prefixed = app.calls[-1]
+    assert prefixed and request.channel
     assert (line, addressed, request.via, request.private) == ("taste", False, "message", False)
     assert (request.member.name, request.mentioned.name) == ("mia", "ben")
     assert (request.server, request.manager, request.admin) == (str(server.guild.id), True, False)
@@ -68,7 +69,8 @@ async def test_a_message_becomes_a_request(app, server):
 
 async def test_a_direct_message_is_private_and_in_no_server(app, server):
     await server.ada.send_dm("thai food")
-    request, line, addressed = app.calls[-1]
+    request, line, addressed, prefixed = app.calls[-1]
+    assert not prefixed and not request.channel
     assert (line, addressed, request.private, request.server) == ("thai food", True, True, None)
     assert request.admin
 
