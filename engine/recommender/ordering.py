@@ -113,7 +113,7 @@ def _first(found: Found, profile: Profile, count: int, rated_last: bool) -> list
 
 def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterator[tuple[Ints, int]]:
     """Growing sets of indices with the best estimates, sorted, with how many rows each decides."""
-    by_rank_score = found.order in ("best", "price")
+    by_rank_score = found.order in ("best", "price") and found.relevance is None
     if len(found.rows) < SHORTLIST_FROM or not by_rank_score or not profile.scorer.can_estimate:
         return
     scores, chosen = None, np.empty(0, dtype=np.intp)
@@ -173,7 +173,10 @@ def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]
         scores = view.column("average", rows) + weights.REVIEW_COUNT_WEIGHT * reviews
         scores = np.nan_to_num(scores, nan=last)
     else:
-        scores = rank_score(rows)
+        if found.relevance is None:
+            scores = rank_score(rows)
+        else:
+            scores = weights.STARS_WEIGHT * (profile.scorer.predict(rows) + found.relevance)
         if thrift := profile.preferences.thrift:
             scores = scores - thrift_penalty(view.column("price", rows), thrift)
         if found.distance_km is not None or found.mentions is not None:
@@ -192,7 +195,7 @@ def thrift_penalty(price: Ints | Floats, thrift: int) -> Floats:
 
 def _large_metros(found: Found, profile: Profile) -> Bools | None:
     """By metro code, whether its best place is to come first; None if we know where they go."""
-    if not found.metros or found.order != "best" or profile.ratings:
+    if not found.metros or found.order != "best" or profile.ratings or found.relevance is not None:
         return None
     return np.bincount(_metro_codes(found.rows, profile)) >= SMALL_METRO_SHARE * len(found.rows)
 

@@ -63,6 +63,13 @@ def test_of_two_like_places_the_one_known_for_the_dish_comes_first(fan, close_pa
     assert [(e.row, e.mentions) for e in page.entries] == [(close_pair[1], 40), (close_pair[0], 1)]
 
 
+def test_relevance_and_the_prediction_alone_order_a_wish(fan, thai):
+    rows = np.array(thai[2:])
+    relevance = np.random.default_rng(0).random(len(rows))
+    expected = rows[np.argsort(-fan.scorer.predict(rows) - relevance)]
+    assert listed(found(rows, relevance=relevance), fan) == expected.tolist()
+
+
 def test_a_better_match_comes_first_whatever_its_score(fan, thai):
     worst = listed(found(thai), fan)[-1]
     assert listed(found(thai, tier=(np.array(thai) != worst) * 1), fan)[0] == worst
