@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,10 @@ class Source:
     """What its licence requires wherever the data is shown."""
     scale: int | None = 5
     """The top score. None if that differs from file to file, and is decided from the values."""
+    generosity: float = 0.0
+    """How many stars its averages run above those that Yelp gives the same places."""
+    collected: date | None = None
+    """The month in which its data ends, if that is the same for every copy of it."""
     trust: int = 0
     """Of listings that merge, the most trusted gives the id, the name and the average."""
     current: bool = False
@@ -33,8 +38,18 @@ YELP = Source(
     label="Yelp",
     terms="Yelp licenses its data for academic use, and restricts showing it to others.",
     restricted=True,
-    trust=3,
+    trust=4,
     reader="engine.sources.yelp",
+)
+GOOGLE = Source(
+    "google",
+    label="Google",
+    terms="Google Local 2021 is research data from Google Maps, and its page states no licence.",
+    restricted=True,
+    credit="Google Local 2021 (UC San Diego)",
+    generosity=0.7,  # Li and Hecht, 2020.
+    collected=date(2021, 9, 1),
+    trust=2,
 )
 TAKEOUT = Source(
     "takeout",
@@ -51,12 +66,19 @@ OSM = Source(
     current=True,
     reader="engine.sources.osm",
 )
+OVERTURE = Source(
+    "overture",
+    label="Overture",
+    terms="Overture's places are under CDLA Permissive 2.0 and the like: anyone may be shown them.",
+    credit="Overture Maps Foundation",
+    trust=-1,
+)
 TABLE = Source(
     "table",
     label="Listed",
     terms="A table is under the terms of whoever made it.",
     scale=None,
-    trust=2,
+    trust=3,
     local_ids=True,
     reader="engine.sources.tables.reader",
 )
@@ -64,6 +86,6 @@ DEMO = Source("demo", label="Demo", terms="The demo city is invented, and free t
 ADDED = Source("added", label="Members", terms="An added place is shown only where it was added.")
 
 SOURCES: Mapping[str, Source] = {
-    source.name: source for source in (YELP, TAKEOUT, OSM, TABLE, DEMO, ADDED)
+    source.name: source for source in (YELP, GOOGLE, TAKEOUT, OVERTURE, OSM, TABLE, DEMO, ADDED)
 }
 """By name. A file is offered to the readers in this order."""

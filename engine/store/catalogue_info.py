@@ -25,3 +25,5 @@ class CatalogueInfo(msgspec.Struct, frozen=True):
     reviewers: int
     ratings: int
     tables: TableOptions = msgspec.field(default_factory=TableOptions)
+    units: str = "km"
+    """What the country of most places uses for distances: "km" or "mi"."""

@@ -4,8 +4,8 @@ import sys
 from engine.sources.registry import SOURCES
 
 
-def test_only_yelps_terms_restrict_showing_its_data():
-    assert [name for name, source in SOURCES.items() if source.restricted] == ["yelp"]
+def test_only_the_research_data_sets_restrict_showing_their_data():
+    assert [name for name, source in SOURCES.items() if source.restricted] == ["yelp", "google"]
 
 
 def test_importing_the_registry_loads_no_reader():
