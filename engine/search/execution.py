@@ -8,8 +8,8 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import format_distance
 from engine.search import query as q
-from engine.search.conditions import Condition, conditions, standing_conditions
-from engine.search.exclusions import allergy_notes, exclusions
+from engine.search.filters.conditions import Condition, conditions, standing_conditions
+from engine.search.filters.exclusions import allergy_notes, exclusions
 from engine.search.index import Scope
 from engine.search.location.radius import Radius
 from engine.search.location.search_area import SearchArea

@@ -44,31 +44,35 @@ class Finder:
         self._everything: LRUCache[object, Found] = LRUCache(_CACHE_BYTES, _size)
         self._lock = Lock()
 
-    def find(self, wanted: Search, asker: Asker) -> Found:
-        """The places that pass a search."""
-        if wanted != _BARE:
-            return _find(self._scope(asker, wanted.metro), wanted)
-        return self._find_everything(asker)
+    def find(self, wanted: Search, asker: Asker, loosen: bool = True) -> Found:
+        """The places that pass a search.
+
+        If none does and it may `loosen`, wishes are set aside, with a note, until some do.
+        """
+        scope = replace(self.scope(asker, wanted.metro), loosen=loosen, without=wanted.without)
+        return self._find_everything(scope) if wanted == _BARE else _find(scope, wanted)
 
     def name(self, line: str, asker: Asker, scored: bool = False) -> Named:
         """The places that a name may mean. With `scored`, a score may follow the name."""
         if is_too_long(line):
             return Named(f"{line[:40]}…", (), False)
-        return name_place(self._scope(asker), line, scored)
+        return name_place(self.scope(asker), line, scored)
 
     def suggest(self, text: str, asker: Asker, limit: int = 25) -> list[int]:
         """Rows for a name that is still being typed, the likeliest first."""
         words = [] if is_too_long(text) else fold_name(text).split()
         if not words:
             return []
-        scope = self._scope(asker)
-        return _completions(scope, words, limit) or list(look_up(scope, text.strip()).rows[:limit])
+        scope = self.scope(asker)
+        return _completions(scope, words, limit) or list(
+            name_place(scope, text, False).rows[:limit]
+        )
 
     def locate(self, text: str, asker: Asker) -> Area | None:
         """A town, neighbourhood, postcode, street, place, metro area or pair of coordinates."""
         if is_too_long(text):
             return None
-        scope = self._scope(replace(asker, private=False))
+        scope = self.scope(replace(asker, private=False))
         query = parse(f"near {text}", scope)
         if not all(isinstance(clause.meaning, _LOCATING) for clause in query.clauses):
             # An address on a street with no places: its town or postcode will do.
@@ -107,22 +111,23 @@ class Finder:
                 return next(iter(FEATURE_CATEGORIES.get(name, ())), None)
         return None
 
-    def _find_everything(self, asker: Asker) -> Found:
+    def _find_everything(self, scope: Scope) -> Found:
         """A bare search. It is the commonest, and depends on neither the hour nor any rating."""
-        view = asker.view
+        asker, view = scope.asker, scope.asker.view
         where = (asker.home, asker.area, asker.units, asker.private)
-        key = (ref(view.added), view.closed, asker.standing, *where)
+        key = (ref(view.added), view.closed, asker.standing, scope.loosen, *where)
         with self._lock:
             found = self._everything.get(key)
         if found is None:
-            found = _find(self._scope(asker), _BARE)
+            found = _find(scope, _BARE)
             for array in _arrays(found):
                 array.setflags(write=False)
             with self._lock, suppress(ValueError):  # A result larger than the cache is not kept.
                 self._everything[key] = found
         return found
 
-    def _scope(self, asker: Asker, metro: str = "") -> Scope:
+    def scope(self, asker: Asker, metro: str = "") -> Scope:
+        """The places that this asker searches, for parsing a line."""
         added = asker.view.added
         if not added:
             return Scope(asker, (self._index,), self._text, metro)

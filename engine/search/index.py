@@ -120,6 +120,10 @@ class Scope:
     text: TextSearch
     asked_metro: str = ""
     """The metro area that the search itself picks."""
+    without: tuple[str, ...] = ()
+    """The ids of places that the search leaves out, with their chains."""
+    loosen: bool = True
+    """Whether a wish that cannot be met may be set aside."""
 
     @property
     def main(self) -> Index:
@@ -150,6 +154,13 @@ class Scope:
 
     def in_categories(self, names: tuple[str, ...]) -> Bools:
         return self.column(lambda part: part.in_categories(names))
+
+    def with_chains(self, rows: Sequence[int]) -> Bools:
+        """These places and the other branches of their chains."""
+        mask, chain = self.mask(rows), self.main.catalogue.chain
+        for code in {int(chain[row]) for row in rows if row < len(chain)} - {-1}:
+            mask[: len(chain)] |= chain == code
+        return mask
 
     def closed(self) -> Bools:
         closed = self.column(lambda part: part.catalogue.closed)

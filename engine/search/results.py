@@ -13,6 +13,7 @@ from engine.core.catalogue import View
 from engine.core.geo import Area
 
 Order: TypeAlias = Literal["best", "prediction", "average", "distance", "price"]
+Grade: TypeAlias = Literal["exact", "part", "slips", "loose"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,8 @@ class Search(msgspec.Struct, frozen=True, omit_defaults=True):
     order: Order | None = None
     metro: str = ""
     """One of the catalogue's metro areas."""
+    without: tuple[str, ...] = ()
+    """The ids of places to leave out, with their chains."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,3 +125,10 @@ class Named:
     """The first row is meant beyond doubt, so a rating may be recorded against it."""
     stars: float | None = None
     """The score that followed the name, on the scale of 1 to 5."""
+    grade: Grade = "loose"
+    """How the words fit the first row: its whole name, the distinctive part of it, either of those
+    through slips, or only loosely, as when words were ignored or could be any place's."""
+    tied: int = 0
+    """How many leading rows are equally meant: a chain's branches, or rivals for the name."""
+    ordinary: bool = False
+    """Every word also means something in a search, as "pizza" and "cheap eats" do."""

@@ -10,7 +10,7 @@ from engine.core.arrays import Bools
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.conditions import Condition
+from engine.search.filters.conditions import Condition
 from engine.search.index import Scope
 from engine.search.location.gazetteer import Region
 from engine.search.location.radius import NEAR_KM, Radius

@@ -74,10 +74,10 @@ def _parse_words(field: str, text: str, scope: Scope) -> list[Clause]:
         return []  # The word "open" alone would mean now, whatever filler followed it.
     clauses = [c for c in query.clauses if not isinstance(c.meaning, q.Filler | q.Negation)]
     subjects = {field, "within"} if field == "where" else {field}
-    return clauses if all(_subject(clause.meaning) in subjects for clause in clauses) else []
+    return clauses if all(field_of(clause.meaning) in subjects for clause in clauses) else []
 
 
-def _subject(meaning: q.Meaning) -> str:
+def field_of(meaning: q.Meaning) -> str:
     """The name of the field that can say the same kind of thing."""
     match meaning:
         case q.Inside() | q.Near() | q.NearMe() | q.Downtown() | q.Elsewhere() | q.Waiver("area"):
@@ -100,7 +100,7 @@ def _subject(meaning: q.Meaning) -> str:
 def _overrides(field: Clause, clause: Clause) -> bool:
     """Whether a field replaces a clause of the text. A metro area keeps locations inside it."""
     if field.field != "metro" or not isinstance(field.meaning, q.Inside):
-        return field.field == _subject(clause.meaning) and not clause.is_dietary
+        return field.field == field_of(clause.meaning) and not clause.is_dietary
     metro = field.meaning.regions[0].area.metro
     match clause.meaning:
         case q.Inside(regions):

@@ -116,3 +116,9 @@ def test_any_search_gets_places_or_a_reason_and_offers_that_work(town, search):
     for offer in found.alternatives:
         again = town.find(offer.search)
         assert (again.heading, len(again.rows) > 0) == (offer.label, True)
+
+
+def test_a_place_that_is_left_out_takes_its_chain_with_it(town):
+    found = town.find("mexican", without=("Id2", "gone"))
+    assert set(town.called(found.rows)) == {"Casa Brava", "Taquería Sol"}
+    assert found.heading == "Mexican, not Zorro Mexican Grill"

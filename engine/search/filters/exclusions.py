@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.conditions import Condition
+from engine.search.filters.conditions import Condition
 from engine.search.foods import having
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.subject import count_mentions
 
 _KINDS_NAMED = 4
+_PLACES_NAMED = 2
 
 
 def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
@@ -23,6 +24,8 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
             yield _without_ingredient(scope, clause, clause.meaning, wanted)
     for run in query.runs_of_words(negated=True):
         yield _without_name(scope, run)
+    if rows := [row for row in map(scope.asker.view.row_of, scope.without) if row is not None]:
+        yield _without_places(scope, rows)
 
 
 def allergy_notes(query: Query) -> list[str]:
@@ -105,6 +108,12 @@ def _without_name(scope: Scope, run: Sequence[Clause]) -> Condition:
     for clause in run:
         clause.implied = True
     return Condition(f"not “{phrase}”", ~named, run, f"No cuisine or name here is “{phrase}”.")
+
+
+def _without_places(scope: Scope, rows: Sequence[int]) -> Condition:
+    names = [*dict.fromkeys(scope.asker.view.place(row).name for row in rows)]
+    label = " or ".join(names) if len(names) <= _PLACES_NAMED else f"{len(names)} places shown"
+    return Condition(f"not {label}", ~scope.with_chains(rows))
 
 
 def _listed(names: Sequence[str]) -> str:
