@@ -11,11 +11,12 @@ from engine.core.text import fold
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
 from engine.search.location.gazetteer import address_words
+from engine.search.names.grading import equally_meant, grade_of, is_ordinary
 from engine.search.names.name_index import NameMatch
 from engine.search.names.namesakes import near_namesakes
 from engine.search.names.typos import is_plain_slip
 from engine.search.parsing.tokens import ID
-from engine.search.results import Named
+from engine.search.results import Grade, Named
 from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
 
 _MOST_NAMES = 12
@@ -37,6 +38,9 @@ class Lookup:
     certain: bool = False
     cost: float = np.inf
     exact: bool = False
+    """The words are a whole name and nothing more."""
+    grade: Grade = "loose"
+    tied: int = 0
 
     @property
     def likely(self) -> bool:
@@ -49,22 +53,26 @@ def name_place(scope: Scope, line: str, scored: bool) -> Named:
     line = " ".join(line.split())
     score = trailing_score(line) if scored else None
     if score is None:
-        found = look_up(scope, line)
-        return Named(line, found.rows, found.certain)
+        return _named(scope, line, look_up(scope, line))
     rest = look_up(scope, score.before)
     if not score.unmistakable:
         whole = look_up(scope, line)
         belongs = whole.exact or (whole.rows and score.before and whole.cost <= rest.cost)
         postcode = len(score.text) >= _SHORTEST_POSTCODE and score.text.isdigit()
         if belongs or postcode or (score.amount > _HIGHEST_SCORE and not rest.exact):
-            return Named(line, whole.rows, whole.certain)
-    return Named(score.before, rest.rows, rest.certain, score.stars())
+            return _named(scope, line, whole)
+    return _named(scope, score.before, rest, score.stars())
+
+
+def _named(scope: Scope, name: str, found: Lookup, stars: float | None = None) -> Named:
+    ordinary = bool(words := fold_name(name).split()) and is_ordinary(scope, words)
+    return Named(name, found.rows, found.certain, stars, found.grade, found.tied, ordinary)
 
 
 def look_up(scope: Scope, text: str) -> Lookup:
     if found := ID.match(text):
         row = scope.asker.view.row_of(text[found.start(1) :].removesuffix(" all branches"))
-        return Lookup() if row is None else Lookup((row,), True, 0, True)
+        return Lookup() if row is None else Lookup((row,), True, 0, True, "exact", 1)
     words = fold_name(text).removesuffix(" all branches").split()
     if not words:
         return Lookup()
@@ -111,11 +119,15 @@ def _is_long_form(match: NameMatch, short: NameMatch) -> bool:
 def _by_name(scope: Scope, words: Sequence[str], matches: Sequence[NameMatch]) -> Lookup:
     best = matches[0]
     family = _nearest_first(scope, branches(scope, matches), best)
-    others = [row for match in worth_listing(matches)[:_MOST_NAMES] for row in match.rows.tolist()]
+    listed = worth_listing(matches)[:_MOST_NAMES]
+    others = [row for match in listed for row in match.rows.tolist()]
     certain = _is_one(scope, family) and (best.fit.exact or is_plain_slip(scope, words, matches))
     if certain:
         family, certain = _with_namesakes(scope, family, words, matches)
-    return Lookup(tuple(dict.fromkeys([*family, *others])), certain, best.fit.cost, best.fit.exact)
+    meant = family[:1] if certain else equally_meant(scope, family, listed)
+    rows = tuple(dict.fromkeys([*meant, *family, *others]))
+    grade = grade_of(scope, words, best.fit)
+    return Lookup(rows, certain, best.fit.cost, best.fit.exact, grade, len(meant))
 
 
 def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Lookup:
@@ -130,7 +142,10 @@ def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Look
     known = whole or _is_short_form(name, matches, family)
     if not there:
         rows = _nearest_first(scope, family, matches[0]) if known else []
-        return Lookup(tuple(rows), False, fit.cost + 2 * _MARGIN) if rows else Lookup()
+        if not rows:
+            return Lookup()
+        tied = len(equally_meant(scope, rows, matches[:1]))
+        return Lookup(tuple(rows), cost=fit.cost + 2 * _MARGIN, tied=tied)
     rows = _nearest_first(scope, set(there).intersection(family) if known else ())
     # One word after the name of one place may be the rest of another name: "Golden" on Gate Rd.
     addressed = len(family) > 1 or len(where) > 1 or bool(scope.main.gazetteer.exactly(where))
@@ -138,7 +153,9 @@ def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Look
     if certain:
         rows, certain = _with_namesakes(scope, rows, name, matches, where)
     cost = (min(fit.cost, _LOCATED) if rows else fit.cost + _MARGIN) + _LOCATED
-    return Lookup(tuple(dict.fromkeys([*rows, *there])), certain, cost)
+    meant = rows[:1] if certain else equally_meant(scope, rows or there, matches[:1])
+    listed = tuple(dict.fromkeys([*meant, *rows, *there]))
+    return Lookup(listed, certain, cost, grade=grade_of(scope, name, fit), tied=len(meant))
 
 
 def _with_namesakes(
