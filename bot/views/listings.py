@@ -77,10 +77,12 @@ def figures(context: Context, entry: Entry, members: Verdict | None, whose: str 
     return " · ".join(parts)
 
 
-def kind_and_place(entry: Entry) -> str:
+def kind_and_place(entry: Entry, matched: Sequence[str] = ()) -> str:
+    """Two of its cuisines, those that a search `matched` first, and where it is."""
     place = entry.place
     locality = place.neighbourhoods[0] if place.neighbourhoods else place.city
-    parts = [", ".join(place.cuisines[:2]), wording.where(place) if place.chain else locality]
+    cuisines = sorted(place.cuisines, key=lambda name: name not in matched)[:2]
+    parts = [", ".join(cuisines), wording.where(place) if place.chain else locality]
     if entry.branches > 1:
         parts.append(f"best of {entry.branches:,} branches")
     return " · ".join(part for part in parts if part)

@@ -16,6 +16,8 @@ class Contributions:
     ratings: int = 0
     unlinked: int = 0
     """Ratings that find no place in the catalogue, those of added places aside."""
+    last_serial: int = 0
+    """That of the newest rating read, so that a server's crowd can tell which came later."""
 
 
 def read_contributions(
@@ -24,6 +26,7 @@ def read_contributions(
     """Discord's policy keeps typed ratings out of the histories, unless they are allowed."""
     linker, view, found = Linker(catalogue), View(catalogue), Contributions()
     for ratings in ratings_by_member(members_path):
+        found.last_serial = max(found.last_serial, *(rating.serial for rating in ratings))
         links = [(linker.row(rating.place, view), rating) for rating in ratings]
         found.ratings += len(links)
         found.unlinked += sum(row is None and r.place.source != ADDED for row, r in links)

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Collection
 
+from msgspec.json import decode
+
 from engine.core.members import RatingTotal, Seat, SharedRating, Snapshot
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, to_json
@@ -35,6 +37,15 @@ class SharingStore:
         sql = f"SELECT member, server FROM sharing WHERE {where}"
         rows = await self._database.scan(sql, *wanted.values())
         return [(member, server) for member, server in rows]
+
+    async def revisions(self, server: str) -> dict[str, int]:
+        """Each sharing member's revision, which changes whenever their ratings do."""
+        ((found,),) = await self._database.read(
+            "SELECT json_group_object(member, revision)"
+            " FROM sharing CROSS JOIN members USING (member) WHERE server = ?",
+            server,
+        )
+        return decode(found, type=dict[str, int])
 
     async def servers_of(self, member: str) -> list[tuple[str, str]]:
         """Each server that they share in, with the nickname shown there."""
