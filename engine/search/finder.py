@@ -9,16 +9,17 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 from cachetools import LRUCache
 
-from engine.core.arrays import Floats, Ints, mask_of
+from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.search import query as q
 from engine.search.alternatives import alternatives
+from engine.search.hours import When
 from engine.search.index import FEATURE_CATEGORIES, Index, Scope, TextSearch
 from engine.search.interpretation import interpret
 from engine.search.location.search_area import SearchArea
 from engine.search.names.lookup import look_up, name_place
-from engine.search.parsing.fields import parse_fields
+from engine.search.parsing.fields import parse_fields, with_fields
 from engine.search.parsing.parser import parse
 from engine.search.parsing.tokens import ID, LONGEST_LINE, MOST_WORDS, is_too_long, split_words
 from engine.search.results import Asker, Found, Named, Search
@@ -51,6 +52,20 @@ class Finder:
         """
         scope = replace(self.scope(asker, wanted.metro), loosen=loosen, without=wanted.without)
         return self._find_everything(scope) if wanted == _BARE else _find(scope, wanted)
+
+    def when(self, wanted: Search, asker: Asker) -> When | None:
+        """The time at which a search asks for places to be open, if it names one."""
+        if is_too_long(wanted.text):
+            return None
+        scope = self.scope(asker, wanted.metro)
+        query = with_fields(replace(parse(wanted.text, scope), fields=parse_fields(wanted, scope)))
+        return next((when for clause, when in query.each(When) if not clause.negated), None)
+
+    def shut(self, asker: Asker) -> Bools:
+        """For each row of the view, whether its hours say that it is shut at `asker.now`."""
+        return self.scope(asker).column(
+            lambda part: part.timetable.known & ~part.timetable.open(When("now"), asker.now)
+        )
 
     def name(self, line: str, asker: Asker, scored: bool = False) -> Named:
         """The places that a name may mean. With `scored`, a score may follow the name."""

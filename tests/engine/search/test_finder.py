@@ -7,7 +7,7 @@ import pytest
 from engine.core.catalogue import Catalogue, View
 from engine.core.places import Place
 from engine.importing import build_catalogue
-from engine.search.results import Standing
+from engine.search.results import Search, Standing
 from engine.store.catalogue import CatalogueReader, read_catalogue
 from tests.engine.search.accuracy import absent_names, exact_names, first_places
 
@@ -122,3 +122,11 @@ def test_a_bare_search_follows_whatever_it_depends_on(town):
     ]
     for asker in askers * 2:
         assert repr(asker.find("")) == repr(asker.find("anything"))
+
+
+def test_the_time_of_a_search_and_the_places_shut_now(town):
+    assert town.finder.when(Search("pizza", open="late"), town.asker).label == "open late"
+    assert town.finder.when(Search("pizza"), town.asker) is None
+    shut = town.called(town.finder.shut(town.asker).nonzero()[0])
+    assert "Open Larder" in shut
+    assert {"Casa Brava", "Pizza"}.isdisjoint(shut)
