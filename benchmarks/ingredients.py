@@ -35,7 +35,6 @@ from engine.models.default.inputs import (
     standardise,
     training_inputs,
 )
-from engine.models.default.published import unseen_reviews
 
 TOPICS = 8
 HIDDEN_SHARE = 0.2
@@ -75,7 +74,7 @@ def on_ratings(
     split = known_users(data, seed)
     train, test = split.train, split.test
     ratings = train.ratings.latest()
-    usual = training_inputs(train, ratings, unseen_reviews(train), 0)
+    usual = training_inputs(train, ratings, 0)
 
     def errors(inputs: TrainingInputs) -> Floats:
         model = Default.from_inputs(inputs, ratings, train)
@@ -110,7 +109,7 @@ def on_averages(data: Dataset, seed: int) -> Iterator[Trial]:
         for place, hide in zip(catalogue.places, hidden, strict=True)
     ]
     train = replace(data, catalogue=Catalogue(places))
-    usual = training_inputs(train, train.ratings, unseen_reviews(train), 0)
+    usual = training_inputs(train, train.ratings, 0)
 
     def errors(inputs: TrainingInputs) -> Floats:
         stranger = Default.from_inputs(inputs, train.ratings, train).add(History())

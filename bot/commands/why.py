@@ -16,6 +16,8 @@ async def why(context: Context, place: str = "") -> Reply:
     row = await one_place(context, "why", place, sure=False)
     if isinstance(row, Reply):
         return row
+    if (raters := context.view.crowd.raters([row])) and await context.departed(raters):
+        context = await context.reload()
     breakdown, alike = await compute(
         lambda: (
             break_down(context.profile, row),
@@ -23,8 +25,8 @@ async def why(context: Context, place: str = "") -> Reply:
         )
     )
     listing = await lone_listing(context, row)
-    has_crowd = context.recommender.has_crowd(context.view, row)
-    sums = [f"{breakdown.crowd:.2f} {'from the crowd' if has_crowd else 'for places of its kind'}"]
+    guessed = context.recommender.trained.is_guess(row)
+    sums = [f"{breakdown.crowd:.2f} {'for places of its kind' if guessed else 'from the crowd'}"]
     sums += [f"{part.stars:+.2f} {_label(context, part, row)}" for part in breakdown.parts]
     sums.append(f"= {breakdown.predicted:.2f} for you")
     chances = [
@@ -52,6 +54,9 @@ async def why(context: Context, place: str = "") -> Reply:
 
 def _label(context: Context, part: Part, row: int) -> str:
     match part.kind:
+        case "server":
+            others = context.view.crowd.raters([row]) - {context.member.id}
+            return f"what {wording.count(len(others), 'member')} here gave it"
         case "generosity":
             return f"you rate {'more' if part.stars >= 0 else 'less'} generously than most"
         case "stated":

@@ -10,6 +10,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import distance_km
 from engine.core.matrices import Stacked
 from engine.core.places import Place
+from engine.core.tallies import NO_CROWD, ServerCrowd
 
 FARTHEST_METRO_KM = 150
 
@@ -72,6 +73,8 @@ class View:
     added: Catalogue = NONE_ADDED
     closed: frozenset[int] = field(default_factory=frozenset)
     """Rows that they reported closed."""
+    crowd: ServerCrowd = NO_CROWD
+    """The ratings that the server's members share."""
 
     def __len__(self) -> int:
         return len(self.catalogue) + len(self.added)

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
+from engine.core.tallies import NO_SHIFTS, Shifts
 
 SECONDS_PER_DAY = 86_400
 LIKED_STARS = 4
@@ -82,3 +83,5 @@ class History:
     """Places that training never saw. Their rows follow the catalogue's, as in a View."""
     reviewer: int | None = None
     """Their reviewer row, if they were in training. `places` then includes those ratings."""
+    shifts: Shifts = NO_SHIFTS
+    """What their server's other members add to places. The published methods ignore it."""

@@ -55,7 +55,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """A prediction taken apart: crowd + generosity + stated + sum(effects) + limit = predicted."""
+    """A prediction as crowd + server + generosity + stated + sum(effects) + limit."""
 
     predicted: float
     crowd: float
@@ -70,3 +70,5 @@ class Explanation:
     """What each of those ratings adds for this place in particular."""
     limit: float
     """What keeping the prediction within 1 to 5 adds; nearly always 0."""
+    server: float = 0.0
+    """What the shared ratings of their server's other members add."""

@@ -35,7 +35,7 @@ class Estimator:
         """The estimates for the one person in `people`, whose `weights` are (signals, 1)."""
         weight = dict(zip(INDEX, weights[:, 0].tolist(), strict=True))
         has_visits = len(visits.visited[0]) > 0
-        residuals = people.stars - visits.places.crowd.take(people.place)
+        residuals = people.stars - visits.places.baseline(people.place)
         generosity = residuals.sum() / (len(residuals) + GENEROSITY_DAMPING)
         coefficients = [
             weight["safe"] * np.exp(-generosity),
@@ -67,4 +67,11 @@ class Estimator:
             (linked,) = (ease > 0).nonzero()
             signals = visits.ease_signals(EASE_SCALE * ease.take(linked)[:, None], linked)
             listed[linked] += combine(signals, weights)[:, 0]
+        if shifts := visits.places.shifts:
+            before = visits.places.crowd.take(shifts.rows) - NEUTRAL_STARS
+            gain = coefficients[0] * (np.exp(-before) - np.exp(-before - shifts.stars))
+            gain += coefficients[1] * shifts.stars
+            split = shifts.rows.searchsorted(len(listed))
+            listed[shifts.rows[:split]] += gain[:split]
+            added[shifts.rows[split:] - len(listed)] += gain[split:]
         return Stacked(listed, added)

@@ -8,6 +8,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import History
 from engine.core.matrices import Stacked
+from engine.core.tallies import Shifts
 from engine.models.base import Explanation, Predictor
 from engine.models.people import People
 
@@ -17,7 +18,11 @@ class PlaceColumns(Protocol):
 
     @property
     def crowd(self) -> Stacked[Floats]:
-        """The prediction for someone with no ratings."""
+        """The prediction for someone with no ratings, on the common scale."""
+
+    @property
+    def shifts(self) -> Shifts:
+        """What one person's server adds."""
 
     @property
     def cuisines(self) -> Stacked[sparse.csr_array]:
@@ -27,6 +32,15 @@ class PlaceColumns(Protocol):
     def chain(self) -> Stacked[Ints]:
         """The catalogue's chain code, or -1."""
 
+    def merit(self, places: Ints) -> Floats:
+        """`crowd` with `shifts`."""
+
+    def baseline(self, places: Ints) -> Floats:
+        """`merit`, on the scale of each place's own average."""
+
+    def on_common_scale(self, places: Ints, predicted: Floats) -> Floats:
+        """Predictions, with places along the first axis, made fit to compare across sources."""
+
 
 class FittedPerson(Predictor, Protocol):
     """One person's predictions, with their chances and explanations."""
@@ -34,6 +48,10 @@ class FittedPerson(Predictor, Protocol):
     @property
     def people(self) -> People:
         """Their ratings and stated likes."""
+
+    @property
+    def features(self) -> PlaceColumns:
+        """The places as they see them."""
 
     def unclipped(self, places: Ints) -> Floats:
         """The predictions before they are limited to 1 to 5."""

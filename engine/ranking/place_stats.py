@@ -13,6 +13,7 @@ from engine.core.dataset import Ratings, rating_matrix
 from engine.core.geo import distance_km
 from engine.core.matrices import entry_rows, sum_by
 from engine.models.base import Tables, columns_of
+from engine.models.scales import Scales
 from engine.ranking.ease import fit_ease
 from engine.ranking.embeddings import DIMENSIONS, Embeddings, fit_vectors
 from engine.ranking.zones import find_regions, find_zones, link_zones, zone_centres
@@ -54,7 +55,7 @@ class PlaceStats:
             fit_vectors(visits, regions, size, seed), np.append(region[zone], np.int32(-1))
         )
         ease = fit_ease(visits, regions, size)
-        reviews = visits.sum(axis=0) + unseen
+        reviews = (visits.sum(axis=0) + unseen) * Scales.of(catalogue).review_worth
         popularity = np.log1p(reviews)
         # Someone cared enough to add an added place, so it is taken to be better known than most.
         popularity = np.append(popularity, np.quantile(popularity, 0.75)).astype(np.float32)

@@ -30,7 +30,7 @@ def choose_questions(
     """Up to `count` of `rows`, no two of one chain. `weights` is the person's, (signals, 1)."""
     stats, places, zones = visits.stats, visits.places, visits.zones
     emphasis = [[QUESTION_EMPHASIS.get(signal.name, QUESTION_OTHER_EMPHASIS)] for signal in SIGNALS]
-    signals = visits.signals(rows, places.crowd.take(rows)[:, None])
+    signals = visits.signals(rows, places.baseline(rows)[:, None])
     scores = combine(signals, weights * emphasis)[:, 0]
     _, zone, lift = entries(stats.zone_links, zones.take(passed[-RECENT_PASSES:]))
     scores -= PASSED_ZONE_WEIGHT * sum_by(zone, np.log(lift), len(stats.region))[zones.take(rows)]

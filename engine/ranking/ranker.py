@@ -11,9 +11,8 @@ from engine.core.dataset import Ratings
 from engine.core.matrices import Stacked, batches, spans
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
-from engine.models.people import People
 from engine.ranking.estimate import Estimator
-from engine.ranking.interface import RatingModel
+from engine.ranking.interface import FittedPerson, RatingModel
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import INDEX, VisitProfile, combine
 from engine.ranking.similar import similar_places
@@ -52,8 +51,8 @@ class Ranker:
     def estimator(self) -> Estimator:
         return Estimator(self.stats, self.model.features())
 
-    def visits(self, people: People, added: Catalogue = NONE_ADDED) -> VisitProfile:
-        return VisitProfile(self.stats, self.model.features(added), self._zones(added), people)
+    def visits(self, person: FittedPerson, added: Catalogue) -> VisitProfile:
+        return VisitProfile(self.stats, person.features, self._zones(added), person.people)
 
     def top(self, reviewers: Ints, count: int = 10) -> Ints:
         """(reviewers, count): the head of each one's order, without what they rated in training.
@@ -63,7 +62,9 @@ class Ranker:
         rows, lists = np.arange(len(self.model.catalogue)), []
         for batch in batches(len(reviewers), 1 + CELLS // len(rows)):
             people = self.model.people(reviewers[batch])
-            visits = self.visits(people)
+            visits = VisitProfile(
+                self.stats, self.model.features(), self._zones(NONE_ADDED), people
+            )
             signals = visits.signals(rows, self.model.predict_grid(people, rows))
             scores = combine(signals, visits.weights(self.blend)).T.copy()
             rated = spans(people.person, np.arange(len(people)))

@@ -38,7 +38,12 @@ class Scorer:
         return self._other is None
 
     def predict(self, rows: Ints) -> Floats:
-        return self._predictor.predict(rows)
+        predicted, shifts = self._predictor.predict(rows), self._history.shifts
+        return (predicted + shifts.take(rows)).clip(1, 5) if self._other and shifts else predicted
+
+    def comparable(self, rows: Ints) -> Floats:
+        """Predictions to sort by: on one scale for all sources, and not limited to 5."""
+        return self._person.features.on_common_scale(rows, self._unclipped(rows))
 
     def chances(self, rows: Ints, predicted: Floats | None = None) -> Floats:
         """(rows, 5): the chance of each star. Pass their predictions if they are at hand."""
@@ -47,9 +52,8 @@ class Scorer:
     def rank_score(self, rows: Ints) -> Floats:
         """The order of a list, higher first. A row's value does not depend on the other rows."""
         rows = rows.astype(np.intp, copy=False)
-        # Not yet limited to 5, so that a generous person's best places do not all tie.
-        predicted = self.predict(rows) if self._other else self._person.unclipped(rows)
-        return combine(self._visits.signals(rows, predicted[:, None]), self._weights)[:, 0]
+        signals = self._visits.signals(rows, self._unclipped(rows)[:, None])
+        return combine(signals, self._weights)[:, 0]
 
     def estimate(self, rows: Ints) -> Floats:
         """Roughly `rank_score`, and much quicker for thousands of rows. Use it to shortlist."""
@@ -82,6 +86,10 @@ class Scorer:
         suspects = [explanation.rated[:EXPLAINED_RATINGS] for explanation in explanations]
         return list(self._explain_by_omission(self._other, rows, suspects))
 
+    def _unclipped(self, rows: Ints) -> Floats:
+        """Not yet limited to 5, so that a generous person's best places do not all tie."""
+        return self.predict(rows) if self._other else self._person.unclipped(rows)
+
     def _explain_by_omission(
         self, model: Model, rows: Ints, suspects: list[Ints]
     ) -> Iterator[Explanation]:
@@ -95,12 +103,15 @@ class Scorer:
             return model.add(fewer).predict(rows)
 
         crowds = model.add(History(added=history.added)).predict(rows).tolist()
+        alone = self._predictor.predict(rows).tolist()
         for at, predicted in enumerate(self.predict(rows).tolist()):
-            effects = np.array([predicted - without(place)[at] for place in suspects[at].tolist()])
+            effects = np.array([alone[at] - without(place)[at] for place in suspects[at].tolist()])
             order = np.argsort(-np.abs(effects), kind="stable")
-            generosity = predicted - crowds[at] - float(effects.sum())
-            rated = suspects[at][order]
-            yield Explanation(predicted, crowds[at], generosity, 0.0, rated, effects[order], 0.0)
+            generosity = alone[at] - crowds[at] - float(effects.sum())
+            rated, server = suspects[at][order], predicted - alone[at]
+            yield Explanation(
+                predicted, crowds[at], generosity, 0.0, rated, effects[order], 0.0, server
+            )
 
     @cached_property
     def _person(self) -> FittedPerson:
@@ -112,7 +123,7 @@ class Scorer:
 
     @cached_property
     def _visits(self) -> VisitProfile:
-        return self._ranker.visits(self._person.people, self._history.added)
+        return self._ranker.visits(self._person, self._history.added)
 
     @cached_property
     def _weights(self) -> Floats:

@@ -67,7 +67,8 @@ class VisitProfile:
         """Each by name, broadcasting to (rows, people). One that is 0 throughout is left out."""
         stats, places, listed = self.stats, self.places, self.stats.listed(rows)
         popularity = stats.popularity.take(listed)[:, None]
-        crowd = (places.crowd.take(rows) - NEUTRAL_STARS).astype(np.float32)[:, None]
+        crowd = (places.merit(rows) - NEUTRAL_STARS).astype(np.float32)[:, None]
+        predicted = places.on_common_scale(rows, predicted)
         # Roughly the odds of a bad meal, so a low prediction costs more than a high one gains.
         yield "safe", -np.exp(NEUTRAL_STARS - np.maximum(predicted, 1), dtype=np.float32)
         yield "crowd", crowd

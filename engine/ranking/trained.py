@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -9,9 +10,12 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
 from engine.core.dataset import Dataset, History
 from engine.core.errors import ForkcastError
+from engine.core.tallies import Evidence
 from engine.models.base import Model
 from engine.models.default import Default
+from engine.models.people import People
 from engine.models.registry import model_class
+from engine.models.scales import Scales
 from engine.ranking import Ranker, Scorer
 from engine.ranking.blend import fit_blend
 from engine.store.catalogue import RatingReader, read_dataset
@@ -63,6 +67,10 @@ class Trained:
                 other = kind.from_tables(files.enter_context(closing(own)), catalogue)
             return cls(stored.info, model, ranker, other, files.pop_all())
 
+    @cached_property
+    def scales(self) -> Scales:
+        return Scales.of(self._model.catalogue)
+
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return (self._other or self._model).predict(reviewers, places)
 
@@ -75,9 +83,17 @@ class Trained:
         """The places most like one, best first."""
         return self._ranker.similar(row, added)
 
+    def evidence(self, people: People, added: Catalogue) -> Evidence:
+        """What members' ratings say of each place's quality."""
+        return self._model.evidence(people, added)
+
+    def is_guess(self, row: int) -> bool:
+        """Whether the data has neither an average nor a review of a place."""
+        return bool(self._model.guessed.take(row, mode="clip"))
+
     def scorer(self, history: History) -> Scorer:
-        stated = history.liked or history.disliked
-        if len(history.places) or stated or history.added or history.reviewer is not None:
+        particular = history.liked or history.disliked or history.added or history.shifts
+        if len(history.places) or particular or history.reviewer is not None:
             return Scorer(self._ranker, history, self._other)
         return self._stranger
 

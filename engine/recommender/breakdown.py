@@ -12,7 +12,7 @@ CITED = 3
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    kind: Literal["generosity", "stated", "rating", "others", "limit"]
+    kind: Literal["server", "generosity", "stated", "rating", "others", "limit"]
     stars: float
     row: int = -1
     """The place of the rating that is cited."""
@@ -33,6 +33,7 @@ def break_down(profile: Profile, row: int) -> Breakdown:
     (whole,) = profile.scorer.explain(rows)
     cited = zip(whole.rated[:CITED].tolist(), whole.effects[:CITED].tolist(), strict=True)
     exact = [
+        Part("server", whole.server),
         Part("generosity", whole.generosity),
         Part("stated", whole.stated),
         *(Part("rating", effect, rated) for rated, effect in cited),

@@ -1,7 +1,7 @@
 """The views and profiles in recent use, kept until what they were built from changes."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from cachetools import LRUCache
@@ -10,6 +10,7 @@ from engine.core.catalogue import View
 from engine.core.members import Correction, Holdings, Member, Server
 from engine.recommender.profile import Profile
 from engine.recommender.recommender import Recommender
+from engine.recommender.sharers import CrowdCache
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 
@@ -37,22 +38,75 @@ def _profile_size(entry: tuple[int, Profile]) -> int:
     """Its view counts too, as that may be a superseded one which nothing else holds."""
     profile = entry[1]
     held = len(profile.holdings.ratings) + len(profile.holdings.wants)
-    return _PROFILE + _RATING * held + _CORRECTION * len(profile.view.added)
+    shifts = profile.history.shifts.stars.nbytes
+    return _PROFILE + _RATING * held + _CORRECTION * len(profile.view.added) + shifts
 
 
 class ProfileCache:
     """One entry for each member and each server, for one recommender. Use it on the event loop."""
 
     def __init__(self, store: MemberStore) -> None:
-        self._store = store
+        self._store, self._crowds = store, CrowdCache(store)
         self._views: LRUCache[tuple[str | None, str | None], Corrected]
         self._views = LRUCache(VIEW_BYTES, _view_size)
         self._profiles: LRUCache[str, tuple[int, Profile]] = LRUCache(PROFILE_BYTES, _profile_size)
 
     async def view(
-        self, recommender: Recommender, server: Server, member: Member | None = None
+        self,
+        recommender: Recommender,
+        server: Server,
+        member: Member | None = None,
+        shared: bool = False,
     ) -> Corrected:
-        """The server's view, with `member`'s own corrections too if one is given."""
+        """The server's view, with `member`'s own corrections too if one is given.
+
+        With `shared`, the ratings that the server's members share are its crowd.
+        """
+        corrected = await self._corrected(recommender, server, member)
+        if not (shared and server.id and server.has_sharers):
+            return corrected
+        view = await self._crowds.view(recommender, server.id, corrected.view)
+        return replace(corrected, view=view)
+
+    async def profile(
+        self, recommender: Recommender, member: Member, view: View, reviewer: str | None = None
+    ) -> Profile:
+        # Members with nothing stored are all alike.
+        key = member.id if member.revision or reviewer else ""
+        revision, profile = self._profiles.get(key, (0, None))
+        if profile and revision != member.revision:
+            profile = None
+        if profile and profile.view is view:
+            return profile
+        self._profiles.pop(key, None)
+        if profile and replace(profile.view, crowd=view.crowd) == view:
+            built = profile.with_crowd(recommender.trained, view, key)
+        else:
+            del profile
+            build = partial(
+                recommender.profile, member.preferences, view=view, reviewer_id=reviewer, member=key
+            )
+            # With no revision the profile is shared, so it must take in no rating stored meanwhile.
+            built = await (
+                self._store.from_holdings(member.id, build)
+                if member.revision
+                else compute(build, Holdings())
+            )
+        with suppress(ValueError):  # It is larger than the whole cache.
+            self._profiles[key] = (member.revision, built)
+        return built
+
+    def forget(self, member: str) -> None:
+        self._crowds.forget(member)
+        for whose, (_, profile) in list(self._profiles.items()):
+            if whose == member or member in profile.view.crowd.members:
+                del self._profiles[whose]
+        for key in [key for key in self._views if key[1] == member]:
+            del self._views[key]
+
+    async def _corrected(
+        self, recommender: Recommender, server: Server, member: Member | None
+    ) -> Corrected:
         own = member if member and member.has_corrections else None
         plain = Corrected(recommender.loaded.plain_view)
         if not server.revision and own is None:
@@ -69,29 +123,3 @@ class ProfileCache:
         )
         self._views[key] = corrected = Corrected(view, corrections, revisions)
         return corrected
-
-    async def profile(
-        self, recommender: Recommender, member: Member, view: View, reviewer: str | None = None
-    ) -> Profile:
-        # Members with nothing stored are all alike.
-        key = member.id if member.revision or reviewer else ""
-        revision, profile = self._profiles.get(key, (0, None))
-        if profile and revision == member.revision and profile.view is view:
-            return profile
-        del profile
-        self._profiles.pop(key, None)
-        build = partial(recommender.profile, member.preferences, view=view, reviewer_id=reviewer)
-        # Without a revision the profile is shared, so it must take in no rating stored meanwhile.
-        built = await (
-            self._store.from_holdings(member.id, build)
-            if member.revision
-            else compute(build, Holdings())
-        )
-        with suppress(ValueError):  # It is larger than the whole cache.
-            self._profiles[key] = (member.revision, built)
-        return built
-
-    def forget(self, member: str) -> None:
-        self._profiles.pop(member, None)
-        for key in [key for key in self._views if key[1] == member]:
-            del self._views[key]

@@ -53,6 +53,7 @@ class Profile:
         preferences: Preferences,
         holdings: Holdings,
         reviewer: int | None = None,
+        member: str = "",
     ) -> Self:
         links = tuple(linker.row(rating.place, view) for rating in holdings.ratings)
         ratings = {
@@ -68,9 +69,15 @@ class Profile:
             disliked=preferences.disliked,
             added=view.added,
             reviewer=reviewer,
+            shifts=view.crowd.shifts(member),
         )
         scorer = trained.scorer(history)
         return cls(view, linker, preferences, holdings, links, ratings, wants, history, scorer)
+
+    def with_crowd(self, trained: Trained, view: View, member: str) -> Self:
+        """The same member in a view that differs from theirs only in its crowd."""
+        history = replace(self.history, shifts=view.crowd.shifts(member))
+        return replace(self, view=view, history=history, scorer=trained.scorer(history))
 
     @property
     def disliked(self) -> Ints:

@@ -1,15 +1,18 @@
 """One generation of data, loaded and ready to answer."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import msgspec
 import numpy as np
 
+from engine.core.arrays import Floats
 from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY, History
 from engine.core.errors import ForkcastError
 from engine.core.members import Holdings, Member, Preferences, Rating, Server, Snapshot
 from engine.models.neighbors import SimilarReviewers, similar_reviewers
+from engine.models.scales import average_ranks
 from engine.ranking.trained import Trained
 from engine.recommender.loaded import LoadedCatalogue
 from engine.recommender.profile import Profile, rows_of
@@ -72,8 +75,12 @@ class Recommender:
         holdings: Holdings,
         view: View | None = None,
         reviewer_id: str | None = None,
+        member: str = "",
     ) -> Profile:
-        """With `reviewer_id`, that reviewer's ratings in the data set come before the member's."""
+        """With `reviewer_id`, that reviewer's ratings in the data set come before the member's.
+
+        `member` is their id, which keeps their own ratings out of the view's crowd.
+        """
         reviewer = None
         if reviewer_id is not None:
             reviewer = int(self.reader.reviewer_rows([reviewer_id])[0])
@@ -85,7 +92,7 @@ class Recommender:
             holdings = msgspec.structs.replace(holdings, ratings=ratings)
         view = view or self.loaded.plain_view
         return Profile.build(
-            self.trained, self.loaded.linker, view, preferences, holdings, reviewer
+            self.trained, self.loaded.linker, view, preferences, holdings, reviewer, member
         )
 
     def reviewer_history(self, reviewer: int) -> History:
@@ -138,9 +145,16 @@ class Recommender:
 
     def has_crowd(self, view: View, row: int) -> bool:
         """Whether anyone's opinion stands behind a prediction for this place."""
-        if view.place(row).average is not None:
-            return True
-        return row < len(self.catalogue) and self.info.ratings > 0
+        return not self.trained.is_guess(row) or bool(view.crowd.raters([row]))
+
+    def average_rank(self, row: int) -> float | None:
+        """The share of its source's places with a lower average; None if it has no average."""
+        rated = row < len(self.catalogue) and self.catalogue.places[row].average is not None
+        return float(self._average_ranks[row]) if rated else None
+
+    @cached_property
+    def _average_ranks(self) -> Floats:
+        return average_ranks(self.catalogue, self.trained.scales)
 
     def _reviewer_ratings(self, reviewer: int) -> list[Rating]:
         theirs = self.reader.ratings_by(rows_of([reviewer])).latest()

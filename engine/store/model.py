@@ -36,7 +36,9 @@ CREATE TABLE training (
     member_ratings INTEGER NOT NULL,
     rmse REAL,
     average_rmse REAL,
-    loses_to_average INTEGER NOT NULL
+    loses_to_average INTEGER NOT NULL,
+    last_serial INTEGER NOT NULL,
+    from_messages INTEGER NOT NULL
 );
 CREATE TABLE categories (category INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE packed (
@@ -61,6 +63,10 @@ class ModelInfo:
     """The error of the place's plain average on the same ratings."""
     loses_to_average: bool
     """Whether the model is worse than that average by more than chance explains."""
+    last_serial: int = 0
+    """That of the newest member's rating that there was to train on."""
+    from_messages: bool = False
+    """Whether typed ratings were trained on."""
 
 
 class ModelWriter:
@@ -92,8 +98,8 @@ class ModelWriter:
         counts = info.seed, info.ratings, info.member_ratings
         accuracy = info.rmse, info.average_rmse, info.loses_to_average
         self._connection.execute(
-            "INSERT INTO training VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (info.trained_at.isoformat(), *counts, *accuracy),
+            "INSERT INTO training VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (info.trained_at.isoformat(), *counts, *accuracy, info.last_serial, info.from_messages),
         )
         self._connection.commit()
 
@@ -180,9 +186,14 @@ class ModelFile(Mapping[str, Columns]):
         rows = self._query("SELECT * FROM training")
         if not rows:
             raise self._unusable("training did not finish")
-        trained_at, seed, ratings, member_ratings, rmse, average_rmse, loses = rows[0]
+        trained_at, seed, ratings, member_ratings, rmse, average_rmse, loses, *learned = rows[0]
         when = datetime.fromisoformat(trained_at)
-        return ModelInfo(when, seed, ratings, member_ratings, rmse, average_rmse, bool(loses))
+        # 0.1.0 did not record these. Serials continue from the clock, in microseconds.
+        last_serial, messages = learned or (int(when.timestamp() * 1e6) * bool(member_ratings), 0)
+        accuracy = rmse, average_rmse, bool(loses)
+        return ModelInfo(
+            when, seed, ratings, member_ratings, *accuracy, last_serial, bool(messages)
+        )
 
     def _unpack(self, name: str) -> Columns:
         columns = {}

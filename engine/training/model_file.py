@@ -42,8 +42,13 @@ def train(
     members: Sequence[History] = (),
     seed: int = 0,
     progress: Progress = silent,
+    last_serial: int = 0,
+    from_messages: bool = False,
 ) -> ModelInfo:
-    """Write a new model file. Members' ratings improve places' scores and leave no other trace."""
+    """Write a new model file. Members' ratings improve places' scores and leave no other trace.
+
+    The last two arguments say which ratings `members` holds, as in `ModelInfo`.
+    """
     with closing(ModelWriter(target)) as writer, one_blas_thread():
         ratings, accuracy = _write_default(writer, data, members, seed, progress)
         progress("Comparing reviewers", 0)
@@ -52,7 +57,9 @@ def train(
         writer.write_categories(data.catalogue.categories)
         progress("Comparing reviewers", 1)
         member_ratings = sum(int((m.places < len(data.catalogue)).sum()) for m in members)
-        info = ModelInfo(datetime.now(UTC), seed, ratings, member_ratings, *accuracy)
+        info = ModelInfo(
+            datetime.now(UTC), seed, ratings, member_ratings, *accuracy, last_serial, from_messages
+        )
         writer.write_info(info)
     return info
 

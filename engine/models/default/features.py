@@ -9,16 +9,17 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import Stacked, sum_rows
 from engine.core.places import BROAD_CATEGORIES
+from engine.core.tallies import NO_SHIFTS, Shifts
 from engine.models.added import memberships
 from engine.models.default.variational import TERMS
 
 
 @dataclass(frozen=True, slots=True)
 class PlaceFeatures:
-    """A person's prediction is `crowd + matrix @ their weights`."""
+    """A person's prediction is `baseline(places) + matrix @ their weights`."""
 
     crowd: Stacked[Floats]
-    """(places,): the prediction for someone with no ratings."""
+    """(places,): the prediction for someone with no ratings, on the common scale."""
     matrix: Stacked[sparse.csr_array]
     """(places, features). The columns are TERMS for quality and factors, scaled so that people's
     weights on them are standard normal; one for each category; each chain; and each place."""
@@ -31,10 +32,15 @@ class PlaceFeatures:
     cuisine_sums: Floats
     """(categories + 1, 1 + TERMS + 1): the sums of crowd, terms and 1 over each cuisine's places,
     and lastly their means over all places."""
+    offset: Floats | None
+    """(places + 1,): what puts a prediction on the scale of the place's own average, if any is
+    not on the common scale."""
+    shifts: Shifts = NO_SHIFTS
+    """What one person's server adds."""
 
     @classmethod
     def build(
-        cls, catalogue: Catalogue, crowd: Floats, terms: Floats, stars: Floats
+        cls, catalogue: Catalogue, crowd: Floats, terms: Floats, stars: Floats, offset: Floats
     ) -> "PlaceFeatures":
         cuisines = _cuisines(catalogue, catalogue)
         matrix = _matrix(terms, cuisines, catalogue.chain, catalogue, first_row=0)
@@ -46,6 +52,7 @@ class PlaceFeatures:
             Stacked(catalogue.chain, catalogue.chain[:0]),
             np.pad(stars, ((0, 1), (0, 0))),
             np.vstack([cuisines.T @ own, own.mean(axis=0)]),
+            np.append(offset, 0) if offset.any() else None,
         )
 
     @property
@@ -55,6 +62,22 @@ class PlaceFeatures:
 
     def __len__(self) -> int:
         return len(self.crowd.top) + len(self.crowd.bottom)
+
+    def merit(self, places: Ints) -> Floats:
+        """What the crowd and the server make of these places, on the common scale."""
+        crowd = self.crowd.take(places)
+        return crowd + self.shifts.take(places) if self.shifts else crowd
+
+    def baseline(self, places: Ints) -> Floats:
+        """The same, each on the scale of its own average."""
+        merit = self.merit(places)
+        return merit if self.offset is None else merit + self.offset.take(places, mode="clip")
+
+    def on_common_scale(self, places: Ints, predicted: Floats) -> Floats:
+        """Predictions, with places along the first axis, made fit to compare across sources."""
+        if self.offset is None:
+            return predicted
+        return np.asarray(predicted.T - self.offset.take(places, mode="clip")).T
 
     def stars_of(self, places: Ints) -> Floats:
         return self.stars.take(places, axis=0, mode="clip")

@@ -1,6 +1,6 @@
 """What the factorisation learns from: the ratings, and what is known of both sides before them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -11,13 +11,17 @@ from engine.core.dataset import Dataset, Ratings, rating_matrix
 from engine.core.matrices import leading_directions
 from engine.core.places import FEATURES
 from engine.models.average import TYPICAL_STARS
-from engine.models.default.published import UnseenReviews
+from engine.models.default.published import UnseenReviews, unseen_reviews
+from engine.models.scales import Scales
 
 EMBEDDING = 16
 
 
 @dataclass(frozen=True, slots=True)
 class TrainingInputs:
+    """Stars here are on the common scale."""
+
+    scales: Scales
     mean: float
     ratings: sparse.csr_array
     """(reviewers, places): stars - mean."""
@@ -33,23 +37,29 @@ class TrainingInputs:
     """(reviewers, reviewers): the weight of each friendship, held in one direction only."""
 
 
-def training_inputs(
-    data: Dataset, ratings: Ratings, unseen: UnseenReviews, seed: int
-) -> TrainingInputs:
+def training_inputs(data: Dataset, ratings: Ratings, seed: int) -> TrainingInputs:
     """The inputs for learning from `ratings`, a part of `data` as `Ratings.latest` returns it."""
     catalogue, reviewers = data.catalogue, len(data.reviewers)
+    scales = Scales.of(catalogue)
+    unseen, stars = unseen_reviews(data), ratings.stars
+    if (excess := np.nan_to_num(catalogue.average - scales.common(catalogue.average))).any():
+        stars = stars - excess.astype(np.float32)[ratings.place]
+        unseen = replace(
+            unseen, mean=unseen.mean - excess, precision=unseen.precision * scales.slope**2
+        )
     mean = float(
-        (ratings.stars.sum(dtype=np.float64) + unseen.precision @ unseen.mean + TYPICAL_STARS)
+        (stars.sum(dtype=np.float64) + unseen.precision @ unseen.mean + TYPICAL_STARS)
         / (len(ratings) + unseen.precision.sum() + 1)
     )
     shape = reviewers, len(catalogue)
     visits = rating_matrix(ratings, np.ones(len(ratings)), shape)
     return TrainingInputs(
+        scales,
         mean,
-        rating_matrix(ratings, ratings.stars - mean, shape),
+        rating_matrix(ratings, stars - mean, shape),
         visits,
         unseen,
-        _measures(catalogue, visits, unseen, seed),
+        _measures(catalogue, visits, unseen.count, scales, seed),
         sparse.hstack([catalogue.membership, attributes(catalogue)], format="csr"),
         catalogue.chain,
         friend_matrix(data.friends, np.ones(len(data.friends)), reviewers),
@@ -80,14 +90,14 @@ def standardise(columns: Floats) -> Floats:
 
 
 def _measures(
-    catalogue: Catalogue, visits: sparse.csr_array, unseen: UnseenReviews, seed: int
+    catalogue: Catalogue, visits: sparse.csr_array, unseen: Floats, scales: Scales, seed: int
 ) -> Floats:
     activity, held = visits.sum(axis=1), visits.sum(axis=0)
     by_place = 1 / np.sqrt(held + 5)
     balanced = sparse.csr_array(visits * (1 / np.sqrt(activity + 2))[:, None] * by_place)
     # The first direction is only popularity, which has a measure of its own.
     embedding = leading_directions(balanced, EMBEDDING + 1, seed)[:, 1:] * by_place[:, None]
-    popularity = np.log1p(held + unseen.count)
+    popularity = np.log1p((held + unseen) * scales.review_worth)
     branches = np.where(
         catalogue.chain < 0, 1, np.bincount(catalogue.chain + 1)[catalogue.chain + 1]
     )

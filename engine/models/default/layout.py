@@ -17,6 +17,7 @@ STAR_COLUMNS = tuple(f"stars_{stars}" for stars in range(1, 6))
 
 def factor_tables(inputs: TrainingInputs, factors: Factors, ratings: Ratings) -> Tables:
     stars = star_counts(ratings.place, ratings.stars, len(factors.places))
+    crowd = inputs.mean + factors.member_mean[0] + factors.places @ factors.member_mean[1:]
     return {
         "constants": {
             "mean": np.array([inputs.mean]),
@@ -32,6 +33,7 @@ def factor_tables(inputs: TrainingInputs, factors: Factors, ratings: Ratings) ->
             "quality_variance": factors.quality_variance,
             **dict(zip(STAR_COLUMNS, stars.T, strict=True)),
             "unseen_reviews": inputs.unseen.count,
+            "scale_offset": inputs.scales.shown(crowd) - crowd,
         },
         "reviewers": columns_of(factors.reviewers, TERM_COLUMNS, "reviewer"),
         "ratings": {"reviewer": ratings.reviewer, "place": ratings.place, "stars": ratings.stars},

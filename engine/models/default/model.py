@@ -1,16 +1,18 @@
 """The default model behind the common interface."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.blas import one_blas_thread
 from engine.core.catalogue import NONE_ADDED, Catalogue
 from engine.core.dataset import Dataset, History, Ratings
 from engine.core.matrices import batches, sum_by
+from engine.core.tallies import Evidence
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
 from engine.models.default.chances import INPUTS, fit_head, regression_inputs, star_chances
@@ -24,7 +26,6 @@ from engine.models.default.layout import (
 )
 from engine.models.default.posterior import Posterior, Variances, fit_posterior
 from engine.models.default.predictor import DefaultPredictor
-from engine.models.default.published import unseen_reviews
 from engine.models.default.variational import SWEEPS, TERMS, factorise
 from engine.models.people import MEMBER, People
 from engine.models.settings import resolve
@@ -36,6 +37,11 @@ HEAD_REVIEWERS = 8000
 HEAD_MEMBERS = 1500
 MEMBER_WEIGHT = 40
 """A member's ratings together count for at most this many in what is learned about places."""
+MEMBER_REVIEWS = 4
+"""One member's rating counts for at most this many of a place's reviews."""
+GENEROSITY_DAMPING = 5
+ADDED_VARIANCE = 0.2
+"""Of an added place's quality."""
 
 
 class Default:
@@ -60,7 +66,16 @@ class Default:
         terms = np.column_stack([np.ones(len(catalogue)), matrix_of(places, PLACE_COLUMNS)])
         crowd = constants["mean"] + terms @ self._member_mean
         stars = matrix_of(places, STAR_COLUMNS).astype(np.float32)
-        self._features = PlaceFeatures.build(catalogue, crowd, terms @ self._scale, stars)
+        offset = np.asarray(places.get("scale_offset", 0), dtype=np.float64)
+        self._features = PlaceFeatures.build(catalogue, crowd, terms @ self._scale, stars, offset)
+        unseen = np.where(
+            np.isfinite(catalogue.average), np.maximum(places["unseen_reviews"], 1), 0
+        )
+        reviews = stars.sum(axis=1) + unseen
+        self.guessed: Bools = np.append(reviews == 0, True)
+        """(places + 1,): it has neither an average nor a review. The last is for added places."""
+        known = np.maximum(1 / places["quality_variance"], reviews / MEMBER_REVIEWS)
+        self._known = np.append(known, 1 / ADDED_VARIANCE)
         self._head = matrix_of(tables["chance_head"], STAR_COLUMNS)
         self._with_added = AddedCache[PlaceFeatures]()
 
@@ -75,13 +90,13 @@ class Default:
     ) -> tuple[Self, Self, ValidationSplit]:
         """Returns the model, a second one fitted on `validation.kept` alone, and `validation`."""
         sweeps = int(resolve(cls.name, {"sweeps": SWEEPS}, settings)["sweeps"])
-        ratings, unseen = data.ratings.latest(), unseen_reviews(data)
+        ratings = data.ratings.latest()
         validation = ValidationSplit.split(ratings, seed)
         kept = validation.kept
         with one_blas_thread():
-            inner = cls.from_inputs(training_inputs(data, kept, unseen, seed), kept, data, sweeps)
+            inner = cls.from_inputs(training_inputs(data, kept, seed), kept, data, sweeps)
             head = inner._fit_head(validation, seed)
-            inputs = training_inputs(data, ratings, unseen, seed)
+            inputs = training_inputs(data, ratings, seed)
             return cls.from_inputs(inputs, ratings, data, sweeps, head), inner, validation
 
     @classmethod
@@ -129,6 +144,8 @@ class Default:
 
     def add(self, history: History) -> DefaultPredictor:
         features = self.features(history.added)
+        if history.shifts:
+            features = replace(features, shifts=history.shifts)
         posterior = self._posterior(People.of_histories([history], self.catalogue), features)
         return DefaultPredictor(features, posterior, self._head)
 
@@ -147,26 +164,36 @@ class Default:
         """(places,): how many reviews the source counts that the catalogue does not hold."""
         return np.asarray(self._tables["places"]["unseen_reviews"], dtype=np.float64)
 
+    def evidence(self, people: People, added: Catalogue = NONE_ADDED) -> Evidence:
+        """What members' ratings say of each place's quality, after each one's own generosity."""
+        surprise = people.stars - self.features(added).baseline(people.place)
+        surprise -= (people.total(surprise) / (people.counts + GENEROSITY_DAMPING))[people.person]
+        weight = np.minimum(1, MEMBER_WEIGHT / people.counts[people.person]) / self._usual.noise
+        known = self._known.take(people.place, mode="clip")
+        return Evidence(people.person, people.place, surprise, weight, known)
+
     def with_members(self, members: Sequence[History]) -> Self:
         """The model with each place's quality moved by members' ratings, and nothing else of them.
 
-        The step is the posterior update for quality alone, after each member's own generosity.
+        The step is the posterior update for quality alone.
         """
         if not members:
             return self
         size, people = len(self.catalogue), People.of_histories(members, self.catalogue)
         listed = people.place < size
-        people = People(
-            people.reviewer, people.person[listed], people.place[listed], people.stars[listed]
+        given = self.evidence(
+            People(
+                people.reviewer, people.person[listed], people.place[listed], people.stars[listed]
+            )
         )
-        residual = people.stars - self._features.crowd.take(people.place)
-        residual -= (people.total(residual) / (people.counts + 5))[people.person]
-        weight = np.minimum(1, MEMBER_WEIGHT / people.counts[people.person]) / self._usual.noise
-        places = self._tables["places"]
-        precision = 1 / places["quality_variance"] + sum_by(people.place, weight, size)
-        quality = places["quality"] + sum_by(people.place, weight * residual, size) / precision
-        moved = {"places": {**places, "quality": quality}}
-        return type(self)({**self._tables, **moved}, self.catalogue)
+        places, weight = self._tables["places"], sum_by(given.place, given.weight, size)
+        precision = self._known[:-1] + weight
+        moved = {
+            "quality": places["quality"]
+            + sum_by(given.place, given.weight * given.surprise, size) / precision,
+            "quality_variance": np.where(weight > 0, 1 / precision, places["quality_variance"]),
+        }
+        return type(self)({**self._tables, "places": {**places, **moved}}, self.catalogue)
 
     def _posterior(self, people: People, features: PlaceFeatures) -> Posterior:
         trained = np.zeros((len(people), TERMS))

@@ -61,14 +61,14 @@ class Posterior:
         weights = np.zeros((self.width, len(self.people)))
         weights[feature, person] = self.weights
         predicted = features.matrix.multiply(places, weights)
-        predicted += features.crowd.take(places)[:, None]
+        predicted += features.baseline(places)[:, None]
         return predicted
 
     def pairs(self, features: PlaceFeatures, persons: Ints, places: Ints) -> Floats:
         """Like `grid`, for (person, place) pairs."""
         pair, feature, value = features.matrix.entries(places)
         slot, held = self.find(persons[pair].astype(np.int64) * self.width + feature)
-        return features.crowd.take(places) + sum_by(
+        return features.baseline(places) + sum_by(
             pair, value * self.weights[slot] * held, len(places)
         )
 
@@ -100,7 +100,7 @@ def fit_posterior(
     which = (feature >= TERMS) & (feature < first_chain)
     shifts = cuisine_shifts(people, rating[which], rated[which], value[which], owner)
 
-    residual = people.stars - features.crowd.take(people.place)
+    residual = people.stars - features.baseline(people.place)
     centred = residual - (people.total(residual) / (people.counts + 2))[people.person]
     noise = (NOISE_WEIGHT * usual.noise + people.total(centred**2)) / (NOISE_WEIGHT + people.counts)
     variance = np.where(slot_feature < first_chain, usual.cuisine, CHAIN_VARIANCE)

@@ -47,7 +47,7 @@ class DefaultPredictor:
     def explain(self, places: Ints) -> list[Explanation]:
         """Each prediction, split into its terms. With x the place's features, it is
 
-            crowd + x . prior + sum over ratings j of ((x V x_j) dual_j + x . shift_j)
+            baseline + x . prior + sum over ratings j of ((x V x_j) dual_j + x . shift_j)
 
         The first feature is the same for every place, so its part is the person's generosity.
         """
@@ -56,8 +56,8 @@ class DefaultPredictor:
         slot, held = posterior.find(feature)
         x = np.zeros((count, len(posterior.slots)))
         x[place[held], slot[held]] = value[held]
-        crowd = features.crowd.take(places)
-        unclipped = crowd + x @ posterior.weights
+        baseline, server = features.baseline(places), features.shifts.take(places)
+        unclipped = baseline + x @ posterior.weights
         predicted = unclipped.clip(1, 5)
 
         # The first TERMS slots are the terms, where only a reviewer has a prior.
@@ -72,9 +72,10 @@ class DefaultPredictor:
         return list(
             map(
                 Explanation,
-                *(part.tolist() for part in (predicted, crowd, generosity, stated)),
+                *(part.tolist() for part in (predicted, baseline - server, generosity, stated)),
                 posterior.people.place[order],
                 effects[np.arange(count)[:, None], order],
                 (predicted - unclipped).tolist(),
+                server.tolist(),
             )
         )

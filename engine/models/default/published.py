@@ -7,6 +7,7 @@ import numpy as np
 from engine.core.arrays import Bools, Floats
 from engine.core.dataset import Dataset
 from engine.core.matrices import sum_by
+from engine.models.scales import Scales
 
 RATING_VARIANCE = 1.4
 DRIFT_VARIANCE = 0.01
@@ -23,6 +24,7 @@ class UnseenReviews:
 
     count: Floats
     mean: Floats
+    """On the scale of its own source."""
     precision: Floats
     """1 / the variance of `mean` as a measure of the place; 0 where nothing is known."""
 
@@ -42,7 +44,8 @@ def unseen_reviews(data: Dataset) -> UnseenReviews:
     published = np.where(uncounted, ASSUMED_COUNT, catalogue.review_count).astype(np.float64)
     count = np.maximum(published - held, 0)
 
-    step = 0.5 if np.all(average * 2 == np.rint(average * 2)) else 0.1
+    source = Scales.of(catalogue).source
+    step = np.where(np.isin(source, source[average * 2 != np.rint(average * 2)]), 0.1, 0.5)
     divisor = np.maximum(count, 1)
     # A published 5 was rounded up to, and a 1 down to.
     mean = (np.clip(average, 1 + step / 4, 5 - step / 4) * published - held_sum) / divisor

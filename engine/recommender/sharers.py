@@ -1,0 +1,123 @@
+"""A server as its own crowd: its sharing members' ratings, linked once and kept tallied."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from weakref import WeakValueDictionary
+
+import numpy as np
+from cachetools import LRUCache
+
+from engine.core.arrays import Bools, Floats, Ints
+from engine.core.catalogue import View
+from engine.core.members import ADDED, Holdings
+from engine.core.tallies import ServerCrowd
+from engine.models.people import MEMBER, People
+from engine.recommender.recommender import Recommender
+from engine.recommender.worker import compute
+from engine.store.members import MemberStore
+
+# Estimates, in bytes, of what a cache entry keeps alive.
+_SHARER, _RATING = 1000, 80
+CROWD_BYTES = 100_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Sharer:
+    """One member's newest rating of each place."""
+
+    places: Ints
+    stars: Floats
+    untrained: Bools
+    """The model has not learned from it."""
+    added: dict[str, float]
+    """Their stars for added places, by id, as those have other rows in each view."""
+
+    def seen_in(self, view: View) -> "Sharer":
+        """With the view's added places among `places`."""
+        stars = {row: s for key, s in self.added.items() if (row := view.row_of(key)) is not None}
+        if not stars:
+            return self
+        untrained = np.append(self.untrained, [True] * len(stars))
+        return Sharer(
+            np.append(self.places, [*stars]),
+            np.append(self.stars, [*stars.values()]),
+            untrained,
+            {},
+        )
+
+
+def link(recommender: Recommender, holdings: Holdings) -> Sharer:
+    loaded, model = recommender.loaded, recommender.trained.info
+    linked = ((loaded.linker.row(r.place, loaded.plain_view), r) for r in holdings.ratings)
+    newest = {row: rating for row, rating in linked if row is not None}
+    untrained = [
+        rating.serial > model.last_serial or (rating.given == "message" and not model.from_messages)
+        for rating in newest.values()
+    ]
+    return Sharer(
+        np.array([*newest], dtype=np.int64),
+        np.array([rating.stars for rating in newest.values()], dtype=np.float64),
+        np.array(untrained, dtype=np.bool_),
+        {r.place.id: r.stars for r in holdings.ratings if r.place.source == ADDED},
+    )
+
+
+def with_crowd(recommender: Recommender, view: View, sharers: dict[str, Sharer]) -> View:
+    """`view` with these members, of whom there is at least one, as its crowd."""
+    each = [sharer.seen_in(view) for sharer in sharers.values()]
+    people = People(
+        np.full(len(each), MEMBER),
+        np.repeat(np.arange(len(each)), [len(sharer.places) for sharer in each]),
+        np.concatenate([sharer.places for sharer in each]),
+        np.concatenate([sharer.stars for sharer in each]),
+    )
+    evidence = recommender.trained.evidence(people, view.added)
+    weight = evidence.weight * np.concatenate([sharer.untrained for sharer in each])
+    return replace(view, crowd=ServerCrowd([*sharers], replace(evidence, weight=weight)))
+
+
+@dataclass(frozen=True, slots=True)
+class _Tallied:
+    revisions: dict[str, int]
+    sharers: dict[str, Sharer]
+    without_crowd: View
+    view: View
+
+
+def _size(tallied: _Tallied) -> int:
+    return _SHARER * len(tallied.sharers) + _RATING * len(tallied.view.crowd)
+
+
+class CrowdCache:
+    """One entry for each server, for one recommender. Use it on the event loop."""
+
+    def __init__(self, store: MemberStore) -> None:
+        self._store = store
+        self._servers: LRUCache[str, _Tallied] = LRUCache(CROWD_BYTES, _size)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def view(self, recommender: Recommender, server: str, view: View) -> View:
+        """`view` with the server's crowd as it is now. Only changed members' ratings are read."""
+        if not (revisions := await self._store.sharing.revisions(server)):
+            self._servers.pop(server, None)
+            return view
+        async with self._locks.setdefault(server, asyncio.Lock()):
+            old = self._servers.get(server) or _Tallied({}, {}, view, view)
+            if old.revisions == revisions and old.without_crowd is view:
+                return old.view
+            sharers = {
+                member: old.sharers[member]
+                if old.revisions.get(member) == revision
+                else await self._store.from_holdings(member, partial(link, recommender))
+                for member, revision in revisions.items()
+            }
+            tallied = await compute(with_crowd, recommender, view, sharers)
+            with suppress(ValueError):  # It is larger than the whole cache.
+                self._servers[server] = _Tallied(revisions, sharers, view, tallied)
+            return tallied
+
+    def forget(self, member: str) -> None:
+        for server in [key for key, tallied in self._servers.items() if member in tallied.sharers]:
+            del self._servers[server]
