@@ -81,6 +81,15 @@ def known_users(data: Dataset, seed: int = 0, share: float = TEST_SHARE) -> Spli
     return Split(replace(blind(data), ratings=kept), withheld)
 
 
+def later_ratings(data: Dataset, day: int) -> Split:
+    """Train on the ratings before `day`. Test on later first visits, by and to those seen by then."""
+    ratings = data.ratings
+    before, after = ratings.take(ratings.day < day), ratings.take(ratings.day >= day).latest()
+    seen = np.isin(after.reviewer, before.reviewer) & np.isin(after.place, before.place)
+    test = after.take(seen & ~among(after.reviewer, after.place, before.latest()))
+    return Split(replace(blind(data), ratings=before), test)
+
+
 def new_members(data: Dataset, seed: int = 0, limit: int | None = None) -> NewcomerSplit:
     """Take a quarter of the reviewers with 15 or more ratings, or `limit`, out of training."""
     latest = data.ratings.latest()
