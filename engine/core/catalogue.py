@@ -75,13 +75,23 @@ class View:
     """Rows that they reported closed."""
     crowd: ServerCrowd = NO_CROWD
     """The ratings that the server's members share."""
+    edited: Catalogue = NONE_ADDED
+    """Places of the catalogue whose cuisine or price they filled in, as they now are."""
 
     def __len__(self) -> int:
         return len(self.catalogue) + len(self.added)
 
+    @property
+    def edited_rows(self) -> list[int]:
+        """The row that each edited place stands in for."""
+        return [self.catalogue.row_of[place.id] for place in self.edited.places]
+
     def place(self, row: int) -> Place:
         places = self.catalogue.places
-        return places[row] if row < len(places) else self.added.places[row - len(places)]
+        if row >= len(places):
+            return self.added.places[row - len(places)]
+        edited = self.edited.row_of.get(places[row].id)
+        return places[row] if edited is None else self.edited.places[edited]
 
     def row_of(self, place_id: str) -> int | None:
         if (added := self.added.row_of.get(place_id)) is not None:
@@ -96,5 +106,9 @@ class View:
         added = getattr(self.added, name)
         if name in ("chain", "metro"):
             added = np.full_like(added, -1)
-        values: Floats = Stacked(getattr(self.catalogue, name), added).take(rows)
+        own = getattr(self.catalogue, name)
+        if name == "price" and self.edited:
+            own = own.copy()
+            own[self.edited_rows] = self.edited.price
+        values: Floats = Stacked(own, added).take(rows)
         return values

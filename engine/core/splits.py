@@ -82,7 +82,7 @@ def known_users(data: Dataset, seed: int = 0, share: float = TEST_SHARE) -> Spli
 
 
 def later_ratings(data: Dataset, day: int) -> Split:
-    """Train on the ratings before `day`. Test on later first visits, by and to those seen by then."""
+    """Train on the ratings before `day`. Test on new pairs of reviewers and places seen by then."""
     ratings = data.ratings
     before, after = ratings.take(ratings.day < day), ratings.take(ratings.day >= day).latest()
     seen = np.isin(after.reviewer, before.reviewer) & np.isin(after.place, before.place)

@@ -133,7 +133,10 @@ def test_members_change_places_quality_and_nothing_else(tmp_path):
     assert info == read_info(helped)
     assert info.member_ratings == 2
     before, after = numbers(alone), numbers(helped)
-    assert [key for key in after if after[key] != before[key]] == [("places", "quality")]
+    assert [key for key in after if after[key] != before[key]] == [
+        ("places", "quality"),
+        ("places", "quality_variance"),
+    ]
     assert os.name == "nt" or helped.stat().st_mode & 0o077 == 0
 
 
