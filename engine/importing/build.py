@@ -19,13 +19,13 @@ from engine.core.selection import Selection, TableOptions
 from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.narrowing import check_selection
-from engine.importing.ratings import PlaceKeys, RatingColumns, to_seconds
+from engine.importing.ratings import PlaceKeys, RatingColumns, times_of
 from engine.importing.summary import ImportSummary
 from engine.importing.text_indexing import Texts
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
 from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
-from engine.sources.registry import SOURCES
+from engine.sources.registry import GOOGLE, SOURCES
 from engine.sources.tables.header import same_heading
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
@@ -128,6 +128,8 @@ class _Import:
         self._newest = 0
         self._last_archive = False
         self._ratings_read = self._rating_files = 0
+        self._may_repeat = False
+        self._descriptions: list[tuple[str, list[Tip]]] = []
 
     def read_all(self, files: list[tuple[FileKind, StoredFile]], progress: Progress) -> None:
         total = sum(stored.size for _, stored in files) or 1
@@ -150,11 +152,16 @@ class _Import:
     def write(self, progress: Progress, source: str | None) -> list[Place]:
         summary = self.summary
         progress("Writing the catalogue", 0.0)
+        for name, tips in self._descriptions:
+            if tips:
+                self._texts.add_tips(*self._wanted(tips, name, archived=False)[:2])
         places = self.listings.finish()
         if source:
             places = [replace(place, source=source) for place in places]
         row_of_key = self._keys.rows()
-        reviewers, ratings, row_of_number = self._ratings.finish(row_of_key, self._rating_files > 1)
+        reviewers, ratings, row_of_number = self._ratings.finish(
+            row_of_key, places, self._may_repeat
+        )
         friends = self._friendships.finish(row_of_number)
         progress("Writing the catalogue", 0.2)
         self._writer.write_places(places)
@@ -165,8 +172,11 @@ class _Import:
         summary.metros = len({place.metro for place in places})
         summary.reviewers, summary.ratings = len(reviewers), len(ratings)
         summary.friendships = len(friends)
-        repeats = self._ratings.repeats
-        summary.left_out["rating", _ELSEWHERE] = self._ratings_read - len(ratings) - repeats
+        repeats, foreign = self._ratings.repeats, self._ratings.other_scale
+        summary.left_out["rating", _ELSEWHERE] = (
+            self._ratings_read - len(ratings) - repeats - foreign
+        )
+        summary.left_out["rating", "of places that show another source's average"] = foreign
         summary.left_out["rating", "listed more than once"] = repeats
         credits = (SOURCES[name].credit for name in sorted(self.listings.sources))
         summary.attribution = " · ".join(filter(None, credits))
@@ -198,14 +208,18 @@ class _Import:
         self.summary.reports.append(file.report)
         if file.kind is FileKind.PLACES:
             found = file.places()
-            self.listings.add(name, found.places)
+            self.listings.add(name, file.source, found.places)
+            self._descriptions.append((name, list(found.descriptions)))
+            self.summary.left_out.update({("place", why): n for why, n in found.dropped.items()})
             self.summary.left_out["map feature", "with no name"] += found.nameless
-            self.data_date = max(filter(None, (self.data_date, found.exported)), default=None)
+            dates = (self.data_date, found.exported, file.source.collected)
+            self.data_date = max(filter(None, dates), default=None)
             yield
         elif file.kind is FileKind.REVIEWS:
             if self._last_archive and len(self.listings) >= _WHOLE_RELEASE:
                 self.listings.check()  # No more places will come, so refuse a mistyped city now.
             self._rating_files += 1
+            self._may_repeat |= self._rating_files > 1 or file.source is GOOGLE
             self._texts.expect(self.listings.review_counts())
             for batch in file.reviews():
                 reviews, keys, seconds = self._wanted(batch, name, archived)
@@ -233,7 +247,7 @@ class _Import:
         keys = self._keys.of([item.business_id for item in batch], folder_of(name), archived)
         wanted = keys != LEFT_OUT
         batch = list(compress(batch, wanted.tolist()))
-        seconds, unreadable = to_seconds([item.date for item in batch])
+        seconds, unreadable = times_of(batch)
         self.summary.undated += unreadable
         self._newest = max(self._newest, int(seconds.max(initial=0)))
         return batch, keys[wanted], seconds

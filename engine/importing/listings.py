@@ -1,9 +1,11 @@
 """The places of an import, gathered file by file, and which of them each source id means."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import ForkcastError
@@ -11,10 +13,11 @@ from engine.core.places import Place
 from engine.core.selection import Selection
 from engine.importing import narrowing
 from engine.importing.chains import assign_chains
-from engine.importing.merging import merge_files
+from engine.importing.merging import merge_files, without_duplicates
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
 from engine.importing.towns import tidy_towns
+from engine.sources.registry import Source
 
 LEFT_OUT = -1
 
@@ -45,6 +48,17 @@ def _name_key(name: str) -> str:
     return "\n" + " ".join(name.casefold().replace("’", "'").split())
 
 
+def _without_dangling(places: list[Place]) -> list[Place]:
+    """The places, related only to each other."""
+    ids = {place.id for place in places}
+    return [
+        replace(place, related=tuple(filter(ids.__contains__, place.related)))
+        if place.related
+        else place
+        for place in places
+    ]
+
+
 class Listings:
     """The places read so far. A ratings file's ids mean the places in its own folder first."""
 
@@ -61,7 +75,7 @@ class Listings:
     def __len__(self) -> int:
         return sum(len(file.listings) + len(file.others) for file in self._files)
 
-    def add(self, file_name: str, places: list[Place]) -> None:
+    def add(self, file_name: str, source: Source, places: Iterable[Place]) -> None:
         file = _File(file_name, [], [])
         for place in places:
             self._categories.update(place.categories)
@@ -69,6 +83,9 @@ class Listings:
                 file.listings.append(place)
             else:
                 file.others.append(place.id)
+        if source.has_duplicates:
+            listed, file.listings = len(file.listings), without_duplicates(file.listings)
+            self._summary.merged += listed - len(file.listings)
         self._files.append(file)
         self._merged = None
 
@@ -107,13 +124,14 @@ class Listings:
         for row, index in enumerate(order):
             self._final_rows[index] = row
         listed = sum(len(file.listings) for file in self._files)
-        self._summary.merged = listed - len(merged.places)
+        self._summary.merged += listed - len(merged.places)
         left_out = self._summary.left_out
         reason = "in other categories" if self._selection.categories else "not for food or drink"
-        left_out["place", reason] = sum(len(file.others) for file in self._files)
-        left_out["place", "outside the chosen area"] = len(merged.places) - len(order)
+        left_out["place", reason] += sum(len(file.others) for file in self._files)
+        left_out["place", "outside the chosen area"] += len(merged.places) - len(order)
         self.sources = {file.listings[0].source for file in self._files if file.listings}
-        return assign_chains(assign_metros([merged.places[index] for index in order]))
+        places = _without_dangling([merged.places[index] for index in order])
+        return assign_chains(assign_metros(places))
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from engine.core.places import Place
 from engine.core.text import fold
 from engine.matching.matcher import PlaceMatcher
-from engine.matching.names import names_agree, parse_street, streets_agree
+from engine.matching.names import name_key, names_agree, parse_street, streets_agree
 from engine.sources.attributes import in_order
+from engine.sources.cells.contacts import other_names
 from engine.sources.registry import SOURCES
 
 _COMPARED = 20
@@ -21,7 +22,8 @@ def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[lis
     """The distinct places, with distinct ids, and for each file the place that each listing became.
 
     Listings of two files are one place if they share an id and a name, or if their names and their
-    addresses or positions agree. Two listings of one file only ever merge by their id.
+    addresses or positions agree. Two listings of one file merge only by their id, unless their
+    source is known for duplicates.
     """
     places: list[Place] = []
     row_of: dict[str, int] = {}
@@ -43,7 +45,44 @@ def merge_files(files: Sequence[Sequence[Place]]) -> tuple[list[Place], list[lis
             if len(earlier) < _COMPARED and all(row != other for _, other in earlier):
                 earlier.append((listing, row))
             became[index].append(row)
+    _link_related(places, files, became)
     return places, became
+
+
+def without_duplicates(listings: Sequence[Place]) -> list[Place]:
+    """One listing for each name at each site. The first of them gains the details of the others."""
+    matcher = PlaceMatcher(listings)
+    names = [_without_town(listing) for listing in listings]
+    kept: dict[int, Place] = {}
+    for row, listing in enumerate(listings):
+        near = (other for other in matcher.at_same_site(listing) if other in kept)
+        first = next((other for other in near if names_agree(names[row], names[other])), None)
+        if first is None:
+            kept[row] = listing
+        else:
+            kept[first] = _combine(kept[first], listing)
+    return list(kept.values())
+
+
+def _without_town(place: Place) -> str:
+    """The name, less a town that only tells its branch: "Luna Pizza Alder" is "Luna Pizza"."""
+    name, town = fold(place.name), fold(place.city)
+    return name.removeprefix(f"{town} ").removesuffix(f" {town}") or place.name
+
+
+def _link_related(
+    places: list[Place], files: Sequence[Sequence[Place]], became: list[list[int]]
+) -> None:
+    """Turn the ids in `related`, which are those of a listing's own file, into merged ones."""
+    linked: defaultdict[int, list[int]] = defaultdict(list)
+    for listings, rows in zip(files, became, strict=True):
+        if any(listing.related for listing in listings):
+            row_of = {listing.id: row for listing, row in zip(listings, rows, strict=True)}
+            for listing, row in zip(listings, rows, strict=True):
+                linked[row] += [row_of[other] for other in listing.related if other in row_of]
+    for row, others in linked.items():
+        ids = dict.fromkeys(places[other].id for other in others if other != row)
+        places[row] = replace(places[row], related=tuple(ids))
 
 
 def _is_repeat(listing: Place, first: Place) -> bool:
@@ -91,10 +130,16 @@ def _located(matcher: PlaceMatcher, place: Place) -> int | None:
 
 
 def _combine(first: Place, later: Place) -> Place:
-    """One place with the first's identity and ratings, and a current source's details."""
+    """One place with the first's identity and a current source's details.
+
+    The average and the count both come from one listing, which `source` then names.
+    """
     fresh, old = (later, first) if SOURCES[later.source].current else (first, later)
     located = fresh if fresh.latitude is not None else old
     rated = first if first.average is not None or later.average is None else later
+    # Maps keep a place long after it has gone.
+    outlived = SOURCES[fresh.source].current and SOURCES[old.source].sure_closures and old.closed
+    names = (*first.other_names, later.name, *later.other_names)
     return replace(
         first,
         source=rated.source,
@@ -111,8 +156,13 @@ def _combine(first: Place, later: Place) -> Place:
         price=first.price or later.price,
         features=in_order({*first.features, *later.features}),
         hours=fresh.hours or old.hours,
-        closed=fresh.closed,
+        closed=fresh.closed or outlived,
         chain=fresh.chain or old.chain,
+        phone=fresh.phone or old.phone,
+        website=fresh.website or old.website,
+        other_names=other_names(
+            first.name, (n for n in names if name_key(n) != name_key(first.name))
+        ),
     )
 
 

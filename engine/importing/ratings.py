@@ -6,13 +6,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.dataset import SECONDS_PER_DAY, Ratings
+from engine.core.places import Place
 from engine.importing.listings import LEFT_OUT, Listings
 from engine.importing.reviewers import ReviewerNumbers
 from engine.sources.cells.dates import parse_date
-from engine.sources.records import Review
-from engine.sources.registry import Source
+from engine.sources.records import Review, TimedReview, Tip
+from engine.sources.registry import SOURCES, Source
 
 _YEAR_2200 = 230 * 365 * SECONDS_PER_DAY
 
@@ -44,6 +45,10 @@ class RatingColumns:
     def __init__(self) -> None:
         self.reviewers = ReviewerNumbers()
         self.repeats = 0
+        self.other_scale = 0
+        """Ratings left out because their place shows an average on another scale."""
+        self._sources: list[tuple[Source, int]] = []
+        """The source and length of each part."""
         self._file_start = 1
         self._parts: list[tuple[np.ndarray, ...]] = [
             tuple(np.empty(0, kind) for kind in (np.int32, np.int32, np.float32, np.int64))
@@ -53,6 +58,7 @@ class RatingColumns:
         numbers = self.reviewers.add(source, [review.user_id for review in reviews])
         stars = np.fromiter(map(attrgetter("stars"), reviews), np.float32, len(reviews))
         self._parts.append((numbers, keys, stars, seconds))
+        self._sources.append((source, len(reviews)))
 
     def end_file(self, to_stars: Callable[[Floats], Floats]) -> None:
         """Convert the scores added since the last file ended, now that their scale is known."""
@@ -60,7 +66,9 @@ class RatingColumns:
             scores[:] = to_stars(scores)
         self._file_start = len(self._parts)
 
-    def finish(self, row_of_key: Ints, overlapping: bool) -> tuple[list[str], Ratings, Ints]:
+    def finish(
+        self, row_of_key: Ints, places: Sequence[Place], overlapping: bool
+    ) -> tuple[list[str], Ratings, Ints]:
         """The reviewers in the order of their ids, the ratings, and each reviewer number's row.
 
         Ratings are sorted by place and time, so the order of the files does not show. If files may
@@ -69,7 +77,10 @@ class RatingColumns:
         number, key, stars, seconds = map(np.concatenate, zip(*self._parts, strict=True))
         self._parts.clear()
         place = row_of_key[key]
-        kept = np.flatnonzero((place != LEFT_OUT) & ~np.isnan(stars))
+        wanted = (place != LEFT_OUT) & ~np.isnan(stars)
+        foreign = wanted & self._on_other_scale(place, places)
+        self.other_scale, kept = int(foreign.sum()), np.flatnonzero(wanted & ~foreign)
+        del wanted, foreign
         if overlapping:
             first = _first_copies([column[kept] for column in (number, place, seconds, stars)])
             self.repeats, kept = len(kept) - len(first), kept[first]
@@ -79,6 +90,28 @@ class RatingColumns:
         days = (seconds[order] // SECONDS_PER_DAY).astype(np.int32)
         ratings = Ratings(row_of_number[number[order]], place[order], stars[order], days)
         return ids, ratings, row_of_number
+
+    def _on_other_scale(self, rows: Ints, places: Sequence[Place]) -> Bools:
+        """Which ratings are Google's at a place with Yelp's average, or the like.
+
+        A table's raters belong to no site, and count anywhere, as members do.
+        """
+        shown = np.array([SOURCES[place.source].generosity for place in places])
+        foreign, start = np.zeros(len(rows), dtype=np.bool_), 0
+        for source, size in self._sources:
+            if source.scale is not None:
+                foreign[start : start + size] = (
+                    shown[rows[start : start + size]] != source.generosity
+                )
+            start += size
+        return foreign
+
+
+def times_of(remarks: Sequence[Review | Tip]) -> tuple[Ints, int]:
+    """`to_seconds` for a batch from one file."""
+    if remarks and isinstance(remarks[0], TimedReview):
+        return np.fromiter(map(attrgetter("milliseconds"), remarks), np.int64) // 1000, 0
+    return to_seconds([remark.date for remark in remarks])
 
 
 def _first_copies(columns: list[np.ndarray]) -> Ints:

@@ -91,6 +91,14 @@ class PlaceMatcher:
         certain = bool(found) and _is_clear_winner(found)
         return Match(rows, certain, located=certain and not found[0].unconfirmed)
 
+    def at_same_site(self, place: Place) -> list[int]:
+        """Every row with the address or position of `place`, whatever its name."""
+        latitude, longitude = place.latitude, place.longitude
+        spot = None if latitude is None or longitude is None else (latitude, longitude)
+        street = self._street(place.address)
+        found = self._candidates(self._around(street, spot), True, place.address, street, spot)
+        return [candidate.row for candidate in found if not candidate.unconfirmed]
+
     def _candidates(
         self,
         rows: list[int],

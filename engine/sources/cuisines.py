@@ -13,17 +13,21 @@ from engine.sources.attributes import in_order
 # Yelp's categories under the broad ones that they imply. "=" gives other words for the same thing.
 _VOCABULARY = {
     ("Restaurants",): """
-        Restaurants = eatery; Afghan; African = west african, nigerian, ghanaian; Senegalese;
+        Restaurants = eatery; Afghan = afghani; African = west african, nigerian, ghanaian;
+        Senegalese;
         American (Traditional) = american, usa; American (New) = new american, californian;
         Arabic = arab, arabian; Argentine = argentinian, argentinean; Armenian;
-        Asian Fusion = asian, pan asian, oriental; Australian; Austrian; Bangladeshi;
+        Asian Fusion = asian, pan asian, oriental; Australian;
+        Austrian = viennese, heuriger, buschenschank, tyrolean; Balkan; Bangladeshi;
         Barbeque = bbq, barbecue; Basque; Belgian; Bistros; Brasseries; Brazilian;
         Breakfast & Brunch = breakfast, brunch; British = english; Buffets;
         Burgers = hamburger, hamburguesa; Burmese; Cafes; Cafeteria = canteen;
-        Cajun/Creole = cajun, creole; Cambodian = khmer; Canadian (New) = canadian; Cantonese;
+        Cajun/Creole = cajun, creole, cajun and creole;
+        Cambodian = khmer; Canadian (New) = canadian; Cantonese;
         Caribbean = jamaican; Cheesesteaks; Chicken Shop = chicken, fried chicken, pollo;
         Chicken Wings = wings; Chinese = chinois; Colombian; Comfort Food;
-        Creperies = crepe, creperie, galette, savory pancakes; Cuban; Czech; Danish; Delis;
+        Creperies = crepe, creperie, galette, savory pancakes; Cuban; Czech; Danish;
+        Delis = delicatessen;
         Dim Sum; Diners; Dominican; Dumplings = gyoza; Egyptian; Empanadas;
         Ethiopian = eritrean; Falafel; Fast Food; Filipino; Fish & Chips; Fondue; Food Court;
         French = francaise; Gastropubs; Georgian; German = bavarian; Gluten-Free; Greek = gyros;
@@ -35,21 +39,27 @@ _VOCABULARY = {
         Modern European = european; Mongolian; Moroccan = couscous;
         Noodles = udon, soba; Pakistani; Pancakes;
         Persian/Iranian = persian, iranian; Peruvian; Pizza = pizzeria, italian pizza; Poke; Polish;
-        Portuguese; Puerto Rican; Ramen; Russian; Salad; Salvadoran; Sandwiches = sub;
+        Portuguese; Puerto Rican; Ramen; Russian; Salad; Salvadoran; Sandwiches = sub, hoagie;
         Scandinavian = swedish, norwegian, nordic; Seafood = fish, shellfish, mariscos;
         Singaporean; Soul Food; Soup; Southern; Spanish; Sri Lankan; Steakhouses = steak;
         Sushi Bars = sushi; Syrian; Szechuan = sichuan; Tacos = taqueria; Taiwanese;
         Tapas/Small Plates = tapas, small plates; Tapas Bars; Tex-Mex; Thai; Turkish; Ukrainian;
-        Uzbek; Vegan; Vegetarian; Venezuelan = arepa; Vietnamese = pho; Waffles; Wraps
+        Uzbek = uzbeki; Vegan; Vegetarian; Venezuelan = arepa; Vietnamese = pho; Waffles; Wraps;
+        Albanian; Bosnian; Bulgarian; Chilean; Croatian; Dutch; Ecuadorian; Finnish; Haitian;
+        Honduran; Macedonian; Nicaraguan; Romanian; Serbian; Slovakian = slovak;
+        Slovenian = slovene; Swiss Food = swiss
     """,
     ("Food",): """
         Acai Bowls = acai; Bagels; Bakeries = boulangerie; Breweries; Brewpubs; Bubble Tea = boba;
-        Cideries; Coffee & Tea = coffee, coffee shop, tea; Coffee Roasteries; Cupcakes;
-        Desserts = cake, postres; Distilleries; Donuts = doughnut; Food Stands; Food Trucks; Gelato;
+        Cideries = cider bar, cider mill; Coffee & Tea = coffee, coffee shop, tea, espresso bar;
+        Coffee Roasteries = coffee roaster, coffee roastery; Cupcakes;
+        Desserts = cake, postres; Distilleries; Donuts = doughnut; Food Stands = snack bar;
+        Food Trucks = food truck stand; Gelato;
         Ice Cream & Frozen Yogurt = ice cream, frozen yogurt;
-        Juice Bars & Smoothies = juice, juice bar, smoothie; Macarons;
+        Juice Bars & Smoothies = juice, juice bar, smoothie, smoothie juice bar;
+        Macarons;
         Patisserie/Cake Shop = pastry, patisserie; Pretzels; Shaved Ice; Street Vendors;
-        Tea Rooms = teahouse; Wineries
+        Tea Rooms = teahouse; Wineries = vineyard
     """,
     ("Bars", "Nightlife"): """
         Bars; Beer Bar; Beer Gardens = biergarten; Cocktail Bars = cocktail; Dive Bars; Irish Pub;
@@ -85,6 +95,10 @@ _NOT_FOR_EATING = """
     Local Services; Pets; Pharmacy; Professional Services; Real Estate; Shopping; Specialty Food;
     Supermarket
 """
+_KINDS_OF_PLACE = frozenset(
+    {"Restaurants", "Fast Food", "Cafes", "Cafeteria", "Food Court", "Bistros", "Buffets"}
+    | set(_FEATURE_OF)
+)
 _SAYS_NOTHING = frozenset({"pointofinterest", "establishment"})
 _FILLER = frozenset({"food", "cuisine", "restaurant", "restaurants"})
 
@@ -133,6 +147,19 @@ def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
         presume = is_list and 2 * eateries >= len(described)
         places = [replace(p, categories=_translate(p.categories, presume)) for p in places]
     return add_implied_features(places)
+
+
+def with_categories(place: Place, words: Sequence[str]) -> Place:
+    """The place with these words as its categories, and with the features that they imply."""
+    categories = _translate(words, presume_restaurant=False)
+    return replace(place, categories=categories, features=_with_implied(place.features, categories))
+
+
+def is_cuisine(category: str) -> bool:
+    """Whether a category says what food a place serves, and not only what kind of place it is."""
+    if category in _PARENTS:
+        return _PARENTS[category] == ("Restaurants",) and category not in _KINDS_OF_PLACE
+    return category not in BROAD_CATEGORIES
 
 
 def add_implied_features(places: Sequence[Place]) -> list[Place]:

@@ -10,6 +10,7 @@ import msgspec
 from engine.core.places import DIETS, Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import in_order
+from engine.sources.cells.contacts import MAX_OTHER_NAMES, first_phone, first_website, other_names
 from engine.sources.cells.lists import split_list
 from engine.sources.cells.map_hours import map_hours
 from engine.sources.cells.values import is_missing, one_line, parse_flag, position
@@ -59,6 +60,8 @@ _NEVER_OPEN = re.compile(
     r'|"?(permanently closed|closed permanently)"?',
     re.IGNORECASE,
 )
+_OTHER_NAMES = ("name_en", "short_name", "alt_name", "loc_name", "int_name", "official_name")
+_TRANSLATED = re.compile(r"(alt_|short_)?name_[a-z]{2}([-_][a-z]+)?")
 _ELEMENT_TYPES = {"n": "node", "w": "way", "r": "relation"}
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 
@@ -80,7 +83,9 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
 
 def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
     export = read_document(stream.name, whole_text(stream), _Map)
-    if "error" in export.remark:  # Overpass answers a timeout with what it had found so far.
+    if (
+        "runtime error" in export.remark
+    ):  # Overpass answers a timeout with what it had found so far.
         raise cut_short(stream.name, export.remark)
     places, nameless = [], 0
     nodes = _bare_nodes(export.elements)
@@ -211,7 +216,16 @@ def _place(
         hours=hours,
         closed=closed,
         chain=tag("brand"),
+        phone=first_phone(map(tags.get, ("phone", "contact_phone", "mobile", "contact_mobile"))),
+        website=first_website(map(tags.get, ("website", "contact_website", "url"))),
+        other_names=other_names(name, _other_names(tags)),
     )
+
+
+def _other_names(tags: dict[str, str]) -> list[str]:
+    """Not `old_name`, which is mostly that of the business that was there before."""
+    keys = [key for key in _OTHER_NAMES if key in tags] + list(filter(_TRANSLATED.fullmatch, tags))
+    return [name for key in keys for name in tags[key].split(";", MAX_OTHER_NAMES)]
 
 
 def _element_id(item: dict[str, Any], tags: dict[str, str]) -> str:

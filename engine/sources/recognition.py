@@ -52,7 +52,8 @@ def _refuse(stream: Stream) -> ForkcastError:
     if stream.is_json:
         return ForkcastError(
             f"{stream.name} is JSON, but holds no businesses (business_id, name), reviews "
-            "(user_id, business_id, stars), map features or answers of Yelp's API. "
+            "(user_id, business_id, stars), map features, records of Google Local or answers of "
+            "Yelp's API. "
             "Check that it is the right file."
         )
     return refuse_table(

@@ -1,6 +1,6 @@
 """What every reader is given and returns, and its report of what it could not read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
@@ -36,6 +36,13 @@ class Review(msgspec.Struct, gc=False):
     date: str | None = None
     text: msgspec.Raw = NO_TEXT
     """Still JSON: most of a large release's text is never needed, so it is not decoded."""
+
+
+class TimedReview(Review, gc=False):
+    """A rating whose source gives a time in place of a date."""
+
+    milliseconds: int = 0
+    """Since 1970; 0 if unknown."""
 
 
 class Tip(msgspec.Struct, gc=False):
@@ -154,9 +161,13 @@ class ReadOptions:
 class PlaceFile:
     """The places of one file, with their categories in Yelp's words."""
 
-    places: list[Place]
+    places: Iterable[Place]
+    """To be gone through once, before the other fields are read."""
     nameless: int = 0
     exported: date | None = None
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    """How many places the reader left out, by reason."""
+    descriptions: Sequence[Tip] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,12 @@ class Source:
     """Of listings that merge, the most trusted gives the id, the name and the average."""
     current: bool = False
     """It is kept up to date, so its hours, address and closures win when listings merge."""
+    sure_closures: bool = False
+    """Its closures are checked, so they hold even if a map still shows the place."""
+    has_duplicates: bool = False
+    """One file may list a place twice, under different ids."""
+    statewide: bool = False
+    """Its files each cover a state, so the import of a town takes only those around the town."""
     local_ids: bool = False
     """Its place ids mean nothing outside their own file."""
     reader: str = ""
@@ -46,10 +52,13 @@ GOOGLE = Source(
     label="Google",
     terms="Google Local 2021 is research data from Google Maps, and its page states no licence.",
     restricted=True,
-    credit="Google Local 2021 (UC San Diego)",
+    credit="Google's averages are from Sep 2021 (Google Local, UC San Diego)",
     generosity=0.7,  # Li and Hecht, 2020.
     collected=date(2021, 9, 1),
     trust=2,
+    sure_closures=True,
+    statewide=True,
+    reader="engine.sources.google_local",
 )
 TAKEOUT = Source(
     "takeout",
@@ -72,6 +81,8 @@ OVERTURE = Source(
     terms="Overture's places are under CDLA Permissive 2.0 and the like: anyone may be shown them.",
     credit="Overture Maps Foundation",
     trust=-1,
+    has_duplicates=True,
+    reader="engine.sources.overture",
 )
 TABLE = Source(
     "table",
@@ -86,6 +97,6 @@ DEMO = Source("demo", label="Demo", terms="The demo city is invented, and free t
 ADDED = Source("added", label="Members", terms="An added place is shown only where it was added.")
 
 SOURCES: Mapping[str, Source] = {
-    source.name: source for source in (YELP, GOOGLE, TAKEOUT, OVERTURE, OSM, TABLE, DEMO, ADDED)
+    source.name: source for source in (GOOGLE, YELP, TAKEOUT, OVERTURE, OSM, TABLE, DEMO, ADDED)
 }
 """By name. A file is offered to the readers in this order."""

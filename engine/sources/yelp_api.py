@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.core.places import Hours, Place
 from engine.sources.attributes import feature_for, in_order
 from engine.sources.business import Business, to_place
+from engine.sources.cells.contacts import first_phone
 from engine.sources.cells.hours import DAYS, weekly_hours
 from engine.sources.cells.prices import parse_level
 from engine.sources.cuisines import translate_categories
@@ -55,6 +56,8 @@ class _Listing(msgspec.Struct):
     review_count: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
     price: str | None = None
     is_closed: bool | None = None
+    display_phone: str | None = None
+    phone: str | int | None = None
     categories: list[_Category] | None = None
     coordinates: _Coordinates | None = None
     location: _Location | None = None
@@ -121,6 +124,7 @@ def _place(listing: _Listing, number: int, report: ReadReport) -> Place:
         price=price,
         features=in_order(set(filter(None, map(feature_for, listing.transactions or ())))),
         hours=_hours(listing.hours or listing.business_hours or []),
+        phone=first_phone([listing.display_phone, str(listing.phone or "")]),
     )
 
 

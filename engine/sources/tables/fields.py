@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.sources.attributes import ATTRIBUTE_KEYS, feature_for
+from engine.sources.cells.contacts import parse_phone, parse_website
 from engine.sources.cells.dates import parse_date
 from engine.sources.cells.hours import DAYS
 from engine.sources.cells.lists import split_list
@@ -47,6 +48,13 @@ def _are_prices(values: list[str]) -> bool:
 
 def _are_distinct(values: list[str]) -> bool:
     return 2 * len(set(values)) > len(values)
+
+
+def _are_own_sites(values: list[str]) -> bool:
+    """Links that all lead to one host are a directory's pages, and not the places' own."""
+    hosts = [value.split("//")[-1].partition("/")[0] for value in values]
+    is_directory = _matches(r"yelp\.|google\.|goo\.gl|tripadvisor\.|zomato\.|michelin\.")
+    return _most(parse_website)(values) and _are_distinct(hosts) and not is_directory(hosts)
 
 
 def _names_cuisine(cell: str) -> bool:
@@ -244,6 +252,25 @@ PLACE_COLUMNS = (
         (r"(.+ )?(features|amenities|facilities|services|transactions|dietary|highlights)( .+)?",),
         _most(lambda cell: any(map(feature_for, split_list(cell))), 0.1),
     ),
+    Column(
+        "phone",
+        "display phone, phone number, telephone, tel",
+        (r"(.+ )?(phones?|telephone|tel|telefoo?n[eo]?|mobile)( number| no)?|contact( number)?",),
+        _most(parse_phone),
+    ),
+    Column(
+        "website",
+        "web site, homepage, home page",
+        (r"(.+ )?(web ?sites?|webseite)( url| uri| link)?|web|www|site( web)?|sitio web",),
+        _most(parse_website),
+    ),
+    Column("website", patterns=("url|link",), fits=_are_own_sites),
+    Column(
+        "other_names",
+        "other name, also known as, aka",
+        (r"(alt|alternate|alternative|short|former|english|nick) ?names?|name (en|english)",),
+    ),
+    Column("related", "related places, similar places, relative results"),
     Column("attributes"),
     Column(
         "hours",

@@ -12,6 +12,7 @@ from engine.core.places import Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import feature_for, in_order, read_attributes
 from engine.sources.business import Business, to_place
+from engine.sources.cells.contacts import other_names, parse_phone, parse_website
 from engine.sources.cells.hours import DAYS, typed_hours, weekly_hours
 from engine.sources.cells.lists import parse_printed, split_list
 from engine.sources.cells.map_hours import parse_hours
@@ -156,6 +157,10 @@ class _PlaceReader:
             features=in_order({*place.features, *caters_for, *self._features(row, cells)}),
             hours=self._hours(row, cells),
             closed=any(closed),
+            phone=self._table.cell(row, "phone", parse_phone) or "",
+            website=self._table.cell(row, "website", parse_website) or "",
+            other_names=other_names(place.name, self._list(row, "other_names")),
+            related=self._list(row, "related"),
         )
 
     def _id(self, row: dict[str, str]) -> str:

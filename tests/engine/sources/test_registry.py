@@ -5,7 +5,7 @@ from engine.sources.registry import SOURCES
 
 
 def test_only_the_research_data_sets_restrict_showing_their_data():
-    assert [name for name, source in SOURCES.items() if source.restricted] == ["yelp", "google"]
+    assert [name for name, source in SOURCES.items() if source.restricted] == ["google", "yelp"]
 
 
 def test_importing_the_registry_loads_no_reader():
