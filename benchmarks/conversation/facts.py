@@ -4,7 +4,6 @@ import json
 import math
 import re
 import sqlite3
-from array import array
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +11,8 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from anyascii import anyascii
+
+from engine.store.catalogue import CatalogueReader
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 DAY = 24 * 60
@@ -86,12 +87,10 @@ class Facts:
         """The ids of the places that have a phrase in their name, tips or reviews."""
         if phrase not in self._mentions:
             places = list(self.places.values())
-            owners = array(
-                "i", b"".join(row[0] for row in self._query("SELECT * FROM text_places"))
-            )
-            texts = self._query("SELECT rowid FROM texts WHERE texts MATCH ?", f'"{phrase}"')
+            with closing(CatalogueReader(self._path)) as reader:
+                rows = reader.mentions(phrase)[0]
             named = {place.id for place in places if phrase in place.name.lower()}
-            self._mentions[phrase] = named | {places[owners[row[0]]].id for row in texts}
+            self._mentions[phrase] = named | {places[row].id for row in rows}
         return self._mentions[phrase]
 
     def _query(self, sql: str, *values: str) -> list[sqlite3.Row]:

@@ -87,6 +87,8 @@ class Place(msgspec.Struct, frozen=True, gc=False):
     """What else it is called: a short, former or English name."""
     related: tuple[str, ...] = ()
     """The ids of places that its source lists as similar."""
+    lacks: tuple[str, ...] = ()
+    """Those of FEATURES that the place is known not to have."""
 
     @property
     def cuisines(self) -> tuple[str, ...]:

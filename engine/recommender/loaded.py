@@ -12,6 +12,7 @@ from engine.core.members import Correction
 from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linking import Linker
+from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
 from engine.store.catalogue import CatalogueReader, read_catalogue, read_info
 
@@ -23,7 +24,8 @@ class LoadedCatalogue:
         self.info = read_info(path)
         self.catalogue = read_catalogue(path)
         self.reader = CatalogueReader(path)
-        self.finder = Finder(self.catalogue, self.reader)
+        self.reviews = ReviewIndex(self.reader, self.catalogue)
+        self.finder = Finder(self.catalogue, self.reviews)
         self.linker = Linker(self.catalogue)
         self.metros = MetroLinker(self.catalogue)
         self.plain_view = View(self.catalogue)

@@ -4,23 +4,23 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from cachetools import LRUCache, cached
 
 from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Hours, Place
-from engine.store import text_search
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
 from engine.store.disk import sqlite_uri
+from engine.store.fts_search import FtsIndex
+from engine.store.text_search import TermIndex, TextIndex
 
 
 def read_info(path: Path) -> CatalogueInfo:
@@ -49,7 +49,7 @@ def read_dataset(path: Path, words: bool = False) -> Dataset:
             reviewers,
             unpack_ratings(ratings),
             np.frombuffer(friends, INT).reshape(-1, 2).copy(),
-            text_search.read_words(db, len(catalogue)) if words else None,
+            _text_index(db, threading.Lock()).common_words() if words else None,
         )
 
 
@@ -99,31 +99,28 @@ class CatalogueReader(RatingReader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         with _checked(path):
-            self._place_of_text = text_search.read_text_places(self._db)
-        # The cache does not refer to this object, which is therefore freed as soon as it is let go.
-        count = partial(_count_mentions, self._db, self._lock, self._place_of_text)
-        self._count_mentions = cached(LRUCache(128), lock=threading.Lock())(count)
-        self.has_text = len(self._place_of_text) > 0
+            self.text = _text_index(self._db, self._lock)
+        self.has_text = bool(self.text.texts.any())
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:
         """Rows, ascending, and how many of each one's reviews and tips contain `phrase`.
 
-        Case, accents, punctuation and English word endings do not count. Any text is safe.
+        Case, accents and English word endings do not count, nor does a mention that is negated or
+        in a review of one or two stars. Any text is safe.
         """
-        rows, counts = self._count_mentions(text_search.plain_phrase(phrase))
-        return rows.copy(), counts.copy()
+        found = self.text.phrase(phrase)
+        found = found[found["liked"] > 0]
+        return found["place"].astype(np.int32), found["liked"].astype(np.int32)
 
     def tip(self, row: int) -> str | None:
-        """The place's most useful tip."""
+        """The line of a tip or review that was chosen to be quoted."""
         found = self._all("SELECT text FROM tips WHERE place = ?", int(row))
         return found[0][0] if found else None
 
 
-def _count_mentions(
-    db: sqlite3.Connection, lock: AbstractContextManager[bool], place_of_text: Ints, phrase: str
-) -> tuple[Ints, Ints]:
-    with lock:
-        return text_search.mentions(db, phrase, place_of_text)
+def _text_index(db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> TextIndex:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return FtsIndex(db, lock) if version == 1 else TermIndex(db, lock)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -167,7 +164,7 @@ def _places(rows: sqlite3.Cursor) -> Iterator[Place]:
     names = cache(lambda text: tuple(map(shared, decode_names(text))))
     hours = cache(lambda text: tuple(map(shared, decode_hours(text))))
     readers = dict.fromkeys(("source", "city", "state", "postal_code", "metro", "timezone"), shared)
-    lists = ("neighbourhoods", "categories", "features", "other_names", "related")
+    lists = ("neighbourhoods", "categories", "features", "other_names", "related", "lacks")
     readers |= dict.fromkeys(lists, names)
     readers |= {"hours": hours, "closed": bool, "chain": shared}
     while batch := rows.fetchmany(10_000):

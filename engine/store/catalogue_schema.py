@@ -10,6 +10,9 @@ FORMAT = 2
 
 INT = np.dtype("<i4")
 RATING = np.dtype([("reviewer", INT), ("place", INT), ("day", INT), ("stars", "<f4")])
+KEY = np.dtype("<i8")
+POSTING = np.dtype([("place", INT), ("liked", "<u2"), ("panned", "<u2")])
+TOPIC = np.dtype("<f2")
 PLACE_COLUMNS = Place.__struct_fields__
 
 # Ratings are packed, once by place and once by reviewer, because they are only ever read in bulk:
@@ -42,7 +45,8 @@ CREATE TABLE places (
     phone TEXT NOT NULL,
     website TEXT NOT NULL,
     other_names TEXT NOT NULL,     -- JSON list
-    related TEXT NOT NULL          -- JSON list of ids
+    related TEXT NOT NULL,         -- JSON list of ids
+    lacks TEXT NOT NULL            -- JSON list
 );
 
 -- A packed rating is 16 bytes, little-endian: int32 reviewer, place and day, and float32 stars.
@@ -52,21 +56,27 @@ CREATE TABLE reviewers (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, rating
 -- Pairs of int32 reviewer rows, in parts of a few megabytes.
 CREATE TABLE friendships (part INTEGER PRIMARY KEY, pairs BLOB NOT NULL);
 
+-- The index of reviews and tips; the text itself is not kept. Format 1 has other tables in place
+-- of these, which `fts_search` reads.
+CREATE TABLE stems (stem TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;
+-- Terms in blocks of about a thousand postings. A posting is 8 bytes: an int32 place, and uint16
+-- counts of its texts that hold the term, outside and inside reviews of one or two stars.
+CREATE TABLE terms (
+    last INTEGER PRIMARY KEY,      -- the block's last key
+    keys BLOB NOT NULL,            -- int64, ascending
+    edges BLOB NOT NULL,           -- int32: where each key's postings start, and the last one's end
+    postings BLOB NOT NULL
+);
+-- One row, or none if there is no text.
+CREATE TABLE text_totals (
+    texts BLOB NOT NULL,           -- int32 for each place
+    words BLOB NOT NULL,           -- int32 for each place: the amount of its text
+    common BLOB NOT NULL,          -- int64 keys of the columns of Dataset.words
+    topics BLOB NOT NULL           -- float16 (places, topics)
+);
+CREATE TABLE dishes (place INTEGER PRIMARY KEY, json TEXT NOT NULL);  -- [[name, texts, weight]]
+-- The line to quote, from a tip or a review.
 CREATE TABLE tips (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
-
--- An index of reviews and tips. The text itself is not kept.
-CREATE VIRTUAL TABLE texts USING fts5(
-    text, content='', columnsize=0, tokenize='porter unicode61 remove_diacritics 2'
-);
--- One row: an int32 place row for each rowid of `texts`, or -1 for a text that does not count.
-CREATE TABLE text_places (places BLOB NOT NULL);
--- Ready answers for the phrases that would take longest to count: int32 place rows and counts.
-CREATE TABLE common_phrases (
-    phrase TEXT NOT NULL UNIQUE,
-    is_term INTEGER NOT NULL,      -- a column of Dataset.words
-    places BLOB NOT NULL,
-    counts BLOB NOT NULL
-);
 """
 
 

@@ -1,59 +1,146 @@
-"""Counting mentions in the index of reviews and tips."""
+"""Looking up words and phrases in the index of reviews and tips."""
 
-import re
 import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import reduce
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
-from engine.core.arrays import Ints
-from engine.store.catalogue_schema import INT
+from engine.core.arrays import Floats, Ints
+from engine.store.catalogue_schema import INT, KEY, POSTING, TOPIC
+from engine.store.text_terms import TextTerm, phrase_terms, term_key
 
 MAX_PHRASE_WORDS = 12
-_WORD = re.compile(r"[^\W_]+")
+NO_POSTINGS = np.empty(0, POSTING)
 
 
-def plain_text(text: str) -> str:
-    """Text as the index sees it: "Ed's mac & cheese" becomes "Eds mac and cheese"."""
-    return text.replace("'", "").replace("’", "").replace("&", " and ")
+class Counted(NamedTuple):
+    """A dish, or something else that comes up at a place."""
+
+    name: str
+    texts: int
+    """How many of the place's reviews and tips mention it."""
+    weight: float
+    """How much it marks the place out."""
 
 
-def plain_words(text: str) -> list[str]:
-    return _WORD.findall(plain_text(text).lower())
+class TextIndex(ABC):
+    """What the text index of any format answers. Safe to call from any thread.
+
+    Postings are arrays of `POSTING`, by ascending place, and must not be changed.
+    """
+
+    texts: Ints
+    """For each place, how many reviews and tips were indexed."""
+    amounts: Ints
+    """For each place, how much text that is, in any unit."""
+
+    def __init__(self, db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> None:
+        self._db, self._lock = db, lock
+        (self._places,) = self._all("SELECT coalesce(max(row) + 1, 0) FROM places")[0]
+
+    @abstractmethod
+    def term(self, term: TextTerm) -> np.ndarray:
+        """The postings of one term."""
+
+    @abstractmethod
+    def phrase(self, phrase: str) -> np.ndarray:
+        """The postings of a run of words. One that is too long to be a dish has none."""
+
+    @abstractmethod
+    def topics(self) -> Floats:
+        """(places, topics): orthonormal columns, in which places with like reviews are alike."""
+
+    @abstractmethod
+    def dishes(self, row: int) -> list[Counted] | None:
+        """What a place may be known for, weightiest first; None if the format stores no dishes."""
+
+    @abstractmethod
+    def _common(self) -> list[np.ndarray]:
+        """The postings of the commonest words."""
+
+    def common_words(self) -> sparse.csr_array | None:
+        """(places, terms): how many of each place's texts hold each common word."""
+        terms = self._common()
+        return count_matrix(terms, self._places).tocsr() if terms else None
+
+    def _all(self, sql: str, *values: int | str) -> list[Any]:
+        with self._lock:
+            return self._db.execute(sql, values).fetchall()
 
 
-def plain_phrase(text: str) -> str:
-    """Nothing but words, so that no query syntax is left. Empty if too long to be a dish."""
-    words = plain_words(text)
-    return " ".join(words) if len(words) <= MAX_PHRASE_WORDS else ""
+class TermIndex(TextIndex):
+    """Words and pairs, counted by place."""
+
+    def __init__(self, db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> None:
+        super().__init__(db, lock)
+        none = bytes(self._places * INT.itemsize)
+        self.texts = np.frombuffer(self._total("texts") or none, INT)
+        self.amounts = np.frombuffer(self._total("words") or none, INT)
+
+    def term(self, term: TextTerm) -> np.ndarray:
+        stems = dict(self._all("SELECT * FROM stems WHERE stem IN (?, ?)", term.first, term.second))
+        first, second = stems.get(term.first), stems.get(term.second) if term.second else 0
+        if first is None or second is None:
+            return NO_POSTINGS
+        with self._lock:
+            return read_postings(self._db, int(term_key(first, second, term.marked)))
+
+    def phrase(self, phrase: str) -> np.ndarray:
+        """A phrase of three words or more is counted as the rarest of its pairs."""
+        terms = phrase_terms(phrase) if len(phrase.split()) <= MAX_PHRASE_WORDS else []
+        return reduce(_fewest, map(self.term, terms)) if terms else NO_POSTINGS
+
+    def topics(self) -> Floats:
+        stored = np.frombuffer(self._total("topics"), TOPIC)
+        return stored.astype(np.float32).reshape(self._places, len(stored) // self._places)
+
+    def dishes(self, row: int) -> list[Counted]:
+        found = self._all("SELECT json FROM dishes WHERE place = ?", int(row))
+        return msgspec.json.decode(found[0][0], type=list[Counted]) if found else []
+
+    def _common(self) -> list[np.ndarray]:
+        keys = np.frombuffer(self._total("common"), KEY).tolist()
+        with self._lock:
+            return [read_postings(self._db, key) for key in keys]
+
+    def _total(self, column: str) -> bytes:
+        return b"".join(blob for (blob,) in self._all(f"SELECT {column} FROM text_totals"))
 
 
-def mentions(db: sqlite3.Connection, phrase: str, place_of_text: Ints) -> tuple[Ints, Ints]:
-    """Place rows and their counts of texts that hold a `plain_phrase`."""
-    ready = db.execute("SELECT places, counts FROM common_phrases WHERE phrase = ?", (phrase,))
-    if found := ready.fetchone():
-        return np.frombuffer(found[0], INT), np.frombuffer(found[1], INT)
-    # One string of numbers crosses into Python several times faster than a row for each.
-    matches = db.execute("SELECT group_concat(rowid) FROM texts(?)", (f'"{phrase}"',))
-    texts = np.fromstring(matches.fetchone()[0] or "", dtype=np.int32, sep=",")
-    counts = np.bincount(place_of_text[texts] + 1)[1:]
-    rows = np.flatnonzero(counts)
-    return rows.astype(INT), counts[rows].astype(INT)
+def read_postings(db: sqlite3.Connection, key: int) -> np.ndarray:
+    sql = "SELECT keys, edges, postings FROM terms WHERE last >= ? ORDER BY last LIMIT 1"
+    if block := db.execute(sql, (key,)).fetchone():
+        keys, edges = np.frombuffer(block[0], KEY), np.frombuffer(block[1], INT)
+        at = keys.searchsorted(key)
+        if keys[at] == key:
+            return np.frombuffer(block[2], POSTING)[edges[at] : edges[at + 1]]
+    return NO_POSTINGS
 
 
-def read_text_places(db: sqlite3.Connection) -> Ints:
-    return np.frombuffer(db.execute("SELECT places FROM text_places").fetchone()[0], INT)
+def all_texts(postings: np.ndarray) -> Floats:
+    """For each posting, the texts that hold the term, whatever their stars."""
+    texts: Floats = np.add(postings["liked"], postings["panned"], dtype=np.float32)
+    return texts
 
 
-def read_words(db: sqlite3.Connection, places: int) -> sparse.csr_array | None:
-    """(places, terms): how many of each place's texts hold each common word."""
-    terms = db.execute(
-        "SELECT places, counts FROM common_phrases WHERE is_term ORDER BY rowid"
-    ).fetchall()
-    if not terms:
-        return None
-    starts = np.cumsum([0, *(len(rows) // INT.itemsize for rows, _ in terms)], dtype=np.int32)
-    rows, counts = (np.frombuffer(b"".join(part), INT) for part in zip(*terms, strict=True))
-    shape = (places, len(terms))
-    del terms
-    return sparse.csc_array((counts.astype(np.float32), rows, starts), shape=shape).tocsr()
+def count_matrix(terms: Sequence[np.ndarray], places: int) -> "sparse.csc_array[Any]":
+    """(places, terms): how many texts hold each term, from the terms' postings."""
+    starts = np.cumsum([0, *map(len, terms)], dtype=np.int32)
+    rows = np.concatenate([postings["place"] for postings in terms])
+    counts = np.concatenate([all_texts(postings) for postings in terms])
+    return sparse.csc_array((counts, rows, starts), shape=(places, len(terms)))
+
+
+def _fewest(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The places in both postings, each with the lower of its counts."""
+    _, here, there = np.intersect1d(one["place"], other["place"], True, return_indices=True)
+    both = one[here]
+    for count in ("liked", "panned"):
+        both[count] = np.minimum(both[count], other[count][there])
+    return both

@@ -19,6 +19,7 @@ def test_past_the_budget_only_the_busiest_places_lose_text_and_no_rating_is_lost
     tmp_path, monkeypatch
 ):
     monkeypatch.setattr(text_indexing, "REVIEW_BUDGET", 25)
+    monkeypatch.setattr(text_indexing, "LEAST_CAP", 10)
     monkeypatch.setattr(text_indexing, "_RECOUNT_EVERY", 1)
     reviews = [review(f"u{n}", "busy" if n < 60 else "quiet", text="Good soup") for n in range(65)]
     files = {"b.json": lines(business("busy"), business("quiet")), "r.json": lines(*reviews)}

@@ -42,7 +42,7 @@ def reader(imported):
 @pytest.mark.parametrize(
     ("phrase", "counts"),
     [
-        ("soup", {0: 2, 1: 2}),
+        ("soup", {0: 1, 1: 2}),
         ("SOUP-dumpling", {1: 2}),
         ("creme brulee", {1: 1}),
         ("ed's mac and cheese", {1: 1}),
@@ -59,8 +59,8 @@ def test_any_text_is_a_safe_phrase(reader, text):
     assert set(reader.mentions(text)[0]) <= {0, 1}
 
 
-def test_the_tip_shown_is_readable_and_liked(reader):
-    assert (reader.tip(0), reader.tip(1)) == ("Ask for the table by the window upstairs.", None)
+def test_the_tip_shown_is_readable(reader):
+    assert (reader.tip(0), reader.tip(2)) == ("Ask for the table by the window upstairs.", None)
 
 
 def test_ratings_by_reviewer_and_by_place_from_any_thread(reader):

@@ -1,0 +1,65 @@
+"""The dishes that a place is known for, as they are shown."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from engine.core.places import Place
+from engine.core.text import fold
+from engine.reviews import word_kinds as kind
+from engine.store.text_search import Counted
+from engine.store.text_terms import STOP_WORDS, stem
+
+_LEAST_WEIGHT = 0.08
+"""Of the weightiest dish's, below which a dish is not worth naming beside it."""
+_FULLER_NAME = 0.4
+"""A longer name replaces a shorter one if it has this share of its mentions."""
+_WORD = re.compile(r"[\w']+")
+
+
+def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
+    """The dishes found, weightiest first, without the place's name and each under one name."""
+    own = _stems(f"{place.name} {place.city} {place.address}")
+    kept: list[Counted] = []
+    for dish in found:
+        if _is_own_name(dish.name, own) or (kept and dish.weight < _LEAST_WEIGHT * kept[0].weight):
+            continue
+        at = next((n for n, other in enumerate(kept) if _overlap(dish.name, other.name)), None)
+        if at is None:
+            kept.append(dish)
+        elif _stems(dish.name) > _stems(kept[at].name) and (
+            dish.texts >= _FULLER_NAME * kept[at].texts
+        ):
+            kept[at] = dish._replace(weight=kept[at].weight)
+    return [dish._replace(name=_capitalised(dish.name)) for dish in kept]
+
+
+def _is_own_name(name: str, own: frozenset[str]) -> bool:
+    """At Tony's Pizza, "pizza" is a dish and "tonys pizza" is not."""
+    words = [word for word in fold(name).split() if word not in STOP_WORDS]
+    kinds = [kind.kinds_of(word) for word in words]
+    if not words or not _stems(name) <= own:
+        return not words
+    return not (kinds[-1] & kind.DISH and all(each & kind.FOOD for each in kinds))
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether one name is within the other, however its words are divided."""
+    short, long = sorted((_stems(one), _stems(other)), key=len)
+    letters = sorted(
+        (fold(name).replace(" ", "").removesuffix("s") for name in (one, other)), key=len
+    )
+    return short <= long or letters[1].endswith(letters[0])
+
+
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in fold(name).split() if word not in STOP_WORDS)
+
+
+def _capitalised(name: str) -> str:
+    return _WORD.sub(lambda word: _capitals().get(word[0], word[0]), name)
+
+
+@cache
+def _capitals() -> dict[str, str]:
+    return {word.lower(): word for word in kind.listed("capitals")}

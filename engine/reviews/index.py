@@ -1,0 +1,88 @@
+"""What a catalogue's reviews and tips say: of a dish, of a wish, and of one place."""
+
+import threading
+from functools import cached_property
+
+from cachetools import LRUCache, cachedmethod
+
+from engine.core.arrays import Ints
+from engine.core.catalogue import Catalogue
+from engine.reviews.dishes import known_dishes
+from engine.reviews.fit import WishFit, WishScorer
+from engine.reviews.mention import Mention
+from engine.reviews.quoting import is_quotable
+from engine.reviews.tallies import Tallies
+from engine.reviews.word_kinds import listed, word_lists
+from engine.store.catalogue import CatalogueReader
+from engine.store.text_search import Counted
+
+
+class ReviewIndex:
+    """Safe to call from any thread. A row beyond the catalogue is a place with no text."""
+
+    def __init__(self, reader: CatalogueReader, catalogue: Catalogue) -> None:
+        self._reader, self._index, self._catalogue = reader, reader.text, catalogue
+        self.has_text = reader.has_text
+        self.texts = reader.text.texts
+        """For each row, how many reviews and tips were indexed."""
+        self._lock = threading.Lock()
+        self._fits = LRUCache[object, WishFit | None](8)
+        self._dishes = LRUCache[object, tuple[Mention, ...]](2048)
+
+    def mentions(self, phrase: str) -> tuple[Ints, Ints]:
+        """Rows, ascending, and how many of each one's reviews and tips contain `phrase`."""
+        return self._reader.mentions(phrase)
+
+    @cachedmethod(lambda self: self._fits, lock=lambda self: self._lock)
+    def fit(self, wish: str) -> WishFit | None:
+        """How well each place fits a wish. None if no review has any of its words."""
+        return self._scorer.fit(wish) if self.has_text else None
+
+    @cachedmethod(lambda self: self._dishes, lock=lambda self: self._lock)
+    def known_for(self, row: int) -> tuple[Mention, ...]:
+        """The dishes that mark a place out, most of all first."""
+        if not self._texts_of(row):
+            return ()
+        found = self._index.dishes(row)
+        found = self._listed_dishes.at(row) if found is None else found
+        return self._mentions(row, known_dishes(found, self._catalogue.places[row]))
+
+    def praise(self, row: int) -> tuple[Mention, ...]:
+        """What a place is praised for more than others are, most of all first."""
+        return self._mentions(row, self._praise.at(row)) if self._texts_of(row) else ()
+
+    def complaints(self, row: int) -> tuple[Mention, ...]:
+        """What is held against a place more than against others, most of all first."""
+        return self._mentions(row, self._complaints.at(row)) if self._texts_of(row) else ()
+
+    def quote(self, row: int) -> str | None:
+        """A line from a review or tip that agrees with the place's rating."""
+        line = self._reader.tip(row) if self._texts_of(row) else None
+        # Format 1 chose its lines without regard to the rating.
+        return line if line and is_quotable(line, self._catalogue.places[row].average) else None
+
+    def _texts_of(self, row: int) -> int:
+        return int(self.texts[row]) if row < len(self.texts) else 0
+
+    def _mentions(self, row: int, counted: list[Counted]) -> tuple[Mention, ...]:
+        return tuple(Mention(each.name, each.texts, self._texts_of(row)) for each in counted)
+
+    @cached_property
+    def _scorer(self) -> WishScorer:
+        return WishScorer(self._index)
+
+    @cached_property
+    def _listed_dishes(self) -> Tallies:
+        return Tallies(self._index, {dish: [dish] for dish in sorted(listed("dishes"))}, True)
+
+    @cached_property
+    def _praise(self) -> Tallies:
+        return Tallies(self._index, _wordings("praise"), favourable=True)
+
+    @cached_property
+    def _complaints(self) -> Tallies:
+        return Tallies(self._index, _wordings("complaints"), favourable=False)
+
+
+def _wordings(table: str) -> dict[str, list[str]]:
+    return {name: phrases.split(", ") for name, phrases in word_lists()[table].items()}

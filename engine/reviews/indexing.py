@@ -1,0 +1,156 @@
+"""Building the text index from each place's texts, on two cores and in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.blas import one_blas_thread
+from engine.core.places import Place
+from engine.reviews.counting import TermCounts, count_terms
+from engine.reviews.dish_finding import FoundDishes, find_dishes, weigh_dishes
+from engine.reviews.inverting import Inverter, by_term
+from engine.reviews.quoting import choose_quotes
+from engine.reviews.tokens import Tokeniser, Tokens
+from engine.reviews.topics import TOPIC_TERMS, learn_topics
+from engine.store.catalogue_writer import CatalogueWriter
+from engine.store.text_terms import is_pair
+
+MOST_TEXTS = 1500
+"""Of one place's reviews, and again of its tips. With `BATCH_BYTES` and the longest text, this
+keeps a batch's tokens within `counting.POSITION_BITS`."""
+BATCH_BYTES = 1_500_000
+PANNED_BELOW = 2.5
+_COMMON_WORDS = 1000
+_TEXTS_PER_PAIR = 200_000
+"""For every this many texts, a pair needs one more mention to be kept, up to three."""
+_WAITING = 2
+
+_Given = TypeVar("_Given")
+_Made = TypeVar("_Made")
+
+
+@dataclass(frozen=True, slots=True)
+class TextBatch:
+    """All the texts of some places, by ascending row."""
+
+    texts: list[str]
+    places: Ints
+    stars: Floats
+    """NaN for a tip."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    counts: TermCounts
+    dishes: FoundDishes
+    quotes: dict[int, str]
+
+
+def index_texts(
+    batches: Iterable[TextBatch],
+    texts: Ints,
+    places: Sequence[Place],
+    writer: CatalogueWriter,
+    progress: Callable[[float], None],
+) -> None:
+    """Write the index. Batches come by ascending row, and `texts` counts each place's texts."""
+    inverter = Inverter(writer.scratch())
+    done = np.cumsum(texts) / texts.sum()
+    amounts = _read_places(batches, places, inverter, writer, lambda row: progress(0.7 * done[row]))
+    if not amounts.any():
+        return
+    least_pair = min(1 + int(texts.sum()) // _TEXTS_PER_PAIR, 3)
+    common, uneven = _Best(_COMMON_WORDS), _Best(TOPIC_TERMS)
+    sort = partial(by_term, amounts=amounts, least_pair=least_pair)
+    for at, terms in enumerate(_in_threads(sort, inverter.parts())):
+        progress(0.7 + 0.2 * at / len(inverter))
+        writer.write_terms(terms.keys, terms.edges, terms.postings)
+        repeated = terms.texts > 1
+        common.add(
+            terms.keys, terms.texts * (repeated & ~is_pair(terms.keys) & (terms.keys % 2 == 0))
+        )
+        uneven.add(terms.keys, terms.unevenness * (np.diff(terms.edges) > 1))
+    with one_blas_thread():
+        topics = learn_topics(uneven.keys, writer.postings, amounts)
+    writer.write_text_totals(texts, amounts, common.keys, topics)
+
+
+def _read_places(
+    batches: Iterable[TextBatch],
+    places: Sequence[Place],
+    inverter: Inverter,
+    writer: CatalogueWriter,
+    reached: Callable[[int], None],
+) -> Ints:
+    """Fill the inverter, write the stems, dishes and quotes, and return each place's word count."""
+    tokeniser, dishes = Tokeniser(), []
+    averages = np.array([place.average for place in places], dtype=np.float64)
+    amounts = np.zeros(len(places), dtype=np.int64)
+
+    def tokenised() -> Iterator[tuple[TextBatch, Tokens]]:
+        for batch in batches:
+            reached(batch.places[0])
+            yield batch, tokeniser.read(batch.texts)
+
+    for reading in _in_threads(partial(_read, averages), tokenised()):
+        keys, postings = reading.counts.keys, reading.counts.postings
+        inverter.add(keys, postings)
+        words = postings[~is_pair(keys)]
+        np.add.at(amounts, words["place"], words["liked"].astype(np.int64) + words["panned"])
+        dishes.append(reading.dishes)
+        writer.write_tips(reading.quotes)
+    writer.write_stems(tokeniser.stems)
+    writer.write_dishes(weigh_dishes(dishes, amounts))
+    return amounts
+
+
+def _read(averages: Floats, given: tuple[TextBatch, Tokens]) -> _Reading:
+    batch, tokens = given
+    panned = batch.stars < PANNED_BELOW
+    counts = count_terms(tokens, batch.places, panned)
+    dishes, merit = find_dishes(tokens, counts, batch.places, panned)
+    average = _averages(batch, averages[batch.places])
+    return _Reading(
+        counts, dishes, choose_quotes(tokens, counts, merit, batch.places, batch.stars, average)
+    )
+
+
+def _averages(batch: TextBatch, published: Floats) -> Floats:
+    """For each text, its place's published average, or else that of the place's reviews."""
+    place, rated = batch.places - batch.places[0], ~np.isnan(batch.stars)
+    with np.errstate(invalid="ignore"):
+        means = np.bincount(place, np.nan_to_num(batch.stars)) / np.bincount(place, rated)
+    return np.where(np.isnan(published), means[place], published)
+
+
+def _in_threads(work: Callable[[_Given], _Made], given: Iterable[_Given]) -> Iterator[_Made]:
+    """Like `Executor.map`, but it takes only a little of `given` ahead of the results."""
+    with ThreadPoolExecutor(_WAITING) as pool:
+        waiting: deque[Future[_Made]] = deque()
+        for each in given:
+            waiting.append(pool.submit(work, each))
+            if len(waiting) > _WAITING:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+class _Best:
+    """The keys with the highest positive merit so far, highest first."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self.keys: Ints = np.empty(0, dtype=np.int64)
+        self._merits: Floats = np.empty(0)
+
+    def add(self, keys: Ints, merits: Floats) -> None:
+        worthy = merits > (self._merits[-1] if len(self.keys) == self._most else 0)
+        keys, merits = np.append(self.keys, keys[worthy]), np.append(self._merits, merits[worthy])
+        best = np.argsort(-merits, kind="stable")[: self._most]
+        self.keys, self._merits = keys[best], merits[best]
