@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -32,6 +33,8 @@ class Settings(BaseSettings):
     prefix: str = "!"
     model: str = "default"
     discord_api: str | None = None
+    overpass_api: str = "https://overpass-api.de/api/interpreter"
+    google_local_url: str = "https://mcauleylab.ucsd.edu/public_datasets/gdrive/googlelocal/"
     learn_from_messages: bool = False
     retrain_hour: int = Field(default=4, ge=0, le=23)
 
@@ -91,10 +94,25 @@ class Settings(BaseSettings):
     def _web_address(cls, address: str | None) -> str | None:
         if address is None:
             return None
+        return _checked_address(address, "http://localhost:8080/api/v10").rstrip("/")
+
+    @field_validator("overpass_api")
+    @classmethod
+    def _interpreter(cls, address: str) -> str:
+        return _checked_address(address, "https://overpass-api.de/api/interpreter")
+
+    @field_validator("google_local_url")
+    @classmethod
+    def _web_folder(cls, address: str) -> str:
+        return _checked_address(address, "https://example.org/googlelocal/").rstrip("/") + "/"
+
+
+def _checked_address(address: str, example: str) -> str:
+    with suppress(ValueError):
         parts = urlsplit(address.strip())
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must be an address such as http://localhost:8080/api/v10")
-        return address.strip().rstrip("/")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return address.strip()
+    raise ValueError(f"must be an address such as {example}")
 
 
 def variable_name(field: str) -> str:

@@ -1,10 +1,11 @@
 """Subcommands that import data and train on it."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,6 +23,16 @@ def import_(
         list[Path] | None,
         typer.Argument(metavar="[PATH]...", help="Files, folders or archives; none repeats."),
     ] = None,
+    town: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help='Download this town\'s places: "Burlington, VT".'),
+    ] = None,
+    with_: Annotated[
+        Literal["google-local"] | None,
+        typer.Option(
+            "--with", metavar="google-local", help="Add Google's averages of 2021 to a US --town."
+        ),
+    ] = None,
     state: Annotated[
         list[str] | None, typer.Option(metavar="S", help="Only this state. Repeatable.")
     ] = None,
@@ -30,7 +41,10 @@ def import_(
     ] = None,
     near: Annotated[str | None, typer.Option(metavar="CITY", help="Only around here.")] = None,
     radius: Annotated[
-        str | None, typer.Option(metavar="40km", help="How far from --near, in km or mi.")
+        str | None,
+        typer.Option(
+            metavar="15km", help="How far from --town (15km) or --near (40km), in km or mi."
+        ),
     ] = None,
     category: Annotated[
         list[str] | None,
@@ -52,9 +66,10 @@ def import_(
     seed: Seed = 0,
     data: DataOption = None,
 ) -> None:
-    """Import Yelp, map or spreadsheet files, then train."""
+    """Import a town, or Yelp, map or spreadsheet files, then train."""
     from bot.settings import load_settings
     from engine.importing import Selection
+    from engine.importing.town_download import Network, TownRequest
     from engine.sources.tables.options import parse_options
     from engine.training.rebuild import TrainOptions, import_data
 
@@ -64,7 +79,10 @@ def import_(
         cities=tuple(city or ()),
         categories=tuple(category or ()),
         near=near,
-        radius_km=None if radius is None else _kilometres(radius),
+    )
+    request = TownRequest(town, None if radius is None else _kilometres(radius), bool(with_))
+    network = Network(
+        settings.overpass_api, settings.google_local_url, lambda line: show(line, file=sys.stderr)
     )
     with _long_job() as progress:
         outcome = import_data(
@@ -72,6 +90,8 @@ def import_(
             paths or (),
             None if selection == Selection() else selection,
             tables=parse_options(column or (), scale),
+            town=request,
+            network=network,
             replace=replace,
             options=TrainOptions(settings.model, settings.learn_from_messages, seed),
             progress=progress,

@@ -34,6 +34,19 @@ def distance_km(
     return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(chord, 1))))
 
 
+def in_space(spots: Floats) -> Floats:
+    """(n, 2) positions as (n, 3) in km, where short straight lines match paths on the ground."""
+    up, across = np.radians(spots).T
+    unit = np.column_stack([np.cos(up) * np.cos(across), np.cos(up) * np.sin(across), np.sin(up)])
+    return np.asarray(EARTH_RADIUS_KM * unit)
+
+
+def parse_coordinates(text: str) -> tuple[float, float] | None:
+    """The two numbers of "44.48, -73.21"."""
+    found = re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*", text)
+    return (float(found[1]), float(found[2])) if found else None
+
+
 def parse_units(word: str) -> str | None:
     """The units that a word names, as "km" or "mi"."""
     if re.fullmatch(r"kms?|kilomet(er|re)s?|metric", word, re.IGNORECASE):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 DEFAULT_RADIUS_KM = 40.0
+TOWN_RADIUS_KM = 15.0
+MAX_TOWN_RADIUS_KM = 100.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,22 @@ class Selection:
     """A city, "City, ST" or "latitude, longitude"."""
     radius_km: float | None = None
     """Around `near`; DEFAULT_RADIUS_KM if not given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Town:
+    """A town whose places an import downloads."""
+
+    name: str
+    label: str
+    """Its name with its state or country: "Burlington, VT"."""
+    latitude: float
+    longitude: float
+    us_state: str = ""
+    """In full; empty outside the United States."""
+    radius_km: float = TOWN_RADIUS_KM
+    google_local: bool = False
+    """Its state's file of Google Local is imported too."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,13 +15,15 @@ from engine.core.dataset import SECONDS_PER_DAY
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.progress import Progress, silent
-from engine.core.selection import Selection, TableOptions
+from engine.core.selection import Selection, TableOptions, Town
+from engine.importing.countries import usual_units
 from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.narrowing import check_selection
 from engine.importing.ratings import PlaceKeys, RatingColumns, times_of
 from engine.importing.summary import ImportSummary
 from engine.importing.text_indexing import Texts
+from engine.importing.town_table import load_town_table
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
 from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
@@ -44,16 +46,19 @@ def build_catalogue(
     progress: Progress = silent,
     source: str | None = None,
     tables: TableOptions = TableOptions(),  # noqa: B008
+    town: Town | None = None,
+    downloads: Sequence[StoredFile] = (),
 ) -> ImportSummary:
     """Write the catalogue of the files, folders and archives in `paths` to `target`.
 
-    `source` overrides the source of every place. Nothing is left at `target` after an error.
+    `source` overrides the source of every place. `downloads` are the files of the `town`.
+    Nothing is left at `target` after an error.
     """
     check_selection(selection)
     with ExitStack() as stack:
-        files = _in_reading_order(find_files(paths, stack), tables)
+        files = _in_reading_order([*downloads, *find_files(paths, stack)], tables)
         writer = stack.enter_context(CatalogueWriter.create(target))
-        job = _Import(writer, selection, tables, target.parent, stack)
+        job = _Import(writer, selection, town, tables, target.parent, stack)
         job.read_all(files, progress)
         _check_columns(tables, job.summary)
         places = job.write(progress, source)
@@ -69,11 +74,14 @@ def build_catalogue(
                 reviewers=job.summary.reviewers,
                 ratings=job.summary.ratings,
                 tables=tables,
+                units="km" if source else usual_units(places),
+                town=town,
             )
         )
     summary, large = job.summary, len(job.listings) >= _WHOLE_RELEASE
     del job, places
     if large:
+        load_town_table.cache_clear()
         gc.collect()  # Training comes next, and on a small server it needs this memory back.
     progress("Writing the catalogue", 1.0)
     return summary
@@ -113,12 +121,13 @@ class _Import:
         self,
         writer: CatalogueWriter,
         selection: Selection,
+        town: Town | None,
         tables: TableOptions,
         scratch: Path,
         stack: ExitStack,
     ) -> None:
         self.summary = ImportSummary()
-        self.listings = Listings(selection, self.summary)
+        self.listings = Listings(selection, town, self.summary)
         self.data_date: date | None = None
         self._writer, self._tables = writer, tables
         self._keys = PlaceKeys(self.listings)

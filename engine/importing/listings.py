@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
-from engine.core.selection import Selection
+from engine.core.selection import Selection, Town
 from engine.importing import narrowing
 from engine.importing.chains import assign_chains
+from engine.importing.cuisine_guessing import fill_cuisines
 from engine.importing.merging import merge_files, without_duplicates
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
@@ -20,13 +21,14 @@ from engine.importing.towns import tidy_towns
 from engine.sources.registry import Source
 
 LEFT_OUT = -1
+_ELSEWHERE = "outside the chosen area"
 
 
 @dataclass(slots=True)
 class _File:
     name: str
     listings: list[Place]
-    """Those of the wanted categories."""
+    """Those that may be wanted."""
     others: list[str]
     """The ids of the rest."""
 
@@ -62,10 +64,11 @@ def _without_dangling(places: list[Place]) -> list[Place]:
 class Listings:
     """The places read so far. A ratings file's ids mean the places in its own folder first."""
 
-    def __init__(self, selection: Selection, summary: ImportSummary) -> None:
-        self._selection = selection
+    def __init__(self, selection: Selection, town: Town | None, summary: ImportSummary) -> None:
+        self._selection, self._town = selection, town
         self._summary = summary
         self._is_wanted = narrowing.category_test(selection)
+        self._unwanted = "in other categories" if selection.categories else "not for food or drink"
         self._files: list[_File] = []
         self._categories: Counter[str] = Counter()
         self._merged: _Merged | None = None
@@ -79,10 +82,14 @@ class Listings:
         file = _File(file_name, [], [])
         for place in places:
             self._categories.update(place.categories)
-            if self._is_wanted(place.categories):
-                file.listings.append(place)
-            else:
+            if not self._is_wanted(place.categories):
                 file.others.append(place.id)
+                self._summary.left_out["place", self._unwanted] += 1
+            elif source.statewide and self._town and narrowing.is_beyond(place, self._town):
+                file.others.append(place.id)
+                self._summary.left_out["place", _ELSEWHERE] += 1
+            else:
+                file.listings.append(place)
         if source.has_duplicates:
             listed, file.listings = len(file.listings), without_duplicates(file.listings)
             self._summary.merged += listed - len(file.listings)
@@ -107,8 +114,9 @@ class Listings:
         names = ", ".join(file.name for file in self._files[:3])
         if not len(self):
             raise ForkcastError(
-                f"Found no places in {names or 'those files'}. An import needs Yelp's business "
-                "file, an OpenStreetMap export, or a table of places with a name column."
+                f"Found no places in {names or 'those files'}. An import needs a business "
+                "file of Yelp or Google Local, a map export, a table of places with a name column, "
+                "or --town."
             )
         kept = sum(len(file.listings) for file in self._files)
         narrowing.check_categories(self._selection, self._categories, kept, names)
@@ -125,13 +133,11 @@ class Listings:
             self._final_rows[index] = row
         listed = sum(len(file.listings) for file in self._files)
         self._summary.merged += listed - len(merged.places)
-        left_out = self._summary.left_out
-        reason = "in other categories" if self._selection.categories else "not for food or drink"
-        left_out["place", reason] += sum(len(file.others) for file in self._files)
-        left_out["place", "outside the chosen area"] += len(merged.places) - len(order)
+        self._summary.left_out["place", _ELSEWHERE] += len(merged.places) - len(order)
         self.sources = {file.listings[0].source for file in self._files if file.listings}
         places = _without_dangling([merged.places[index] for index in order])
-        return assign_chains(assign_metros(places))
+        places, self._summary.guessed = fill_cuisines(assign_metros(places, self._town))
+        return assign_chains(places)
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.core.arrays import Floats, Ints
 from engine.core.geo import distance_km
 from engine.core.places import Place
+from engine.core.selection import Town
 from engine.importing.towns import positions
 
 METRO_KM = 60.0
@@ -18,10 +19,11 @@ OUTSKIRTS_KM = 130.0
 _CELL_DEGREES = 0.1
 
 
-def assign_metros(places: Sequence[Place]) -> list[Place]:
+def assign_metros(places: Sequence[Place], town: Town | None = None) -> list[Place]:
     """Set `metro` and `timezone`.
 
     A place with no position goes with the rest of its city, or makes its city a metro area.
+    The area that holds the `town` that was asked for is named after it.
     """
     from tzfpy import get_tz
 
@@ -39,6 +41,10 @@ def assign_metros(places: Sequence[Place]) -> list[Place]:
         if group in of_city:
             groups[row], zones[row] = of_city[group].most_common(1)[0][0]
     names = _name_groups(places, groups)
+    if town and town.name and len(located) and town.name not in names.values():
+        km = distance_km(town.latitude, town.longitude, spots[located, 0], spots[located, 1])
+        if km.min() <= town.radius_km:
+            names[groups[located[km.argmin()]]] = town.name
     return [
         replace(place, metro=names[group], timezone=zone)
         for place, group, zone in zip(places, groups, zones, strict=True)

@@ -1,6 +1,5 @@
 """Applying a Selection. One that matches nothing is refused, with the values that there are."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -11,21 +10,20 @@ from rapidfuzz import fuzz, process
 
 from engine.core.arrays import Bools
 from engine.core.errors import ForkcastError
-from engine.core.geo import distance_km
+from engine.core.geo import distance_km, parse_coordinates
 from engine.core.places import Place
-from engine.core.selection import DEFAULT_RADIUS_KM, Selection
+from engine.core.selection import DEFAULT_RADIUS_KM, Selection, Town
 from engine.core.text import fold
 from engine.importing.towns import city_key, positions, state_key
 from engine.sources.cuisines import category_for, serves_food_or_drink
 
 _LISTED = 15
-_COORDINATES = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*")
 
 
 def check_selection(selection: Selection) -> None:
     """Refuse what is wrong whatever the files hold, before any of them is read."""
     if selection.radius_km is not None and not selection.near:
-        raise ForkcastError("--radius needs a centre. Add --near CITY.")
+        raise ForkcastError("--radius needs a centre. Add --near CITY, or --town TOWN.")
     if selection.radius_km is not None and not selection.radius_km > 0:
         raise ForkcastError("--radius must be more than zero, such as 40km.")
 
@@ -68,6 +66,16 @@ def in_area(places: Sequence[Place], selection: Selection) -> Bools:
     return passes
 
 
+def is_beyond(place: Place, town: Town) -> bool:
+    """Whether a place lies outside the town's radius, or has no position to say otherwise."""
+    if place.latitude is None or place.longitude is None:
+        return city_key(place.city) != city_key(town.name)
+    if abs(place.latitude - town.latitude) > town.radius_km / 110:  # Most of a state, cheaply.
+        return True
+    km = distance_km(town.latitude, town.longitude, place.latitude, place.longitude)
+    return bool(km > town.radius_km)
+
+
 def check_area(places: Sequence[Place], selection: Selection, passes: Bools) -> None:
     """Refuse a state or city that matched nothing, even if others did."""
     for state in selection.states:
@@ -99,8 +107,8 @@ def _in_city(places: Sequence[Place], city: str) -> Bools:
 
 
 def _centre(places: Sequence[Place], allowed: Bools, near: str) -> tuple[float, float]:
-    if given := _COORDINATES.fullmatch(near):
-        return float(given[1]), float(given[2])
+    if given := parse_coordinates(near):
+        return given
     inside = _in_city(places, near)
     if not inside.any():
         raise _nothing(f'is in the city "{near}"', near, "cities", _cities(places))

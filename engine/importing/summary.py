@@ -20,6 +20,8 @@ class ImportSummary:
     text_cap: int | None = None
     """The most reviews of one place that were indexed, if that left any out."""
     merged: int = 0
+    guessed: int = 0
+    """Places whose cuisine was worked out from their name or brand."""
     undated: int = 0
     """Reviews and tips whose date could not be read."""
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -42,6 +44,10 @@ class ImportSummary:
             lines.append(f"Indexed {_some(self.texts, 'text')} for dish search{cap}.")
         if self.merged:
             lines.append(f"Merged {_some(self.merged, 'place')} listed more than once.")
+        if self.guessed:
+            lines.append(
+                f"Took the cuisine of {_some(self.guessed, 'place')} from the name or brand."
+            )
         lines += [
             f"Left out {_some(count, noun)} {reason}."
             for (noun, reason), count in self.left_out.items()

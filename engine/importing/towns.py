@@ -11,9 +11,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from engine.core.arrays import Floats
-from engine.core.geo import EARTH_RADIUS_KM, distance_km
+from engine.core.geo import distance_km, in_space
 from engine.core.places import Place
 from engine.core.text import fold
+from engine.importing.town_table import load_town_table
 
 NEIGHBOUR_KM = 3.0
 """A place with no city takes that of the nearest place within this distance."""
@@ -22,6 +23,7 @@ _SHORT_FORMS = """
     st=saint ste=sainte ft=fort mt=mount hts=heights hls=hills bch=beach twp=township
     spgs=springs n=north s=south e=east w=west
 """
+_LOOK_ALIKES = str.maketrans("ABCEHJKMOPTXacejkopxy", "АВСЕНЈКМОРТХасејкорху")
 _ABBREVIATIONS = dict(pair.split("=") for pair in _SHORT_FORMS.split())
 
 
@@ -46,34 +48,57 @@ def positions(places: Sequence[Place]) -> Floats:
 
 
 def tidy_towns(places: Sequence[Place]) -> list[Place]:
-    return _merge_spellings(_borrow_from_neighbours(places))
+    places = [
+        place if place.city.isascii() else replace(place, city=_in_one_script(place.city))
+        for place in places
+    ]
+    places = _name_from_table(_borrow_from_neighbours(places, "city"))
+    return _merge_spellings(_borrow_from_neighbours(places, "state"))
 
 
-def _borrow_from_neighbours(places: Sequence[Place]) -> list[Place]:
-    """Give a place with no city or state that of its nearest neighbour. Maps often lack both."""
+def _in_one_script(city: str) -> str:
+    """A Cyrillic name that was typed partly with the Latin letters that look the same."""
+    mended = city.translate(_LOOK_ALIKES)
+    return mended if re.search("[а-я]", city) and not re.search("[A-Za-z]", mended) else city
+
+
+def _name_from_table(places: list[Place]) -> list[Place]:
+    """Give each place that still has no city the town that it lies in."""
+    rows = [row for row, p in enumerate(places) if not p.city and p.latitude is not None]
+    if not rows:
+        return places
+    table = load_town_table()
+    in_use = Counter(place.city for place in places if place.city)
+
+    @cache
+    def name(town: int) -> str:
+        """As the other places spell it: the table says Vienna, and a map of it Wien."""
+        spellings = [table.names[town], *table.spellings[town].split("\n")]
+        return max(spellings, key=in_use.__getitem__)
+
+    for row, town in zip(rows, table.rows_at(positions(places)[rows]).tolist(), strict=True):
+        if town >= 0:
+            places[row] = replace(places[row], city=name(town))
+    return places
+
+
+def _borrow_from_neighbours(places: Sequence[Place], field: str) -> list[Place]:
+    """Give a place with no city, or state, that of its nearest neighbour. Maps often lack both."""
     result = list(places)
     spots = positions(places)
     located = ~np.isnan(spots[:, 0])
-    for field in ("city", "state"):
-        has = np.array([bool(getattr(place, field)) for place in places], dtype=np.bool_)
-        givers, takers = np.flatnonzero(located & has), np.flatnonzero(located & ~has)
-        if not len(givers) or not len(takers):
-            continue
-        from scipy.spatial import KDTree
+    has = np.array([bool(getattr(place, field)) for place in places], dtype=np.bool_)
+    givers, takers = np.flatnonzero(located & has), np.flatnonzero(located & ~has)
+    if not len(givers) or not len(takers):
+        return result
+    from scipy.spatial import KDTree
 
-        points = _in_space(spots)
-        km, nearest = KDTree(points[givers]).query(points[takers])
-        close = np.asarray(km) <= NEIGHBOUR_KM
-        for taker, giver in zip(takers[close], givers[nearest][close], strict=True):
-            result[taker] = replace(result[taker], **{field: getattr(places[giver], field)})
+    points = in_space(spots)
+    km, nearest = KDTree(points[givers]).query(points[takers])
+    close = np.asarray(km) <= NEIGHBOUR_KM
+    for taker, giver in zip(takers[close], givers[nearest][close], strict=True):
+        result[taker] = replace(result[taker], **{field: getattr(places[giver], field)})
     return result
-
-
-def _in_space(spots: Floats) -> Floats:
-    """(places, 3) in km, where short straight lines are as long as paths on the ground."""
-    up, across = np.radians(spots).T
-    unit = np.column_stack([np.cos(up) * np.cos(across), np.cos(up) * np.sin(across), np.sin(up)])
-    return np.asarray(EARTH_RADIUS_KM * unit)
 
 
 def _merge_spellings(places: list[Place]) -> list[Place]:

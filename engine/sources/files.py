@@ -217,6 +217,13 @@ def find_files(paths: Sequence[Path], stack: ExitStack) -> list[StoredFile]:
     return found
 
 
+def check_paths(paths: Sequence[Path]) -> None:
+    """Refuse a path that is not there."""
+    for path in paths:
+        with reading(path.as_posix()):
+            path.stat()
+
+
 def zip_files(name: str, archive: zipfile.ZipFile) -> list[StoredFile]:
     return [
         StoredFile(f"{name}/{info.filename}", info.file_size, False, partial(unzip, archive, info))
@@ -245,6 +252,9 @@ def tar_members(stream: Stream, depth: int = 1) -> Generator[Stream, None, None]
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
+        if "generations" in folders and Path(parent, "generations", "rebuild.lock").exists():
+            # A data folder, where operators also keep their files. What Forkcast put there is not.
+            folders[:] = [name for name in folders if name not in ("generations", "downloads")]
         folders[:] = sorted(name for name in folders if not is_hidden(name))
         files = (Path(parent, name) for name in sorted(names) if not is_hidden(name))
         yield from (file for file in files if file.is_file())

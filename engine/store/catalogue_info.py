@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from engine.core.selection import Selection, TableOptions
+from engine.core.selection import Selection, TableOptions, Town
 
 
 class CatalogueInfo(msgspec.Struct, frozen=True):
@@ -27,3 +27,5 @@ class CatalogueInfo(msgspec.Struct, frozen=True):
     tables: TableOptions = msgspec.field(default_factory=TableOptions)
     units: str = "km"
     """What the country of most places uses for distances: "km" or "mi"."""
+    town: Town | None = None
+    """What was downloaded. The files of a download are not among `paths`."""

@@ -48,8 +48,8 @@ def current(folder: Path) -> Generation:
             "members' ratings are not affected."
         )
     raise ForkcastError(
-        f"There is no data in {folder} yet. Run `forkcast import PATH`, "
-        "or try the demo city with `forkcast demo`."
+        f'There is no data in {folder} yet. Run `forkcast import --town "Your Town"` or '
+        "`forkcast import PATH`, or try the demo city with `forkcast demo`."
     )
 
 

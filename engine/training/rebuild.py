@@ -1,5 +1,6 @@
 """Importing and retraining: write new files beside the served ones, then switch in one step."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,12 +12,16 @@ from engine.core.members import Snapshot
 from engine.core.progress import Progress, silent
 from engine.demo import write_city
 from engine.importing import Selection, TableOptions, build_catalogue
+from engine.importing.narrowing import check_selection
+from engine.importing.town_download import Network, TownDownload, TownRequest, choose_town
 from engine.ranking.trained import Trained
 from engine.recommender.contributions import Contributions, read_contributions
 from engine.recommender.linking import Linker
-from engine.sources.registry import DEMO
+from engine.sources.files import check_paths
+from engine.sources.registry import DEMO, GOOGLE
 from engine.store import catalogue as catalogue_file
 from engine.store import generations, members_file
+from engine.store.catalogue_info import CatalogueInfo
 from engine.store.disk import explaining_faults
 from engine.store.generations import Generation
 from engine.training.model_file import ModelInfo, train
@@ -39,6 +44,7 @@ class Outcome:
 
 _DEFAULTS = TrainOptions()
 _NO_TABLE_OPTIONS = TableOptions()
+_NO_TOWN = TownRequest()
 
 
 def import_data(
@@ -47,39 +53,84 @@ def import_data(
     selection: Selection | None = None,
     *,
     tables: TableOptions = _NO_TABLE_OPTIONS,
+    town: TownRequest = _NO_TOWN,
+    network: Network | None = None,
     replace: bool = False,
     options: TrainOptions = _DEFAULTS,
     progress: Progress = silent,
 ) -> Outcome:
     """Build a catalogue, train on it and serve both.
 
-    With no `paths` the last import is repeated, with its own selection unless one is given.
-    `tables` then adds to what it was told about its tables.
+    With no `paths` and no town's name the last import is repeated, with its own selection unless
+    one is given. `tables` and `town` then add to what it was told.
     """
+    last, source = None, None
+    if not paths and town.name is None:
+        last = _last_import(folder)
+        paths, source = last.paths, last.source
+        tables = TableOptions(
+            last.tables.columns | tables.columns, tables.scale or last.tables.scale
+        )
+    chosen, which = choose_town(town, last.town if last else None)
+    selection = _with_radius(selection, last, town.radius_km, chosen is not None)
+    check_selection(selection)
     with _drafting(folder) as draft:
         served = generations.find(folder)
         members = members_file.readable(folder)
-        source = None
-        if not paths:
-            if served is None:
-                raise ForkcastError(
-                    f"There is no earlier import in {folder} to repeat. "
-                    "Name the files: `forkcast import PATH`."
-                )
-            last = catalogue_file.read_info(served.catalogue)
-            paths, selection, source = last.paths, selection or last.selection, last.source
-            tables = TableOptions(
-                last.tables.columns | tables.columns, tables.scale or last.tables.scale
-            )
+        download = TownDownload(chosen, folder, draft.catalogue) if chosen else None
+        if download:
+            if network is None:
+                raise ForkcastError("A town is downloaded only by `forkcast import`.")
+            check_paths(paths)  # Before a download, and not after.
+            download.fetch(network, progress, alone=not paths)
+        files = download.files if download else ()
         summary = build_catalogue(
-            paths, draft.catalogue, selection or Selection(), progress, source, tables
+            paths, draft.catalogue, selection, progress, source, tables, chosen, files
         )
         if served is not None and not replace:
             _refuse_to_drop_most(served.catalogue, draft.catalogue)
         info, contributions = _train(draft, members, options, progress)
-        lines = (*summary.lines(), _describe(info), *_unlinked(contributions))
+        lines = [*summary.lines(), _describe(info), *_unlinked(contributions)]
+        lines += _lost_sources(served, draft) if served else []
         generations.switch(folder, draft)
-    return Outcome(draft, lines)
+        if download:
+            lines = [which, *lines, download.keep()]
+    return Outcome(draft, tuple(lines))
+
+
+def _last_import(folder: Path) -> CatalogueInfo:
+    if generations.find(folder) is None:
+        raise ForkcastError(
+            f"There is no earlier import in {folder} to repeat. "
+            'Name a town or the files: `forkcast import --town "Ghent"`, or `forkcast import PATH`.'
+        )
+    return generations.load(folder, lambda served: catalogue_file.read_info(served.catalogue))
+
+
+def _with_radius(
+    given: Selection | None, last: CatalogueInfo | None, radius_km: float | None, has_town: bool
+) -> Selection:
+    """The selection to use. One radius serves both a town and `near`."""
+    selection = given or (last.selection if last else Selection())
+    if radius_km is None or (has_town and not selection.near):
+        return selection
+    return dataclasses.replace(selection, radius_km=radius_km)
+
+
+def _lost_sources(served: Generation, draft: Generation) -> list[str]:
+    """Adding a town to files, or files to a town, is one import. Say if either was left behind."""
+    try:
+        old, new = (catalogue_file.read_info(each.catalogue) for each in (served, draft))
+    except ForkcastError:
+        return []
+    lost = [str(path) for path in old.paths if new.town and not new.paths]
+    if old.town and not new.town:
+        lost.append(f'--town "{old.town.label}"')
+    if old.town and old.town.google_local and GOOGLE.name not in new.sources:
+        lost += ["--with google-local"] * (not new.town or new.town.label == old.town.label)
+    if not lost:
+        return []
+    return [f"This replaces the last import. To have both, add to this one: {' '.join(lost)}"]
 
 
 def retrain(

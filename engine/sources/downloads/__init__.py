@@ -1,0 +1,1 @@
+"""Fetching files for an import. Nothing else in the engine uses the network."""

@@ -1,0 +1,77 @@
+"""A loopback stand-in for Overpass and for Google Local's host."""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs
+
+WEB_PAGE = b"<!DOCTYPE html><html><body><p>Error</p></body></html>"
+
+
+@dataclass
+class Sent:
+    body: bytes = WEB_PAGE
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    """A Content-Length longer than the body makes the connection break off."""
+
+
+def element(number, latitude, longitude, **tags):
+    position = {"lat": latitude, "lon": longitude}
+    return {"type": "node", "id": number, **position, "tags": {"amenity": "restaurant"} | tags}
+
+
+def map_answer(*elements, **members):
+    stamp = {"timestamp_osm_base": "2026-03-04T05:06:07Z"}
+    return Sent(json.dumps({"osm3s": stamp, "elements": elements, **members}).encode())
+
+
+class DownloadServer:
+    """Each query takes the next of `answers`, and the last is repeated. `files` are by name."""
+
+    def __init__(self, port):
+        self.answers, self.files = [map_answer()], {}
+        self.queries, self.fetched, self.agents = [], [], []
+        self.overpass_api = f"http://127.0.0.1:{port}/api/interpreter"
+        self.google_local_url = f"http://127.0.0.1:{port}/googlelocal/"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        state, agent = self.server.state, self.headers.get("User-Agent", "")
+        form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        state.queries += form["data"]
+        state.agents.append(agent)
+        if not agent.startswith("Forkcast/"):
+            return self._send(Sent(status=406))
+        return self._send(state.answers.pop(0) if len(state.answers) > 1 else state.answers[0])
+
+    def do_GET(self):
+        name = self.path.removeprefix("/googlelocal/")
+        self.server.state.fetched.append(name)
+        self._send(self.server.state.files.get(name, Sent(status=404)))
+
+    def _send(self, sent):
+        self.send_response(sent.status)
+        for name, value in ({"Content-Length": len(sent.body)} | sent.headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(sent.body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(port=0):
+    with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
+        server.state = DownloadServer(server.server_port)
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        try:
+            yield server.state
+        finally:
+            server.shutdown()
+            thread.join()
