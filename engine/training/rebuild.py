@@ -198,7 +198,8 @@ def _train(
     if members:
         given = read_contributions(members, data.catalogue, options.learn_from_messages)
     progress("Loading ratings", 1)
-    info = train(data, generation.model, given.histories, options.seed, progress)
+    learned = given.last_serial, options.learn_from_messages
+    info = train(data, generation.model, given.histories, options.seed, progress, *learned)
     if options.model != "default":
         Trained.open(generation.model, generation.catalogue, data.catalogue, options.model).close()
     return info, given
