@@ -4,6 +4,7 @@ import gc
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import date, timedelta
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import TypeVar
@@ -176,7 +177,8 @@ class _Import:
         self._writer.write_places(places)
         self._writer.write_ratings(reviewers, ratings, friends)
         progress("Writing the catalogue", 0.5)
-        summary.texts, summary.text_cap = self._texts.finish(row_of_key, places), self._texts.cap
+        summary.texts = self._texts.finish(row_of_key, places, partial(progress, "Indexing texts"))
+        summary.text_cap = self._texts.cap
         summary.places, summary.closed = len(places), sum(place.closed for place in places)
         summary.metros = len({place.metro for place in places})
         summary.reviewers, summary.ratings = len(reviewers), len(ratings)
@@ -236,6 +238,7 @@ class _Import:
                 self._texts.add_reviews(reviews, keys)
                 yield
             self._ratings.end_file(file.stars)
+            self._texts.end_file(file.stars)
             self._ratings_read += file.report.good - file.report.unrated
             self.summary.left_out["rating", "with no score"] += file.report.unrated
         elif file.kind is FileKind.TIPS:
@@ -243,7 +246,6 @@ class _Import:
                 self._texts.add_tips(*self._wanted(tips, name, archived)[:2])
                 yield
         elif file.kind is FileKind.FRIENDS:
-            self._texts.compact()  # Friends come last, and leave the other core idle.
             early = archived and not self._ratings_read
             for lists in file.friends():
                 self._friendships.add(file.source, lists, early)

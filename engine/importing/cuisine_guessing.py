@@ -89,7 +89,7 @@ def fill_cuisines(places: Sequence[Place]) -> tuple[list[Place], int]:
     guessed = 0
     for row in blank:
         place = places[row]
-        if words := of_brand.get(_brand(place)) or guess_cuisines(place):
+        if words := of_brand.get(place.chain) or guess_cuisines(place):
             places[row] = with_categories(place, [*words, *place.categories])
             guessed += 1
     return places, guessed
@@ -107,7 +107,7 @@ def lacks_cuisine(place: Place) -> bool:
 def guess_cuisines(place: Place) -> list[str]:
     """What the names of a place say that it serves."""
     name = " / ".join(fold(name) for name in (place.name, *place.other_names[:1]))
-    if brands := _matching(_BY_BRAND, _brand(place)):
+    if brands := _matching(_BY_BRAND, place.chain or fold(place.name)):
         return brands
     found = _matching(_BY_DISH, name)
     if "Cafes" not in place.categories:  # "Café Mexico" sells coffee.
@@ -137,19 +137,15 @@ def _with_national_cuisine(place: Place) -> Place:
     return with_categories(place, words if category_for(own) else [*words, "Restaurants"])
 
 
-def _brand(place: Place) -> str:
-    return fold(place.chain or place.name)
-
-
 def _cuisines_of_brands(places: Sequence[Place]) -> dict[str, list[str]]:
-    """The cuisines that most of a brand's described branches have. A bare name needs two."""
+    """The cuisines that most of a brand's described branches have."""
     branches = defaultdict(list)
     for place in places:
-        if any(map(is_cuisine, place.categories)):
-            branches[_brand(place)].append(place)
+        if place.chain and any(map(is_cuisine, place.categories)):
+            branches[place.chain].append(place)
     found = {}
     for brand, its in branches.items():
-        if (len(its) > 1 or its[0].chain) and not all(map(is_trade_word, brand.split())):
+        if not all(map(is_trade_word, brand.split())):
             counts = Counter(name for place in its for name in place.categories if is_cuisine(name))
             found[brand] = [name for name, count in counts.items() if 2 * count > len(its)]
     return found

@@ -136,8 +136,9 @@ class Listings:
         self._summary.left_out["place", _ELSEWHERE] += len(merged.places) - len(order)
         self.sources = {file.listings[0].source for file in self._files if file.listings}
         places = _without_dangling([merged.places[index] for index in order])
-        places, self._summary.guessed = fill_cuisines(assign_metros(places, self._town))
-        return assign_chains(places)
+        places = assign_chains(assign_metros(places, self._town))
+        places, self._summary.guessed = fill_cuisines(places)
+        return places
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""

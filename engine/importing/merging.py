@@ -139,6 +139,7 @@ def _combine(first: Place, later: Place) -> Place:
     rated = first if first.average is not None or later.average is None else later
     # Maps keep a place long after it has gone.
     outlived = SOURCES[fresh.source].current and SOURCES[old.source].sure_closures and old.closed
+    features = {*fresh.features, *set(old.features).difference(fresh.lacks)}
     names = (*first.other_names, later.name, *later.other_names)
     return replace(
         first,
@@ -154,7 +155,8 @@ def _combine(first: Place, later: Place) -> Place:
         average=rated.average,
         review_count=rated.review_count,
         price=first.price or later.price,
-        features=in_order({*first.features, *later.features}),
+        features=in_order(features),
+        lacks=in_order({*first.lacks, *later.lacks} - features),
         hours=fresh.hours or old.hours,
         closed=fresh.closed or outlived,
         chain=fresh.chain or old.chain,

@@ -41,7 +41,7 @@ class ImportSummary:
             )
         if self.texts:
             cap = f" (at most {self.text_cap:,} reviews a place)" if self.text_cap else ""
-            lines.append(f"Indexed {_some(self.texts, 'text')} for dish search{cap}.")
+            lines.append(f"Indexed {_some(self.texts, 'text')} for dishes and moods{cap}.")
         if self.merged:
             lines.append(f"Merged {_some(self.merged, 'place')} listed more than once.")
         if self.guessed:

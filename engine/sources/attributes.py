@@ -48,6 +48,10 @@ _SPELLINGS = {
 _PRICE_KEYS = ("pricerange", "restaurantspricerange2")
 _NOISE_KEY = "noiselevel"
 _OTHER_WAYS_TO_SAY_YES = frozenset({"free", "paid", "fullbar", "beerandwine", "only"})
+_PARTIAL = re.compile(
+    "ambience|dietaryrestrictions|music|(business)?parking.|valet|free|fullbar|beergarden|online"
+)
+"""Keys whose no is only too few votes, or rules out only one form of their feature."""
 _INNER_PAIR = re.compile(r"""['"]?([\w-]+)['"]?: *(\w+)""")
 
 
@@ -73,15 +77,19 @@ ATTRIBUTE_KEYS = (
 
 def read_attributes(attributes: Mapping[str, Any] | list[Any]) -> tuple[int | None, set[str]]:
     """The price and the features, from an object or a list of "Key: value"."""
-    if not isinstance(attributes, Mapping):
-        attributes = dict(str(item).partition(":")[::2] for item in attributes)
     price = None
     features: set[str] = set()
-    for name, value in attributes.items():
+    for name, value in _by_name(attributes).items():
         its_price, its_features = _read_one(name, str(value))
         price = its_price or price
         features.update(its_features)
     return price, features
+
+
+def read_lacks(attributes: Mapping[str, Any] | list[Any]) -> set[str]:
+    """The features that attributes say no to."""
+    said = (_refused(name, str(value)) for name, value in _by_name(attributes).items())
+    return set(filter(None, said))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -93,6 +101,22 @@ def feature_for(words: str) -> str | None:
 
 def in_order(features: set[str]) -> tuple[str, ...]:
     return tuple(feature for feature in FEATURES if feature in features)
+
+
+def _by_name(attributes: Mapping[str, Any] | list[Any]) -> Mapping[str, Any]:
+    if isinstance(attributes, Mapping):
+        return attributes
+    return dict(str(item).partition(":")[::2] for item in attributes)
+
+
+@lru_cache(maxsize=1 << 14)
+def _refused(name: str, value: str) -> str | None:
+    key = _key(name)
+    if key == _NOISE_KEY:
+        return "quiet" if _key(value) in ("loud", "veryloud") else None
+    # Yelp's "None" is unknown, and its "none" is no alcohol.
+    is_no = parse_flag(value) is False or parse_flag(_key(value)) is False or "none" in value
+    return _FEATURE_OF.get(key) if is_no and "{" not in value and not _PARTIAL.match(key) else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 
 from engine.core.places import Place
-from engine.sources.attributes import in_order, read_attributes
+from engine.sources.attributes import in_order, read_attributes, read_lacks
 from engine.sources.cells.hours import weekly_hours
 from engine.sources.cells.lists import parse_printed, split_list
 from engine.sources.cells.values import one_line, parse_flag, position
@@ -51,7 +51,8 @@ class Business(msgspec.Struct, gc=False):
 def to_place(business: Business, source: str) -> Place:
     neighbourhoods = _names(business.neighborhoods or business.neighborhood)
     address, postal_code = _street(business, neighbourhoods)
-    price, features = read_attributes(_structured(business.attributes))
+    attributes = _structured(business.attributes)
+    price, features = read_attributes(attributes)
     latitude, longitude = position(business.latitude, business.longitude)
     is_open = business.open if business.is_open is None else business.is_open
     return Place(
@@ -72,6 +73,7 @@ def to_place(business: Business, source: str) -> Place:
         features=in_order(features),
         hours=weekly_hours(_structured(business.hours)),
         closed=parse_flag(str(is_open)) is False,
+        lacks=in_order(read_lacks(attributes) - features),
     )
 
 

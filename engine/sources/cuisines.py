@@ -151,8 +151,7 @@ def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
 
 def with_categories(place: Place, words: Sequence[str]) -> Place:
     """The place with these words as its categories, and with the features that they imply."""
-    categories = _translate(words, presume_restaurant=False)
-    return replace(place, categories=categories, features=_with_implied(place.features, categories))
+    return _with_implied(replace(place, categories=_translate(words, presume_restaurant=False)))
 
 
 def is_cuisine(category: str) -> bool:
@@ -169,11 +168,7 @@ def add_implied_features(places: Sequence[Place]) -> list[Place]:
     """
     if not any(place.categories for place in places):
         places = [replace(place, categories=("Restaurants",)) for place in places]
-    result = []
-    for place in places:
-        features = _with_implied(place.features, place.categories)
-        result.append(place if features == place.features else replace(place, features=features))
-    return result
+    return [_with_implied(place) for place in places]
 
 
 def serves_food_or_drink(categories: Sequence[str]) -> bool:
@@ -215,8 +210,10 @@ def _tidy(word: str) -> str:
     return spaced.title() if spaced.islower() else spaced
 
 
-def _with_implied(features: tuple[str, ...], categories: tuple[str, ...]) -> tuple[str, ...]:
-    known = {*features, *(_FEATURE_OF[name] for name in categories if name in _FEATURE_OF)}
+def _with_implied(place: Place) -> Place:
+    known = {*place.features, *(_FEATURE_OF[c] for c in place.categories if c in _FEATURE_OF)}
     if "vegan" in known:
         known.add("vegetarian")
-    return features if len(known) == len(features) else in_order(known)
+    if len(known) == len(place.features):
+        return place
+    return replace(place, features=in_order(known), lacks=in_order(set(place.lacks) - known))

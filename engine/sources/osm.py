@@ -42,6 +42,8 @@ _FEATURE_TAGS = {
     "drink_wine": "alcohol",
     "live_music": "live music",
 }
+_DECISIVE = _FEATURE_TAGS.keys() - {"kids_area", "highchair", "bar", "drink_beer", "drink_wine"}
+"""The tags whose "no" rules their feature out."""
 _NOT_IN_USE = re.split(
     " ",
     "disused abandoned was closed former old vacant demolished removed razed destroyed dismantled "
@@ -213,6 +215,9 @@ def _place(
         longitude=longitude,
         categories=split_list([*split_list(tags.get("cuisine")), *only, kind]),
         features=in_order(features),
+        lacks=in_order(
+            {_FEATURE_TAGS[key] for key in _DECISIVE if tags.get(key) == "no"} - features
+        ),
         hours=hours,
         closed=closed,
         chain=tag("brand"),

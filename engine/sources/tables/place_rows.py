@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from engine.core.addresses import split_address, split_town
 from engine.core.places import Hours, Place
 from engine.core.text import fold
-from engine.sources.attributes import feature_for, in_order, read_attributes
+from engine.sources.attributes import feature_for, in_order, read_attributes, read_lacks
 from engine.sources.business import Business, to_place
 from engine.sources.cells.contacts import other_names, parse_phone, parse_website
 from engine.sources.cells.hours import DAYS, typed_hours, weekly_hours
@@ -149,12 +149,19 @@ class _PlaceReader:
             read("is_open", parse_closed),
             read("status", parse_closed),
         )
+        features = {*place.features, *caters_for, *self._features(row, cells)}
+        columns = {
+            field.removeprefix(_ATTRIBUTE): cell
+            for field, cell in row[1].items()
+            if field.startswith(_ATTRIBUTE)
+        }
         return replace(
             place,
             average=self._table.cell(row, "stars", lambda cell: to_stars(cell, self._scale)),
             review_count=self._table.cell(row, "review_count", parse_count) or 0,
             price=self._table.cell(row, "price", self._prices.level) or place.price,
-            features=in_order({*place.features, *caters_for, *self._features(row, cells)}),
+            features=in_order(features),
+            lacks=in_order({*place.lacks, *read_lacks(columns)} - features),
             hours=self._hours(row, cells),
             closed=any(closed),
             phone=self._table.cell(row, "phone", parse_phone) or "",
