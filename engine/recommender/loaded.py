@@ -12,6 +12,7 @@ from engine.core.members import Correction
 from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linking import Linker
+from engine.recommender.place_facts import PlaceFacts
 from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
 from engine.store.catalogue import CatalogueReader, read_catalogue, read_info
@@ -25,6 +26,7 @@ class LoadedCatalogue:
         self.catalogue = read_catalogue(path)
         self.reader = CatalogueReader(path)
         self.reviews = ReviewIndex(self.reader, self.catalogue)
+        self.facts = PlaceFacts(self.catalogue, self.reader, self.reviews)
         self.finder = Finder(self.catalogue, self.reviews)
         self.linker = Linker(self.catalogue)
         self.metros = MetroLinker(self.catalogue)

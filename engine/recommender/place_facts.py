@@ -1,0 +1,69 @@
+"""What the catalogue can truthfully say of one place, beyond what its row shows."""
+
+import threading
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache, cachedmethod
+from scipy import sparse
+
+from engine.core.arrays import Ints
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import LIKED_STARS, Ratings
+from engine.reviews.index import ReviewIndex
+from engine.store.catalogue import RatingReader
+
+LEAST_PEERS = 5
+LEAST_REVIEWS = 10
+"""A place with fewer is neither called the best of its kind, nor keeps another from that."""
+_CACHED_RATINGS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Leaders:
+    """The open places of one cuisine in one metro area."""
+
+    places: int
+    best: frozenset[int]
+    """Those with the highest average, unless more than three share it."""
+    busiest: int | None
+    """The one with the most reviews."""
+
+
+class PlaceFacts:
+    """Safe to call from any thread. Rows are the catalogue's own."""
+
+    def __init__(self, catalogue: Catalogue, reader: RatingReader, reviews: ReviewIndex) -> None:
+        self._catalogue, self._reader, self.reviews = catalogue, reader, reviews
+        self._lock = threading.Lock()
+        self._ratings = LRUCache[object, Ratings](_CACHED_RATINGS, lambda found: len(found) + 50)
+        self._leaders = LRUCache[object, Leaders](1024)
+
+    @cachedmethod(lambda self: self._ratings, lock=lambda self: self._lock)
+    def ratings(self, row: int) -> Ratings:
+        """Each reviewer's newest rating of a place, by reviewer."""
+        return self._reader.ratings_of(row).latest()
+
+    def fans(self, row: int) -> Ints:
+        """The reviewers who liked a place, ascending."""
+        ratings = self.ratings(row)
+        return ratings.reviewer[ratings.stars >= LIKED_STARS]
+
+    @cachedmethod(lambda self: self._leaders, lock=lambda self: self._lock)
+    def leaders(self, cuisine: str, metro: int) -> Leaders:
+        catalogue, column = self._catalogue, self._catalogue.category_of[cuisine]
+        rows = self._by_category.indices[slice(*self._by_category.indptr[column : column + 2])]
+        rows = rows[(catalogue.metro[rows] == metro) & ~catalogue.closed[rows]]
+        known = rows[catalogue.review_count[rows] >= LEAST_REVIEWS]
+        if len(known) < LEAST_PEERS:
+            return Leaders(len(rows), frozenset(), None)
+        averages = np.nan_to_num(catalogue.average[known])
+        best = known[averages >= max(averages.max(), LIKED_STARS)].tolist()
+        busiest = int(known[catalogue.review_count[known].argmax()])
+        return Leaders(len(rows), frozenset(best if len(best) <= 3 else ()), busiest)
+
+    @cached_property
+    def _by_category(self) -> "sparse.csc_array[Any]":
+        return self._catalogue.membership.tocsc()
