@@ -6,21 +6,35 @@ import msgspec
 
 from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.replies import Action, Menu, Reply, Section
-from bot.core.spec import PLACE, Command, Option, Step, Values
+from bot.core.replies import MOST_ROWS, Action, Blank, Form, Menu, Reply, Section
+from bot.core.spec import Command, Option, Step, Values
 from bot.views import wording
 from bot.views.card import card
 from bot.views.listings import page_buttons
-from bot.views.naming import look_up, one_place
+from bot.views.naming import ask_which, look_up, one_place
 from engine.core.errors import ForkcastError
-from engine.core.members import MOST_CORRECTIONS, Correction, Snapshot
+from engine.core.members import ADDED, MOST_CORRECTIONS, Correction, Snapshot
 from engine.core.text import fold
-from engine.recommender.new_places import PlaceDetails, edited_place, new_place, read_details
+from engine.recommender.new_places import (
+    LONGEST_NAME,
+    PlaceDetails,
+    edited_place,
+    filled_in,
+    new_place,
+    read_details,
+)
 from engine.recommender.worker import compute
 from engine.search.results import Asker
 
 USAGE = "NAME, CUISINE, ADDRESS, TOWN, $$"
+EDIT_USAGE = "NAME, CUISINE, DIET, $$"
 LISTED = 10
+_KINDS = {
+    "added": ("added", f"add {USAGE}", "is removed"),
+    "edited": ("edited", f"edit {EDIT_USAGE}", "is as it was"),
+    "closed": ("reported closed", "closed NAME", "is open again"),
+}
+"""What was done, the command that does it, and what undoing it means."""
 
 
 def _scope(context: Context) -> str:
@@ -79,7 +93,7 @@ async def add(context: Context, details: PlaceDetails) -> Reply:
     added = await compute(new_place, details, owner, context.finder, asker)
     undo = await _store(context, added)
     reply = await _card(context, added, "Added", f"Added for {_scope(context)} only.")
-    return replace(reply, controls=(*reply.controls, (undo,)))
+    return replace(reply, controls=(*reply.controls[: MOST_ROWS - 1], (undo,)))
 
 
 class PlaceEdit(PlaceDetails, frozen=True):
@@ -103,27 +117,71 @@ def _read_edit(context: Context, text: str) -> Values:
 
 
 async def edit(context: Context, change: PlaceEdit) -> Reply:
+    if change == PlaceEdit():
+        return await list_corrections(context, 0, "edited")
     if not change.place or change == PlaceEdit(place=change.place):
         raise ForkcastError(
-            f"Name an added place and what to change: {context.spell('edit')} {USAGE}. "
-            f"To rename it: {context.spell('edit')} NAME = NEW NAME."
+            f"Name a place and what to change: {context.spell('edit')} {EDIT_USAGE}. "
+            f"To rename an added one: {context.spell('edit')} NAME = NEW NAME."
         )
     named = await look_up(context, change.place)
-    ids = {context.view.place(row).id for row in named.rows[: 1 if named.certain else None]}
-    candidates = [c for c in context.corrections if c.kind == "added" and c.place.id in ids]
-    exact = [c for c in candidates if named.certain or fold(c.place.name) == fold(change.place)]
-    if len(exact) != 1:
-        known = wording.some([f"{c.place.name} (id:{c.place.id})" for c in candidates], 3)
-        raise ForkcastError(
-            f"Nothing changed. Which do you mean: {known}?"
-            if candidates
-            else f"Only added places can be edited. {context.spell('add')} lists them."
-        )
-    await _require_rights(context, exact[0], "edit")
-    asker = _asker(context, exact[0].server)
-    edited = await compute(edited_place, exact[0], change, context.finder, asker)
+    places = {row: context.view.place(row) for row in named.rows}
+    added = [
+        r for r, p in places.items() if p.source == ADDED and fold(p.name) == fold(change.place)
+    ]
+    if named.certain or len(added) == 1:
+        return await _change(context, named.rows[0] if named.certain else added[0], change)
+    details = PlaceDetails(change.name, change.cuisine, change.address, change.price)
+    purpose = "Nothing changed yet. Pick the place."
+    return await ask_which(context, named, "edit-at", details, purpose=purpose)
+
+
+async def edit_at(context: Context, details: PlaceDetails, place: str) -> Reply:
+    return await _change(context, context.row(place), details)
+
+
+async def _change(context: Context, row: int, details: PlaceDetails) -> Reply:
+    place = context.view.place(row)
+    if place.source != ADDED:
+        filled = await compute(filled_in, place, details, context.finder)
+        undo = await _store(context, filled)
+        note = f"{_details(filled)}, for {_scope(context)} only."
+        reply = await card(await context.reload(), row)
+        controls = (*reply.controls[: MOST_ROWS - 1], (undo,))
+        return replace(reply, title=f"Changed {place.name}", notes=(note,), controls=controls)
+    old = next(c for c in context.corrections if c.kind == "added" and c.place.id == place.id)
+    await _require_rights(context, old, "edit")
+    edited = await compute(edited_place, old, details, context.finder, _asker(context, old.server))
     await context.store.servers.edit(context.member.id, edited)
     return await _card(context, edited, "Changed", "Its ratings are kept.")
+
+
+def _details(correction: Correction) -> str:
+    """What an edit changed, or where an added or closed place is."""
+    if correction.kind != "edited":
+        return wording.where(correction.place)
+    return ", ".join(filter(None, [*correction.categories, "$" * (correction.price or 0)]))
+
+
+async def ask_for_place(context: Context) -> Reply:
+    blanks = (
+        Blank("Name", longest=LONGEST_NAME, required=True),
+        Blank("Cuisine", "thai, vegan"),
+        Blank("Address", "12 Mill Ave, Springfield"),
+        Blank("Price", "$ to $$$$", longest=4),
+    )
+    return Reply(
+        "Add a place",
+        notes=(f"Send {context.spell('add')} {USAGE}",),
+        form=Form("Add a place", context.action("", "add-save").code, blanks),
+    )
+
+
+async def add_from_form(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    name, cuisine, address, price = (text.strip() for text in picks)
+    if price not in "$$$$":
+        raise ForkcastError(f"That was not saved: “{price}” is not a price from $ to $$$$.")
+    return await add(context, PlaceDetails(name, cuisine, address, len(price) or None))
 
 
 async def closed(context: Context, place: str = "") -> Reply:
@@ -146,17 +204,16 @@ async def closed(context: Context, place: str = "") -> Reply:
 async def list_corrections(context: Context, page: int, kind: str) -> Reply:
     corrections = _own(context, kind)[::-1]
     shown = corrections[page * LISTED : (page + 1) * LISTED]
-    usage = f"add {USAGE}" if kind == "added" else "closed NAME"
-    title = f"Places {'added' if kind == 'added' else 'reported closed'} for {_scope(context)}"
+    done, usage, _ = _KINDS[kind]
+    title = f"Places {done} for {_scope(context)}"
+    adding = [context.action("Add a place…", "add-form")] if kind == "added" else []
     if not shown:
-        return Reply(title, notes=(f"None yet. Use {context.spell(usage)}.",))
-    lines = (" · ".join(filter(None, [c.place.name, wording.where(c.place)])) for c in shown)
-    choices = (
-        context.action(c.place.name, "retract", c.serial, detail=wording.where(c.place))
-        for c in shown
-    )
+        hint = f"None yet. Use {context.spell(usage)}."
+        return Reply(title, notes=(hint,), controls=(tuple(adding),) if adding else ())
+    lines = (" · ".join(filter(None, [c.place.name, _details(c)])) for c in shown)
+    choices = (context.action(c.place.name, "retract", c.serial, detail=_details(c)) for c in shown)
     more = len(corrections) > (page + 1) * LISTED
-    buttons = tuple(page_buttons(context, "corrections-page", page, more, kind))
+    buttons = (*page_buttons(context, "corrections-page", page, more, kind), *adding)
     return Reply(
         title,
         notes=(f"Use {context.spell(usage)} for another.",),
@@ -171,12 +228,12 @@ async def retract(context: Context, serial: int) -> Reply:
         raise ForkcastError("That has already been undone.")
     await _require_rights(context, correction, "undo")
     await context.store.servers.retract(context.member.id, correction)
-    outcome = "is removed" if correction.kind == "added" else "is open again"
+    *_, outcome = _KINDS[correction.kind]
     return Reply(f"{correction.place.name} {outcome}")
 
 
 _DETAILS = (
-    Option("cuisine", "Such as thai"),
+    Option("cuisine", "Cuisines and diets, such as thai, vegan"),
     Option("address", "Street and town"),
     Option("price", "Its price", choices={"$" * level: level for level in range(1, 5)}),
 )
@@ -193,9 +250,13 @@ COMMANDS = (
     Command(
         "edit",
         edit,
-        "Change a place that a member added",
-        USAGE,
-        (PLACE, Option("name", "A new name; when typing: NAME = NEW NAME"), *_DETAILS),
+        "Fill in a place's cuisine, diet or price, or change an added place",
+        EDIT_USAGE,
+        (
+            Option("place", "Its name; leave out to list the edits", "place"),
+            Option("name", "A new name for an added place; when typing: NAME = NEW NAME"),
+            *_DETAILS,
+        ),
         read=_read_edit,
         cost=2,
     ),
@@ -208,4 +269,10 @@ COMMANDS = (
         cost=2,
     ),
 )
-STEPS = (Step("retract", retract), Step("corrections-page", list_corrections))
+STEPS = (
+    Step("retract", retract),
+    Step("corrections-page", list_corrections),
+    Step("edit-at", edit_at, cost=2),
+    Step("add-form", ask_for_place, personal=True),
+    Step("add-save", add_from_form, cost=2),
+)

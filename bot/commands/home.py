@@ -1,13 +1,14 @@
 """`!home` and `!setup`: where a member, and a server, eat by default."""
 
 import re
+from dataclasses import replace
 from typing import Literal
 
 import msgspec
 
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
-from bot.core.spec import UNITS, Command, Option, Values
+from bot.core.spec import UNITS, Command, Option, Step, Values
 from bot.views import wording
 from bot.views.listings import MENU
 from engine.core.errors import ForkcastError
@@ -31,12 +32,27 @@ async def locate(context: Context, text: str) -> Area:
     return area
 
 
+class FormerHome(msgspec.Struct, frozen=True):
+    area: Area | None = None
+
+
 async def home(context: Context, where: str = "") -> Reply:
+    if not where:
+        return _show_home(context)
+    former = FormerHome(context.preferences.home)
+    undo = (context.action("Undo", "home-undo", former, in_place=True, style="danger"),)
     if where.lower() in CLEAR:
         await context.prefer(home=None)
-        return Reply("Your home is cleared")
-    if where:
-        context = await context.prefer(home=await locate(context, where))
+        return Reply("Your home is cleared", controls=(undo,) if former.area else ())
+    reply = _show_home(await context.prefer(home=await locate(context, where)))
+    return replace(reply, controls=(*reply.controls, undo))
+
+
+async def undo_home(context: Context, former: FormerHome) -> Reply:
+    return _show_home(await context.prefer(home=former.area))
+
+
+def _show_home(context: Context) -> Reply:
     area = context.preferences.home
     if area is None:
         example = f"{context.spell('home')} and a town, neighbourhood, postcode or coordinates"
@@ -122,3 +138,4 @@ COMMANDS = (
         access="manager",
     ),
 )
+STEPS = (Step("home-undo", undo_home, personal=True),)

@@ -33,7 +33,7 @@ async def rate(context: Context, place: str = "", *, stars: float | None = None)
         return await _score_for_recent(context, stars)
     purpose = f"Nothing is recorded yet. Pick the place to give it {wording.stars(stars)}."
     reply = await ask_which(context, named, "star", stars, purpose=purpose)
-    return replace(reply, private=_score_is_private(context))
+    return replace(reply, private=score_is_private(context))
 
 
 def _bare_score(text: str) -> float | None:
@@ -71,11 +71,11 @@ async def record(context: Context, row: int, stars: float) -> int:
     """Store a rating, durably, and return its serial."""
     member, via = context.member.id, context.request.via
     return await record_rating(
-        context.store, member, context.profile, row, stars, via, context.seconds
+        context.store, member, context.profile, row, stars, via, context.local_now
     )
 
 
-def _score_is_private(context: Context) -> bool:
+def score_is_private(context: Context) -> bool:
     """A score typed in a channel is already public. One tapped or picked there is not."""
     return context.request.via in ("slash", "button") and not context.candid
 
@@ -83,7 +83,7 @@ def _score_is_private(context: Context) -> bool:
 async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
     old = context.profile.ratings.get(row)
     serial = await record(context, row, stars)
-    private = _score_is_private(context)
+    private = score_is_private(context)
     context = await (context.in_private() if private else context).reload()
     place, saved = context.view.place(row), context.profile.ratings[row]
     notes = []
@@ -132,6 +132,11 @@ async def undo(context: Context, serial: int) -> Reply:
     )
 
 
+STARS = Option(
+    "stars",
+    "Your rating; leave out to see the place",
+    choices={f"{halves / 2:g}": halves / 2 for halves in range(10, 1, -1)},
+)
 COMMANDS = (
     Command(
         "rate",
@@ -140,11 +145,7 @@ COMMANDS = (
         usage="NAME 4",
         options=(
             Option("place", "Its name; leave out for the places you last looked at", "place"),
-            Option(
-                "stars",
-                "Your rating; leave out to see the place",
-                choices={f"{halves / 2:g}": halves / 2 for halves in range(10, 1, -1)},
-            ),
+            STARS,
         ),
         aliases=("r",),
     ),

@@ -8,17 +8,19 @@ from bot.core.context import Context
 from bot.core.replies import Menu, Reply, Section
 from bot.core.spec import PLACE, Command, Step, Values
 from bot.views import wording
-from bot.views.listings import MENU, kind_and_place, paged, start_button
+from bot.views.filters import ONLY, filtered_page
+from bot.views.listings import MENU, kind_and_place, start_button
 from bot.views.naming import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
+from engine.recommender.diary.timeline import entries_at
 from engine.recommender.recording import remove_rating
 from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10
 
 
-async def ratings(context: Context, page: int = 0) -> Reply:
+async def ratings(context: Context, page: int = 0, only: str = "") -> Reply:
     profile = context.profile
     if not profile.holdings.ratings:
         return Reply(
@@ -32,14 +34,16 @@ async def ratings(context: Context, page: int = 0) -> Reply:
         if row is None
     ]
     kept = Section("Kept, but not among the places here", (wording.some(unlinked, SHOWN_UNLINKED),))
+    total = wording.count(len(profile.ratings) + len(unlinked), "rating")
     head = Reply(
-        f"Your {wording.count(len(profile.ratings) + len(unlinked), 'rating')}, newest first",
+        "Your ratings" if only else f"Your {total}, newest first",
         sections=(kept,) if unlinked else (),
     )
-    return await paged(
+    return await filtered_page(
         context,
         head,
         list(reversed(profile.ratings)),
+        only,
         step="ratings-page",
         page=page,
         describe=lambda entry: [kind_and_place(entry)],
@@ -49,10 +53,7 @@ async def ratings(context: Context, page: int = 0) -> Reply:
 def _read_page(context: Context, text: str) -> Values:
     if number := re.fullmatch(r"(?i)(?:page ?)?([0-9]{1,6})", text):
         return {"page": int(number[1]) - 1}
-    raise ForkcastError(
-        f"{context.spell('ratings')} lists your own ratings, and takes only a page number. "
-        f"For one place, use {context.spell('rate')} and its name."
-    )
+    return {"only": text}
 
 
 async def unrate(context: Context, place: str = "") -> Reply:
@@ -93,7 +94,9 @@ async def _remove(context: Context, rating: Rating) -> Reply:
         return Reply(title)
     place = reference(context.view.place(row))
     undo = context.action("Undo", "rerate", rating.stars, place, in_place=True)
-    return Reply(title, controls=((undo,),))
+    kept = await entries_at(context.store, context.member.id, context.profile, row)
+    note = f"Your visits and notes there stay in {context.spell('diary')}."
+    return Reply(title, notes=(note,) if kept else (), controls=((undo,),))
 
 
 async def rerate(context: Context, stars: float, place: str) -> Reply:
@@ -104,7 +107,7 @@ async def rerate(context: Context, stars: float, place: str) -> Reply:
 
 COMMANDS = (
     Command(
-        "ratings", ratings, "Your ratings", aliases=("history",), read=_read_page, personal=True
+        "ratings", ratings, "Your ratings", "thai", (ONLY,), ("history",), _read_page, personal=True
     ),
     Command("unrate", unrate, "Remove one of your ratings", "NAME", (PLACE,), personal=True),
 )

@@ -18,6 +18,7 @@ from bot.commands import (
     want,
     why,
 )
+from bot.commands.diary import note, pages, recap, went
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
 from bot.core.spec import Command, Option, Step
@@ -26,6 +27,7 @@ from engine.core.errors import ForkcastError
 FIRST = ("find", "rate", "start")
 GROUPS = {
     "Explore": ("like", "why", "want"),
+    "Diary": ("went", "note", "diary", "recap"),
     "You": ("ratings", "unrate", "taste", "prefs", "home"),
     "Together": ("pick", "top", "share", "add", "edit", "closed"),
     "Your data": ("import", "export", "forget", "privacy"),
@@ -67,6 +69,7 @@ def _help_for(context: Context, name: str) -> Reply:
 
 _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
+    *(went, note, pages, recap),
     *(pick, sharing, corrections, uploads, privacy, operating, answers),
 )
 COMMANDS: tuple[Command, ...] = (

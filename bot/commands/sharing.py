@@ -6,15 +6,17 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Command, Option, Step, Values, as_choices
 from bot.views import wording
-from bot.views.listings import kind_and_place, paged
+from bot.views.filters import ONLY, filtered_page
+from bot.views.listings import kind_and_place
 from engine.core.errors import ForkcastError
 from engine.recommender.crowd import favourites
 from engine.recommender.entries import Entry
 
 WHAT_IS_SHARED = (
-    "Members of this server see your ratings on cards, in its favourites and when comparing "
-    "tastes. My replies in its channels may show your ratings and diet, and its tables use your "
-    "budget and to-try list. Never your home."
+    "Members of this server see your ratings on cards, in its favourites and recaps, after a meal "
+    "and when comparing tastes, and they move its predictions. My replies in its channels may show "
+    "your ratings and diet, and its tables use your budget and to-try list. Never your home or "
+    "your notes."
 )
 _CHOICES = {"on": "on", "yes": "on", "off": "off", "no": "off", "stop": "off"}
 
@@ -49,11 +51,11 @@ async def share(context: Context, choice: Literal["on", "off"] | None = None) ->
     )
 
 
-async def top(context: Context, page: int = 0) -> Reply:
+async def top(context: Context, page: int = 0, only: str = "") -> Reply:
     server = context.require_company()
     if context.server.has_sharers:
         await context.departed(member for member, _ in await context.store.sharing.sharers(server))
-    liked = await favourites(context.store, server, context.profile)
+    liked = await favourites(context.store, server, context.profile, every=bool(only))
     notes = () if liked else ("None yet. They come from members who share their ratings here.",)
     invite = context.request.server and not context.server.sharing
     head = Reply(
@@ -67,7 +69,15 @@ async def top(context: Context, page: int = 0) -> Reply:
         given = f"{verdict.mean:.1f} ★ from {wording.count(verdict.count, 'member')} here"
         return [kind_and_place(entry), given]
 
-    return await paged(context, head, list(liked), step="top-page", page=page, describe=describe)
+    return await filtered_page(
+        context,
+        head,
+        list(liked),
+        only if liked else "",
+        step="top-page",
+        page=page,
+        describe=describe,
+    )
 
 
 COMMANDS = (
@@ -79,6 +89,6 @@ COMMANDS = (
         (Option("choice", "Leave out to read what is shared", choices=as_choices("on", "off")),),
         read=_read_choice,
     ),
-    Command("top", top, "This server's favourites", cost=2),
+    Command("top", top, "This server's favourites", "thai", (ONLY,), cost=2),
 )
 STEPS = (Step("top-page", top),)

@@ -100,11 +100,14 @@ async def _draft(context: Context, token: str) -> Draft:
 
 async def _additions(context: Context, draft: Draft) -> Additions:
     own = await context.store.servers.corrections(None, context.member.id)
-    return await asyncio.to_thread(additions, draft, context.profile, own, context.seconds)
+    diary = await context.store.diary.entries(context.member.id) if draft.diary else []
+    return await asyncio.to_thread(additions, draft, context.profile, own, diary, context.seconds)
 
 
 def _describe(new: Additions) -> str:
-    parts = [wording.count(len(new.ratings), "rating")] if new.ratings or not new.wants else []
+    parts = [wording.count(len(new.ratings), "rating")] if new.ratings else []
+    visits, notes = sum(e.went for e in new.diary), sum(bool(e.note) for e in new.diary)
+    parts += [wording.count(n, what) for n, what in ((visits, "visit"), (notes, "note")) if n]
     if new.wants:
         parts.append(f"{wording.count(len(new.wants), 'place')} to try")
     if new.corrections:

@@ -6,23 +6,45 @@ from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
-from bot.views.listings import MENU, PAGE, paged
-from bot.views.naming import one_place
+from bot.views.filters import ONLY, filtered, filtered_page
+from bot.views.listings import MENU, PAGE, kind_and_place, place_choice
+from bot.views.naming import ask_which, look_up
+from engine.core.errors import ForkcastError
 from engine.recommender.recording import record_want
 
 
-async def want(context: Context, place: str = "") -> Reply:
+async def want(context: Context, place: str = "", *, only: str = "") -> Reply:
+    """Words that are no place's name, but a search, filter the list."""
     if not place:
-        return await show(context)
-    row = await one_place(context, "want", place, sure=True)
-    if isinstance(row, Reply):
-        return row
+        return await show(context, only=only)
+    if only:
+        raise ForkcastError("Give a place to add, or filters for the list, but not both.")
+    named = await look_up(context, place)
+    if named.certain:
+        return await _add(context, named.rows[0])
+    _, found = await filtered(context, [], place)
+    if len(found.named) or not len(found.rows) or not context.profile.wants:
+        return await ask_which(context, named, "want")
+    reply = await show(context, only=place)
+    choices = tuple(place_choice(context, row, "want") for row in named.rows[:MENU])
+    namesakes = [Menu("Or add a place of that name", choices)] if choices else []
+    return replace(reply, controls=(*reply.controls, *namesakes))
+
+
+async def _add(context: Context, row: int) -> Reply:
+    new = row not in context.profile.wants
     await record_want(context.store, context.member.id, context.profile, row)
-    reply = await show(await context.reload())
-    return replace(reply, title=f"{context.view.place(row).name} is on your to-try list")
+    context = await context.reload()
+    reply, serial = await show(context), context.profile.wants[row].serial
+    undo = context.action("Undo", "want-remove", serial, in_place=True, style="danger")
+    return replace(
+        reply,
+        title=f"{context.view.place(row).name} is on your to-try list",
+        controls=(*reply.controls, *[(undo,)] * new),
+    )
 
 
-async def show(context: Context, page: int = 0) -> Reply:
+async def show(context: Context, page: int = 0, only: str = "") -> Reply:
     profile = context.profile
     if not profile.holdings.wants:
         return Reply(
@@ -47,7 +69,15 @@ async def show(context: Context, page: int = 0) -> Reply:
         notes=(f"{context.spell('pick')} favours these, in a server where you share.",),
         controls=(Menu("Take one off", tuple(choices)),),
     )
-    return await paged(context, head, rows, step="want-page", page=page)
+    return await filtered_page(
+        context,
+        head,
+        rows,
+        only,
+        step="want-page",
+        page=page,
+        describe=lambda entry: [kind_and_place(entry)],
+    )
 
 
 async def remove(context: Context, serial: int) -> Reply:
@@ -61,7 +91,7 @@ COMMANDS = (
         want,
         "Your to-try list",
         "NAME",
-        (Option("place", "A place to add; leave out to see the list", "place"),),
+        (Option("place", "A place to add; leave out to see the list", "place"), ONLY),
         personal=True,
     ),
 )

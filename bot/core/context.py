@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 
 import msgspec
@@ -17,6 +17,7 @@ from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import Correction, Member, Preferences, Server
 from engine.recommender import Recommender
+from engine.recommender.diary.keeping import Diarist
 from engine.recommender.profile import Profile
 from engine.search.finder import Finder
 from engine.search.results import Asker
@@ -51,7 +52,8 @@ class Context:
         if direct := request.server is None:
             member, server = await _unless_departed(services, member, server, now)
         member, server = await recommender.with_current_areas(member, server)
-        corrected = await cache.view(recommender, server, member if direct else None)
+        shared = rated and (not direct or _visited_lately(member, now))
+        corrected = await cache.view(recommender, server, member if direct else None, shared)
         whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)
         profile = await cache.profile(recommender, whose, corrected.view, reviewer)
         return cls(
@@ -101,6 +103,23 @@ class Context:
     @property
     def seconds(self) -> int:
         return int(self.now.timestamp())
+
+    @property
+    def local_now(self) -> datetime:
+        """The time where the member eats: at home, in the server's area, or where they last did."""
+        area, rated = self.preferences.home or self.server.area, self.profile.ratings
+        last = self.view.place(next(reversed(rated))).metro if rated else None
+        return self.now.astimezone(
+            self.recommender.loaded.metros.zone(area.metro if area else last)
+        )
+
+    @property
+    def today(self) -> date:
+        return self.local_now.date()
+
+    @property
+    def diarist(self) -> Diarist:
+        return Diarist(self.store, self.member.id, self.profile, self.request.via, self.local_now)
 
     @property
     def units(self) -> str:

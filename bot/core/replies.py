@@ -21,6 +21,8 @@ class Action:
 
 
 MAX_CODE = 80
+MOST_ROWS = 5
+"""Of controls, in one reply."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,25 @@ class Poll:
 
 
 @dataclass(frozen=True, slots=True)
+class Blank:
+    """One thing to type into a form."""
+
+    label: str
+    example: str = ""
+    longest: int = 100
+    required: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Up to five blanks. Sending it presses `code`, with what was typed as its `values`."""
+
+    title: str
+    code: str
+    blanks: tuple[Blank, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Recorded:
     """The rating that a message stored."""
 
@@ -93,6 +114,8 @@ class Reply:
     """Up to five rows, each a menu or up to five buttons."""
     attachments: tuple[Attachment, ...] = ()
     poll: Poll | None = None
+    form: Form | None = None
+    """Shown in place of the reply where that is possible, so the reply says what to type."""
     recorded: Recorded | None = None
     search: Search | None = None
     """The search that it answers, which the next message may change."""

@@ -39,6 +39,12 @@ async def listings(
     context: Context, shown: Sequence[Entry], describe: Describe | None = None, first: int = 1
 ) -> tuple[Listing, ...]:
     """Numbered from `first`. By default each says what and where it is, and why it is listed."""
+    rows = [entry.row for entry in shown]
+    if (raters := context.view.crowd.raters(rows)) and await context.departed(raters):
+        # Someone who has left the server stops counting in the very reply that finds it out.
+        context = await context.reload()
+        fresh = await entries_for(context, rows)
+        shown = [replace(e, predicted=f.predicted) for e, f in zip(shown, fresh, strict=True)]
     members = await verdicts(context, [e.row for e in shown if e.place.average is None])
     return tuple(
         Listing(

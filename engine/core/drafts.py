@@ -5,7 +5,7 @@ A draft is stored as JSON: add fields with defaults, and rename none without a m
 
 import msgspec
 
-from engine.core.members import Correction, Preferences, Snapshot
+from engine.core.members import Correction, DiaryEntry, Preferences, Snapshot
 
 
 class DraftRow(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
@@ -33,3 +33,4 @@ class Draft(msgspec.Struct, frozen=True):
     """Places that the member added or closed for themself alone."""
     preferences: Preferences = Preferences()
     """Those that are set replace the member's own."""
+    diary: tuple[DiaryEntry, ...] = ()

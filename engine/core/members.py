@@ -4,6 +4,7 @@ Preferences and Trail are stored as JSON, so their field names are part of the m
 database's format: add fields with defaults, and rename none without a migration.
 """
 
+from datetime import date
 from typing import Literal, Self
 
 import msgspec
@@ -15,6 +16,9 @@ DISLIKED_BELOW = 2.75
 """A rating under this takes the place out of the member's lists."""
 MOST_RATINGS = 20_000
 MOST_WANTS = 1000
+MOST_ENTRIES = 20_000
+"""Visits and notes in one diary."""
+LONGEST_NOTE = 500
 MOST_CORRECTIONS = 1000
 """Of each kind, for one server or one member."""
 MOST_SKIPPED = 500
@@ -56,10 +60,22 @@ class Want(msgspec.Struct, frozen=True, gc=False):
     serial: int
 
 
-class Correction(msgspec.Struct, frozen=True, gc=False):
-    """A place that members added, or one that they reported closed."""
+class DiaryEntry(msgspec.Struct, frozen=True, gc=False):
+    """A visit, a note, or a visit with a note."""
 
-    kind: Literal["added", "closed"]
+    place: Snapshot
+    day: date
+    went: bool = True
+    stars: float | None = None
+    note: str = ""
+    serial: int = 0
+    """0 if it is not stored, as a first visit that a rating stands for is not."""
+
+
+class Correction(msgspec.Struct, frozen=True, gc=False):
+    """A place that members added or reported closed, or the details that they gave of one."""
+
+    kind: Literal["added", "closed", "edited"]
     place: Snapshot
     metro: str = ""
     categories: tuple[str, ...] = ()
@@ -135,6 +151,7 @@ class Additions(msgspec.Struct, frozen=True):
     wants: tuple[Snapshot, ...] = ()
     corrections: tuple[Correction, ...] = ()
     preferences: Preferences | None = None
+    diary: tuple[DiaryEntry, ...] = ()
 
 
 class SharedRating(msgspec.Struct, frozen=True, gc=False):

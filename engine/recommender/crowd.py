@@ -12,6 +12,8 @@ from engine.store.members import MemberStore
 from engine.store.members.sharing import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
 MOST_FAVOURITES = 300
+MOST_FILTERED = 5000
+"""How far down the favourites a filter looks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +43,11 @@ def verdict_of(ratings: Sequence[SharedRating]) -> Verdict:
     return Verdict(sum(stars for _, stars in given) / len(given), len(given), given)
 
 
-async def favourites(store: MemberStore, server: str, profile: Profile) -> dict[int, Verdict]:
-    """Open places that sharing members liked, best first. One rave counts for less than three."""
-    tallies = await store.sharing.favourites(server, MOST_FAVOURITES)
+async def favourites(
+    store: MemberStore, server: str, profile: Profile, every: bool = False
+) -> dict[int, Verdict]:
+    """Open places that sharing members liked, best first. One 5 counts for less than two 4.5s."""
+    tallies = await store.sharing.favourites(server, MOST_FILTERED if every else MOST_FAVOURITES)
     rows = await compute(lambda: [profile.row_of(tally.place) for tally in tallies])
     sums: dict[int, tuple[float, int]] = {}
     for row, tally in zip(rows, tallies, strict=True):

@@ -1,15 +1,19 @@
-"""Turning a member's description of a place that the catalogue lacks into a correction."""
+"""Turning what a member says of a missing or ill-described place into a correction."""
 
 import hashlib
 import itertools
 import re
+from collections.abc import Sequence
 
 import msgspec
 
+from engine.core.catalogue import NONE_ADDED, Catalogue, View
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import ADDED, Correction, Snapshot
+from engine.core.places import BROAD_CATEGORIES, DIETS, Place
 from engine.core.text import fold
+from engine.recommender.linking import Linker
 from engine.search.finder import Finder
 from engine.search.results import Asker
 
@@ -94,6 +98,49 @@ def edited_place(
         categories=(*dict.fromkeys(categories), "Restaurants") if categories else old.categories,
         price=details.price or old.price,
     )
+
+
+def filled_in(place: Place, details: PlaceDetails, finder: Finder) -> Correction:
+    """The cuisines, diets and price that a member gives to a place of the catalogue."""
+    if details.name or details.address:
+        what = f"“{details.address[:60]}” is not a cuisine or diet that I know, and " * (
+            not details.name
+        )
+        raise ForkcastError(
+            f"Nothing changed: {what}only an added place can be renamed or moved. "
+            f"{place.name} can be given a cuisine, a diet or a price."
+        )
+    categories = dict.fromkeys(_category(cuisine, finder) for cuisine in _items(details.cuisine))
+    return Correction("edited", Snapshot.of(place), "", tuple(categories), details.price)
+
+
+def edited_catalogue(corrections: Sequence[Correction], linker: Linker, before: View) -> Catalogue:
+    """The catalogue's edited places, as they now are. If they are those of `before`, its own.
+
+    Cuisines and a price replace the place's own, and diets are added to them.
+    """
+    edited: dict[int, Place] = {}
+    for change in (c for c in corrections if c.kind == "edited"):
+        if (row := linker.row(change.place, before)) is None:
+            continue
+        place = edited.get(row) or before.catalogue.places[row]
+        diets = [fold(name) for name in change.categories if _is_diet(name)]
+        kept = place.categories
+        if len(diets) < len(change.categories):
+            kept = tuple(name for name in kept if name in BROAD_CATEGORIES or _is_diet(name))
+        edited[row] = msgspec.structs.replace(
+            place,
+            categories=tuple(dict.fromkeys(sorted((*change.categories, *kept), key=_is_diet))),
+            features=tuple(dict.fromkeys((*place.features, *diets))),
+            price=change.price or place.price,
+        )
+    if (places := list(edited.values())) == list(before.edited.places):
+        return before.edited
+    return Catalogue(places) if places else NONE_ADDED
+
+
+def _is_diet(category: str) -> bool:
+    return fold(category) in DIETS
 
 
 def _items(text: str) -> list[str]:

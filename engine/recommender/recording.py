@@ -1,10 +1,17 @@
 """Storing and removing a member's ratings and to-try entries."""
 
+import math
+from datetime import datetime
+
+from engine.core.dataset import SECONDS_PER_DAY
 from engine.core.errors import ForkcastError
 from engine.core.members import MOST_RATINGS, MOST_WANTS, Rating, Snapshot
+from engine.recommender.diary.timeline import entries_at, first_visit
 from engine.recommender.profile import Profile
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
+from engine.store.members.diary import entries_statement, scoring_statement
+from engine.store.members.ratings import confirming_statement
 
 REPEAT_SECONDS = 600
 """The same stars for the same place within this time are one rating, sent twice."""
@@ -18,25 +25,53 @@ def check_room(profile: Profile, ratings: int = 0, wants: int = 0) -> None:
         raise ForkcastError(f"Your to-try list is full at {MOST_WANTS:,}. Take some off first.")
 
 
-async def record_rating(
-    store: MemberStore, member: str, profile: Profile, row: int, stars: float, given: str, now: int
-) -> int:
-    """Store a rating, durably, and return its serial."""
+async def new_rating(profile: Profile, row: int, stars: float, given: str, now: int) -> Rating:
+    """The rating to store in place of the member's present one, if any."""
     place, old = profile.view.place(row), profile.ratings.get(row)
     check_room(profile, ratings=old is None)
-    if old and old.serial and old.stars == stars:
-        # Typing again what was once tapped must not take it out of training.
-        given = old.given if given == "message" else given
-        if now - old.rated_at < REPEAT_SECONDS and old.given != "import":
-            if given != old.given:
-                await store.ratings.confirm(member, old.serial, given)
-            return old.serial
+    if old and old.serial and old.stars == stars and given == "message":
+        given = old.given  # Typing again what was once tapped must not take it out of training.
     # After a first rating the prediction has seen the answer, so only the first one is a fair test.
     predicted = old.predicted if old else await compute(profile.predict, row)
     average = old.average if old else place.average
     rated_at = max(now, old.rated_at if old else 0)
-    rating = Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
-    return await store.ratings.record(member, rating, profile.serials(row))
+    return Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
+
+
+async def record_rating(
+    store: MemberStore,
+    member: str,
+    profile: Profile,
+    row: int,
+    stars: float,
+    given: str,
+    now: datetime,
+) -> int:
+    """Store a rating, durably, and return its serial. `now` is on the member's own clock.
+
+    It also scores their latest visit there, if that has no stars or was scored in the last day.
+    """
+    rating = await new_rating(profile, row, stars, given, int(now.timestamp()))
+    old = profile.ratings.get(row)
+    age = rating.rated_at - old.rated_at if old and old.serial else math.inf
+    repeated = old and old.stars == stars and old.given != "import" and age < REPEAT_SECONDS
+    statements = []
+    recent = age < SECONDS_PER_DAY
+    if visits := [entry for entry in await entries_at(store, member, profile, row) if entry.went]:
+        latest = visits[-1]
+        corrected = old is not None and recent and latest.stars == old.stars != stars
+        if latest.stars is None or corrected:
+            statements.append(scoring_statement(member, latest.serial, stars, not repeated))
+    elif old and old.serial and not recent:
+        # The old rating stood for their first visit, whose day must not move.
+        statements.append(entries_statement(member, [first_visit(old, now.tzinfo)]))
+    if not (old and repeated):
+        return await store.ratings.record(member, rating, profile.serials(row), *statements)
+    if rating.given != old.given:
+        statements.append(confirming_statement(member, old.serial, rating.given))
+    if statements:
+        await store.change(member, statements)
+    return old.serial
 
 
 async def remove_rating(store: MemberStore, member: str, profile: Profile, rating: Rating) -> None:

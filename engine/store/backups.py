@@ -24,22 +24,25 @@ class Contents:
     ratings: int
     wants: int
     corrections: int
+    diary: int = 0
 
     @property
     def records(self) -> int:
         """Without members, since merely asking for a list makes one."""
-        return self.ratings + self.wants + self.corrections
+        return self.ratings + self.wants + self.corrections + self.diary
 
     def __str__(self) -> str:
         return (
             f"members {self.members:,}, ratings {self.ratings:,}, places to try {self.wants:,}, "
             f"places added or closed {self.corrections:,}"
-        )
+        ) + (f", visits and notes {self.diary:,}" if self.diary else "")
 
 
 def contents(path: Path) -> Contents:
-    tables = ("members", "ratings WHERE replaced_by IS NULL", "wants", "corrections")
+    tables = ["members", "ratings WHERE replaced_by IS NULL", "wants", "corrections"]
     with connect(path, "ro") as db:
+        # A backup of version 1 has no diary.
+        tables += [n for (n,) in db.execute("SELECT name FROM sqlite_master WHERE name = 'diary'")]
         return Contents(*(db.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in tables))
 
 

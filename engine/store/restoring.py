@@ -39,6 +39,7 @@ def restore(folder: Path, backup: Path | None = None) -> Restored:
                 migrate(db)
                 erasures.apply(folder, db)
                 _withdraw_consent(db, path)
+                _end_meals(db)
             contents = backups.contents(staged)
             with connect(staged) as db:
                 db.execute("PRAGMA journal_mode = WAL")
@@ -99,6 +100,13 @@ def _withdraw_consent(db: sqlite3.Connection, replaced: Path) -> None:
     pairs = db.execute("SELECT member, server FROM sharing").fetchall()
     stopped = [pair for pair in pairs if pair[0] in known and pair not in still]
     db.executemany("DELETE FROM sharing WHERE member = ? AND server = ?", stopped)
+
+
+def _end_meals(db: sqlite3.Connection) -> None:
+    """Keep what was posted since the backup from being posted again."""
+    db.execute("DELETE FROM meals")
+    db.execute("DELETE FROM posts WHERE kind <> 'weekly'")
+    db.execute("UPDATE posts SET tried_at = due_at WHERE due_at <= 0 + strftime('%s', 'now')")
 
 
 def _refuse_if_open(path: Path) -> None:

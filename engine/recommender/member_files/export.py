@@ -11,7 +11,7 @@ from typing import TypeAlias
 import msgspec
 
 from engine.core.drafts import Draft
-from engine.core.members import Holdings, Member, Rating, Snapshot
+from engine.core.members import DiaryEntry, Holdings, Member, Rating, Snapshot
 from engine.core.spreadsheet import safe_cell
 from engine.store.members import MemberStore
 
@@ -31,6 +31,7 @@ Record: TypeAlias = Mapping[str, object]
 async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[str, bytes]:
     """The file's name and content."""
     replaced = await store.ratings.replaced(member.id)
+    diary = await store.diary.entries(member.id)
     others: list[Record] = [{"kind": "member", "id": member.id}, *_profile(member)]
     others += [_place("to try", want.place) for want in held.wants]
     for made in await store.servers.authored(member.id):
@@ -49,7 +50,9 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[st
     def records() -> Iterator[Record]:
         yield from (_rating("rating", rating) for rating in held.ratings if rating.serial)
         yield from (_rating("replaced rating", rating) for rating in replaced)
+        yield from (_entry("visit" if e.went else "note", e) for e in diary)
         yield from others
+        yield from (_entry("unconfirmed import", entry) for entry in draft.diary)
         for row in (*draft.matched, *draft.doubtful):
             yield {**_place("unconfirmed import", row.place), "stars": row.stars}
         for place in (*draft.wants, *(correction.place for correction in draft.corrections)):
@@ -85,6 +88,12 @@ def _rating(kind: str, rating: Rating) -> Record:
         "predicted": None if rating.predicted is None else round(rating.predicted, 3),
         "value": None if rating.average is None else f"average {rating.average:g}",
     }
+
+
+def _entry(kind: str, entry: DiaryEntry) -> Record:
+    # With a time after it, a spreadsheet does not rewrite the day in its own order.
+    day = f"{entry.day}T12:00:00"
+    return {**_place(kind, entry.place), "stars": entry.stars, "date": day, "value": entry.note}
 
 
 def _date(seconds: int) -> str:

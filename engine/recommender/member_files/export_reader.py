@@ -15,11 +15,14 @@ from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import (
     ADDED,
+    LONGEST_NOTE,
     MOST_CORRECTIONS,
+    MOST_ENTRIES,
     MOST_RATINGS,
     MOST_SKIPPED,
     MOST_WANTS,
     Correction,
+    DiaryEntry,
     Preferences,
     Snapshot,
 )
@@ -46,6 +49,7 @@ class _Gathered:
     ratings: list[DraftRow] = field(default_factory=list)
     wants: list[Snapshot] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
+    diary: list[DiaryEntry] = field(default_factory=list)
     preferences: dict[str, Any] = field(default_factory=dict)
 
     def add(self, row: dict[str, str]) -> None:
@@ -53,9 +57,11 @@ class _Gathered:
         match row["kind"].lower().split():
             case ["rating"]:
                 self.ratings.append(_rating(row))
+            case ["visit" | "note" as kind]:
+                self.diary.append(_entry(kind == "visit", row))
             case ["to", "try"]:
                 self.wants.append(_place(row))
-            case ["added" | "closed" as kind, "place"] if row["given"].lower() == OWN:
+            case ["added" | "closed" | "edited" as kind, "place"] if row["given"].lower() == OWN:
                 self.corrections.append(_correction(kind, row))
             case ["home"]:
                 home = _place(row)
@@ -88,7 +94,8 @@ def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]
     for rows, most, what in (
         (found.ratings, MOST_RATINGS, "ratings"),
         (found.wants, MOST_WANTS, "places to try"),
-        (found.corrections, 2 * MOST_CORRECTIONS, "added and closed places"),
+        (found.corrections, 3 * MOST_CORRECTIONS, "added, edited and closed places"),
+        (found.diary, MOST_ENTRIES, "visits and notes"),
     ):
         if len(rows) > most:
             raise ForkcastError(f"{name} has more {what} than the {most:,} that a member can keep.")
@@ -97,6 +104,7 @@ def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]
         wants=tuple(found.wants),
         corrections=tuple(found.corrections),
         preferences=Preferences(**found.preferences),
+        diary=tuple(found.diary),
     )
     return draft, skipped
 
@@ -146,6 +154,16 @@ def _rating(row: dict[str, str]) -> DraftRow:
     )
 
 
+def _entry(went: bool, row: dict[str, str]) -> DiaryEntry:
+    if len(note := " ".join(row["value"].split())) > LONGEST_NOTE or not (went or note):
+        raise ValueError(f"a note of over {LONGEST_NOTE} characters" if note else "no note")
+    try:
+        day = datetime.fromisoformat(row["date"]).date()
+    except ValueError:
+        raise ValueError("no day in the form 2027-01-31") from None
+    return DiaryEntry(_place(row), day, went, parse_stars(row["stars"]) if went else None, note)
+
+
 def _stars_or_none(cell: str) -> float | None:
     with suppress(ValueError):
         if (stars := parse_number(cell)) is not None and 1 <= stars <= 5:
@@ -157,11 +175,16 @@ def _correction(kind: str, row: dict[str, str]) -> Correction:
     place = _place(row)
     if kind == "closed":
         return Correction("closed", place)
-    if place.source != ADDED or not place.id or len(row["value"]) > LONGEST_CELL:
+    if (
+        (place.source == ADDED) != (kind == "added")
+        or not place.id
+        or len(row["value"]) > LONGEST_CELL
+    ):
         raise ValueError("not a place as I export them")
     details = list(filter(None, row["value"].split("; " if ";" in row["value"] else ", ")))
     price = next((len(detail) for detail in details if detail in "$$$$"), None)
-    return Correction("added", place, "", tuple(d for d in details if d not in "$$$$"), price)
+    categories = tuple(detail for detail in details if detail not in "$$$$")
+    return Correction("added" if kind == "added" else "edited", place, "", categories, price)
 
 
 def _preference(name: str, cell: str) -> object:

@@ -10,9 +10,19 @@ import msgspec
 
 from engine.core.drafts import Draft, DraftRow
 from engine.core.errors import ForkcastError
-from engine.core.members import ADDED, MOST_CORRECTIONS, Additions, Correction, Rating, Snapshot
+from engine.core.members import (
+    ADDED,
+    MOST_CORRECTIONS,
+    Additions,
+    Correction,
+    DiaryEntry,
+    Rating,
+    Snapshot,
+)
 from engine.core.places import Place
+from engine.core.text import fold
 from engine.importing.towns import city_key
+from engine.recommender.diary.keeping import check_diary_room
 from engine.recommender.member_files.export_reader import read_export
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.recording import check_room
@@ -129,10 +139,13 @@ def _is_there(row: PersonalRow, place: Place) -> bool:
     return row.latitude is None
 
 
-def additions(draft: Draft, profile: Profile, own: Sequence[Correction], now: int) -> Additions:
+def additions(
+    draft: Draft, profile: Profile, own: Sequence[Correction], diary: Sequence[DiaryEntry], now: int
+) -> Additions:
     """What storing a draft would change, its doubtful rows aside.
 
-    `own` are the corrections that the member has made for themself alone.
+    `own` are the corrections that the member has made for themself alone, and `diary` is what
+    theirs holds.
     """
     ratings, replaces = _new_ratings(draft.matched, profile, now)
     wanted = {_identity(want.place, profile) for want in profile.holdings.wants}
@@ -149,7 +162,25 @@ def additions(draft: Draft, profile: Profile, own: Sequence[Correction], now: in
         new_wants,
         _new_corrections(draft.corrections, own, profile),
         None if preferences == profile.preferences else preferences,
+        _new_entries(draft.diary, diary, profile),
     )
+
+
+def _new_entries(
+    given: Sequence[DiaryEntry], held: Sequence[DiaryEntry], profile: Profile
+) -> tuple[DiaryEntry, ...]:
+    """Those that the diary lacks. Two visits on one day are two, whatever their stars now are."""
+
+    def key(entry: DiaryEntry) -> object:
+        return _identity(entry.place, profile), entry.day, entry.went, fold(entry.note)
+
+    unmatched, new = Counter(map(key, held)), []
+    for entry in given:
+        unmatched[same := key(entry)] -= 1
+        if unmatched[same] < 0:
+            new.append(msgspec.structs.replace(entry, place=_current(entry.place, profile)))
+    check_diary_room(len(held), len(new))
+    return tuple(new)
 
 
 def _identity(place: Snapshot, profile: Profile) -> int | str | Snapshot:
@@ -194,17 +225,20 @@ def _new_ratings(
 def _new_corrections(
     given: Sequence[Correction], own: Sequence[Correction], profile: Profile
 ) -> tuple[Correction, ...]:
-    held = {(c.kind, _identity(c.place, profile)) for c in own}
-    distinct = {(c.kind, _identity(c.place, profile)): c for c in given}
+    def identity(c: Correction) -> object:
+        details = (c.categories, c.price) if c.kind == "edited" else ()
+        return c.kind, _identity(c.place, profile), details
+
+    held, distinct = set(map(identity, own)), {identity(c): c for c in given}
     new = tuple(
         correction
         for key, correction in distinct.items()
         if key not in held
-        and (correction.kind == "closed" or profile.view.row_of(correction.place.id) is None)
+        and (correction.kind != "added" or profile.view.row_of(correction.place.id) is None)
     )
     if any(count > MOST_CORRECTIONS for count in Counter(c.kind for c in (*own, *new)).values()):
         raise ForkcastError(
             f"That was not saved: one member can keep {MOST_CORRECTIONS:,} added places, and as "
-            "many closed ones."
+            "many edited and closed ones."
         )
     return new

@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 SNAPSHOT = "source, place_id, name, address, city, latitude, longitude"
 """The columns of a Snapshot, in the order of its fields."""
 
-_NUMBERED_TABLES = ("ratings", "wants", "corrections")
+_NUMBERED_TABLES = ("ratings", "wants", "corrections", "diary")
 
 
 def snapshot_values(place: Snapshot) -> tuple[object, ...]:

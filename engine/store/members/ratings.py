@@ -65,6 +65,34 @@ def replacing_statements(
     ]
 
 
+def recording_statements(member: str, rating: Rating, replaces: Sequence[int]) -> list[Statement]:
+    """Store a rating in place of those with the given serials, which Undo can bring back."""
+    supersede = (
+        "UPDATE ratings SET replaced_by = last_insert_rowid()"
+        f" WHERE member = ? AND serial IN {_SERIALS}"
+    )
+    return [
+        _insert(member, [rating]),
+        _delete(member, "replaced_by", replaces),
+        (supersede, member, to_json(replaces)),
+    ]
+
+
+def confirming_statement(member: str, serial: int, given: str) -> Statement:
+    """Note that a rating was given again, another way."""
+    return ("UPDATE ratings SET given = ? WHERE member = ? AND serial = ?", given, member, serial)
+
+
+def undoing_statements(member: str, serial: int) -> list[Statement]:
+    """Remove a current rating, and bring back the rating and the visit's stars that it replaced."""
+    statements = (
+        "DELETE FROM ratings WHERE member = ? AND serial = ? AND replaced_by IS NULL",
+        "UPDATE ratings SET replaced_by = NULL WHERE member = ? AND replaced_by = ?",
+        "UPDATE diary SET stars = earlier_stars, rating = NULL WHERE member = ? AND rating = ?",
+    )
+    return [(sql, member, serial) for sql in statements]
+
+
 class RatingStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -74,35 +102,18 @@ class RatingStore:
         sql = f"{RATINGS_AS_JSON} WHERE member = ? AND replaced_by IS NOT NULL"
         return ratings_from_json((await self._database.read(sql, member))[0][0])
 
-    async def record(self, member: str, rating: Rating, replaces: Sequence[int]) -> int:
+    async def record(
+        self, member: str, rating: Rating, replaces: Sequence[int], *also: Statement
+    ) -> int:
         """Store a rating in place of those with the given serials, and return its own."""
-        return await self._database.write(
-            _insert(member, [rating]),
-            _delete(member, "replaced_by", replaces),
-            (
-                "UPDATE ratings SET replaced_by = last_insert_rowid()"
-                f" WHERE member = ? AND serial IN {_SERIALS}",
-                member,
-                to_json(replaces),
-            ),
-            member=member,
-        )
+        statements = recording_statements(member, rating, replaces)
+        return await self._database.write(*statements, *also, member=member)
 
     async def remove(self, member: str, serials: Sequence[int]) -> None:
         await self._database.write(*replacing_statements(member, (), serials), member=member)
 
-    async def confirm(self, member: str, serial: int, given: str) -> None:
-        """Note that a rating was given again, another way."""
-        sql = "UPDATE ratings SET given = ? WHERE member = ? AND serial = ?"
-        await self._database.write((sql, given, member, serial), member=member)
-
     async def undo(self, member: str, serial: int) -> None:
-        """Bring back what this rating replaced. Does nothing if it has itself been replaced."""
-        delete = "DELETE FROM ratings WHERE member = ? AND serial = ? AND replaced_by IS NULL"
-        revive = "UPDATE ratings SET replaced_by = NULL WHERE member = ? AND replaced_by = ?"
-        await self._database.write(
-            (delete, member, serial), (revive, member, serial), member=member
-        )
+        await self._database.write(*undoing_statements(member, serial), member=member)
 
 
 def ratings_by_member(path: Path) -> Iterator[list[Rating]]:

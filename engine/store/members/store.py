@@ -1,7 +1,7 @@
 """The members database as the bot holds it open."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Self, TypeVar
@@ -21,7 +21,8 @@ from engine.core.members import (
     Want,
 )
 from engine.store import members_file
-from engine.store.members.database import SNAPSHOT, Database, Row
+from engine.store.members.database import SNAPSHOT, Database, Row, Statement
+from engine.store.members.diary import DiaryStore, entries_statement
 from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
 from engine.store.members.ratings import (
     RATINGS_AS_JSON,
@@ -71,6 +72,7 @@ class MemberStore:
         self._database = database
         self.profiles = ProfileStore(database)
         self.ratings = RatingStore(database)
+        self.diary = DiaryStore(database)
         self.servers = ServerStore(database)
         self.sharing = SharingStore(database)
 
@@ -109,6 +111,10 @@ class MemberStore:
             lambda row: build(_holdings(row)), _HOLDINGS, member=member
         )
 
+    async def change(self, member: str, statements: Sequence[Statement]) -> None:
+        """Change a member's rows, all or none."""
+        await self._database.write(*statements, member=member)
+
     async def add_all(self, member: str, additions: Additions) -> None:
         """Store what an import brings, all or none."""
         statements = [
@@ -116,6 +122,7 @@ class MemberStore:
             *(each for place in additions.wants for each in want_statements(member, place)),
             *(each for c in additions.corrections for each in correction_statements(member, c)),
             *([preferences_statement(member, given)] if (given := additions.preferences) else []),
+            entries_statement(member, additions.diary),
         ]
         await self._database.write(*statements, member=member)
 

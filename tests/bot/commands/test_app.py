@@ -95,7 +95,7 @@ async def test_autocomplete_values_name_one_branch_exactly(app, ana):
 
 
 @pytest.mark.parametrize(
-    "line", ["top mexican", "ratings thai", "forget yayoi", "export 2020", "status x", "taste bo"]
+    "line", ["recap thai", "forget yayoi", "export 2020", "status x", "taste bo"]
 )
 async def test_words_that_a_command_cannot_use_are_refused(ana, line):
     assert (await ana.in_server().say(line)).problem

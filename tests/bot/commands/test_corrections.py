@@ -75,7 +75,7 @@ async def test_an_edit_keeps_everyones_ratings_and_old_cards(ana, bo):
     card = await ana.in_server().do("add Zeds Noodle")
     await bo.in_server().do("rate zeds noodle 4", "want zeds noodle")
     assert "Only its author" in (await bo.in_server().say("edit Zeds Noodle, thai")).title
-    assert (await ana.in_server().say("edit yayoi, thai")).problem
+    assert (await ana.in_server().say("edit yayoi = Yayoi Two")).problem
     assert (await ana.in_server().say("edit Zeds Noodle")).problem
 
     await ana.in_server().do("edit Zeds Noodle, thai, $$")

@@ -34,6 +34,8 @@ async def test_two_raves_beat_one(ana, bo):
     await ana.in_server().do("share on", "rate casa paloma 5", "rate yayoi 5")
     await bo.in_server().do("share on", "rate yayoi 4.5")
     assert ids(await bo.in_server().do("top")) == ["yayoi", "casa-paloma"]
+    await ana.do("rate yayoi 4.5")
+    assert ids(await bo.in_server().do("top")) == ["yayoi", "casa-paloma"]
 
 
 async def test_comparing_tastes_needs_both_to_share(ana, bo):
@@ -70,6 +72,7 @@ async def test_a_table_honours_every_diet_and_veto_without_naming_them(app, ana,
     vetoed = await bo.in_server().press(both, "Join")
     assert ids(both)[0] not in ids(vetoed)
     assert "Table for 2" in vetoed.title
+    await bo.do(f"unrate id:{ids(both)[0]}")
     assert ids(await bo.in_server().press(both, "Leave")) == ids(opened)
 
 

@@ -73,7 +73,8 @@ def test_every_earlier_version_opens_whole(tmp_path, version):
 
     members_file.prepare(tmp_path)
 
-    assert {select: query(path, select) for select in before} == before
+    # A table that is rebuilt has its counter at the end of sqlite_sequence.
+    assert {s: set(query(path, s)) for s in before} == {s: set(r) for s, r in before.items()}
     assert contents(path).keys() == contents(members_file.prepare(tmp_path / "new")).keys()
 
 

@@ -1,0 +1,1 @@
+"""`!went`, `!note`, `!diary` and `!recap`."""

@@ -1,0 +1,1 @@
+"""A member's visits and notes: reading days, keeping the diary, and summing it up."""

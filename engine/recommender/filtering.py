@@ -1,0 +1,40 @@
+"""Narrowing a list that a member already has, such as their ratings, by a search."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.recommender.profile import Profile, rows_of
+from engine.search.finder import Finder
+from engine.search.results import Asker, Found, Search, Standing
+
+
+def narrowed(
+    rows: Sequence[int], search: Search, finder: Finder, asker: Asker, profile: Profile
+) -> tuple[list[int], Found]:
+    """Those of `rows` that pass, in their own order unless the search names another.
+
+    Preferences and the default area hide nothing here. The home counts only for `near me`.
+    """
+    asker = replace(asker, private=False, standing=Standing())
+    found = finder.find(search, asker, loosen=False)
+    passing = found.rows
+    if (asker.home or asker.area) and not found.private and len(asker.view.catalogue.metros) > 1:
+        anywhere = finder.find(search, replace(asker, home=None, area=None), loosen=False)
+        passing = np.concatenate([passing, anywhere.rows])
+        found = anywhere if len(anywhere.rows) > len(found.rows) else found
+    kept = rows_of(rows)
+    kept = kept[np.isin(kept, passing, kind="table")]
+    if not len(kept) or found.order == "best":
+        return kept.tolist(), found
+    cost = np.full(len(profile.view), np.inf)
+    if found.order == "prediction":
+        cost[kept] = -profile.scorer.predict(kept)
+    elif found.order == "average":
+        cost[kept] = -profile.view.column("average", kept)
+    elif found.order == "price":
+        cost[kept] = np.where((price := profile.view.column("price", kept)) > 0, price, np.inf)
+    elif found.distance_km is not None:
+        cost[found.rows] = found.distance_km
+    return kept[np.argsort(cost[kept], kind="stable")].tolist(), found

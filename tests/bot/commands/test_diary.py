@@ -1,0 +1,221 @@
+"""`!went`, `!note`, `!diary` and `!recap`. Today is Tuesday 5 January 2027."""
+
+import io
+import logging
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from bot.app import App
+from bot.core.requests import Person
+from engine.recommender.contributions import read_contributions
+from engine.store import members_file
+from engine.store.restoring import restore
+from tests.talking import Speaker, actions, ids, words
+
+
+async def diary(member, only=""):
+    reply = await member.do(f"diary {only}")
+    return [f"{place.name}: {line}" for place in reply.places for line in place.lines]
+
+
+@pytest.mark.parametrize(
+    ("line", "entry"),
+    [
+        ("yayoi", "Yayoi: Went 5 Jan"),
+        ("yayoi 4 yesterday", "Yayoi: Went 4 Jan · 4 ★"),
+        ("yayoi on friday 4,5", "Yayoi: Went 1 Jan · 4.5 ★"),
+        ("yayoi 3 jan", "Yayoi: Went 3 Jan"),
+        ("yayoi 12 dec 4", "Yayoi: Went 12 Dec 2026 · 4 ★"),
+        ("yayoi, 3 jan, 4", "Yayoi: Went 3 Jan · 4 ★"),
+        ("pier 4", "Pier 4: Went 5 Jan"),
+        ("pier 4 last night, 2", "Pier 4: Went 4 Jan · 2 ★"),
+        ("id:yayoi 5: go at 7:30", "Yayoi: Went 5 Jan · 5 ★ · “go at 7:30”"),
+        ("burrito barn, mill ave 3", "Burrito Barn: Went 5 Jan · 3 ★"),
+        ("to yayoi yesterday, 9/10, eel, no rice", "Yayoi: Went 4 Jan · 4.5 ★ · “eel, no rice”"),
+    ],
+)
+async def test_a_visit_is_read_from_one_line(ana, line, entry):
+    await ana.do(f"went {line}")
+    assert await diary(ana) == [entry]
+
+
+@pytest.mark.parametrize("line", ["yayoi tomorrow", "yayoi 3 jan 4", "yayoi 11/10", "yayoi 30 feb"])
+async def test_a_doubtful_day_or_score_saves_nothing(ana, line):
+    assert (await ana.say(f"went {line}")).problem
+    assert await diary(ana) == []
+
+
+async def test_a_name_may_hold_a_weekday_or_a_colon(ana):
+    await ana.do("add Garnet Sunday", "add Ramen: Second Floor")
+    await ana.do("went garnet sunday", "went garnet sunday sunday", "note ramen: second floor: ok")
+    assert await diary(ana) == [
+        "Ramen: Second Floor: Noted 5 Jan · “ok”",
+        "Garnet Sunday: Went 5 Jan",
+        "Garnet Sunday: Went 3 Jan",
+    ]
+
+
+async def test_today_is_the_day_where_they_eat(ana, clock):
+    clock.advance(hours=8)  # Wednesday in Greenwich, and still Tuesday in the demo city.
+    assert "5 Jan" in (await ana.do("went yayoi")).title
+
+
+async def test_visits_repeat_and_the_newest_rating_counts(ana):
+    await ana.do("went yayoi 2 friday", "went yayoi 5 yesterday", "went yayoi")
+    older = await ana.do("went yayoi 1 last week")
+    assert (older.recorded, await ana.ratings()) == (None, {"Yayoi": 5})
+    assert len(await diary(ana)) == 4
+
+
+async def test_one_undo_takes_back_the_visit_the_rating_and_the_note(ana, bo, clock):
+    await ana.do("rate yayoi 2")
+    clock.advance(days=9)
+    saved = await ana.do("went yayoi 5: eel")
+    assert (await bo.press(saved, "Undo")).problem
+    assert await diary(ana) == ["Yayoi: Went 14 Jan · 5 ★ · “eel”", "Yayoi: Went 5 Jan · 2 ★"]
+    await ana.press(saved, "Undo")
+    assert (await diary(ana), await ana.ratings()) == (["Yayoi: Went 5 Jan · 2 ★"], {"Yayoi": 2})
+
+
+async def test_nothing_is_lost_when_it_asks_which_place(ana):
+    which = await ana.do(f"went burrito barn yesterday, 8/10, {'50% off ' * 30}")
+    assert await diary(ana) == []
+    await ana.press(which, "Burrito Barn", "Mill Ave")
+    assert await diary(ana) == [f"Burrito Barn: Went 4 Jan · 4 ★ · “{('50% off ' * 30).strip()}”"]
+
+
+async def test_stars_score_the_visit_and_undo_takes_them_off(ana):
+    scored = await ana.press(await ana.do("went yayoi friday"), "4 ★")
+    assert await diary(ana) == ["Yayoi: Went 1 Jan · 4 ★"]
+    await ana.press(scored, "Undo")
+    assert await diary(ana) == ["Yayoi: Went 1 Jan"]
+
+
+async def test_a_rating_is_a_first_visit_whose_day_stays(ana, clock):
+    await ana.do("rate yayoi 4", "rate pho 88 3", "went pho 88 yesterday")
+    clock.advance(days=40)
+    await ana.do("rate yayoi 2")
+    assert await diary(ana) == ["Yayoi: Went 5 Jan · 4 ★", "Pho 88: Went 4 Jan · 3 ★"]
+
+
+async def test_taking_out_a_visit_brings_back_the_rating_before(ana):
+    await ana.do("went yayoi 2 friday", "went yayoi 5")
+
+    async def take_out():
+        choice = (await ana.do("diary")).controls[1].choices[0]
+        return await ana.app.press(ana.request, choice.code)
+
+    await take_out()
+    assert await ana.ratings() == {"Yayoi": 2}
+    gone = await take_out()
+    assert (await ana.ratings(), await diary(ana)) == ({}, [])
+    await ana.press(gone, "Undo")
+    assert await diary(ana) == ["Yayoi: Went 1 Jan · 2 ★"]
+
+
+async def test_a_note_reaches_no_channel_no_log_and_no_other_member(ana, bo, caplog):
+    caplog.set_level(logging.DEBUG)
+    there = ana.in_server()
+    replies = [await there.do(line) for line in ("share on", "went yayoi 5: zebra", "recap")]
+    replies += [
+        await there.do(line) for line in ("rate yayoi", "top", "recap server", "pick yayoi")
+    ]
+    replies += [await bo.in_server().do(line) for line in ("rate yayoi", "diary", "note yayoi")]
+    assert "zebra" not in "".join([*map(words, replies), caplog.text])
+    assert (await there.do("note yayoi: zebra")).private
+    assert (await there.slash("went", place="yayoi", note="zebra")).private
+    assert "zebra" in words(await ana.do("note yayoi"))
+
+
+async def test_a_typed_visit_is_not_trained_on(app, ana, settings):
+    await ana.do("went yayoi 5: eel")
+    await ana.slash("went", place="pho 88", stars="4")
+    catalogue = app.upkeep.recommender.catalogue
+    [history] = read_contributions(settings.data / "members.db", catalogue, False).histories
+    assert history.places.tolist() == [catalogue.row_of["pho-88"]]
+
+
+async def test_a_form_keeps_a_note(app, ana):
+    form = (await ana.press(await ana.do("went yayoi"), "Add a note")).form
+    await app.press(ana.request, form.code, ["two\nlines"])
+    assert (await diary(ana))[0] == "Yayoi: Noted 5 Jan · “two lines”"
+    assert (await app.press(ana.request, form.code, ["x" * 501])).problem
+
+
+async def test_the_diary_is_exported_forgotten_and_imported_whole(ana, settings):
+    await ana.do("went yayoi 4 friday", "went yayoi", "went yayoi", "rate pier 4 2")
+    await ana.do('note pho 88: =zebra, "crème"; 🌮')
+    before, (file,) = await diary(ana), (await ana.do("export")).attachments
+    assert "'=zebra" in file.content.decode()
+    members_file.back_up(settings.data)
+
+    await ana.press(await ana.do("forget"), "Erase it all")
+    files = [path for path in settings.data.rglob("members*") if path.is_file()]
+    assert not [path for path in files if b"=zebra" in path.read_bytes()]
+    await ana.press(await ana.upload(file.name, file.content), "Import")
+
+    assert await diary(ana) == before
+    assert not actions(await ana.upload(file.name, file.content))
+
+
+@pytest.mark.parametrize("from_backup", [False, True])
+async def test_each_rating_of_version_1_is_a_first_visit(settings, from_backup):
+    old = Path(__file__).parents[2] / "engine/store/members_versions/001.sql"
+    path = settings.data / ("old.db" if from_backup else "members.db")
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(old.read_text("utf-8"))
+        current = "SELECT name FROM ratings WHERE member = 'terminal:ann' AND replaced_by IS NULL"
+        rated = [name for (name,) in db.execute(current)]
+    if from_backup:
+        restore(settings.data, path)
+    async with App.open(settings) as app:
+        shown = words(
+            await Speaker.named(app, "").but(member=Person("terminal:ann", "")).do("diary")
+        )
+    assert shown.count("First visit") == len(rated) > 0
+    assert all(name in shown for name in rated)
+
+
+async def test_lists_take_the_filters_of_a_search(ana):
+    there = ana.in_server()
+    await there.do("share on", "rate yayoi 5", "rate casa paloma 4", "prefs vegan, $")
+    await there.do("want yayoi", "want casa paloma", "note yayoi: eel")
+    for command in ("ratings", "want", "top", "diary"):
+        assert ids(await there.do(f"{command} mexican")) == ["casa-paloma"], command
+        assert ids(await there.do(f"{command} not mexican")) == ["yayoi"], command
+        assert ids(await there.do(f"{command} pizza")) == [], command
+    assert ids(await there.do("diary eel")) == ["yayoi"]
+    by_average = (await there.do("ratings sort by average")).places
+    assert by_average[0].average >= by_average[1].average
+
+
+async def test_a_wish_and_a_home_can_be_undone(ana):
+    assert "empty" in (await ana.press(await ana.do("want yayoi"), "Undo")).title
+    moved = await ana.do("home Old Harbor", "home Heron Park")
+    assert "Old Harbor" in (await ana.press(moved, "Undo")).title
+
+
+async def test_a_recap_sums_up_a_month_or_a_year(ana):
+    await ana.do("went yayoi 4 20 dec", "went yayoi 5", "went casa paloma 1 friday", "went pho 88")
+    month = await ana.in_server().do("recap")
+    assert (month.private, month.title) == (True, "Your January 2027")
+    assert month.notes[:2] == ("3 visits to 3 places, 2 new.", "Best meal: Yayoi, 5 ★")
+    assert month.notes[2].startswith("Biggest surprise: Casa Paloma, 1 ★")
+    assert Image.open(io.BytesIO(month.attachments[0].content)).width == 1080
+    assert (await ana.press(month, "December")).notes[0] == "1 visit to 1 place, 1 new."
+    assert not (await ana.do("recap 2020")).attachments
+
+
+async def test_a_servers_recap_holds_only_what_is_shared_now(ana, bo):
+    await ana.in_server().do("share on", "went yayoi 4", "went pho 88", "went pier 4 5")
+    await ana.do("unrate pier 4")
+    await bo.in_server().do("went casa paloma 5")
+    shared = await bo.in_server().do("recap server")
+    assert not shared.private
+    assert shared.notes[:2] == ("1 visit to 1 place, 1 new.", "Best meal: Yayoi, 4 ★")
+    await ana.do("share off")
+    assert not (await bo.in_server().do("recap server")).attachments
