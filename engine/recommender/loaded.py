@@ -12,7 +12,7 @@ from engine.core.members import Correction
 from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linking import Linker
-from engine.recommender.place_facts import PlaceFacts
+from engine.recommender.reasons.facts import PlaceFacts
 from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
 from engine.store.catalogue import CatalogueReader, read_catalogue, read_info
