@@ -18,14 +18,14 @@ _DISHES = """
     Italian = trattoria, osteria, ristorante, pasta, cucina; Sushi Bars = sushi; Ramen = ramen;
     Japanese = izakaya, teriyaki, hibachi, teppanyaki, yakitori, udon;
     Kebab = doe?ner, keba[bp]s?, kebabhaus, kebaphaus, kabobs?, durum, sha[wuv]+[ae]?rma;
-    Mexican = taquerias?, burritos?, tortilleria, antojitos; Tacos = (?<!o )(?<!french )tacos?;
+    Mexican = taquerias?, burritos?; Tacos = (?<!o )(?<!french )tacos?;
     Vietnamese = pho, banh mi; Indian = tandoori?, masala, biryani, dosa, tikka;
     Burgers = (ham)?burgers?, hamburgueseria, hamburguesas;
     Barbeque = bbq, barbe[cq]ue, bar b q(ue)?;
     Steakhouses = steak ?house, steakhaus, chop ?house; Cheesesteaks = cheese ?steaks?;
     Seafood = seafood, oysters?, mariscos, marisqueria, lobster, crab, fish house;
     Fish & Chips = fish (and|n) chips, chippy; Creperies = creperie, crepes?; Falafel = falafel;
-    Dim Sum = dim sum; Dumplings = dumplings?; Noodles = noodles?; Hot Pot = hot ?pot; Poke = poke;
+    Dim Sum = dim sum; Noodles = noodles?; Hot Pot = hot ?pot; Poke = poke;
     Tapas/Small Plates = tapas; Empanadas = empanadas?; Venezuelan = arepas?, arepera;
     Salvadoran = pupusas?, pupuseria; Brazilian = churrascaria; Greek = souvlaki, gyros?;
     Sandwiches = sandwich(es)?, hoagies?, subs, sendvichara; Delis = deli, delicatessen;
@@ -41,6 +41,7 @@ _COUNTRIES = """
     Mexican = mexican[ao]?, mexico; Italian = italian[ao]?(?! ice), italia, italien;
     Greek = greek, griechisches, akropolis, mykonos; Turkish = turkish, istanbul;
     Lebanese = lebanese, libanais, beirut; Ethiopian = ethiopian?; Peruvian = peruvian, peruan[ao];
+    Hawaiian = hawaiian;
     Cuban = cuban[ao]?; Caribbean = caribbean, jamaican?; Mediterranean = mediterranean;
     Himalayan/Nepalese = nepal(i|ese)?, himalayan?, tibet(an)?; Asian Fusion = asian?
 """
@@ -64,7 +65,7 @@ _INNS = {
     "CZ SK": "hostinec|koliba",
     "PT": "tasca|tasquinha",
     "TR": "lokanta(si)?|ocakbasi",
-    "FR": "bouchon|auberge",
+    "FR": "bouchon",
 }
 """What an inn is called, in the countries where one serves the country's own food."""
 
@@ -83,8 +84,8 @@ _BY_INN = [(codes, re.compile(rf"\b(?:{words})\b")) for codes, words in _INNS.it
 
 def fill_cuisines(places: Sequence[Place]) -> tuple[list[Place], int]:
     """The places with the cuisines that can be worked out, and how many had theirs guessed."""
-    places = [_with_national_cuisine(place) for place in places]
-    blank = [row for row, place in enumerate(places) if lacks_cuisine(place)]
+    places = list(places)
+    blank = [row for row, place in enumerate(places) if _lacks_cuisine(place)]
     of_brand = _cuisines_of_brands(places) if blank else {}
     guessed = 0
     for row in blank:
@@ -92,15 +93,19 @@ def fill_cuisines(places: Sequence[Place]) -> tuple[list[Place], int]:
         if words := of_brand.get(place.chain) or guess_cuisines(place):
             places[row] = with_categories(place, [*words, *place.categories])
             guessed += 1
-    return places, guessed
+    return [_with_national_cuisine(place) for place in places], guessed
 
 
-def lacks_cuisine(place: Place) -> bool:
+def stated_cuisines(place: Place) -> list[str]:
+    return [name for name in place.categories if is_cuisine(name) and name not in _LOCAL]
+
+
+def _lacks_cuisine(place: Place) -> bool:
     """Whether it serves meals, and its source, which is not one that always says, names none."""
     return (
         place.source not in (YELP.name, DEMO.name)
         and "Restaurants" in place.categories
-        and not any(map(is_cuisine, place.categories))
+        and not stated_cuisines(place)
     )
 
 
@@ -112,7 +117,7 @@ def guess_cuisines(place: Place) -> list[str]:
     found = _matching(_BY_DISH, name)
     if "Cafes" not in place.categories:  # "Café Mexico" sells coffee.
         countries = _matching(_BY_COUNTRY, name)
-        if "Korean" in countries and "Barbeque" in found:
+        if countries and "Barbeque" in found:  # Korean barbecue is not brisket.
             found.remove("Barbeque")
         found += countries if not found or (len(countries) == 1 and "Pizza" not in found) else []
     country = country_of(place)
@@ -141,11 +146,11 @@ def _cuisines_of_brands(places: Sequence[Place]) -> dict[str, list[str]]:
     """The cuisines that most of a brand's described branches have."""
     branches = defaultdict(list)
     for place in places:
-        if place.chain and any(map(is_cuisine, place.categories)):
+        if place.chain and stated_cuisines(place):
             branches[place.chain].append(place)
     found = {}
     for brand, its in branches.items():
         if not all(map(is_trade_word, brand.split())):
-            counts = Counter(name for place in its for name in place.categories if is_cuisine(name))
+            counts = Counter(name for place in its for name in stated_cuisines(place))
             found[brand] = [name for name, count in counts.items() if 2 * count > len(its)]
     return found

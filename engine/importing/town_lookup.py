@@ -1,5 +1,6 @@
 """Finding the town that an operator means by "Ghent", "Burlington, VT" or a position."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.core.text import fold
 from engine.importing.town_table import TownTable, load_town_table
 from engine.importing.towns import city_key
 
-MUCH_LARGER = 5
+MUCH_LARGER = 8
 """A town with this many times the people of any namesake is taken to be the one meant."""
 _OTHER_NAME_WEIGHT = 0.1
 """Other names include ancient ones: Jerusalem is listed as Salem, and Amman as Philadelphia."""
@@ -104,7 +105,8 @@ class _Search:
         key, people = city_key(name), np.maximum(self._table.populations, 1)
         typed, plain = f"\n{name.lower()}\n", f"\n{fold(name)}\n"
         others = {
-            row: people[row] * _OTHER_NAME_WEIGHT
+            # "Halle" is short for "Halle (Saale)".
+            row: people[row] * (1 if self._keys[row].startswith(key) else _OTHER_NAME_WEIGHT)
             for row, names in enumerate(self._lower_spellings)
             if typed in names or plain in names
         }
@@ -147,15 +149,17 @@ class _Search:
 
     def _choices(self, rows: list[int]) -> str:
         """A line for each town, with an option that means that town alone."""
-        labels, lines = [self._label(row) for row in rows], []
-        for row, label in zip(rows[:_LISTED], labels, strict=False):
-            people = f"{self._table.populations[row]:,} people"
-            if labels.count(label) > 1:
-                people, label = (
-                    f"{label}, {people}",
+        labels, lines = {row: self._label(row) for row in rows}, []
+        for row in rows[:_LISTED]:
+            option, size = labels[row], self._table.populations[row]
+            about = f"{size:,} people"
+            rivals = [other for other in rows if other != row and labels[other] == option]
+            if any(size <= MUCH_LARGER * self._table.populations[other] for other in rivals):
+                option, about = (
                     "{:.3f}, {:.3f}".format(*self._table.spots[row]),
+                    f"{option}, {about}",
                 )
-            lines.append(f'\n  --town "{label}"  ({people})')
+            lines.append(f'\n  --town "{option}"  ({about})')
         return "".join(lines) + (f"\n  and {len(rows) - _LISTED} more" * (len(rows) > _LISTED))
 
     def _unknown(self, text: str, namesakes: list[int]) -> ForkcastError:
@@ -170,7 +174,7 @@ class _Search:
         )
         ranked = sorted(close, key=lambda hit: (hit[1], -self._table.populations[hit[2]]))
         alike = [row for *_, row in ranked if all(self._is_in(row, word) for word in qualifiers)]
-        rows = alike[:3] or namesakes
+        rows = namesakes or alike[:3]
         return ForkcastError(
             f'Found no town "{text}". For a village of under 1,000 people, give its latitude and '
             f'longitude: --town "44.48, -73.21".'
@@ -181,7 +185,8 @@ class _Search:
 def _readings(text: str) -> list[tuple[str, list[str]]]:
     """The ways to cut the text into a name and where it is, the likeliest first."""
     name, *rest = (part.strip() for part in text.split(","))
-    qualifiers, words = [_squeezed(part) for part in rest if fold(part)], name.split()
+    where = (_squeezed(re.sub(r"\d", "", part)) for part in rest)  # Without a postal code.
+    qualifiers, words = list(filter(None, where)), name.split()
     cuts = range(len(words) - 1, max(len(words) - 4, 0), -1)
     return [(name, qualifiers)] + [
         (" ".join(words[:cut]), [_squeezed(" ".join(words[cut:])), *qualifiers]) for cut in cuts
