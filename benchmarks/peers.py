@@ -1,10 +1,13 @@
 """The default model and its ranking beside other libraries, on the same splits.
 
     python -m benchmarks.peers PATH... [--category NAME] [--seeds 6 7 8] [--cache DIR] [--ranking]
+    python -m benchmarks.peers PATH... [--category NAME] --later 2012-06-01
     python -m benchmarks.peers PATH... [--category NAME] --speed
 
 Needs the `peers` dependency group. The first form takes several minutes, nearly all of them myFM's;
 `--cache` keeps the peers' scores for each split, and `--ranking` leaves out all but the ranking.
+`--only NAME` (repeatable) limits the peers, and `--no-categories` hides the places' categories.
+`--later` ranks the ratings from that day on, after training on those before it.
 `--speed` times one fit each of ours and myFM's.
 """
 
@@ -14,26 +17,39 @@ import time
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
+import msgspec
 import numpy as np
 
 import engine
 from benchmarks.peer_libraries import RANKERS, RATERS
 from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.matrices import batches
-from engine.core.splits import TOLD_COUNTS, NewcomerSplit, histories, known_users, new_members
+from engine.core.splits import (
+    TOLD_COUNTS,
+    NewcomerSplit,
+    Split,
+    histories,
+    known_users,
+    later_ratings,
+    new_members,
+)
 from engine.evaluation import metrics
 from engine.models.default import Default
+from engine.ranking import Ranker
 from engine.ranking.top import padded_top_n
 from engine.ranking.trained import fit_default
 
 Scores: TypeAlias = dict[str, float]
 BAND_RATINGS = 500
-COLUMNS = ("RMSE", "log-loss", "off by", *(f"told {n}" for n in TOLD_COUNTS), "NDCG@10", "regret")
+RATING_COLUMNS = ("RMSE", "log-loss", "off by", *(f"told {n}" for n in TOLD_COUNTS))
+COLUMNS = (*RATING_COLUMNS, "stars", "hits", "NDCG@10", "regret")
 
 
 def main() -> None:
@@ -44,12 +60,23 @@ def main() -> None:
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--ranking", action="store_true")
     parser.add_argument("--speed", action="store_true")
+    parser.add_argument("--only", action="append", choices=[*RATERS, *RANKERS])
+    parser.add_argument("--no-categories", action="store_true")
+    parser.add_argument("--later", type=date.fromisoformat)
     options = parser.parse_args()
     data = engine.load(*options.paths, categories=options.category)
+    if options.no_categories:
+        places = [msgspec.structs.replace(place, categories=()) for place in data.catalogue.places]
+        data = replace(data, catalogue=Catalogue(places))
+    peers = options.only or [*RANKERS, *([] if options.ranking or options.later else RATERS)]
     if options.speed:
         compare_speed(known_users(data, options.seeds[0]).train)
+    elif options.later:
+        split = later_ratings(data, (options.later - date(1970, 1, 1)).days)
+        scores = {name: rank_by_peer(name, split) for name in peers if name in RANKERS}
+        report(scores | {"default": rank_by_default(fit_default(split.train)[1], split)})
     else:
-        compare_accuracy(data, options.seeds, options.cache, options.ranking)
+        compare_accuracy(data, options.seeds, options.cache, peers)
 
 
 def compare_speed(train: Dataset) -> None:
@@ -69,24 +96,33 @@ def compare_speed(train: Dataset) -> None:
 
 
 def compare_accuracy(
-    data: Dataset, seeds: Sequence[int], cache: Path | None, only_ranking: bool
+    data: Dataset, seeds: Sequence[int], cache: Path | None, peers: Sequence[str]
 ) -> None:
-    runs = {name: partial(cached, cache, name, score_rater) for name in RATERS if not only_ranking}
-    runs |= {name: partial(cached, cache, name, score_ranker) for name in RANKERS}
-    print(f"{'':22}" + "".join(f"{column:>9}" for column in COLUMNS))
+    runs = {
+        name: partial(cached, cache, name, score_rater if name in RATERS else score_ranker)
+        for name in peers
+    }
     means = {}
     for name, run in (runs | {"default": score_default}).items():
         each = [run(data, seed) for seed in seeds]
         means[name] = {key: float(np.mean([scores[key] for scores in each])) for key in each[0]}
-        cells = (f"{means[name][key]:9.4f}" if key in means[name] else " " * 9 for key in COLUMNS)
-        print(f"{name:22}{''.join(cells)}".rstrip(), flush=True)
+    report(means)
+
+
+def report(means: dict[str, Scores]) -> None:
+    print(f"{'':22}" + "".join(f"{column:>10}" for column in COLUMNS))
+    for name, scores in means.items():
+        cells = (f"{scores[key]:10.5g}" if key in scores else " " * 10 for key in COLUMNS)
+        print(f"{name:22}{''.join(cells)}".rstrip())
     ours = means.pop("default")
     print("\nAgainst the best peer:")
-    for key in COLUMNS[:2] + COLUMNS[3:-2]:
+    for key in RATING_COLUMNS:
         if theirs := [scores[key] for scores in means.values() if key in scores]:
             print(f"  {key:10}{ours[key] - min(theirs):+.4f}")
-    for key in COLUMNS[-2:]:
-        print(f"  {key:10}{ours[key] / means['EASE'][key]:.3f} times EASE's")
+    if ease := means.get("EASE"):
+        print(f"  {'stars':10}{ours['stars'] - ease['stars']:+.3f} above EASE's")
+        for key in COLUMNS[-3:]:
+            print(f"  {key:10}{ours[key] / ease[key]:.3f} times EASE's")
 
 
 def cached(
@@ -100,6 +136,7 @@ def cached(
         return score(name, data, seed)
     test = known_users(data, seed).test
     split = zlib.crc32(np.column_stack([test.reviewer, test.place, test.stars]).tobytes())
+    split += len(data.catalogue.categories)
     path = folder / f"{split:08x} {name}.json"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -117,7 +154,7 @@ def score_default(data: Dataset, seed: int) -> Scores:
     for count in TOLD_COUNTS:
         each = [model.add(history).predict(rows) for history, rows in newcomers.newcomers(count)]
         scores[f"told {count}"] = metrics.rmse(np.concatenate(each), newcomers.test.stars)
-    return scores | ranking(ranker.top(np.unique(test.reviewer)), test, data)
+    return scores | rank_by_default(ranker, split)
 
 
 def score_rater(name: str, data: Dataset, seed: int) -> Scores:
@@ -131,12 +168,19 @@ def score_rater(name: str, data: Dataset, seed: int) -> Scores:
 
 
 def score_ranker(name: str, data: Dataset, seed: int) -> Scores:
-    split = known_users(data, seed)
+    return rank_by_peer(name, known_users(data, seed))
+
+
+def rank_by_default(ranker: Ranker, split: Split) -> Scores:
+    return ranking(ranker.top(np.unique(split.test.reviewer)), split.test, split.train)
+
+
+def rank_by_peer(name: str, split: Split) -> Scores:
     scorer, reviewers = RANKERS[name](latest(split.train)), np.unique(split.test.reviewer)
     rows = (row for batch in batches(len(reviewers), 500) for row in scorer(reviewers[batch]))
     people = zip(rows, histories(split.train.ratings, reviewers), strict=True)
     top = np.array([padded_top_n(row, metrics.TOP, history.places) for row, history in people])
-    return ranking(top, split.test, data)
+    return ranking(top, split.test, split.train)
 
 
 def with_newcomers(split: NewcomerSplit) -> tuple[Dataset, list[Ratings]]:
@@ -173,7 +217,12 @@ def accuracy(predicted: Floats, chances: Floats | None, test: Ratings) -> Scores
 
 def ranking(top: Ints, test: Ratings, data: Dataset) -> Scores:
     score = metrics.score_ranking(np.unique(test.reviewer), top, test, len(data.catalogue))
-    return {"NDCG@10": score.ndcg, "regret": np.nan if score.regret is None else score.regret}
+    return {
+        "stars": score.stars_given or np.nan,
+        "hits": score.hits,
+        "NDCG@10": score.ndcg,
+        "regret": np.nan if score.regret is None else score.regret,
+    }
 
 
 def latest(data: Dataset) -> Dataset:

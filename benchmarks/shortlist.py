@@ -3,8 +3,8 @@
     python -m benchmarks.shortlist DATA
 
 DATA is a data folder, which is only read. Its reviewers play members, 400 of each level of
-activity. One in four also states a liking, and one in five is thrifty. For half of them rated
-places go last. The list is shortlisted however short it is.
+activity. One in four also states a liking, and one in five is thrifty. For half of them the
+pages span cuisines. The list is shortlisted however short it is.
 """
 
 import argparse

@@ -84,12 +84,11 @@ class Fitted:
         if limit < 1:
             raise ForkcastError(f"The limit is {limit}. Give 1 or more.")
         history, catalogue = self._history(person), self.data.catalogue
-        every = np.arange(len(catalogue))
+        rows = np.flatnonzero(~(catalogue.closed | mask_of(history.places, len(catalogue))))
         if self.ranker is None:
-            scores = np.array(self._predict(history, every))
+            best = rows[top_n(np.array(self._predict(history, rows)), limit)]
         else:
-            scores = Scorer(self.ranker, history).rank_score(every)
-        best = top_n(scores, limit, catalogue.closed | mask_of(history.places, len(catalogue)))
+            best = Scorer(self.ranker, history).best(rows, limit)
         places = [catalogue.places[row] for row in best.tolist()]
         return list(zip(places, self._predict(history, best), strict=True))
 

@@ -47,6 +47,8 @@ class RankingScore:
     """The share of the withheld ratings in the top tens that are 1 or 2 stars, if any is there."""
     hits: int
     """How many withheld ratings are in the top tens."""
+    stars_given: float | None
+    """The mean of those ratings."""
     coverage: float
     """The share of the catalogue that is in someone's top ten."""
 
@@ -122,13 +124,14 @@ def ndcg_by_reviewer(reviewers: Ints, top: Ints, test: Ratings) -> Floats:
 
 
 def score_ranking(reviewers: Ints, top: Ints, test: Ratings, places: int) -> RankingScore:
-    """NDCG, regret and coverage of `top`, (reviewers, 10), in a catalogue of `places`."""
+    """The measures of `top`, (reviewers, 10), in a catalogue of `places`."""
     stars = _withheld_stars(reviewers, top, test)
     found = stars[stars > 0]
     return RankingScore(
         ndcg=float(np.nanmean(ndcg_by_reviewer(reviewers, top, test))),
         regret=float(np.mean(found <= DISLIKED_STARS)) if len(found) else None,
         hits=len(found),
+        stars_given=float(found.mean()) if len(found) else None,
         coverage=len(np.unique(top[top >= 0])) / places,
     )
 

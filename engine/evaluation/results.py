@@ -51,6 +51,7 @@ class Ranking:
     against_average: Interval
     regret: float | None
     hits: int
+    stars_given: float | None
     coverage: float
 
 

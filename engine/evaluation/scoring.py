@@ -78,6 +78,8 @@ def rankings(
         score = metrics.score_ranking(reviewers, tops[name], split.test, len(split.train.catalogue))
         ours, theirs = ndcg[name][counted], ndcg[REFERENCE][counted]
         interval = metrics.paired_interval(ours, theirs, reviewers[counted], seed)
-        return Ranking(score.ndcg, interval, score.regret, score.hits, score.coverage)
+        return Ranking(
+            score.ndcg, interval, score.regret, score.hits, score.stars_given, score.coverage
+        )
 
     return {name: ranking(name) for name in tops} if counted.any() else {}

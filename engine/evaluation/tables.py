@@ -142,15 +142,17 @@ def _new_members(scores: Scores) -> Table:
 def _ranking(scores: Scores) -> Table:
     return Table(
         "Ranking",
-        "Top tens of unrated places. Hits are the withheld ratings in them; regret is the share "
-        "of hits with 1 or 2 stars. The default has its own order; the others sort by prediction.",
-        ("Order", "NDCG@10", _VERSUS, "Hits", "Regret", "Coverage"),
+        "Top tens of unrated places. Hits are the withheld ratings in them, stars given is "
+        "their mean, and regret is the share with 1 or 2 stars. The default has its own order; "
+        "the others sort by prediction.",
+        ("Order", "NDCG@10", _VERSUS, "Hits", "Stars given", "Regret", "Coverage"),
         [
             (
                 name,
                 _number(score.ndcg),
                 _versus(name, score.against_average),
                 f"{score.hits:,}",
+                _number(score.stars_given, 2),
                 _MISSING if score.regret is None else f"{score.regret:.1%}",
                 f"{score.coverage:.1%}",
             )

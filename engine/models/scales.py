@@ -71,12 +71,12 @@ class Scales:
         return self.intercept + self.slope * common
 
 
-def average_ranks(catalogue: Catalogue, scales: Scales) -> Floats:
+def average_ranks(catalogue: Catalogue) -> Floats:
     """(places,): the share of its source's places with a lower average, or NaN without one.
 
     Ties count half, and an average of few reviews is first drawn towards its source's mean.
     """
-    ranks = np.full(len(catalogue), np.nan)
+    ranks, scales = np.full(len(catalogue), np.nan), Scales.of(catalogue)
     for code in range(scales.source.max(initial=-1) + 1):
         (rows,) = (scales.source == code).nonzero()
         average, reviews = catalogue.average[rows], np.maximum(catalogue.review_count[rows], 1)

@@ -18,7 +18,7 @@ from engine.models.validation import ValidationCases, ValidationSplit
 from engine.ranking.interface import RatingModel
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import INDEX, VisitProfile
-from engine.ranking.weights import EXTRA_SAFE_WEIGHT, SIGNALS
+from engine.ranking.weights import LIKED_WEIGHT, SIGNALS
 
 REVIEWERS = 5000
 MEMBERS = 1200
@@ -36,7 +36,7 @@ class _Batch:
     mixture: Floats
     """(people, 2), as in `VisitProfile`."""
     liked: Floats
-    """(people, signals): the mean over the places that they liked."""
+    """(people, signals): the mean over the places that they liked, a 5 weighing more than a 4."""
     negatives: Floats
     """(people, signals, negatives)."""
     offsets: Floats
@@ -56,7 +56,6 @@ def fit_blend(model: RatingModel, validation: ValidationSplit, seed: int) -> Flo
         while (trial := _objective(data, weights + step, default))[0] > loss + 0.01:
             step /= 2
         weights, (loss, gradient, hessian) = weights + step, trial
-    weights[:, INDEX["safe"]] += EXTRA_SAFE_WEIGHT
     return weights
 
 
@@ -125,22 +124,25 @@ def _batch(
     negatives = np.flatnonzero(rng.random(len(drawn)) < drawn)
     enjoyed = withheld.stars >= LIKED_STARS
     person = withheld.person[enjoyed]
+    love = np.interp(withheld.stars[enjoyed], (LIKED_STARS, 5), (LIKED_WEIGHT, 1))
     targets, target = np.unique(withheld.place[enjoyed], return_inverse=True)
     rows = np.concatenate([negatives, targets])
 
     visits = VisitProfile(stats, model.features(), Stacked(stats.zone, stats.zone[:0]), people)
-    predicted = model.predict_grid(people, rows)
+    predicted = visits.places.on_common_scale(rows, model.predict_grid(people, rows))
     liked = np.zeros((len(people), len(SIGNALS)))
     values = np.zeros((len(people), len(SIGNALS), len(negatives)), dtype=np.float32)
     for name, signal in visits.signals(rows, predicted):
         grid = np.broadcast_to(signal, predicted.shape)
-        liked[:, INDEX[name]] = sum_by(person, grid[len(negatives) + target, person], len(people))
+        liked[:, INDEX[name]] = sum_by(
+            person, love * grid[len(negatives) + target, person], len(people)
+        )
         values[:, INDEX[name]] = grid[: len(negatives)].T
 
     offsets = np.tile(-np.log(drawn[negatives], dtype=np.float32), (len(people), 1))
     is_negative = np.isin(kept.place, negatives)
     offsets[kept.person[is_negative], np.searchsorted(negatives, kept.place[is_negative])] = -30
-    counts = np.bincount(person, minlength=len(people))
+    counts = sum_by(person, love, len(people))
     used = counts > 0
     return _Batch(
         visits.mixture[used], liked[used] / counts[used, None], values[used], offsets[used]

@@ -21,6 +21,10 @@ class PlaceColumns(Protocol):
         """The prediction for someone with no ratings, on the common scale."""
 
     @property
+    def terms(self) -> Floats:
+        """(places, terms): the dense features of the catalogue's places. The first is constant."""
+
+    @property
     def shifts(self) -> Shifts:
         """What one person's server adds."""
 
@@ -38,6 +42,9 @@ class PlaceColumns(Protocol):
     def baseline(self, places: Ints) -> Floats:
         """`merit`, on the scale of each place's own average."""
 
+    def guess(self, places: Ints) -> Floats:
+        """How far above the mean a place is put for its kind alone; 0 if it has been reviewed."""
+
     def on_common_scale(self, places: Ints, predicted: Floats) -> Floats:
         """Predictions, with places along the first axis, made fit to compare across sources."""
 
@@ -52,6 +59,9 @@ class FittedPerson(Predictor, Protocol):
     @property
     def features(self) -> PlaceColumns:
         """The places as they see them."""
+
+    def tastes(self) -> tuple[Floats, Floats]:
+        """Their weights on `features.terms`; then on each cuisine, each chain and no chain."""
 
     def unclipped(self, places: Ints) -> Floats:
         """The predictions before they are limited to 1 to 5."""

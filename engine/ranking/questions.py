@@ -13,7 +13,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import entries, sum_by
 from engine.ranking.signals import VisitProfile, combine
-from engine.ranking.top import one_per_chain
+from engine.ranking.top import one_per_chain, spanning_kinds
 from engine.ranking.weights import (
     PASSED_ZONE_WEIGHT,
     QUESTION_EMPHASIS,
@@ -27,11 +27,16 @@ RECENT_PASSES = 28
 def choose_questions(
     visits: VisitProfile, weights: Floats, rows: Ints, passed: Ints, count: int
 ) -> Ints:
-    """Up to `count` of `rows`, no two of one chain. `weights` is the person's, (signals, 1)."""
+    """Up to `count` of `rows`, no two of one chain or cuisine. `weights` is (signals, 1)."""
     stats, places, zones = visits.stats, visits.places, visits.zones
     emphasis = [[QUESTION_EMPHASIS.get(signal.name, QUESTION_OTHER_EMPHASIS)] for signal in SIGNALS]
-    signals = visits.signals(rows, places.baseline(rows)[:, None])
+    signals = visits.signals(rows, places.merit(rows)[:, None])
     scores = combine(signals, weights * emphasis)[:, 0]
     _, zone, lift = entries(stats.zone_links, zones.take(passed[-RECENT_PASSES:]))
     scores -= PASSED_ZONE_WEIGHT * sum_by(zone, np.log(lift), len(stats.region))[zones.take(rows)]
-    return rows[list(islice(one_per_chain(-scores, places.chain.take(rows)), count))]
+
+    def cuisines(index: int) -> list[int]:
+        return list(places.cuisines.entries(rows[index : index + 1])[1])
+
+    best_first = one_per_chain(-scores, places.chain.take(rows))
+    return rows[list(islice(spanning_kinds(best_first, cuisines, 1, count), count))]

@@ -11,12 +11,13 @@ from engine.core.dataset import Ratings
 from engine.core.matrices import Stacked, batches, spans
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
+from engine.models.scales import Scales
 from engine.ranking.estimate import Estimator
 from engine.ranking.interface import FittedPerson, RatingModel
 from engine.ranking.place_stats import PlaceStats
-from engine.ranking.signals import INDEX, VisitProfile, combine
+from engine.ranking.signals import INDEX, VisitProfile
 from engine.ranking.similar import similar_places
-from engine.ranking.top import padded_top_n
+from engine.ranking.top import padded, page_order, top_n, whole_pages
 
 ADDED_POSITIONS = 20_000
 CELLS = 500_000
@@ -51,6 +52,10 @@ class Ranker:
     def estimator(self) -> Estimator:
         return Estimator(self.stats, self.model.features())
 
+    @cached_property
+    def common_averages(self) -> Floats:
+        return Scales.of(self.model.catalogue).common(self.model.catalogue.average)
+
     def visits(self, person: FittedPerson, added: Catalogue) -> VisitProfile:
         return VisitProfile(self.stats, person.features, self._zones(added), person.people)
 
@@ -60,16 +65,15 @@ class Ranker:
         Closed places are included, and a short list is padded with -1.
         """
         rows, lists = np.arange(len(self.model.catalogue)), []
+        places, zones = self.model.features(), self._zones(NONE_ADDED)
         for batch in batches(len(reviewers), 1 + CELLS // len(rows)):
             people = self.model.people(reviewers[batch])
-            visits = VisitProfile(
-                self.stats, self.model.features(), self._zones(NONE_ADDED), people
-            )
-            signals = visits.signals(rows, self.model.predict_grid(people, rows))
-            scores = combine(signals, visits.weights(self.blend)).T.copy()
-            rated = spans(people.person, np.arange(len(people)))
-            for own, span in zip(scores, rated, strict=True):
-                lists.append(padded_top_n(own, count, people.place[span]))
+            visits = VisitProfile(self.stats, places, zones, people)
+            predicted = places.on_common_scale(rows, self.model.predict_grid(people, rows))
+            scores = visits.rank_scores(rows, predicted, visits.weights(self.blend)).T.copy()
+            for person, span in enumerate(spans(people.person, np.arange(len(people)))):
+                best = top_n(scores[person], whole_pages(count), people.place[span])
+                lists.append(padded(best[page_order(predicted[best, person])][:count], count))
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
     def similar(self, row: int, added: Catalogue = NONE_ADDED) -> Ints:

@@ -8,12 +8,13 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import LIKED_STARS, History
-from engine.core.matrices import entries, has_few_entries
+from engine.core.matrices import Stacked, entries, has_few_entries
 from engine.models.base import Explanation, Model, Predictor
 from engine.ranking.interface import FittedPerson
 from engine.ranking.questions import choose_questions
 from engine.ranking.ranker import Ranker
 from engine.ranking.signals import VisitProfile, combine
+from engine.ranking.top import page_order, top_n, whole_pages
 
 WORTH_CITING = 0.003
 """The weakest EASE weight that is given as a reason."""
@@ -42,8 +43,16 @@ class Scorer:
         return (predicted + shifts.take(rows)).clip(1, 5) if self._other and shifts else predicted
 
     def comparable(self, rows: Ints) -> Floats:
-        """Predictions to sort by: on one scale for all sources, and not limited to 5."""
-        return self._person.features.on_common_scale(rows, self._unclipped(rows))
+        """Predictions to sort by: on the common scale, and not limited to 5, where they tie."""
+        predicted = self.predict(rows) if self._other else self._person.unclipped(rows)
+        return self.on_common_scale(rows, predicted)
+
+    def on_common_scale(self, rows: Ints, predicted: Floats) -> Floats:
+        return self._person.features.on_common_scale(rows, predicted)
+
+    def common_average(self, rows: Ints) -> Floats:
+        """The published averages on the common scale; NaN for a place with none."""
+        return Stacked(self._ranker.common_averages, self._history.added.average).take(rows)
 
     def chances(self, rows: Ints, predicted: Floats | None = None) -> Floats:
         """(rows, 5): the chance of each star. Pass their predictions if they are at hand."""
@@ -52,13 +61,26 @@ class Scorer:
     def rank_score(self, rows: Ints) -> Floats:
         """The order of a list, higher first. A row's value does not depend on the other rows."""
         rows = rows.astype(np.intp, copy=False)
-        signals = self._visits.signals(rows, self._unclipped(rows)[:, None])
+        return self._visits.rank_scores(rows, self.comparable(rows)[:, None], self._weights)[:, 0]
+
+    def visit_score(self, rows: Ints) -> Floats:
+        """The rank score without the prediction's worth: how likely they are to go, and like it."""
+        signals = self._visits.signals(rows, self.comparable(rows)[:, None])
         return combine(signals, self._weights)[:, 0]
+
+    def best(self, rows: Ints, count: int) -> Ints:
+        """The first `count` of `rows` by rank score, each page from the highest prediction down."""
+        best = rows[top_n(self.rank_score(rows), whole_pages(count))]
+        return best[page_order(self.comparable(best))][:count]
+
+    def guess(self, rows: Ints) -> Floats:
+        """The part of each prediction that only its kind of place accounts for."""
+        return self._person.features.guess(rows) * (self._other is None)
 
     def estimate(self, rows: Ints) -> Floats:
         """Roughly `rank_score`, and much quicker for thousands of rows. Use it to shortlist."""
         estimator = self._ranker.estimator
-        return estimator.scores(self._visits, self._person.people, self._weights).take(rows)
+        return estimator.scores(self._visits, self._person, self._weights).take(rows)
 
     def liked_neighbors(self, rows: Ints) -> Ints:
         """For each of a few rows, the liked place with the largest EASE weight in it, else -1."""
@@ -85,10 +107,6 @@ class Scorer:
             return explanations
         suspects = [explanation.rated[:EXPLAINED_RATINGS] for explanation in explanations]
         return list(self._explain_by_omission(self._other, rows, suspects))
-
-    def _unclipped(self, rows: Ints) -> Floats:
-        """Not yet limited to 5, so that a generous person's best places do not all tie."""
-        return self.predict(rows) if self._other else self._person.unclipped(rows)
 
     def _explain_by_omission(
         self, model: Model, rows: Ints, suspects: list[Ints]

@@ -1,4 +1,6 @@
-"""The signals that someone would go to a place and like it. The rank score is their weighted sum.
+"""The signals that someone would go to a place and like it.
+
+    rank score = the weighted sum of the signals + worth(prediction)
 
 Only places that a person did not dislike count as visits, so a disliked place never lifts
 another: it acts through the predictions and `avoided`, and both push down.
@@ -15,7 +17,7 @@ from engine.core.members import DISLIKED_BELOW
 from engine.models.people import People
 from engine.ranking.interface import PlaceColumns
 from engine.ranking.place_stats import PlaceStats
-from engine.ranking.weights import SIGNALS
+from engine.ranking.weights import EXCESS_WEIGHT, LOVED_STARS, SHORTFALL_WEIGHT, SIGNALS
 
 INDEX = {signal.name: index for index, signal in enumerate(SIGNALS)}
 
@@ -63,12 +65,17 @@ class VisitProfile:
         self.chain[places.chain.take(place), person] = True
         self.chain[-1] = False
 
+    def rank_scores(self, rows: Ints, predicted: Floats, weights: Floats) -> Floats:
+        """(rows, people), from their predictions on the common scale and their `weights`."""
+        scores = combine(self.signals(rows, predicted), weights)
+        scores += worth(predicted)
+        return scores
+
     def signals(self, rows: Ints, predicted: Floats) -> Iterator[tuple[str, Floats]]:
         """Each by name, broadcasting to (rows, people). One that is 0 throughout is left out."""
         stats, places, listed = self.stats, self.places, self.stats.listed(rows)
         popularity = stats.popularity.take(listed)[:, None]
         crowd = (places.merit(rows) - NEUTRAL_STARS).astype(np.float32)[:, None]
-        predicted = places.on_common_scale(rows, predicted)
         # Roughly the odds of a bad meal, so a low prediction costs more than a high one gains.
         yield "safe", -np.exp(NEUTRAL_STARS - np.maximum(predicted, 1), dtype=np.float32)
         yield "crowd", crowd
@@ -140,6 +147,12 @@ class VisitProfile:
         row, column, value = found
         cells = column if self._size == 1 else column.astype(np.int64) * self._size + person[row]
         return sum_by(cells, value, columns * self._size).reshape(-1, self._size)
+
+
+def worth(predicted: Floats) -> Floats:
+    """What a prediction adds to a rank score: steeply up to a loved meal, and gently beyond."""
+    excess = predicted - LOVED_STARS
+    return np.minimum(SHORTFALL_WEIGHT * excess, EXCESS_WEIGHT * excess)
 
 
 def combine(signals: Iterator[tuple[str, Floats]], weights: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import ExitStack, closing
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +14,6 @@ from engine.models.base import Model
 from engine.models.default import Default
 from engine.models.people import People
 from engine.models.registry import model_class
-from engine.models.scales import Scales
 from engine.ranking import Ranker, Scorer
 from engine.ranking.blend import fit_blend
 from engine.store.catalogue import RatingReader, read_dataset
@@ -67,10 +65,6 @@ class Trained:
                 other = kind.from_tables(files.enter_context(closing(own)), catalogue)
             return cls(stored.info, model, ranker, other, files.pop_all())
 
-    @cached_property
-    def scales(self) -> Scales:
-        return Scales.of(self._model.catalogue)
-
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return (self._other or self._model).predict(reviewers, places)
 
@@ -89,7 +83,7 @@ class Trained:
 
     def is_guess(self, row: int) -> bool:
         """Whether the data has neither an average nor a review of a place."""
-        return bool(self._model.guessed.take(row, mode="clip"))
+        return bool(self._model.features().guessed.take(row, mode="clip"))
 
     def scorer(self, history: History) -> Scorer:
         particular = history.liked or history.disliked or history.added or history.shifts

@@ -27,7 +27,7 @@ SIGNALS = (
     Signal("same_fame", 0.1),
     Signal("era", 2.0),
     Signal("scene", 1.0),  # The similarity of embeddings.
-    Signal("region", 1.0, least=0.5),
+    Signal("region", 2.0, least=2.0),
     Signal("zone", 1.0),
     Signal("cuisine", 0.8, least=0.3),
     Signal("stated", 1.2, least=1.2),
@@ -36,31 +36,42 @@ SIGNALS = (
     Signal("neighbours_for_size", 1.5),
     Signal("avoided", 0.15, least=0.15),
 )
-EXTRA_SAFE_WEIGHT = 2.0
-"""Added to the learned weight of `safe`. The likelihood only rewards a good meal; this is what
-makes a bad one cost something."""
+
+# What a meal is worth. The signals say where someone would go; this says whether to send them.
+LOVED_STARS = 4.25
+SHORTFALL_WEIGHT = 10.0
+"""Per star by which a prediction falls short of LOVED_STARS."""
+EXCESS_WEIGHT = 1.5
+"""Per star above it."""
+LIKED_WEIGHT = 0.5
+"""What a withheld 4 counts for in learning the blend, where a 5 counts for 1."""
 
 # The list that a search finds.
-NEARNESS_WEIGHT = 0.7
+RELEVANCE_WEIGHT = 7.0
+"""Per star of prediction or of relevance, where the words of a search decide the order."""
+GUESS_SHARE = 0.02
+"""How much of the guess for a place with no average counts there: enough to break a tie."""
+NEARNESS_WEIGHT = 1.2
 """Per doubling of distance."""
 UNKNOWN_DISTANCE_KM = 5.0
 MENTION_WEIGHT = 0.5
 """Per doubling of the mentions of a dish."""
-THRIFT_PER_PRICE_STEP = 0.6
+THRIFT_PER_PRICE_STEP = 1.0
 """What one more $ costs a place in the order, for each level of thrift."""
 USUAL_PRICE = 2
 REVIEW_COUNT_WEIGHT = 1e-4
 """In stars, per log of the review count. It breaks ties between equal published averages."""
 
 # Steps so large that each sorts before everything smaller.
+RATED_STEP = 1e11
 TIER_STEP = 1e9
 LAST_STEP = 1e6
-"""For a place that they rated, or that lacks the value that the list is sorted by."""
+"""For a place that lacks the value that the list is sorted by."""
 PRICE_STEP = 1e3
 METRO_LEADER_STEP = 1e3
 
 # A table of several people.
-STARS_WEIGHT = 4.0
+STARS_WEIGHT = 6.0
 """What a star of the least happy person's prediction is worth."""
 CONTENT_STARS = 4.3
 """Once everyone is this happy, where they are likely to go decides."""
@@ -68,7 +79,7 @@ WANTED_STARS = 0.4
 """What being on someone's to-try list is worth, in stars."""
 
 # The places that `!start` asks about.
-QUESTION_EMPHASIS = {"safe": 0.25, "crowd": 0.25, "first_visit": 0.0, "fame": 1.0, "open": 0.0}
+QUESTION_EMPHASIS = {"safe": 1.0, "crowd": 0.25, "first_visit": 0.0, "fame": 1.0, "open": 0.0}
 """Multiplies the learned weights of these signals."""
 QUESTION_OTHER_EMPHASIS = 0.5
 PASSED_ZONE_WEIGHT = 0.05

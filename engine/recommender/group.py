@@ -64,7 +64,7 @@ def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:
 def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]:
     """The places where the least happy person is happiest, among those the group might go to.
 
-    score = 4 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list) + mean rank score
+    score = 6 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list) + mean visit score
 
     A place that a sharing member disliked is out. All diners must share one view.
     """
@@ -80,8 +80,10 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
     kept = _contenders(found, profiles, flags, context)
     rows, wanted = found.rows[kept], flags[kept] > 0
     predicted = np.array([diner.predict(rows) for diner in diners])
-    ranked = np.mean([_rank_score(profile, rows) for profile in profiles], axis=0)
-    least = np.minimum(predicted.min(axis=0), CONTENT_STARS)
+    ranked = np.mean([_visit_score(profile, rows) for profile in profiles], axis=0)
+    least = np.minimum(
+        profiles[0].scorer.on_common_scale(rows, predicted.min(axis=0)), CONTENT_STARS
+    )
     score = STARS_WEIGHT * (least + WANTED_STARS * wanted) + ranked + context[kept]
     choices = []
     for index in islice(one_per_chain(-score, view.column("chain", rows)), count):
@@ -98,9 +100,9 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
     return choices
 
 
-def _rank_score(profile: Profile, rows: Ints) -> Floats:
+def _visit_score(profile: Profile, rows: Ints) -> Floats:
     price = profile.view.column("price", rows)
-    return profile.scorer.rank_score(rows) - thrift_penalty(price, profile.preferences.thrift)
+    return profile.scorer.visit_score(rows) - thrift_penalty(price, profile.preferences.thrift)
 
 
 def _contenders(found: Found, profiles: Sequence[Profile], flags: Ints, context: Floats) -> Ints:

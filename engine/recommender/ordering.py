@@ -3,11 +3,15 @@
 A long list is not scored whole for its first pages. A quick estimate picks a shortlist, and the
 best of those by their full scores lead the list. Later pages come from ever longer shortlists, and
 at last from all rows, with the earlier leaders kept in place, so no page repeats or skips a place.
+
+The rank score decides which page a place is on. Unless the search asked for something else, the
+page then runs from the highest prediction down.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -15,7 +19,7 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import History
 from engine.ranking import weights
-from engine.ranking.top import one_per_chain, top_n
+from engine.ranking.top import PAGE, one_per_chain, spanning_kinds, top_n, whole_pages
 from engine.ranking.trained import Trained
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.profile import Profile, rows_of
@@ -23,6 +27,8 @@ from engine.search.results import Found
 
 SMALL_METRO_SHARE = 0.02
 """A metro area with less of the results than this is a stray, and is not pulled to the front."""
+METRO_SAMPLE = 5000
+"""At most this many rows are counted to tell."""
 SHORTLISTS = {240: 36, 1500: 400}
 """The size of each shortlist, and how many rows of the list it decides."""
 SHORTLIST_PER_RATING = 2
@@ -31,6 +37,8 @@ SHORTLIST_FROM = 8000
 SHORTLIST_SHARE = 0.1
 """A shortlist saves time only from that many rows, and if it is at most this share of them."""
 METRO_SHORTLIST = 30
+MOST_OF_A_CUISINE = 2
+"""On one page of a varied list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,20 +48,35 @@ class Page:
 
 
 def page_of(
-    found: Found, profile: Profile, start: int, count: int, rated_last: bool = False
+    found: Found,
+    profile: Profile,
+    start: int,
+    count: int,
+    varied: bool = False,
+    rated_last: bool = False,
 ) -> Page:
-    """Entries `start` to `start + count` of the list that this member should see."""
+    """Entries `start` to `start + count` of the list that this member should see.
+
+    With `varied`, for a search that names no food, each page spans cuisines.
+    """
     if not len(found.rows):
         return Page([], more=False)
-    picked = _first(found, profile, start + count + 1, rated_last)[start:]
-    on_page, view = picked[:count], profile.view
-    rows = found.rows[on_page]
-    shown = _as_found(found, on_page, reasoned_entries(profile, rows.tolist()))
+    listed = _in_order(found, profile, varied := (varied or rated_last) and _by_taste(found))
+    end = whole_pages(start + count)
+    picked = (
+        _spanning_cuisines(found, profile, listed, end) if varied else list(islice(listed, end + 1))
+    )
+    pages, view = picked[start - start % PAGE : end], profile.view
+    shown = _as_found(found, pages, reasoned_entries(profile, found.rows[pages].tolist()))
+    if _by_taste(found):
+        shown = _by_prediction(found, profile, pages, shown)
+    shown = shown[start % PAGE :][:count]
+    rows = rows_of(entry.row for entry in shown)
     if len(in_chain := ((codes := view.column("chain", rows)) >= 0).nonzero()[0]):
         chain = view.column("chain", found.rows)
         for at in in_chain.tolist():
             shown[at] = replace(shown[at], branches=int(np.count_nonzero(chain == codes[at])))
-    return Page(shown, more=len(picked) > count)
+    return Page(shown, more=len(picked) > start + count)
 
 
 def branches_of(found: Found, profile: Profile, row: int, count: int) -> list[Entry]:
@@ -70,8 +93,10 @@ def costs(found: Found, profile: Profile) -> Floats:
 
 
 def situation(found: Found) -> Floats | float:
-    """What the search itself adds to each row's rank score: being near, and known for the dish."""
+    """What the search itself adds to each row's rank score: being near, and fitting the words."""
     bonus: Floats | float = 0.0
+    if found.relevance is not None:
+        bonus = bonus + weights.RELEVANCE_WEIGHT * found.relevance
     if found.distance_km is not None:
         distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
         bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
@@ -89,26 +114,65 @@ def best_unrated(
     trained: Trained, catalogue: Catalogue, history: History, limit: int
 ) -> list[tuple[int, float]]:
     """Rows and predictions in `!find`'s order, without rated or closed places."""
-    scorer, rows = trained.scorer(history), np.flatnonzero(~catalogue.closed)
-    rows = rows[top_n(scorer.rank_score(rows), limit, np.isin(rows, history.places))]
+    scorer, left_out = trained.scorer(history), mask_of(history.places, len(catalogue))
+    rows = scorer.best(np.flatnonzero(~(catalogue.closed | left_out)), limit)
     return list(zip(rows.tolist(), scorer.predict(rows).tolist(), strict=True))
 
 
-def _first(found: Found, profile: Profile, count: int, rated_last: bool) -> list[int]:
-    """The indices into `found.rows` of the list's first `count` entries."""
-    metros, view = _large_metros(found, profile), profile.view
+def _by_taste(found: Found) -> bool:
+    """Whether nothing that the search asked for decides the order, as with a cuisine."""
+    worded = found.relevance is not None or found.mentions is not None or len(found.named)
+    return found.order == "best" and not worded
+
+
+def _in_order(found: Found, profile: Profile, varied: bool) -> Iterator[int]:
+    """The indices into `found.rows` of the list's entries, scored only as far as is read."""
+    metros, view, given = _large_metros(found, profile), profile.view, 0
     leaders = np.empty(0, dtype=np.intp)
     for shortlist, decided in _shortlists(found, profile, metros):
-        cost = _costs(_part(found, shortlist), profile, metros, rated_last)
+        cost = _costs(_part(found, shortlist), profile, metros, varied)
+        if profile.ratings:
+            cost[cost > weights.RATED_STEP / 2] = np.inf  # These come after the rest of the list.
         cost[shortlist.searchsorted(leaders)] = np.arange(len(leaders)) - weights.TIER_STEP
         leaders = shortlist[top_n(-cost, decided)]
         chain = view.column("chain", found.rows[leaders])
-        picked = list(islice(one_per_chain(np.arange(float(len(leaders))), chain), count))
-        if len(picked) == count:
-            return list(map(int, leaders[picked]))
-    cost = _costs(found, profile, metros, rated_last)
+        for index in islice(one_per_chain(np.arange(float(len(leaders))), chain), given, None):
+            given += 1
+            yield int(leaders[index])
+    cost = _costs(found, profile, metros, varied)
     cost[leaders] = np.arange(len(leaders)) - weights.TIER_STEP
-    return list(islice(one_per_chain(cost, view.column("chain", found.rows)), count))
+    yield from islice(one_per_chain(cost, view.column("chain", found.rows)), given, None)
+
+
+def _band(found: Found, profile: Profile, index: int) -> tuple[bool, int]:
+    """What sorts before any score: whether they rated the place, and then its tier."""
+    return found.rows.item(index) in profile.ratings, found.tier.item(index)
+
+
+def _spanning_cuisines(
+    found: Found, profile: Profile, listed: Iterator[int], count: int
+) -> list[int]:
+    """The first `count` + 1 of `listed`, once each page spans cuisines."""
+
+    def cuisines(index: int) -> tuple[str, ...]:
+        return profile.view.place(found.rows.item(index)).cuisines or ("",)
+
+    bands = groupby(listed, partial(_band, found, profile))
+    varied = (i for _, band in bands for i in spanning_kinds(band, cuisines, MOST_OF_A_CUISINE))
+    return list(islice(varied, count + 1))
+
+
+def _by_prediction(
+    found: Found, profile: Profile, indices: list[int], pages: Sequence[Entry]
+) -> list[Entry]:
+    """Entries that start at the top of a page, with each page from the highest prediction down."""
+    predicted = np.array([entry.predicted for entry in pages])
+    stars = profile.scorer.on_common_scale(found.rows[indices], predicted).tolist()
+    keys = [
+        (at // PAGE, _band(found, profile, index), -stars[at], at)
+        for at, index in enumerate(indices)
+    ]
+    return [pages[key[-1]] for key in sorted(keys)]
 
 
 def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterator[tuple[Ints, int]]:
@@ -121,7 +185,8 @@ def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterato
         size += SHORTLIST_PER_RATING * len(profile.ratings)
         if size > SHORTLIST_SHARE * len(found.rows):
             return
-        scores = _scores(found, profile, profile.scorer.estimate) if scores is None else scores
+        if scores is None:
+            scores = _scores(found, profile, profile.scorer.estimate)
         best = top_n(scores, size)
         if metros is not None:
             # Every large metro area needs some of its places there, so that one can lead.
@@ -143,44 +208,56 @@ def _part(found: Found, indices: Ints) -> Found:
     )
 
 
-def _costs(
-    found: Found, profile: Profile, metros: Bools | None, rated_last: bool = False
-) -> Floats:
+def _costs(found: Found, profile: Profile, metros: Bools | None, varied: bool = False) -> Floats:
     """Like `costs`, for all or part of what was found. `metros` is from `_large_metros`."""
     cost = -_scores(found, profile, profile.scorer.rank_score).astype(np.float64)
     if len(disliked := profile.disliked):
         hidden = mask_of(disliked, len(profile.view))
         hidden[found.named] = False
         cost[hidden.take(found.rows)] = np.inf
-    if rated_last and profile.ratings:
-        rated = mask_of(profile.history.places, len(profile.view))
-        cost[rated.take(found.rows)] += weights.LAST_STEP
+    if profile.ratings and found.order == "best":
+        cost[_familiar(found, profile, varied)] += weights.RATED_STEP
     if metros is not None:
         _lift_metro_leaders(cost, _metro_codes(found.rows, profile), metros)
     return cost
+
+
+def _familiar(found: Found, profile: Profile, with_chains: bool) -> Bools:
+    """Which rows they have rated, or know from another branch, and did not ask for by name."""
+    view, places = profile.view, profile.history.places
+    rated = mask_of(places, len(view))
+    rated[found.named] = False
+    familiar = rated.take(found.rows)
+    if with_chains:
+        chains = mask_of(view.column("chain", places).astype(int), len(view.catalogue.chains) + 1)
+        chains[-1] = False
+        familiar |= chains.take(view.column("chain", found.rows).astype(int))
+    return familiar
 
 
 def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]) -> Floats:
     """For each row, a score in the order that the search asked for, higher first."""
     rows, view, last = found.rows, profile.view, -weights.LAST_STEP
     if found.order == "prediction":
-        scores = profile.scorer.predict(rows)
+        scores = profile.scorer.comparable(rows)
     elif found.order == "distance" and found.distance_km is not None:
         scores = np.nan_to_num(-found.distance_km.astype(np.float64), nan=last)
     elif found.order == "average":
         # Averages come in half stars, so of two equal ones the more reviewed goes first.
         reviews = np.log1p(np.maximum(view.column("review_count", rows), 0))
-        scores = view.column("average", rows) + weights.REVIEW_COUNT_WEIGHT * reviews
+        average = profile.scorer.common_average(rows)
+        scores = average + weights.REVIEW_COUNT_WEIGHT * reviews
         scores = np.nan_to_num(scores, nan=last)
     else:
         if found.relevance is None:
             scores = rank_score(rows)
         else:
-            scores = weights.STARS_WEIGHT * (profile.scorer.predict(rows) + found.relevance)
+            guess = (1 - weights.GUESS_SHARE) * profile.scorer.guess(rows)
+            scores = weights.RELEVANCE_WEIGHT * (profile.scorer.comparable(rows) - guess)
         if thrift := profile.preferences.thrift:
             scores = scores - thrift_penalty(view.column("price", rows), thrift)
-        if found.distance_km is not None or found.mentions is not None:
-            scores = scores + situation(found)
+        if isinstance(bonus := situation(found), np.ndarray):
+            scores = scores + bonus
         if found.order == "price":
             price = view.column("price", rows)
             scores = scores + np.where(price > 0, -weights.PRICE_STEP * price, last)
@@ -197,7 +274,9 @@ def _large_metros(found: Found, profile: Profile) -> Bools | None:
     """By metro code, whether its best place is to come first; None if we know where they go."""
     if not found.metros or found.order != "best" or profile.ratings or found.relevance is not None:
         return None
-    return np.bincount(_metro_codes(found.rows, profile)) >= SMALL_METRO_SHARE * len(found.rows)
+    sample = found.rows[:: 1 + len(found.rows) // METRO_SAMPLE]
+    sizes = np.bincount(_metro_codes(sample, profile), None, len(profile.view.catalogue.metros) + 1)
+    return sizes >= SMALL_METRO_SHARE * len(sample)
 
 
 def _metro_codes(rows: Ints, profile: Profile) -> Ints:

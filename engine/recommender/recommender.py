@@ -154,7 +154,7 @@ class Recommender:
 
     @cached_property
     def _average_ranks(self) -> Floats:
-        return average_ranks(self.catalogue, self.trained.scales)
+        return average_ranks(self.catalogue)
 
     def _reviewer_ratings(self, reviewer: int) -> list[Rating]:
         theirs = self.reader.ratings_by(rows_of([reviewer])).latest()

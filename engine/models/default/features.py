@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import Stacked, sum_rows
 from engine.core.places import BROAD_CATEGORIES
@@ -35,12 +35,20 @@ class PlaceFeatures:
     offset: Floats | None
     """(places + 1,): what puts a prediction on the scale of the place's own average, if any is
     not on the common scale."""
+    guessed: Bools
+    """(places + 1,): the data has neither an average nor a review of it."""
     shifts: Shifts = NO_SHIFTS
     """What one person's server adds."""
 
     @classmethod
     def build(
-        cls, catalogue: Catalogue, crowd: Floats, terms: Floats, stars: Floats, offset: Floats
+        cls,
+        catalogue: Catalogue,
+        crowd: Floats,
+        terms: Floats,
+        stars: Floats,
+        offset: Floats,
+        guessed: Bools,
     ) -> "PlaceFeatures":
         cuisines = _cuisines(catalogue, catalogue)
         matrix = _matrix(terms, cuisines, catalogue.chain, catalogue, first_row=0)
@@ -53,12 +61,18 @@ class PlaceFeatures:
             np.pad(stars, ((0, 1), (0, 0))),
             np.vstack([cuisines.T @ own, own.mean(axis=0)]),
             np.append(offset, 0) if offset.any() else None,
+            np.append(guessed, True),
         )
 
     @property
     def width(self) -> int:
         """The number of features."""
         return self.matrix.bottom.shape[1]
+
+    @property
+    def terms(self) -> Floats:
+        """(places, TERMS): the first columns of the catalogue's matrix."""
+        return np.asarray(self.matrix.top[:, :TERMS].toarray())
 
     def __len__(self) -> int:
         return len(self.crowd.top) + len(self.crowd.bottom)
@@ -72,6 +86,11 @@ class PlaceFeatures:
         """The same, each on the scale of its own average."""
         merit = self.merit(places)
         return merit if self.offset is None else merit + self.offset.take(places, mode="clip")
+
+    def guess(self, places: Ints) -> Floats:
+        """How far above the mean a place is put for its kind alone; 0 if it has been reviewed."""
+        above = self.crowd.take(places) - self.cuisine_sums[-1, 0]
+        return np.where(self.guessed.take(places, mode="clip"), above, 0)
 
     def on_common_scale(self, places: Ints, predicted: Floats) -> Floats:
         """Predictions, with places along the first axis, made fit to compare across sources."""

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Floats, Ints
 from engine.core.blas import one_blas_thread
 from engine.core.catalogue import NONE_ADDED, Catalogue
 from engine.core.dataset import Dataset, History, Ratings
@@ -67,13 +67,13 @@ class Default:
         crowd = constants["mean"] + terms @ self._member_mean
         stars = matrix_of(places, STAR_COLUMNS).astype(np.float32)
         offset = np.asarray(places.get("scale_offset", 0), dtype=np.float64)
-        self._features = PlaceFeatures.build(catalogue, crowd, terms @ self._scale, stars, offset)
         unseen = np.where(
             np.isfinite(catalogue.average), np.maximum(places["unseen_reviews"], 1), 0
         )
         reviews = stars.sum(axis=1) + unseen
-        self.guessed: Bools = np.append(reviews == 0, True)
-        """(places + 1,): it has neither an average nor a review. The last is for added places."""
+        self._features = PlaceFeatures.build(
+            catalogue, crowd, terms @ self._scale, stars, offset, reviews == 0
+        )
         known = np.maximum(1 / places["quality_variance"], reviews / MEMBER_REVIEWS)
         self._known = np.append(known, 1 / ADDED_VARIANCE)
         self._head = matrix_of(tables["chance_head"], STAR_COLUMNS)

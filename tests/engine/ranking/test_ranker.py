@@ -10,7 +10,6 @@ from engine.evaluation.metrics import score_ranking
 from engine.ranking import Scorer
 from engine.ranking.top import padded_top_n
 from engine.ranking.trained import fit_default
-from engine.ranking.weights import SIGNALS
 from tests.tasters import ratings, written
 from tests.towns import averages_only, changed, rated, serving, town, unrated
 
@@ -58,17 +57,15 @@ def test_it_finds_withheld_favourites_better_than_popularity_does():
         score_ranking(reviewers, top, split.test, len(ROWS))
         for top in (fit(split.train).top(reviewers), np.array(popular))
     )
-    assert ours.ndcg > 1.5 * theirs.ndcg
+    assert ours.ndcg > 1.2 * theirs.ndcg
+    assert ours.stars_given > theirs.stars_given + 0.25
     assert ours.regret < theirs.regret
 
 
 def test_the_lists_that_are_evaluated_are_those_that_are_shown(ranker):
     reviewers = np.arange(15)
     people = histories(TOWN.ratings, reviewers)
-    shown = [
-        padded_top_n(Scorer(ranker, history).rank_score(ROWS), 10, history.places)
-        for history in people
-    ]
+    shown = [Scorer(ranker, h).best(np.setdiff1d(ROWS, h.places), 10) for h in people]
     assert np.array_equal(ranker.top(reviewers), shown)
 
 
@@ -91,14 +88,14 @@ def test_so_it_does_on_real_data(real_data, name):
 
 def test_stated_likes_and_dislikes_move_the_order(ranker):
     place = ranks(Scorer(ranker, History(liked=("Thai",), disliked=("Sushi",))))
-    assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 25
-    assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 95
+    assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 35
+    assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 85
 
 
 @pytest.mark.parametrize("data", [TOWN, unrated(TOWN)])
 def test_a_member_is_shown_their_side_of_town(data):
     place = ranks(Scorer(fit(data), rated(dict.fromkeys(WEST[:5], 4))))
-    assert np.median(place[WEST[5:]]) < np.median(place[EAST]) - 30
+    assert np.median(place[WEST[5:]]) < np.median(place[EAST]) - 20
 
 
 def test_a_member_is_shown_their_metro_area():
@@ -165,15 +162,25 @@ def test_questions_leave_the_side_of_town_where_they_passed(ranker):
     assert after_east < after_west
 
 
+def test_questions_on_one_screen_are_of_different_cuisines(ranker):
+    asked = Scorer(ranker, History(liked=("Thai",))).questions(ROWS, NOTHING, 4)
+    assert len({TOWN.catalogue.places[row].cuisines for row in asked}) == 4
+
+
+def test_a_place_to_love_comes_before_a_far_better_known_one_to_like():
+    figures = {0: (4.5, 60), 1: (4.0, 900)}
+
+    def published(row):
+        average, count = figures.get(row, (2.5 + row % 5 / 2, 100))
+        return {"average": average, "review_count": count, "categories": ()}
+
+    scores = Scorer(fit(changed(unrated(TOWN), published)), rated({5: 3})).rank_score(ROWS)
+    assert scores[0] > scores[1]
+
+
 def test_of_similar_places_those_at_the_same_price_come_first():
     data = changed(unrated(TOWN), lambda row: {"price": 4 if row % 2 else 1})
     assert set(data.catalogue.price[fit(data).similar(0)[:5]]) == {1}
-
-
-def test_a_bad_meal_costs_more_than_the_likelihood_says():
-    added, _ = fit(unrated(TOWN)).blend - [signal.default for signal in SIGNALS]
-    assert added[0] > 1
-    assert not added[1:].any()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ recommender = diners.recommender
 
 def test_the_commonest_open_cuisines_of_a_metro_area_are_offered_alphabetically():
     kinds = [("Thai", "East", False)] * 3 + [("Cuban", "East", False)] * 2
-    kinds += [("Greek", "East", False)] + [("Diners", "East", True), ("Sushi", "West", False)] * 4
+    kinds += [("Greek", "East", False)] + [("Diners", "East", True), ("Korean", "West", False)] * 4
     catalogue = Catalogue(
         [
             Place(str(row), "A", metro=metro, categories=("Restaurants", name), closed=closed)
@@ -18,7 +18,14 @@ def test_the_commonest_open_cuisines_of_a_metro_area_are_offered_alphabetically(
     )
     assert common_cuisines(catalogue, "East", 2) == ["Cuban", "Thai"]
     assert common_cuisines(catalogue, "East", 9) == ["Cuban", "Greek", "Thai"]
-    assert common_cuisines(catalogue, None, 2) == ["Sushi", "Thai"]
+    assert common_cuisines(catalogue, None, 2) == ["Korean", "Thai"]
+
+
+def test_cuisines_are_offered_before_more_numerous_bars_snacks_and_other_trades():
+    kinds = ["Indian"] * 2 + ["Thai"] + ["Sports Bars", "Bagels", "Event Planning & Services"] * 4
+    catalogue = Catalogue([Place(str(row), "A", categories=(k,)) for row, k in enumerate(kinds)])
+    assert common_cuisines(catalogue, None, 2) == ["Indian", "Thai"]
+    assert common_cuisines(catalogue, None, 3) == ["Bagels", "Indian", "Thai"]
 
 
 def test_nobody_is_asked_again_about_a_place_that_they_rated_or_skipped(recommender):

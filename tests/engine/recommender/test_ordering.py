@@ -37,25 +37,58 @@ def listed(results, profile, count=PLACES, start=0, **options):
     return [entry.row for entry in page_of(results, profile, start, count, **options).entries]
 
 
-def test_places_are_listed_by_rank_score(fan, thai):
-    rows = listed(found(thai), fan)
-    assert sorted(rows) == thai
-    assert (np.diff(fan.scorer.rank_score(np.array(rows))) <= 1e-5).all()
+def test_the_rank_score_fills_each_page_which_runs_from_the_highest_prediction(fan, thai):
+    rows = np.array(listed(found(thai[2:]), fan))
+    by_score = rows[np.argsort(-fan.scorer.rank_score(rows))]
+    assert sorted(rows) == thai[2:]
+    assert (rows != by_score).any()
+    for start in range(0, len(rows), 5):
+        assert set(rows[start : start + 5]) == set(by_score[start : start + 5])
+        assert (np.diff(fan.scorer.predict(rows[start : start + 5])) <= 0).all()
 
 
-def test_of_two_like_places_the_nearer_comes_first(fan, close_pair):
-    page = page_of(found(close_pair, distance_km=np.array([9.0, 0.5])), fan, 0, 5)
-    assert [(e.row, e.distance_km) for e in page.entries] == [
-        (close_pair[1], 0.5),
-        (close_pair[0], 9),
-    ]
+@pytest.mark.parametrize("varied", [False, True])
+@pytest.mark.parametrize("count", [1, 5, 7])
+def test_a_list_is_the_same_however_it_is_paged(fan, varied, count):
+    results = found(range(90))
+    paged = [listed(results, fan, count, at, varied=varied) for at in range(0, 90, count)]
+    whole = listed(results, fan, varied=varied)
+    assert [row for page in paged for row in page] == whole
+    assert len(set(whole)) == len(whole) == len(listed(results, fan))
 
 
-@pytest.mark.parametrize(("km", "first"), [(1.0, 1), (30.0, 0)])
-def test_an_unknown_distance_counts_as_a_middling_one(fan, close_pair, km, first):
-    page = page_of(found(close_pair, distance_km=np.array([np.nan, km])), fan, 0, 5)
-    assert page.entries[0].row == close_pair[first]
-    assert page.entries[first].distance_km is None
+def test_a_varied_page_has_at_most_two_places_of_a_cuisine(recommender, thai):
+    lover = member(recommender, dict.fromkeys(thai[:6], 5), liked=("Thai",))
+    plain, varied = (np.isin(listed(found(EVERY), lover, 10, varied=v), thai) for v in (0, 1))
+    assert plain[:5].sum() > 3
+    assert (varied[:5].sum(), varied[5:].sum()) == (2, 2)
+
+
+def test_best_bets_do_not_lead_with_another_branch_of_a_rated_chain(recommender):
+    branches = rows_where(recommender, lambda place: place.chain)
+    regular = member(recommender, dict.fromkeys(branches[:8], 5))
+    assert set(listed(found(EVERY), regular, 10)) & set(branches)
+    assert not set(listed(found(EVERY), regular, 200, varied=True)) & set(branches)
+
+
+def test_rated_places_come_last_unless_named_or_sorted_for(fan, thai):
+    assert set(listed(found(thai), fan)[-2:]) == set(thai[:2])
+    wish = found(thai, relevance=9.0 * np.isin(thai, thai[:2]))
+    assert set(listed(wish, fan)[-2:]) == set(thai[:2])
+    named = found(thai, tier=(np.array(thai) != thai[0]) * 1, named=np.array(thai[:1]))
+    assert listed(named, fan)[0] == thai[0]
+    nearest = found(thai, order="distance", distance_km=np.arange(len(thai)) * 1.0)
+    assert listed(nearest, fan)[:2] == thai[:2]
+
+
+@pytest.mark.parametrize(("km", "first"), [((9, 0.5), 1), ((np.nan, 1), 1), ((np.nan, 30), 0)])
+def test_the_nearer_of_two_like_places_wins_and_an_unknown_distance_is_middling(
+    fan, close_pair, km, first
+):
+    results = found(close_pair, distance_km=np.array(km))
+    assert ordering.costs(results, fan).argmin() == first
+    shown = {entry.row: entry.distance_km for entry in page_of(results, fan, 0, 5).entries}
+    assert [shown[row] for row in close_pair] == [None if np.isnan(d) else d for d in km]
 
 
 def test_of_two_like_places_the_one_known_for_the_dish_comes_first(fan, close_pair):
@@ -71,7 +104,7 @@ def test_relevance_and_the_prediction_alone_order_a_wish(fan, thai):
 
 
 def test_a_better_match_comes_first_whatever_its_score(fan, thai):
-    worst = listed(found(thai), fan)[-1]
+    worst = listed(found(thai), fan)[-3]
     assert listed(found(thai, tier=(np.array(thai) != worst) * 1), fan)[0] == worst
 
 
@@ -105,11 +138,6 @@ def test_a_disliked_place_is_listed_only_when_named(fan, thai):
     assert disliked in listed(found([disliked, thai[5]], named=fan.disliked), fan)
 
 
-def test_rated_places_can_be_put_last(fan, thai):
-    assert set(listed(found(thai), fan, rated_last=True)[-2:]) == set(thai[:2])
-    assert set(listed(found(thai), fan)[-2:]) != set(thai[:2])
-
-
 def test_a_chain_is_one_row_that_counts_its_branches(recommender, fan, thai):
     branches = rows_where(recommender, lambda place: place.chain)[:6]
     results = found(branches + thai)
@@ -128,11 +156,11 @@ def test_a_page_knows_whether_there_is_more(fan, thai):
 
 def test_a_stranger_first_sees_the_best_of_each_large_metro_area(recommender, fan):
     def cities(results, profile):
-        return [recommender.catalogue.places[row].city for row in listed(results, profile, 3)]
+        return {recommender.catalogue.places[row].city for row in listed(results, profile, 5)}
 
     stranger, spread = member(recommender), found(EVERY, metros=("Eastville", "Westville"))
-    assert cities(spread, stranger) == ["Eastville", "Westville", "Eastville"]
-    assert cities(found(EVERY), stranger) == cities(spread, fan) == ["Eastville"] * 3
+    assert cities(spread, stranger) == {"Eastville", "Westville"}
+    assert cities(found(EVERY), stranger) == cities(spread, fan) == {"Eastville"}
     by_prediction = replace(spread, order="prediction")
     assert listed(by_prediction, stranger) == listed(replace(by_prediction, metros=()), stranger)
 
@@ -141,7 +169,8 @@ def test_the_best_unrated_follow_the_same_order(recommender, fan, thai):
     history = History(fan.history.places, fan.history.stars)
     best = dict(best_unrated(recommender.trained, recommender.catalogue, history, PLACES))
     assert len(best) == PLACES - 3
-    assert [row for row in best if row in thai] == listed(found(thai[2:]), fan)
+    unchained = found([row for row in list(best)[:10] if recommender.catalogue.chain[row] < 0])
+    assert list(best)[:10] == listed(unchained, fan)
     assert best[thai[2]] == pytest.approx(fan.predict(thai[2]))
 
 
