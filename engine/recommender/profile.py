@@ -21,6 +21,7 @@ from engine.core.members import (
 from engine.core.text import fold
 from engine.ranking.trained import Scorer, Trained
 from engine.recommender.linking import Linker, history_of
+from engine.recommender.reasons.facts import PlaceFacts
 from engine.search.results import Standing
 
 SIMILAR_NAME = 80
@@ -34,6 +35,7 @@ def rows_of(rows: Iterable[int]) -> Ints:
 class Profile:
     view: View
     linker: Linker
+    facts: PlaceFacts
     preferences: Preferences
     holdings: Holdings
     links: tuple[int | None, ...]
@@ -49,6 +51,7 @@ class Profile:
         cls,
         trained: Trained,
         linker: Linker,
+        facts: PlaceFacts,
         view: View,
         preferences: Preferences,
         holdings: Holdings,
@@ -72,7 +75,9 @@ class Profile:
             shifts=view.crowd.shifts(member),
         )
         scorer = trained.scorer(history)
-        return cls(view, linker, preferences, holdings, links, ratings, wants, history, scorer)
+        return cls(
+            view, linker, facts, preferences, holdings, links, ratings, wants, history, scorer
+        )
 
     def with_crowd(self, trained: Trained, view: View, member: str) -> Self:
         """The same member in a view that differs from theirs only in its crowd."""

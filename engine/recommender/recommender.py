@@ -92,7 +92,14 @@ class Recommender:
             holdings = msgspec.structs.replace(holdings, ratings=ratings)
         view = view or self.loaded.plain_view
         return Profile.build(
-            self.trained, self.loaded.linker, view, preferences, holdings, reviewer, member
+            self.trained,
+            self.loaded.linker,
+            self.loaded.facts,
+            view,
+            preferences,
+            holdings,
+            reviewer,
+            member,
         )
 
     def reviewer_history(self, reviewer: int) -> History:

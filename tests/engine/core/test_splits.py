@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from engine.core.splits import blind, known_users, new_members, withhold
+from engine.core.splits import blind, known_users, later_ratings, new_members, withhold
 from engine.evaluation.region import region
 from tests.tasters import planted, ratings
 
@@ -19,6 +19,12 @@ def test_a_rounded_fifth_of_each_reviewers_ratings_is_withheld():
     expected = [round(0.2 * count) for count in np.bincount(DATA.ratings.reviewer)]
     assert np.bincount(split.test.reviewer, minlength=len(expected)).tolist() == expected
     assert pairs(split.train.ratings) == pairs(DATA.ratings) - pairs(split.test)
+
+
+def test_later_ratings_are_new_pairs_of_reviewers_and_places_seen_before():
+    before, after = [(0, 0, 5), (1, 1, 4)], [(0, 1, 3), (0, 0, 1), (2, 0, 2), (1, 2, 2)]
+    split = later_ratings(replace(DATA, ratings=ratings(*before, *after)), day=2)
+    assert (pairs(split.train.ratings), pairs(split.test)) == ({(0, 0), (1, 1)}, {(0, 1)})
 
 
 def test_the_seed_decides_what_is_withheld():

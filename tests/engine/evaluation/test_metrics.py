@@ -42,6 +42,7 @@ def test_ndcg_regret_and_coverage():
     # Reviewer 1 has nothing to find, so they count for regret but not for NDCG.
     assert score.ndcg == pytest.approx((1 / log2(3)) / (1 + 1 / log2(3)))
     assert (score.hits, score.regret, score.coverage) == (3, 1 / 3, 0.4)
+    assert score.stars_given == (1 + 5 + 3) / 3
 
 
 @pytest.mark.parametrize("reviewers", [500, 3 * metrics.MAX_BLOCKS])
