@@ -1,5 +1,7 @@
 """`!find` and `!like`: lists of places."""
 
+from dataclasses import replace
+
 import msgspec
 
 from bot.core.codes import reference
@@ -32,20 +34,17 @@ MOST_SIMILAR = 4 * PAGE
 async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
     def look() -> tuple[Found, Page]:
         found = context.finder.find(search, context.asker)
-        # Best bets are for discovery: they already know what they think of the places they rated.
-        return found, page_of(
-            found, context.profile, page * PAGE, PAGE, rated_last=search == Search()
-        )
+        open_ended = not (found.categories or len(found.named)) and found.relevance is None
+        return found, page_of(found, context.profile, page * PAGE, PAGE, varied=open_ended)
 
     found, shown = await compute(look)
     if found.private:
         context = context.in_private()
 
     def describe(entry: Entry) -> list[str]:
-        mentions = f"“{found.dish}” is mentioned {wording.count(entry.mentions, 'time')}"
         reason = reasons.reason(context, entry)
         evidence = found.evidence(entry.row) if found.evidence else ""
-        return [kind_and_place(entry), mentions if entry.mentions else evidence, reason]
+        return [kind_and_place(entry, found.categories), evidence, reason]
 
     buttons = page_buttons(context, "find-page", page, shown.more, search)
     buttons += start_button(context) if shown.entries else []
@@ -143,9 +142,21 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
     if applied:
         notes.append(wording.preferences_note(context, applied))
     head = Reply(f"Places like {chosen.name}", notes=tuple(notes))
-    return await paged(
+    reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
     )
+    return await _with_diets(context, reply) if context.preferences.diets else reply
+
+
+async def _with_diets(context: Context, reply: Reply) -> Reply:
+    """The reply with a line under each place on how surely it caters for the member's diets."""
+    evidence = (await compute(context.finder.find, Search(), context.asker)).evidence
+    places = []
+    for listing in reply.places:
+        row = context.view.row_of(listing.id)
+        line = evidence(row) if evidence and row is not None else ""
+        places.append(replace(listing, lines=(*listing.lines, line)) if line else listing)
+    return replace(reply, places=tuple(places))
 
 
 async def turn_like_page(context: Context, page: int, place: str) -> Reply:

@@ -20,6 +20,7 @@ from engine.recommender.worker import compute
 
 BUDGETS = {"$": 1, "$$ or less": 2, "$$$ or less": 3, "any price": 0}
 THRIFTS = {label: level for level, label in enumerate(THRIFT)}
+CHAINS = {"no chains": True, "allow chains": False}
 DISTANCES = (1, 2, 5, 10, 20)
 
 
@@ -58,6 +59,7 @@ def _show(context: Context, title: str) -> Reply:
             f"Budget: {budget}",
             f"Distance from home: {distance}",
             f"Price matters: {THRIFT[now.thrift]}",
+            f"Chains: {'left out' if now.no_chains else 'shown'}",
             f"Like: {', '.join(now.liked) or 'nothing named'}",
             f"Dislike: {', '.join(now.disliked) or 'nothing named'}",
             f"Diet and budget at tables: {'on' if now.at_tables else 'only where you share'}",
@@ -68,6 +70,7 @@ def _show(context: Context, title: str) -> Reply:
             _menu(context, "Budget", "budget", BUDGETS),
             _menu(context, "Distance from home", "distance", as_choices(*distances)),
             _menu(context, "How much price matters", "thrift", THRIFTS),
+            _menu(context, "Chains", "no_chains", CHAINS),
         ),
     )
 
@@ -83,6 +86,7 @@ COMMANDS = (
             Option("budget", "The most to pay", choices=BUDGETS),
             Option("distance", "From your home: 5 km, anywhere"),
             Option("price", "How much it matters", choices=THRIFTS, key="thrift"),
+            Option("chains", "Whether lists have chains", choices=CHAINS, key="no_chains"),
             Option("like", "Cuisines that you like"),
             Option("dislike", "Cuisines that you dislike"),
             UNITS,

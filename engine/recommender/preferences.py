@@ -20,6 +20,11 @@ _TOPIC = re.compile(
     r"\b(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
     r"|likes?|dislikes?)\b[:=]?"
 )
+_CHAINS = re.compile(
+    r"\b(?:(?P<refused>(?:no|not|avoid|hide|without|(?:dis|dont |don't )like) chains?"
+    r"|chains?:? (?:off|no)|(?:only )?independents?(?: only)?)"
+    r"|(?:allow|any|show|with|include) chains?|chains?:? (?:on|ok|okay|yes|(?:are )?fine))\b"
+)
 _THRIFT_WORDS = {"no": 0, "none": 0, "low": 1, "little": 1, "some": 1, "lot": 2, "high": 2}
 
 
@@ -36,6 +41,7 @@ class PreferenceChange(msgspec.Struct, frozen=True, omit_defaults=True):
     dislike: str | None = None
     units: Literal["km", "mi"] | None = None
     at_tables: bool | None = None
+    no_chains: bool | None = None
 
 
 def read_change(text: str) -> dict[str, object]:
@@ -43,14 +49,16 @@ def read_change(text: str) -> dict[str, object]:
     text = text.lower().strip()
     if text in ("clear", "reset"):
         return {"reset": True}
-    bare, *rest = _TOPIC.split(text)
+    said = _CHAINS.search(text)
+    chains = {"no_chains": bool(said["refused"])} if said else {}
+    bare, *rest = _TOPIC.split(_CHAINS.sub(",", text))
     items = [
         (_topic_of(item), item) for item in _items(re.sub(r"\$+( or less)?", r",\g<0>,", bare))
     ]
     diets = [item for topic, item in items if topic == "diet"]
     items += [("diet", ", ".join(diets))] if diets else []
     items += zip(rest[::2], (value.strip(" ,;") for value in rest[1::2]), strict=True)
-    return dict(_read(topic, value) for topic, value in items)
+    return dict(_read(topic, value) for topic, value in items) | chains
 
 
 def apply_change(
@@ -61,7 +69,7 @@ def apply_change(
 ) -> Preferences:
     if change.reset:
         return Preferences(home=current.home, skipped=current.skipped)
-    plain = {name: getattr(change, name) for name in ("thrift", "units", "at_tables")}
+    plain = {name: getattr(change, name) for name in ("thrift", "units", "at_tables", "no_chains")}
     changes = {name: value for name, value in plain.items() if value is not None}
     if change.diet is not None:
         changes["diets"] = _diets(change.diet)

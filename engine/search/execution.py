@@ -9,44 +9,46 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import format_distance
 from engine.search import query as q
 from engine.search.filters.conditions import Condition, conditions, standing_conditions
+from engine.search.filters.diets import diet_categories
 from engine.search.filters.exclusions import allergy_notes, exclusions
 from engine.search.index import Scope
 from engine.search.location.radius import Radius
 from engine.search.location.search_area import SearchArea
 from engine.search.parsing.fields import with_fields
-from engine.search.query import Clause, Query
+from engine.search.query import Query
 from engine.search.results import Found, Order
-from engine.search.subject import OUT, Subject
+from engine.search.subject import OUT, Evidence, Subject, first_of, set_aside_note
 
 _SERVER_AREA_KM = 15.0
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """What one reading of a query found, and why it failed if it did."""
+    """What one reading of a query found."""
 
     found: Found
-    droppable: tuple[tuple[Clause, ...], ...] = ()
-    """When nothing passed, the groups of clauses to try dropping, the likeliest cause first."""
+    query: Query
+    """The query less any clauses that were read as a name."""
+    subject: Subject
     blocked_by_standing: bool = False
-    lacking: bool = False
-    """The data cannot answer part of the query."""
 
     @property
     def passed(self) -> bool:
         return bool(len(self.found.rows))
 
 
-def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
-    query = with_fields(query)
-    where = SearchArea(scope, query)
-    asked = [*conditions(scope, query), *exclusions(scope, query), *where.conditions]
+def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
+    query = with_fields(reading)
+    filters = query.without(subject.answered) if subject.answered else query
+    where = SearchArea(scope, filters)
+    asked = [*conditions(scope, filters), *exclusions(scope, query), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
     listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
     matching = (subject.tier < OUT) & listable
-    notes = [*allergy_notes(query), *subject.notes, *where.notes]
+    notes, set_aside = [*allergy_notes(query), *subject.notes, *where.notes], [*subject.set_aside]
     order = _order(scope, query, where, notes)
-    passing, labels = _apply(asked, _in_area(scope, where, matching, subject), notes)
+    passing = _in_area(scope, where, matching, subject)
+    passing, applied = _apply(scope, asked, passing, notes, set_aside)
 
     standing, standing_notes = standing_conditions(scope, query)
     standing += _standing_distance(scope, query, where, passing)
@@ -55,51 +57,77 @@ def execute(scope: Scope, query: Query, subject: Subject) -> Attempt:
         preferred = preferred & (condition.passes | named)
     rows, km = _within_radius(scope, where, preferred)
     named_rows = rows[:0] if subject.named is None else rows[named[rows]]
-    applied = () if len(rows) == len(named_rows) > 0 else tuple(c.label for c in standing)
+    shaping = () if len(rows) == len(named_rows) > 0 else tuple(c.label for c in standing)
 
-    heading = _heading(scope, subject, where, labels)
-    lacking = any(condition.lacking and not condition.implied for condition in asked)
+    heading = _heading(scope, subject, where, [condition.label for condition in applied])
     blocked_by_standing = False
     if not len(rows):
         blocked_by_standing = bool(standing and len(_within_radius(scope, where, passing)[0]))
         if blocked_by_standing:
             standing_notes += [condition.lacking for condition in standing if condition.lacking]
-            standing_notes.append(f"Nothing here fits your preferences: {', '.join(applied)}.")
-        elif not lacking:
+            standing_notes.append(f"Nothing here fits your preferences: {', '.join(shaping)}.")
+        elif not any(condition.lacking for condition in applied):
             notes.append(_why_nothing(subject, matching, heading))
     found = Found(
         heading=heading,
         rows=rows,
-        tier=_tiers(scope, where, subject, asked, rows, order),
+        tier=_tiers(scope, where, subject, [*applied, *standing], rows, order),
         distance_km=km,
-        mentions=None if subject.mentions is None else subject.mentions[rows],
-        dish=subject.dish,
+        categories=tuple(dict.fromkeys([*subject.categories, *_diet_categories(applied)])),
+        relevance=None if subject.relevance is None else subject.relevance[rows],
+        evidence=_evidence(subject, applied, standing, scope.asker.private or where.from_home),
         named=named_rows,
         order=order,
         notes=tuple(dict.fromkeys(filter(None, notes))),
-        standing_applied=applied,
+        set_aside=tuple(set_aside),
+        standing_applied=shaping,
         standing_notes=tuple(standing_notes),
         metros=() if where.chosen else _metros(scope, rows),
         private=where.from_home,
     )
-    return Attempt(
-        found, () if len(rows) else _droppable(asked, where), blocked_by_standing, lacking
-    )
+    return Attempt(found, reading, subject, blocked_by_standing)
 
 
-def _apply(asked: list[Condition], passing: Bools, notes: list[str]) -> tuple[Bools, list[str]]:
-    """The places that pass, and the labels of the conditions applied. Implied ones may give way."""
-    labels = []
+def _apply(
+    scope: Scope, asked: list[Condition], passing: Bools, notes: list[str], set_aside: list[str]
+) -> tuple[Bools, list[Condition]]:
+    """The places that pass, and the conditions applied.
+
+    One that was only implied gives way if nothing passes it. So does one that the data cannot
+    check, if the search may be loosened and it is no diet.
+    """
+    applied = []
     for condition in sorted(asked, key=lambda condition: condition.implied):
         narrowed = np.zeros_like(passing) if condition.lacking else passing & condition.passes
-        if not condition.implied or narrowed.any():
+        unchecked = condition.lacking and scope.loosen and not condition.about_diet
+        if not unchecked and (not condition.implied or narrowed.any()):
             passing = narrowed
             notes += (condition.lacking, condition.note)
-            labels.append(condition.label)
-        elif passing.any():
-            reason = condition.lacking or "None of these is known to be."
-            notes.append(f"“{condition.label}” is set aside. {reason}")
-    return passing, list(dict.fromkeys(filter(None, labels)))
+            applied.append(condition)
+        elif unchecked or passing.any():
+            reason = condition.lacking or f"None of these is known to be “{condition.label}”."
+            notes.append(set_aside_note(reason, condition.label))
+            typed = " ".join(clause.text or clause.field for clause in condition.clauses)
+            set_aside.append(condition.label or typed)
+    return passing, applied
+
+
+def _diet_categories(applied: list[Condition]) -> list[str]:
+    return [name for condition in applied for name in diet_categories(condition.label)]
+
+
+def _evidence(
+    subject: Subject, asked: list[Condition], standing: list[Condition], private: bool
+) -> Evidence | None:
+    """What a row says of each diet and of the subject. In public a standing diet is not named."""
+    ways = [condition.evidence for condition in asked]
+    if private:
+        ways += [condition.evidence for condition in standing]
+    elif grades := [condition.grade for condition in standing if condition.grade is not None]:
+        unsure = "Likely, but not known, to fit your preferences"
+        ways.append(lambda row: unsure * any(0 < grade[row] < OUT for grade in grades))
+    said = [*filter(None, [*ways, first_of(subject.evidence)])]
+    return (lambda row: " · ".join(filter(None, (way(row) for way in said)))) if said else None
 
 
 def _in_area(scope: Scope, where: SearchArea, matching: Bools, subject: Subject) -> Bools:
@@ -136,7 +164,7 @@ def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> O
     order: Order = next((sort.order for _, sort in reversed(query.each(q.Sort))), "best")
     if order == "distance" and where.radius is None:
         return "best"
-    if order == "price" and not scope.column(lambda part: part.catalogue.price).any():
+    if order == "price" and not scope.details(lambda part: part.catalogue.price).any():
         notes.append("This data has no prices to sort by.")
         return "best"
     if order == "average" and np.isnan(scope.column(lambda part: part.catalogue.average)).all():
@@ -149,25 +177,25 @@ def _tiers(
     scope: Scope,
     where: SearchArea,
     subject: Subject,
-    asked: list[Condition],
+    applied: list[Condition],
     rows: Ints,
     order: Order,
 ) -> Ints:
     tier = np.zeros(len(rows), dtype=np.int32)
-    if order != "best":
+    if order != "best" or not len(rows):
         return tier
     if np.count_nonzero(subject.tier):
         tier += subject.tier.take(rows)
+    grades = [condition.grade.take(rows) for condition in applied if condition.grade is not None]
     if subject.named is not None:
         tier = 2 * tier + scope.closed()[rows]
-    preferred = [condition.preferred for condition in asked if condition.preferred is not None]
-    if preferred:
-        tier = 2 * tier + ~reduce(np.logical_and, preferred)[rows]
+    elif grades:
+        tier += (tier.max() + 1) * reduce(np.maximum, grades).astype(np.int32)
     area = scope.asker.area
     suburb = area and area.latitude is not None and area.label != area.metro
     if area and suburb and where.metro and not scope.asker.home and subject.named is None:
         # A server set to one suburb sees that side of the metro area first.
-        tier += OUT * (scope.distances(rows, area) > _SERVER_AREA_KM)
+        tier += (tier.max() + 1) * (scope.distances(rows, area) > _SERVER_AREA_KM)
     return tier
 
 
@@ -175,6 +203,7 @@ def _heading(scope: Scope, subject: Subject, where: SearchArea, labels: list[str
     place = where.label
     if not place and where.metro and len(scope.main.catalogue.metros) > 1:
         place = f"in the {where.metro} area"
+    labels = list(dict.fromkeys(filter(None, labels)))
     what = subject.label or ("Places" if labels or where.label else "Best bets")
     return ", ".join([f"{what} {place}".strip(), *labels])
 
@@ -185,12 +214,6 @@ def _why_nothing(subject: Subject, matching: Bools, heading: str) -> str:
     if (subject.tier < OUT).any():
         return f"Every match for {subject.label or 'that'} has closed."
     return "" if subject.notes else f"This catalogue has nothing for {subject.label or 'that'}."
-
-
-def _droppable(asked: list[Condition], where: SearchArea) -> tuple[tuple[Clause, ...], ...]:
-    lacking = tuple(clause for c in asked if c.lacking for clause in c.clauses)
-    groups = [tuple(c.clauses) for c in asked if not c.lacking] + [tuple(where.radius_clauses)]
-    return tuple(filter(None, [lacking, *(lacking + group for group in groups if group)]))
 
 
 def _metros(scope: Scope, rows: Ints) -> tuple[str, ...]:

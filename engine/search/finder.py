@@ -13,16 +13,17 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.search import query as q
-from engine.search.alternatives import alternatives
+from engine.search.filters.diets import support
 from engine.search.hours import When
 from engine.search.index import FEATURE_CATEGORIES, Index, Scope, TextSearch
 from engine.search.interpretation import interpret
 from engine.search.location.search_area import SearchArea
+from engine.search.loosening import loosened, offers
 from engine.search.names.lookup import look_up, name_place
 from engine.search.parsing.fields import parse_fields, with_fields
 from engine.search.parsing.parser import parse
 from engine.search.parsing.tokens import ID, LONGEST_LINE, MOST_WORDS, is_too_long, split_words
-from engine.search.results import Asker, Found, Named, Search
+from engine.search.results import Asker, Found, Named, Search, Support
 from engine.search.spelling import fold_name
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
@@ -66,6 +67,10 @@ class Finder:
         return self.scope(asker).column(
             lambda part: part.timetable.known & ~part.timetable.open(When("now"), asker.now)
         )
+
+    def feature(self, row: int, name: str, asker: Asker) -> Support:
+        """Whether a place has one of FEATURES, a diet or any other, or is likely to."""
+        return support(self.scope(asker), row, name)
 
     def name(self, line: str, asker: Asker, scored: bool = False) -> Named:
         """The places that a name may mean. With `scored`, a score may follow the name."""
@@ -130,7 +135,8 @@ class Finder:
         """A bare search. It is the commonest, and depends on neither the hour nor any rating."""
         asker, view = scope.asker, scope.asker.view
         where = (asker.home, asker.area, asker.units, asker.private)
-        key = (ref(view.added), view.closed, asker.standing, scope.loosen, *where)
+        corrections = (ref(view.added), ref(view.edited), view.closed)
+        key = (*corrections, asker.standing, scope.loosen, *where)
         with self._lock:
             found = self._everything.get(key)
         if found is None:
@@ -143,14 +149,18 @@ class Finder:
 
     def scope(self, asker: Asker, metro: str = "") -> Scope:
         """The places that this asker searches, for parsing a line."""
-        added = asker.view.added
-        if not added:
-            return Scope(asker, (self._index,), self._text, metro)
-        if (index := self._added.get(added)) is None:
+        view = asker.view
+        parts = (self._index, self._index_of(view.added)) if view.added else (self._index,)
+        edited = self._index_of(view.edited) if view.edited else None
+        return Scope(asker, parts, self._text, metro, edited=edited)
+
+    def _index_of(self, places: Catalogue) -> Index:
+        """The index of the places that members added or edited."""
+        if (index := self._added.get(places)) is None:
             # The index holds a shallow copy: holding its own key would keep both alive for ever.
-            index = Index(copy(added), Vocabulary(category_terms(added.categories)))
-            self._added[added] = index
-        return Scope(asker, (self._index, index), self._text, metro)
+            index = Index(copy(places), Vocabulary(category_terms(places.categories)))
+            self._added[places] = index
+        return index
 
     def _with_metro(self, area: Area) -> Area | None:
         metro = self._index.catalogue.nearest_metro(area.latitude or 0.0, area.longitude or 0.0)
@@ -173,7 +183,10 @@ def _find(scope: Scope, wanted: Search) -> Found:
     attempt = interpret(scope, query)
     if attempt.passed:
         return attempt.found
-    return replace(attempt.found, alternatives=alternatives(scope, wanted, query, attempt))
+    found = (loosened(scope, query, attempt) if scope.loosen else None) or attempt.found
+    if attempt.blocked_by_standing or not len(found.rows):
+        return replace(found, alternatives=offers(scope, wanted, query, attempt))
+    return found
 
 
 def _listed(scope: Scope, line: str) -> Found | None:

@@ -12,9 +12,10 @@ from scipy import sparse
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
-from engine.core.places import BROAD_CATEGORIES, FEATURES
+from engine.core.places import BROAD_CATEGORIES, DIETS, FEATURES
+from engine.reviews.fit import WishFit
 from engine.search.hours import Timetable
-from engine.search.lexicon import EMPTY_WORDS
+from engine.search.lexicon import CATEGORIES, EMPTY_WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.names.name_index import NameIndex, NameMatch
 from engine.search.postings import Postings
@@ -31,12 +32,18 @@ FEATURE_CATEGORIES = {
     "kosher": ("Kosher",),
     "live music": ("Music Venues", "Jazz & Blues"),
 }
+_DIET_CATEGORIES = frozenset(name for diet in DIETS for name in FEATURE_CATEGORIES[diet])
 _NO_ROWS = np.empty(0, dtype=np.intp)
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 class TextSearch(Protocol):
-    """The tips and reviews, as engine.store.catalogue.CatalogueReader searches them."""
+    """The tips and reviews, as engine.reviews.index.ReviewIndex searches them."""
+
+    @property
+    def texts(self) -> Ints: ...
+
+    def fit(self, wish: str) -> WishFit | None: ...
 
     @property
     def has_text(self) -> bool: ...
@@ -59,9 +66,21 @@ class Index:
             [name for place in places for name in place.features],
             np.repeat(np.arange(len(places)), [len(place.features) for place in places]),
         )
-        specific = np.array([name not in BROAD_CATEGORIES for name in catalogue.categories])
+        specific = np.array([name not in BROAD_CATEGORIES for name in catalogue.categories], bool)
         self.unlabelled: Bools = catalogue.membership @ specific == 0
         """Places with no cuisine."""
+        sidelines = {*CATEGORIES["sidelines"], *CATEGORIES["venues"], *_DIET_CATEGORIES}
+        serves = specific & np.array([name not in sidelines for name in catalogue.categories], bool)
+        self.services: Bools = _in_categories(catalogue, by_category, CATEGORIES["services"]) | (
+            _in_categories(catalogue, by_category, CATEGORIES["sidelines"])
+            & (catalogue.membership @ serves == 0)
+        )
+        """Party planners, personal chefs and other businesses that are no place to eat."""
+        self.lacking = Postings(
+            [name for place in places for name in place.lacks],
+            np.repeat(np.arange(len(places)), [len(place.lacks) for place in places]),
+        )
+        """For each feature, the places known not to have it."""
         # No cache refers to the index, so it is freed without waiting for the garbage collector.
         self.in_metro = lru_cache(16)(partial(_in_metro, catalogue))
         self.called = lru_cache(128)(partial(_called, self.names))
@@ -124,6 +143,8 @@ class Scope:
     """The ids of places that the search leaves out, with their chains."""
     loosen: bool = True
     """Whether a wish that cannot be met may be set aside."""
+    edited: Index | None = None
+    """The index of `asker.view.edited`."""
 
     @property
     def main(self) -> Index:
@@ -142,6 +163,14 @@ class Scope:
             return of(self.main)
         return np.concatenate([of(part) for part in self.parts])  # type: ignore[return-value]
 
+    def details(self, of: Callable[[Index], _Array]) -> _Array:
+        """Like `column`, for what members can fill in: cuisines, diets and prices."""
+        values = self.column(of)
+        if self.edited is not None:
+            values = values.copy()
+            values[self.asker.view.edited_rows] = of(self.edited)
+        return values
+
     def mask(self, rows: Ints | Iterable[int] = _NO_ROWS) -> Bools:
         chosen = rows if isinstance(rows, np.ndarray) else np.fromiter(rows, dtype=np.intp)
         return mask_of(chosen, len(self.asker.view))
@@ -153,7 +182,10 @@ class Scope:
         return self.text.mentions(phrase)
 
     def in_categories(self, names: tuple[str, ...]) -> Bools:
-        return self.column(lambda part: part.in_categories(names))
+        return self.details(lambda part: part.in_categories(names))
+
+    def with_feature(self, name: str) -> Bools:
+        return self.details(lambda part: part.with_feature(name))
 
     def with_chains(self, rows: Sequence[int]) -> Bools:
         """These places and the other branches of their chains."""

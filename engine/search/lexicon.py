@@ -1,24 +1,28 @@
-"""The word lists in lexicon.toml and refusals.toml."""
+"""The word lists in the TOML files beside this one."""
 
 import tomllib
 from importlib.resources import files
+from typing import Any
 
-_TABLES = {
-    name: entries
-    for file in ("lexicon.toml", "refusals.toml")
-    for name, entries in tomllib.loads((files("engine.search") / file).read_text("utf-8")).items()
-}
+
+def read_tables(name: str) -> dict[str, dict[str, Any]]:
+    return tomllib.loads((files("engine.search") / f"{name}.toml").read_text("utf-8"))
+
+
+def split_list(entries: str) -> list[str]:
+    return [entry.strip() for entry in entries.split(",") if entry.strip()]
+
+
+_TABLES = read_tables("lexicon") | read_tables("refusals") | read_tables("landmarks")
 
 
 def table(name: str) -> dict[str, list[str]]:
     """One table, with each comma-separated value as a list."""
-    return {
-        key: [entry.strip() for entry in entries.split(",") if entry.strip()]
-        for key, entries in _TABLES[name].items()
-    }
+    return {key: split_list(entries) for key, entries in _TABLES[name].items()}
 
 
 WORDS = table("words")
+CATEGORIES = {kind: tuple(names) for kind, names in table("categories").items()}
 GENERIC_WORDS = frozenset(WORDS["generic"])
 """Words that say what kind of place it is, and not which."""
 EMPTY_WORDS = frozenset({"n", *WORDS["filler"], *WORDS["venues"]})

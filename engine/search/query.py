@@ -1,10 +1,11 @@
 """A parsed search: its words, and a typed clause for each run of them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
 from engine.core.geo import Area
+from engine.core.places import DIETS
 from engine.search.hours import When
 from engine.search.location.gazetteer import Region
 from engine.search.results import Order
@@ -32,6 +33,27 @@ class Ingredient:
     """The kinds of place that are built on it."""
     diet: str = ""
     """The feature of places that cook without it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mood:
+    """An occasion or a kind of place that no one category or filter covers. See moods.toml."""
+
+    label: str
+    kinds: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    prices: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()
+    sit_down: bool = False
+    rule: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Like:
+    """Other places of the same kind as this one."""
+
+    row: int
+    better: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +120,8 @@ class Elsewhere:
     """A location that the catalogue does not have."""
 
     label: str
+    landmark: bool = False
+    """It is worded as something in town, like "near the zoo", which reviews may mention."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,8 +181,9 @@ class Unreadable:
 
 Location: TypeAlias = Inside | Downtown | Near | NearMe | Elsewhere | Within
 Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When
+Wish: TypeAlias = Food | Mood | Like | Word
 Meaning: TypeAlias = (
-    Food | Ingredient | Filter | Location | Sort | Waiver | Word | Filler | Negation | Unreadable
+    Wish | Ingredient | Filter | Location | Sort | Waiver | Filler | Negation | Unreadable
 )
 
 _M = TypeVar("_M")
@@ -188,6 +213,12 @@ class Clause:
     def is_dietary(self) -> bool:
         """Whether it is an allergy or a refused ingredient. Neither is ever set aside."""
         return self.allergy or isinstance(self.meaning, Ingredient)
+
+    @property
+    def is_diet(self) -> bool:
+        """Whether it asks for a diet, which is never set aside either."""
+        asked = isinstance(self.meaning, Feature) and self.meaning.name in DIETS
+        return self.field == "diet" or (asked and not self.negated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +267,19 @@ class Query:
         """Whether it refuses something in a sentence, such as "I can't eat sushi"."""
         spoken = any(negation.spoken for _, negation in self.each(Negation))
         return spoken or any(clause.allergy for clause in self.clauses)
+
+    @property
+    def wishes(self) -> list[Clause]:
+        """The foods, moods and words that are asked for."""
+        return [c for c in self.clauses if isinstance(c.meaning, Wish) and not c.negated]
+
+    def changed(self, meanings: Mapping[Clause, Meaning]) -> "Query":
+        """The query with other meanings for some of its clauses."""
+        clauses, fields = (
+            tuple(replace(c, meaning=meanings[c]) if c in meanings else c for c in part)
+            for part in (self.clauses, self.fields)
+        )
+        return Query(self.words, clauses, fields)
 
     def waives(self, kind: str) -> bool:
         return any(waiver.kind in (kind, "all") for _, waiver in self.each(Waiver))

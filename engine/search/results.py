@@ -92,8 +92,8 @@ class Found:
     distance_km: Floats | None = None
     """For each row, when the query has a centre."""
     mentions: Ints | None = None
-    """For each row, how often its tips and reviews mention `dish`."""
-    dish: str = ""
+    categories: tuple[str, ...] = ()
+    """The categories that make a place match."""
     relevance: Floats | None = None
     """For each row, how many predicted stars its fit to the words of the search is worth."""
     evidence: Callable[[int], str] | None = None
@@ -103,6 +103,8 @@ class Found:
     order: Order = "best"
     notes: tuple[str, ...] = ()
     """Filters that could not be applied, or why nothing passed. They never cite `standing`."""
+    set_aside: tuple[str, ...] = ()
+    """The wishes that these places may not meet. The notes say so."""
     standing_applied: tuple[str, ...] = ()
     """The preferences that shaped the result, such as "vegan" and "$$ or less"."""
     standing_notes: tuple[str, ...] = ()
@@ -112,6 +114,15 @@ class Found:
     """The metro areas to choose from, when results span several and nothing picked one."""
     private: bool = False
     """The result gives away where the asker lives."""
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """Whether a place has a feature or caters for a diet."""
+
+    verdict: Literal["yes", "likely", "no", "unknown"]
+    evidence: str = ""
+    """Why it is likely, such as "Thai places usually do"."""
 
 
 @dataclass(frozen=True, slots=True)

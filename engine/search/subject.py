@@ -1,13 +1,18 @@
 """The food or name that a query asks for, with a tier for how well each place matches it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import TypeAlias
 
 import numpy as np
 
-from engine.core.arrays import Bools, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.search.index import Scope
+from engine.search.query import Clause
+
+Evidence: TypeAlias = Callable[[int], str]
+"""For a place's row, a line on why it matches, or nothing."""
 
 OUT = 100
 """The tier of a place that does not match."""
@@ -21,9 +26,40 @@ class Subject:
     tier: Ints
     named: Bools | None = None
     """The places asked for by name."""
-    dish: str = ""
-    mentions: Ints | None = None
+    relevance: Floats | None = None
+    """For each place, how many predicted stars its fit to the words is worth."""
+    evidence: list[Evidence] = field(default_factory=list)
+    """The ways to say why a place matches. The first that says anything is shown."""
+    categories: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
+    answered: list[Clause] = field(default_factory=list)
+    """Filters that the data lacks, which were searched for as moods."""
+
+    def weigh(self, stars: Floats) -> None:
+        self.relevance = stars if self.relevance is None else self.relevance + stars
+
+    def keep(self, places: Bools) -> None:
+        self.tier = np.maximum(self.tier, tiers(places))
+
+    def has_any(self, places: Bools) -> bool:
+        return bool((places & (self.tier < OUT)).any())
+
+    def give_up(self, wish: str, reason: str) -> None:
+        self.set_aside.append(wish)
+        self.notes.append(set_aside_note(reason, wish))
+
+
+def set_aside_note(reason: str, wish: str) -> str:
+    if ". " in reason:  # It goes on with advice.
+        return f"{reason} I left it out."
+    what = f"“{wish}”" if wish and f"“{wish}”" not in reason else "that"
+    return f"{reason.removesuffix('.')}, so {what} is set aside."
+
+
+def first_of(ways: Sequence[Evidence]) -> Evidence | None:
+    """The first of these that says anything about a place."""
+    return (lambda row: next(filter(None, (way(row) for way in ways)), "")) if ways else None
 
 
 def tiers(*masks: Bools) -> Ints:

@@ -4,21 +4,39 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from engine.core.places import BROAD_CATEGORIES, FEATURES
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.lexicon import WORDS, table
+from engine.search.lexicon import WORDS, read_tables, split_list, table
 from engine.search.results import Order
 from engine.search.spelling import Speller
 
-_CORRECTED = (q.Food, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
+_CORRECTED = (q.Food, q.Mood, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
 """The meanings whose phrases are recognised through a misspelling."""
 
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _FAMILIES = table("families")
 _CUISINES = table("cuisines")
+
+
+def _mood(label: str, entry: Mapping[str, Any]) -> q.Mood:
+    kinds, features, words = (
+        tuple(split_list(entry.get(key, ""))) for key in ("kinds", "features", "words")
+    )
+    prices = tuple(map(int, entry.get("prices", "").split()))
+    sit_down, rule = entry.get("sit_down", False), entry.get("rule", "")
+    return q.Mood(label, kinds, features, prices, words, sit_down, rule)
+
+
+_ENTRIES = {_mood(label, entry): entry for label, entry in read_tables("moods").items()}
+_MOODS = {mood: split_list(entry["said"]) for mood, entry in _ENTRIES.items()}
+MOOD_OF = {phrase: mood for mood, phrases in _MOODS.items() for phrase in phrases}
+STAND_INS = {
+    name: mood for mood, entry in _ENTRIES.items() for name in split_list(entry.get("replaces", ""))
+}
+"""For a filter, the mood that is searched for in its place where the data lacks it."""
 
 
 class Term(NamedTuple):
@@ -99,6 +117,8 @@ def ingredients() -> Vocabulary:
 def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
     """The lexicon's phrases with their meanings. Of two meanings, the later one holds."""
     yield WORDS["filler"], Term(q.Filler())
+    for mood, phrases in _MOODS.items():
+        yield phrases, Term(mood)
     yield WORDS["descriptions"], Term(q.Word(describes=True))
     yield WORDS["venues"], Term(q.Filler(venue=True))
     members = {name for names in _FAMILIES.values() for name in names}
@@ -112,8 +132,6 @@ def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
     synonyms = table("features")
     for name in FEATURES:
         yield [name, *synonyms.get(name, ())], Term(q.Feature(name))
-    for name, phrases in table("occasions").items():
-        yield phrases, Term(q.Feature(name), implied=True)
     for span, phrases in table("prices").items():
         yield phrases, Term(q.Price(*map(int, span.split())))
     for order, phrases in table("superlatives").items():
@@ -133,6 +151,15 @@ def cuisine(name: str) -> q.Food:
     """A category with the categories that it takes in and the other words for it."""
     words = (fold(name), *_CUISINES.get(name, ()))
     return q.Food(name, (name, *_FAMILIES.get(name, ())), words)
+
+
+def wider_cuisine(food: q.Food) -> q.Food | None:
+    """The cuisine that serves a dish, or the narrowest family that takes in a cuisine."""
+    if food.is_dish:
+        return cuisine(food.categories[0])
+    families = [name for name, members in _FAMILIES.items() if food.label in members]
+    family = min(families, key=lambda name: len(_FAMILIES[name]), default="Other")
+    return None if family == "Other" else cuisine(family)
 
 
 def stem(words: Sequence[str]) -> str:

@@ -1,17 +1,19 @@
 """The conditions that a query, or a member's standing preferences, put on places."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
-from engine.core.arrays import Bools
+from engine.core.arrays import Bools, Ints
 from engine.core.places import DIETS
 from engine.search import query as q
+from engine.search.filters.diets import catering
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
+from engine.search.subject import OUT, Evidence, first_of, tiers
 
 _KINDS = (q.Price, q.Feature, When, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated)
 
@@ -27,38 +29,51 @@ class Condition:
     """A note that says why the condition cannot be checked, if it cannot."""
     note: str = ""
     """A note on how it was applied."""
-    preferred: Bools | None = None
-    """The places to list before the others that pass."""
+    grade: Ints | None = None
+    """For the places that pass, how surely they do. Those with 0 are listed first."""
+    evidence: Evidence | None = None
 
     @property
     def implied(self) -> bool:
         return any(clause.implied for clause in self.clauses)
+
+    @property
+    def about_diet(self) -> bool:
+        return any(clause.is_diet for clause in self.clauses)
 
 
 def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
     present = {type(clause.meaning) for clause in query.clauses}
     for kind in filter(present.__contains__, _KINDS):
         for group in query.groups(kind):
-            options = [_condition(scope, clause.meaning, clause.negated) for clause in group]
+            options = [condition_of(scope, clause.meaning, clause.negated) for clause in group]
+            if len(options) == 1:
+                yield replace(options[0], clauses=group)
+                continue
+            graded = [option for option in options if option.grade is not None]
             yield Condition(
                 " or ".join(option.label for option in options),
                 reduce(np.logical_or, [option.passes for option in options]),
                 group,
                 options[0].lacking if all(option.lacking for option in options) else "",
+                grade=reduce(np.minimum, map(_grade, options)) if graded else None,
+                evidence=first_of([option.evidence for option in graded if option.evidence]),
             )
     for clause, unreadable in query.each(q.Unreadable):
         yield Condition("", scope.mask(), [clause], unreadable.note)
 
 
 def standing_conditions(scope: Scope, query: Query) -> tuple[list[Condition], list[str]]:
-    """The diets and budget that the query does not override, and notes on those set aside."""
+    """The preferences that the query does not override, and notes on those set aside."""
     standing = scope.asker.standing
     applied, notes = [], []
     asks_diet = any(feature.name in DIETS for _, feature in query.each(q.Feature))
     if not asks_diet and not query.waives("diet"):
-        applied += [_condition(scope, q.Feature(diet)) for diet in standing.diets]
+        applied += [condition_of(scope, q.Feature(diet)) for diet in standing.diets]
+    if standing.no_chains and not any(query.each(q.Chains)) and not query.waives("chains"):
+        applied.append(condition_of(scope, q.Chains(wanted=False)))
     if standing.budget and not any(query.each(q.Price)) and not query.waives("price"):
-        budget = _condition(scope, q.Price(1, standing.budget))
+        budget = condition_of(scope, q.Price(1, standing.budget))
         if budget.lacking:
             notes.append(f"{budget.lacking} Your budget is set aside.")
         elif standing.budget < 4:
@@ -67,6 +82,10 @@ def standing_conditions(scope: Scope, query: Query) -> tuple[list[Condition], li
     if standing.within_km and scope.asker.private and not (home and home.latitude is not None):
         notes.append("Your distance limit is set aside until you set a town or street as `!home`.")
     return applied, notes
+
+
+def _grade(condition: Condition) -> Ints:
+    return tiers(condition.passes) if condition.grade is None else condition.grade
 
 
 def _price_label(price: q.Price) -> str:
@@ -78,12 +97,17 @@ def _price_label(price: q.Price) -> str:
     return f"{lowest} or more" if price.highest == 4 else f"{lowest} to {highest}"
 
 
-def _condition(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Condition:
+def condition_of(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Condition:
     match meaning:
         case q.Price():
             return _price(scope, meaning, negated)
+        case q.Feature(name) if name in DIETS and not negated:
+            diet = catering(scope, name)
+            passes = diet.grade < OUT
+            lacking = "" if passes.any() else f"This data does not say which places are “{name}”."
+            return Condition(name, passes, (), lacking, grade=diet.grade, evidence=diet.evidence)
         case q.Feature(name):
-            passes = scope.column(lambda part: part.with_feature(name))
+            passes = scope.with_feature(name)
             lacking = "" if passes.any() else f"This data does not say which places are “{name}”."
             return Condition(f"{'not ' * negated}{name}", passes ^ negated, lacking=lacking)
         case When() | q.AlwaysOpen():
@@ -109,7 +133,7 @@ def _price(scope: Scope, price: q.Price, negated: bool) -> Condition:
         price = q.Price(1, price.lowest - 1)
     elif negated:
         price = q.Price(min(price.highest + 1, 4), 4)
-    prices = scope.column(lambda part: part.catalogue.price)
+    prices = scope.details(lambda part: part.catalogue.price)
     passes = (prices >= price.lowest) & (prices <= price.highest)
     lacking = "" if prices.any() else "This data has no prices."
     return Condition(_price_label(price), passes, lacking=lacking)

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from engine.core.text import fold
 from engine.search import query as q
+from engine.search.english import is_chat
 from engine.search.filters.conditions import Condition
-from engine.search.foods import having
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.subject import count_mentions
+from engine.search.wishes.foods import having
 
 _KINDS_NAMED = 4
 _PLACES_NAMED = 2
@@ -23,7 +26,8 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
         elif isinstance(clause.meaning, q.Ingredient) and clause.negated:
             yield _without_ingredient(scope, clause, clause.meaning, wanted)
     for run in query.runs_of_words(negated=True):
-        yield _without_name(scope, run)
+        if run[0].allergy or len(run) > 1 or not is_chat(run[0].text):
+            yield _without_name(scope, run)
     if rows := [row for row in map(scope.asker.view.row_of, scope.without) if row is not None]:
         yield _without_places(scope, rows)
 
@@ -61,7 +65,7 @@ def _without_ingredient(
     """Leave out the kinds of place built on an ingredient, apart from a kind that is asked for."""
     label = ingredient.label
     asked = _asked_categories(wanted, label)
-    suitable = scope.column(lambda part: part.with_feature(ingredient.diet))
+    suitable = scope.with_feature(ingredient.diet)
     risky = scope.column(lambda part: part.called(ingredient.words)).copy()
     left_out: list[str] = []
     kept: list[str] = []
@@ -90,7 +94,7 @@ def _without_ingredient(
         ~risky | suitable,
         [clause],
         note=note,
-        preferred=suitable if suitable.any() else None,
+        grade=(~suitable).view(np.int8) if suitable.any() else None,
     )
 
 

@@ -30,7 +30,6 @@ class SearchArea:
         """The regions that places must be inside."""
         self.conditions: list[Condition] = []
         self.radius: Radius | None = None
-        self.radius_clauses: list[Clause] = []
         self.notes: list[str] = []
         self.from_home = False
 
@@ -54,7 +53,7 @@ class SearchArea:
         for clause, elsewhere in self._query.each(q.Elsewhere):
             covered = _coverage(self._scope)
             self._lack(clause, f"{elsewhere.label} is not in this catalogue, which has {covered}.")
-            self._labels.append(f"in {elsewhere.label}")
+            self._labels += [f"in {elsewhere.label}"] * (not self._scope.loosen)
         for clause, near in self._query.each(q.Near):
             self._centre_on(near.area, clause)
             if near.inferred:
@@ -110,7 +109,6 @@ class SearchArea:
             and not (negated or self.radius)
         ):
             self.radius = Radius(first.area, NEAR_KM, self._mask(first))
-            self.radius_clauses += clauses
             return
         names = dict.fromkeys(f"{side} {region.area.label}".strip() for region, side in regions)
         preposition = {"street": "on", "metro": "in the"}.get(first.kind, "in")
@@ -126,7 +124,6 @@ class SearchArea:
         measured = any(query.each(q.Within))
         wanted = near_me or measured or any(s.order == "distance" for _, s in query.each(q.Sort))
         radii = NEAR_KM if near_me else ()
-        self.radius_clauses += near_me
         home = asker.home if asker.home and asker.home.latitude is not None else None
         away = home and self._regions and all(r.area.metro != home.metro for r in self._regions)
         if home and (near_me or ((wanted or asker.private) and not away)):
@@ -146,11 +143,10 @@ class SearchArea:
         for clause, within in self._query.each(q.Within)[-1:]:
             label = f"within {format_distance(within.km, within.units)}"
             if self.radius is None:
-                self._lack(clause, _NO_HOME)
-                self._labels.append(label)
+                self._lack(clause, "I don't know where you are (set it with `!home`).")
+                self._labels += [label] * (not self._scope.loosen)
                 return
             self.radius = Radius(self.radius.centre, (within.km,))
-            self.radius_clauses.append(clause)
             self._labels.append(f"{label} of {self.radius.centre.label}")
             return
         if self.radius and self.radius.radii:
@@ -165,7 +161,6 @@ class SearchArea:
             self.notes.append(f"A search has one centre, so “near {area.label}” is set aside.")
         else:
             self.radius = Radius(area, NEAR_KM)
-            self.radius_clauses.append(clause)
 
     def _lack(self, clause: Clause, note: str) -> None:
         self.conditions.append(Condition("", self._scope.mask(), [clause], note))

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.core.places import DIETS
 from engine.core.text import fold
 from engine.search import query as q
+from engine.search.english import is_chat
 from engine.search.index import Scope
 from engine.search.lexicon import EMPTY_WORDS
 from engine.search.names.lookup import branches, worth_listing
 from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Query
 from engine.search.spelling import SAME_SPELLING
-from engine.search.subject import OFTEN, OUT, Subject, count_mentions, often, tiers
+from engine.search.subject import OUT, Subject, tiers
 
 _MOST_NAMED = 8
 """Words that fit more names than this are a theme, like "garden", and ask for no one place."""
@@ -36,7 +35,8 @@ def unknown_words(query: Query) -> list[Clause]:
     """The words that may be a name. One like "spicy" counts only if no food is asked for."""
     has_food = any(not clause.negated for clause, _ in query.each(q.Food))
     words = query.each(q.Word)
-    return [c for c, word in words if not c.negated and not (word.describes and has_food)]
+    unknown = [c for c, word in words if not c.negated and not (word.describes and has_food)]
+    return [clause for clause in unknown if not is_chat(clause.text)] or unknown
 
 
 def find_name(scope: Scope, query: Query) -> NameSpan | None:
@@ -139,7 +139,7 @@ def _is_plain(run: Sequence[Clause]) -> bool:
 
 
 def by_name(scope: Scope, span: NameSpan, alone: bool) -> Subject:
-    """The places of a name. If it stands `alone`, names like it and tips that cite it follow."""
+    """The places of a name. If it stands `alone`, names like it follow."""
     tier = tiers(scope.mask())
     best, phrase = span.matches[0], " ".join(span.words)
     first = branches(scope, span.matches)
@@ -155,16 +155,4 @@ def by_name(scope: Scope, span: NameSpan, alone: bool) -> Subject:
     specific = best.fit.whole or len(matches) <= _MOST_NAMED
     if specific or len(first) > _MOST_NAMED:
         tier[first] = 0
-    subject = Subject(label, tier, named=tier < OUT if len(matches) <= _MOST_NAMED else tier == 0)
-    if not best.fit.exact:
-        mentions = count_mentions(scope, [phrase])
-        rows = np.flatnonzero(tier < OUT)
-        own, gone = mentions[rows].sum(), scope.closed()[rows].all()
-        if mentions.sum() - own > (0 if gone else max(own, OFTEN)):
-            # Other places' tips use the words, so they are more likely a dish.
-            if best.fit.slips or best.fit.added:
-                return Subject(label, tiers(scope.mask()))
-            subject.tier = np.minimum(tier, tiers(often(mentions), mentions > 0) + 2)
-            subject.label, subject.named = f"“{phrase}”", None
-            subject.dish, subject.mentions = phrase, mentions
-    return subject
+    return Subject(label, tier, named=tier < OUT if len(matches) <= _MOST_NAMED else tier == 0)

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from engine.search import query as q
+from engine.search.english import is_chat
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
+from engine.search.parsing.comparisons import read_likeness
 from engine.search.parsing.phrases import OR, Phrases, is_unknown, regions_of
 from engine.search.parsing.prepositions import read_location
 from engine.search.parsing.refusals import mark_refusals
 from engine.search.parsing.streets import read_address, read_corner
 from engine.search.query import Clause, Query
+from engine.search.vocabulary import MOOD_OF
 
 _INGREDIENTS = frozenset(WORDS["ingredients"])
+_MODIFIERS = frozenset(WORDS["modifiers"])
 _LONGEST_EXCLUDED_NAME = 5
 
 
@@ -31,6 +35,7 @@ def parse(line: str, scope: Scope) -> Query:
         elif clause.text in OR:
             excluding |= negated
     clauses = mark_refusals(phrases, clauses)
+    _read_moods(clauses)
     _join_alternatives(clauses)
     _join_foods(clauses)
     return Query(tuple(phrases.words), tuple(clauses))
@@ -38,6 +43,8 @@ def parse(line: str, scope: Scope) -> Query:
 
 def _clause(phrases: Phrases, at: int) -> Clause:
     known = phrases.known(at)
+    if like := read_likeness(phrases, at):
+        return like
     if point := read_address(phrases, at) or (regions_of(known) and read_corner(phrases, at)):
         return point
     if known is None or known.end == at + 1:
@@ -56,6 +63,24 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
             if any(not match.fit.added for match in phrases.scope.matches(words, fuzzy=False)):
                 return Clause(q.Word(), at, end)
     return None
+
+
+def _read_moods(clauses: Sequence[Clause]) -> None:
+    """Settle the words whose meaning depends on the next: "spicy" alone, "family recipes"."""
+    for at, clause in enumerate(clauses):
+        beside = [
+            other.meaning for other in clauses[max(0, at - 1) : at + 2] if other is not clause
+        ]
+        after = clauses[at + 1] if at + 1 < len(clauses) else None
+        if clause.negated:
+            continue
+        if clause.text in _MODIFIERS and after and after.meaning == q.Word():
+            if not is_chat(after.text):
+                clause.meaning = q.Word()
+        elif clause.meaning == q.Word(describes=True) and clause.text in MOOD_OF:
+            dish = any(isinstance(m, q.Food) for m in beside)
+            if not dish and not (after and after.meaning == q.Word() and not is_chat(after.text)):
+                clause.meaning = MOOD_OF[clause.text]
 
 
 def _join_alternatives(clauses: Sequence[Clause]) -> None:

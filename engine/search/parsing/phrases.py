@@ -1,12 +1,16 @@
 """Finds the known phrase that starts at each word of a line, correcting misspellings."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from engine.core.text import fold
 from engine.search import query as q
+from engine.search.english import is_english
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
+from engine.search.location.landmarks import landmark
 from engine.search.parsing.cues import read_cue
 from engine.search.parsing.patterns import read_pattern
 from engine.search.parsing.tokens import split_line
@@ -18,6 +22,7 @@ _correct_keyword = lru_cache(4096)(Speller(WORDS["keywords"]).correct)
 _SPECIFIC = (q.Food, q.Chains)
 """No pattern starts with a word of these, so none is tried."""
 _SIDES = ("north", "south", "east", "west")
+_SIDE = re.compile(r"(north|south|east|west)(?: ?side| end| valley)(?: of (?:town|the city))? ")
 _STRAY_PLACES = 2
 _LONGEST_REGION = 7
 _REAL_WORD_PLACES, _REAL_WORD_SHARE = 3, 0.1
@@ -81,8 +86,10 @@ class Phrases:
             options += self._patterns(at)
         if region := self.region(at, Gazetteer.exactly):
             options.append(region)
-        if side := self._side_of_town(at, region):
+        if side := self._side_of_town(at, region) or (None if region else self._side(at)):
             options = [side]
+        elif found := landmark(self.scope, rest):
+            options.append(Clause(q.Near(found[1]), at, at + found[0]))
         return options
 
     def _patterns(self, at: int) -> list[Clause]:
@@ -105,6 +112,22 @@ class Phrases:
             return None
         return Clause(q.Inside(regions, side=self.words[at]), at, town.end)
 
+    def _side(self, at: int) -> Clause | None:
+        """A side of the town that is named next, or else of the metro area's main town."""
+        if not self.words[at].startswith(_SIDES):
+            return None
+        if not (found := _SIDE.match(" ".join(self.words[at:]) + " ")):
+            return None
+        end, gazetteer = at + found[0].count(" "), self.scope.main.gazetteer
+        after = end + (self.words[end : end + 1] == ["of"])
+        if after < len(self.words) and (town := self.region(after, Gazetteer.exactly)):
+            regions, end = regions_of(town), town.end
+        else:
+            metros = [self.scope.metro, *(region.area.metro for region in gazetteer.metros())]
+            regions = gazetteer.exactly(fold(next(filter(None, metros), "")).split() or [""])
+        placed = regions and regions[0].area.latitude is not None
+        return Clause(q.Inside(regions, side=found[1]), at, end) if placed else None
+
     def _corrected(self, at: int, end: int) -> Clause | None:
         words = self.words[at:end]
         slip = self.scope.main.vocabulary.misspelt(words)
@@ -115,10 +138,17 @@ class Phrases:
         return None
 
     def _is_strange(self, word: str) -> bool:
-        """Whether a word may be misspelt: no name has it, or it is long and only one name does."""
-        return word.isalpha() and not any(
-            len(part.names.words[word]) > (len(word) > 6) or part.names.spelt([word])
-            for part in self.scope.parts
+        """Whether a word may be misspelt.
+
+        It is not English, and no name has it, or it is long and only one name does.
+        """
+        return (
+            word.isalpha()
+            and not is_english(word)
+            and not any(
+                len(part.names.words[word]) > (len(word) > 6) or part.names.spelt([word])
+                for part in self.scope.parts
+            )
         )
 
     def _is_real(self, phrase: str, correction: str) -> bool:
@@ -134,9 +164,9 @@ def regions_of(clause: Clause | None) -> tuple[Region, ...]:
 
 def is_unknown(clause: Clause | None) -> bool:
     """Whether a clause has no meaning, or one so weak ("hot", "new") that it may be a name."""
-    return clause is None or isinstance(clause.meaning, q.Word | q.Unrated)
+    return clause is None or isinstance(clause.meaning, q.Word | q.Unrated | q.Mood)
 
 
 def _precedence(clause: Clause) -> tuple[int, bool]:
     """A sort key: the longer phrase wins, and a town called Surprise beats a filler word."""
-    return clause.end, not isinstance(clause.meaning, q.Filler | q.Word)
+    return clause.end, not isinstance(clause.meaning, q.Filler | q.Word | q.Mood)

@@ -1,4 +1,4 @@
-"""PatternMatch "in", "on" or "near" and the location that follows."""
+"""Reads "in", "on" or "near" and the location that follows."""
 
 from dataclasses import replace
 from types import UnionType
@@ -7,16 +7,19 @@ import numpy as np
 
 from engine.core.geo import Area
 from engine.search import query as q
+from engine.search.english import is_chat, is_english
 from engine.search.location.gazetteer import Gazetteer, centre
 from engine.search.names.lookup import look_up
 from engine.search.parsing.phrases import Phrases, is_unknown, regions_of
 from engine.search.parsing.streets import read_address, read_corner
 from engine.search.query import Clause
+from engine.search.vocabulary import MOOD_OF
 
 _NEAR = frozenset({"near", "around", "nearby", "close to", "next to", "near to", "closest to"})
 _SURE = _NEAR | {"in"}
 """Prepositions that are always followed by a location, even one that the catalogue lacks."""
 _PREPOSITIONS = _SURE | {"on", "at", "by", "from", "of", "to"}
+_VERB_ENDINGS = ("ed", "ing", "izes", "ises")
 _LONGEST_NAME = 8
 _FEWEST_NAMESAKES = 3
 _DISTRICT_KM, _DISTRICT_SHARE = 2.5, 0.55
@@ -44,7 +47,7 @@ def _location(
     phrases: Phrases, start: int, preposition: str, after_something: bool
 ) -> Clause | None:
     following = phrases.known(start)
-    if following and isinstance(following.meaning, q.Downtown | q.NearMe):
+    if following and isinstance(following.meaning, q.Downtown | q.NearMe | q.Near):
         return following
     if point := read_address(phrases, start) or read_corner(phrases, start):
         return point
@@ -69,7 +72,18 @@ def _location(
     words = phrases.words[start:end]
     if regions := phrases.scope.main.gazetteer.misspelt(words):
         return Clause(q.Inside(regions), start, end, guessed=True)
-    return Clause(q.Elsewhere(" ".join(words).title()), start, end)
+    in_town = preposition != "in" or phrases.words[start - 1] == "the"
+    if preposition == "in" and _is_prose(phrases, start - 1 - in_town, words):
+        return None
+    return Clause(q.Elsewhere(" ".join(words).title(), in_town), start, end)
+
+
+def _is_prose(phrases: Phrases, at: int, words: list[str]) -> bool:
+    """Whether the "in" here leads to no location: "rooted in tradition", "in general"."""
+    after_a_verb = at > 0 and phrases.words[at - 1].endswith(_VERB_ENDINGS)
+    if after_a_verb and phrases.known(at - 1) is None:
+        return all(map(is_english, words))
+    return words[0] in MOOD_OF or (len(words) == 1 and words[0].isalpha() and is_chat(words[0]))
 
 
 def _region(phrases: Phrases, start: int) -> Clause | None:

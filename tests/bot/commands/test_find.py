@@ -85,13 +85,13 @@ async def test_one_rating_is_not_the_reason_for_every_row(ana):
 
 
 async def test_a_dish_says_how_often_it_is_mentioned(ana):
-    assert re.search(r"is mentioned \d+ times", words(await ana.do("find soup dumplings")))
+    assert re.search(r"“soup dumplings” in \d+ review", words(await ana.do("find soup dumplings")))
 
 
 async def test_nothing_matching_is_said_plainly(ana):
     reply = await ana.do("find zzyzx qwv")
-    assert not reply.places
-    assert reply.notes
+    assert reply.title == "Best bets"
+    assert re.search("Nothing has “zzyzx qwv”.*set aside", words(reply))
 
 
 async def test_a_channel_sees_no_ratings_diet_or_home(ana):
@@ -108,10 +108,10 @@ async def test_a_channel_sees_no_ratings_diet_or_home(ana):
 
 async def test_sharing_shows_marks_in_a_channel_but_reasons_stay_unnamed(ana):
     await ana.do("rate casa paloma 5")
-    shown = words(await ana.in_server().do("share on", "find mexican"))
+    shown = words(await ana.in_server().do("share on", "find mexican sort by prediction"))
     assert "you gave 5 ★" in shown
     assert "you gave Casa Paloma" not in shown
-    assert "you gave" not in words(await ana.in_server("two").do("find mexican"))
+    assert "you gave" not in words(await ana.in_server("two").do("find mexican sort by prediction"))
 
 
 async def test_caring_about_price_puts_cheaper_places_first(ana):
@@ -131,7 +131,9 @@ async def test_like_lists_other_places_and_keeps_to_a_diet(app, ana):
     assert sum("Japanese" in place(app, i).categories for i in ids(reply)) >= 3
     reply = await ana.do("prefs vegetarian", "like yayoi")
     assert reply.places
-    assert all({"vegetarian", "vegan"} & set(place(app, i).features) for i in ids(reply))
+    for listing in reply.places:
+        known = {"vegetarian", "vegan"} & set(place(app, listing.id).features)
+        assert listing.lines[-1].startswith("Listed as veg" if known else "Likely to have veg")
 
 
 async def test_a_search_too_long_for_a_button_still_pages(ana):

@@ -104,3 +104,9 @@ async def test_setup_is_for_managers(ana, bo):
     assert (await bo.in_server().press(reply, "Use km")).problem
     assert " mi" in (await bo.in_server().do("find near downtown")).places[0].figures
     assert " km" in (await bo.in_server("two").do("find near downtown")).places[0].figures
+
+
+async def test_no_chains_leaves_them_out_until_they_are_allowed(ana):
+    assert "Chains: left out" in words(await ana.do("prefs budget $$$, no chains"))
+    assert "branches" not in words(await ana.do("find fast food or burgers"))
+    assert "branches" in words(await ana.do("prefs chains ok", "find fast food or burgers"))

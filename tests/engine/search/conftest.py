@@ -11,6 +11,7 @@ from msgspec import structs
 
 from engine.core.catalogue import Catalogue, View
 from engine.importing import build_catalogue
+from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
 from engine.search.results import Asker, Search
 from engine.store.catalogue import CatalogueReader, read_catalogue
@@ -55,7 +56,10 @@ TIPS = {
     "金龙饺子馆": ["The soup dumplings!", "Order soup dumplings", "soup dumpling heaven"],
     "Lantern Wok": ["Decent soup dumplings", "The soup is thin, the dumplings thick"],
     "Cheap Eats Cafe": ["Paczki on Tuesdays"],
-    "Casa Brava": ["Try the fish tacos"],
+    "Casa Brava": ["Try the fish tacos", "I cant wait to come again, table 12"],
+    "Smoke Ring": ["They do a vegan jackfruit plate", "Rubbed with kosher salt"],
+    "Pho 77": ["Plenty of gluten free choices", "Cured my hangover"],
+    "Inkwell Café": ["A fireplace and armchairs", "Grab the armchairs by the window"],
 }
 
 
@@ -85,6 +89,10 @@ def business(number, name, categories, town, address, price, hours, rest):
 
 class NoText:
     has_text = False
+    texts = np.empty(0, dtype=np.int32)
+
+    def fit(self, wish):
+        return None
 
     def mentions(self, phrase):
         return np.empty(0, dtype=np.int32), np.empty(0, dtype=np.int32)
@@ -94,9 +102,14 @@ class NoText:
 class Searcher:
     finder: Finder
     asker: Asker
+    loosen: bool = True
+
+    @property
+    def strict(self):
+        return replace(self, loosen=False)
 
     def but(self, **changes):
-        return Searcher(self.finder, replace(self.asker, **changes))
+        return replace(self, asker=replace(self.asker, **changes))
 
     def among(self, *places):
         """A searcher of just these places, which have no tips."""
@@ -107,7 +120,7 @@ class Searcher:
 
     def find(self, line="", **fields):
         search = line if isinstance(line, Search) else Search(line, **fields)
-        return self.finder.find(search, self.asker)
+        return self.finder.find(search, self.asker, self.loosen)
 
     def rate(self, line):
         return self.finder.name(line, self.asker, scored=True)
@@ -117,6 +130,11 @@ class Searcher:
 
     def names(self, line="", **fields):
         return set(self.called(self.find(line, **fields).rows))
+
+    def evidence(self, line):
+        """For each place found, by name, what its row says."""
+        found = self.find(line)
+        return dict(zip(self.called(found.rows), map(found.evidence, found.rows), strict=True))
 
     def first(self, line):
         """The names in the best tier."""
@@ -149,7 +167,7 @@ def open_catalogue(folder, tips):
 def town(tmp_path_factory):
     catalogue, opened = open_catalogue(tmp_path_factory.mktemp("town"), TIPS)
     with opened as reader:
-        yield searcher_of(catalogue, reader)
+        yield searcher_of(catalogue, ReviewIndex(reader, catalogue))
 
 
 @pytest.fixture(scope="session")
@@ -160,4 +178,4 @@ def bare_town(tmp_path_factory):
         structs.replace(place, price=None, hours=(), features=()) for place in catalogue.places
     ]
     with opened as reader:
-        yield searcher_of(Catalogue(places), reader)
+        yield searcher_of(Catalogue(places), ReviewIndex(reader, catalogue))

@@ -49,9 +49,9 @@ def test_a_side_of_town(town):
 
 def test_a_town_that_the_catalogue_lacks_is_named(town):
     found = town.find("bbq in Austin")
-    assert not len(found.rows)
+    assert (found.heading, town.called(found.rows)) == ("Barbeque", ["Smoke Ring"])
     assert "Austin is not in this catalogue" in found.notes[0]
-    assert town.names(found.alternatives[0].search.text) == {"Smoke Ring"}
+    assert not town.strict.names("bbq in Austin")
 
 
 def test_downtown_without_neighbourhoods_is_the_crowded_part_and_says_so(town):
@@ -99,4 +99,15 @@ class TestHome:
 
     def test_without_one_the_reply_says_how_to_set_it(self, town):
         assert "!home" in town.find("pizza near me").notes[0]
-        assert not town.names("pizza within 2 miles")
+        assert "!home" in town.find("pizza within 2 miles").notes[0]
+        assert not town.strict.names("pizza within 2 miles")
+
+
+@pytest.mark.parametrize("words", ["on the north side", "northside", "north side of ashford"])
+def test_a_side_with_no_town_is_that_of_the_main_town(town, words):
+    assert town.names(f"food {words}") == town.names("in north ashford")
+
+
+def test_a_landmark_is_known_where_there_are_places_around_it(town):
+    assert town.find("thai near the rock hall").heading == "Thai near the Rock Hall"
+    assert town.find("thai near asu").set_aside == ("near asu",)

@@ -34,7 +34,7 @@ def test_the_named_place_is_alone_in_the_first_tier(town, line, name):
 
 @pytest.mark.parametrize("line", ["xyzzy", "golden pagoda", "belmonte plumbing", "id:id5", "🦖"])
 def test_the_least_bad_name_is_no_match(town, line):
-    found = town.find(line)
+    found = town.strict.find(line)
     assert not len(found.rows)
     assert found.notes
 

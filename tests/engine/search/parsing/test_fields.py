@@ -1,8 +1,15 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.search.results import Search, Standing
+
+
+def said(found):
+    return repr(replace(found, evidence=None))
+
 
 BROOKVALE_PIZZA = {"Pizza", "Marco's Pizza"}
 
@@ -26,7 +33,7 @@ BROOKVALE_PIZZA = {"Pizza", "Marco's Pizza"}
 )
 def test_a_field_means_what_its_words_mean(town, fields, words):
     member = town.at_home_in("Ashford")
-    assert repr(member.find("food", **fields)) == repr(member.find(f"food {words}"))
+    assert said(member.find("food", **fields)) == said(member.find(f"food {words}"))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +53,7 @@ def test_a_field_means_what_its_words_mean(town, fields, words):
 def test_a_field_takes_the_place_of_the_text_on_its_subject(town, text, fields):
     found = town.find(f"food {text}", **fields)
     assert len(found.rows)
-    assert repr(found) == repr(town.find("food", **fields))
+    assert said(found) == said(town.find("food", **fields))
 
 
 def test_a_metro_area_keeps_a_town_inside_it(town):
@@ -56,7 +63,7 @@ def test_a_metro_area_keeps_a_town_inside_it(town):
 def test_a_field_and_a_name_stay_apart(town):
     assert town.names("cheap eats cafe", price=2) >= {"Cheap Eats Cafe"}
     assert town.names("in-n-over", where="Ashford") == {"In-N-Over Burger"}
-    assert not town.names(open="larder")
+    assert not town.strict.names(open="larder")
 
 
 @pytest.mark.parametrize("ending", ["not", "no", "anything but", "not thai or", "-"])
@@ -82,18 +89,14 @@ def test_a_negation_does_not_reach_a_field(town, ending):
         ("metro", "Brookvale"),
     ],
 )
-def test_a_field_that_means_nothing_is_named_and_a_search_without_it_offered(town, field, value):
+def test_a_field_that_means_nothing_is_named_and_set_aside_unless_it_is_a_diet(town, field, value):
     found = town.find("pizza", **{field: value})
-    assert not len(found.rows)
     assert str(value)[:40] in found.notes[0]
-    assert [offer.search for offer in found.alternatives] == [Search("pizza")]
-
-
-def test_alternatives_keep_the_other_fields(town):
-    found = town.find("thai", where="Brookvale", price=1, order="average")
-    offers = [offer.search for offer in found.alternatives]
-    assert offers[0] == Search("thai", where="Brookvale", order="average")
-    assert Search("anything", where="Brookvale", price=1, order="average") in offers
+    if field == "diet":
+        assert not len(found.rows)
+        assert [offer.search for offer in found.alternatives] == [Search("pizza")]
+    else:
+        assert set(town.called(found.rows)) == town.names("pizza")
 
 
 def test_lifting_preferences_keeps_the_fields(town):

@@ -40,7 +40,7 @@ def test_any_line_gets_places_or_a_reason(town, line, at_home):
     assert len(found.rows) or found.notes or found.standing_notes
     assert len(set(found.rows.tolist())) == len(found.rows) == len(found.tier)
     assert set(found.named.tolist()) <= set(found.rows.tolist())
-    for column in (found.distance_km, found.mentions):
+    for column in (found.distance_km, found.relevance):
         assert column is None or len(column) == len(found.rows)
     assert all(member.names(alternative.search.text) for alternative in found.alternatives)
 

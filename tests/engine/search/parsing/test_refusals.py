@@ -167,5 +167,6 @@ def test_no_alternative_or_field_sets_an_allergy_aside(town, wishes, allergy, di
 
 
 def test_an_allergy_in_the_diet_field_is_kept_too(town):
-    found = town.find("thai $$$$", diet="shellfish allergy")
-    assert {offer.search.diet for offer in found.alternatives} == {"shellfish allergy"}
+    found = town.find("$$$$", diet="shellfish allergy")
+    assert len(found.rows)
+    assert SEAFOOD.isdisjoint(town.called(found.rows))

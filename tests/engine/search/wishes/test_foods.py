@@ -27,10 +27,10 @@ def test_or_gives_either_and_a_diet_beside_a_cuisine_gives_both(town):
 
 
 def test_a_dish_comes_from_tips_with_its_count(town):
-    found = town.find("soup dumplings")
-    counts = dict(zip(town.called(found.rows), found.mentions, strict=True))
-    assert counts == {"金龙饺子馆": 3, "Lantern Wok": 1}
-    assert found.dish == "soup dumplings"
+    assert town.evidence("soup dumplings") == {
+        "金龙饺子馆": "“soup dumplings” in 3 reviews",
+        "Lantern Wok": "“soup dumplings” in 1 review",
+    }
     assert town.first("soup dumplings") == {"金龙饺子馆"}
 
 
@@ -59,6 +59,5 @@ def test_a_word_that_nothing_has_is_talk_in_a_sentence_and_a_name_otherwise(town
     chatty = town.find("i need pizza for my bandmates")
     assert set(town.called(chatty.rows)) == PIZZA
     assert "bandmates" in chatty.notes[0]
-    terse = town.find("bandmates pizza")
-    assert not len(terse.rows)
-    assert [alternative.search.text for alternative in terse.alternatives] == ["pizza"]
+    assert town.strict.names("i need pizza for my bandmates") == PIZZA
+    assert not town.strict.names("bandmates pizza")

@@ -1,0 +1,173 @@
+"""Sets wishes aside, as few as it can, until a search that found nothing finds places.
+
+A diet, an allergy or a refusal is never set aside, and a location is only widened.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.search import query as q
+from engine.search.execution import Attempt, execute
+from engine.search.filters.conditions import condition_of
+from engine.search.hours import When
+from engine.search.index import Scope
+from engine.search.interpretation import as_wish, interpret
+from engine.search.parsing.tokens import is_too_long
+from engine.search.query import Clause, Query
+from engine.search.results import Alternative, Found, Search
+from engine.search.rewriting import rewrite
+from engine.search.vocabulary import wider_cuisine
+
+_EASIEST_FIRST = (
+    q.Within,
+    q.Inside,
+    q.MinAverage,
+    q.Unrated,
+    q.Price,
+    q.Feature,
+    q.Chains,
+    When,
+    q.AlwaysOpen,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    """One way to ask for less."""
+
+    label: str
+    clauses: Sequence[Clause] = ()
+    instead: q.Meaning | None = None
+    """What the first clause becomes. If None, the clauses are dropped."""
+    preference: str = ""
+    """The field of `Standing` that is lifted."""
+
+
+def loosened(scope: Scope, query: Query, failed: Attempt) -> Found | None:
+    """The places of the nearest search that has any, with a note on what was set aside."""
+    for attempt, given_up in _subjects(scope, query, failed):
+        steps = [*_steps(scope, attempt.query)]
+        if attempt.passed:
+            return _noted(attempt.found, given_up, [])
+        if steps and (loosest := _run(scope, attempt, steps)).passed:
+            found, taken = _tighten(scope, attempt, steps, loosest)
+            return _noted(found, given_up, taken)
+    return None
+
+
+def offers(scope: Scope, search: Search, query: Query, failed: Attempt) -> tuple[Alternative, ...]:
+    """The search without the preferences or the diet that stood in its way, if it finds places."""
+    if failed.blocked_by_standing:
+        waiver = Clause(q.Waiver("all"), text="without my preferences")
+        looser = replace(query, clauses=(waiver, *query.clauses))
+    else:
+        clauses = (*query.clauses, *query.fields)
+        diets = [clause for clause in clauses if clause.is_diet and not clause.is_dietary]
+        looser = query.without(diets)
+        if not diets or any(c.is_dietary and c not in looser.fields for c in query.fields):
+            return ()
+    looser, offer = rewrite(scope, search, looser)
+    if is_too_long(offer.text) or not (attempt := interpret(scope, looser)).passed:
+        return ()
+    label = "Without my preferences" if failed.blocked_by_standing else attempt.found.heading
+    return (Alternative(label, offer),)
+
+
+def _subjects(scope: Scope, query: Query, failed: Attempt) -> Iterator[tuple[Attempt, list[str]]]:
+    """The reading that failed, then ever wider ones, each with the wishes that it gives up."""
+    yield failed, []
+    if failed.subject.named is not None:
+        name = [clause for clause in query.clauses if clause not in failed.query.clauses]
+        query = query.without([c for c in name if not (c.negated or c.is_diet)])
+        given_up = [failed.subject.label.partition(" + ")[0]]
+        yield as_wish(scope, query), given_up
+    else:
+        given_up = []
+    foods = {c: c.meaning for c in query.wishes if isinstance(c.meaning, q.Food)}
+    others = [clause for clause in query.wishes if clause not in foods]
+    given_up = given_up + [clause.text for clause in others]
+    query, labels = query.without(others), [food.label for food in foods.values()]
+    if others and foods:
+        yield as_wish(scope, query), given_up
+    if len(query.groups(q.Food)) > 1 and len(foods) > 1:
+        either = [replace(food, either=True) for food in foods]
+        any_one = replace(query, clauses=(*either, *query.without(foods).clauses))
+        yield as_wish(scope, any_one), [*given_up, " + ".join(labels)]
+    if wider := {c: kind for c, food in foods.items() if (kind := wider_cuisine(food))}:
+        yield as_wish(scope, query.changed(wider)), given_up + labels
+    if others or foods:
+        yield as_wish(scope, query.without(foods)), given_up + labels
+
+
+def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
+    """What may be set aside, the least missed first."""
+    standing = scope.asker.standing
+    if standing.within_km:
+        yield _Step("distance limit", preference="within_km")
+    if standing.budget:
+        yield _Step("budget", preference="budget")
+    whole = Query(query.words, (*query.clauses, *query.fields))
+    for kind in _EASIEST_FIRST:
+        for group in whole.groups(kind):
+            first = group[0]
+            refusal = first.negated or first.meaning == q.Chains(wanted=False)
+            if not (refusal or first.field == "metro" or any(c.is_diet for c in group)):
+                yield from _ways(scope, group)
+
+
+def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
+    """The ways to loosen one condition. The last holds when several are taken together."""
+    meaning, label = group[0].meaning, " or ".join(clause.text for clause in group)
+    match meaning:
+        case q.Within():
+            yield _Step(label, group, q.Sort("distance"))
+        case q.Inside():
+            yield _Step(label, group, replace(meaning, near=True, side=""))
+        case q.Price(lowest, highest):
+            label = condition_of(scope, meaning).label
+            yield _Step(label, group, q.Price(max(1, lowest - 1), min(4, highest + 1)))
+            yield _Step(label, group, q.Sort("price") if lowest == 1 else None)
+        case _:
+            yield _Step(condition_of(scope, meaning).label, group)
+
+
+def _tighten(
+    scope: Scope, attempt: Attempt, steps: list[_Step], loosest: Attempt
+) -> tuple[Found, list[_Step]]:
+    """Undo each step that is not needed, the most missed first."""
+    taken, best = steps, loosest
+    for step in reversed(steps):
+        fewer = [other for other in taken if other is not step]
+        if fewer and (tighter := _run(scope, attempt, fewer)).passed:
+            taken, best = fewer, tighter
+    return best.found, taken
+
+
+def _run(scope: Scope, attempt: Attempt, steps: Sequence[_Step]) -> Attempt:
+    last = {step.clauses[0]: step for step in steps if step.clauses}
+    dropped = {c for step in last.values() for c in step.clauses[bool(step.instead) :]}
+    query = attempt.query
+    kept = Query(
+        query.words,
+        *(tuple(c for c in part if c not in dropped) for part in (query.clauses, query.fields)),
+    )
+    looser = kept.changed({clause: s.instead for clause, s in last.items() if s.instead})
+    lifted: dict[str, Any] = {step.preference: None for step in steps if step.preference}
+    asker = replace(scope.asker, standing=replace(scope.asker.standing, **lifted))
+    return execute(replace(scope, asker=asker), looser, attempt.subject)
+
+
+def _noted(found: Found, given_up: list[str], steps: Sequence[_Step]) -> Found:
+    """The result with one line on what was set aside, and one on any preference."""
+    wishes = [*dict.fromkeys([*given_up, *(step.label for step in steps if step.clauses)])]
+    listed = " and ".join(f"“{wish.strip('“”')}”" for wish in wishes)
+    note = f"Nothing fits all of that, so these are the nearest, with {listed} set aside."
+    lifted = " and ".join(step.label for step in steps if step.preference)
+    standing = [f"Nothing fits your {lifted} here, so that is set aside."] * bool(lifted)
+    return replace(
+        found,
+        notes=(*found.notes, note) if wishes else found.notes,
+        set_aside=(*found.set_aside, *wishes),
+        standing_notes=(*found.standing_notes, *standing),
+    )

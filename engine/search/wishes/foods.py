@@ -1,0 +1,76 @@
+"""The places that serve a cuisine or a dish, going by categories, names, tips and reviews."""
+
+from functools import reduce
+
+import numpy as np
+
+from engine.core.arrays import Bools, Ints
+from engine.core.text import fold
+from engine.search import query as q
+from engine.search.index import Scope
+from engine.search.lexicon import WORDS
+from engine.search.query import Query
+from engine.search.subject import OUT, Subject, count_mentions, often, tiers
+
+_STAPLES = frozenset(WORDS["staples"])
+_MOST_SPELLINGS = 3
+
+
+def by_food(scope: Scope, query: Query) -> tuple[Subject, list[str]]:
+    """The places that serve every food asked for, and the dishes to rank them by in reviews."""
+    subject = Subject("", np.zeros(len(scope.asker.view), dtype=np.int8))
+    labels: list[str] = []
+    dishes: list[str] = []
+    for group in query.groups(q.Food):
+        foods = [c.meaning for c in group if isinstance(c.meaning, q.Food) and not c.negated]
+        if foods:
+            serving = [_serving(scope, food, subject, dishes) for food in foods]
+            subject.tier = np.maximum(subject.tier, reduce(np.minimum, serving))
+            subject.categories += [name for food in foods for name in food.categories]
+            labels.append(" or ".join(food.label for food in foods))
+    subject.label = " + ".join(dict.fromkeys(labels))
+    if labels and (namesakes := scope.main.names.spelt(query.words)):
+        subject.tier[namesakes] = min(subject.tier.min(), OUT - 1)  # A place called Panini's.
+    return subject, dishes
+
+
+def having(scope: Scope, food: q.Food) -> Bools:
+    """Places of the food's categories, or named after it."""
+    return scope.in_categories(food.categories) | _called(scope, food)
+
+
+def unmentioned(scope: Scope, phrase: str, among: str = "") -> str:
+    where = f" under {among}" if among else ""
+    if scope.text.has_text:
+        return f"Nothing{where} has “{phrase}” in its name, tips or reviews."
+    return f"Nothing{where} is named “{phrase}”, and this data has no tips or reviews to search."
+
+
+def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) -> Ints:
+    listed, called = scope.in_categories(food.categories), _called(scope, food)
+    if not food.is_dish and listed.any():
+        # A name counts only where the source gives no cuisine: not for "Wine Depot", a shop.
+        return tiers(listed | called & scope.details(lambda part: part.unlabelled))
+    spellings = food.words[:_MOST_SPELLINGS]
+    mentions = count_mentions(scope, spellings)
+    mentioned, known_for = mentions > 0, often(mentions)
+    own = tuple(name for name in food.categories if fold(name) in food.words)
+    best = scope.in_categories(own) | listed & (called | known_for)
+    if mentioned.any():
+        dishes.append(max(spellings, key=lambda words: len(scope.mentions(words)[0])))
+    if food.words[0] in _STAPLES and listed.any():
+        return tiers(best, listed & mentioned | called, listed, known_for)
+    tier = tiers(best, called | known_for, listed & mentioned, mentioned)
+    if ((tier < OUT) & ~scope.closed()).any():
+        if not food.is_dish:
+            subject.notes.append(f"No place is listed as {food.label}; these go by names and tips.")
+        return tier
+    if not listed.any():
+        return tier
+    kinds = [name for name in food.categories if scope.in_categories((name,)).any()]
+    subject.notes.append(f"{unmentioned(scope, food.words[0])} These are {kinds[0]} places.")
+    return tiers(listed)
+
+
+def _called(scope: Scope, food: q.Food) -> Bools:
+    return scope.column(lambda part: part.called(food.words))
