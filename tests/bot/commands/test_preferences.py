@@ -106,7 +106,14 @@ async def test_setup_is_for_managers(ana, bo):
     assert " km" in (await bo.in_server("two").do("find near downtown")).places[0].figures
 
 
-async def test_no_chains_leaves_them_out_until_they_are_allowed(ana):
+async def test_no_chains_leaves_them_out_until_they_are_allowed(app, ana):
     assert "Chains: left out" in words(await ana.do("prefs budget $$$, no chains"))
-    assert "branches" not in words(await ana.do("find fast food or burgers"))
-    assert "branches" in words(await ana.do("prefs chains ok", "find fast food or burgers"))
+    assert await chains_listed(app, ana) == 0
+    await ana.do("prefs chains ok")
+    assert await chains_listed(app, ana) > 0
+
+
+async def chains_listed(app, speaker):
+    catalogue = app.upkeep.recommender.catalogue
+    listed = (await speaker.do("find fast food")).places
+    return sum(bool(catalogue.places[catalogue.row_of[place.id]].chain) for place in listed)
