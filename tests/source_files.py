@@ -31,6 +31,24 @@ def feature(number, latitude, longitude, **tags):
     }
 
 
+def google_business(gmap_id, name, latitude=44.48, longitude=-73.21, **fields):
+    return {
+        "name": name,
+        "address": f"{name}, 12 Elm St, Alder Falls, ZZ 00311",
+        "gmap_id": gmap_id,
+        "latitude": latitude,
+        "longitude": longitude,
+        "category": ["Thai restaurant"],
+        "avg_rating": 4.3,
+        "num_of_reviews": 58,
+    } | fields
+
+
+def google_review(user_id, gmap_id, rating=4, **fields):
+    named = {"user_id": user_id, "name": "Quillon Vandersnoot", "time": 1_600_000_000_000}
+    return named | {"rating": rating, "text": None, "gmap_id": gmap_id} | fields
+
+
 def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records).encode()
 

@@ -57,7 +57,7 @@ def main() -> None:
         subject = f"{error.filename}: " if error.filename else ""
         _fail(f"{subject}{error.strerror or error}. Check the path, its permissions and the disk.")
     except MemoryError:
-        _fail("Out of memory. Import a smaller area with --state, --city or --near.")
+        _fail("Out of memory. Import a smaller area with --state, --city, --near or --radius.")
 
 
 def _use_utf8() -> None:

@@ -6,6 +6,7 @@ import typer
 
 from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
+from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:
     from bot.settings import Settings
@@ -61,10 +62,16 @@ def run(
     """Run the Discord bot."""
     from bot.discord import launch
     from bot.settings import load_settings
+    from engine.store import generations
 
     settings = load_settings(data)
     settings = _demo_city(settings) if demo else settings
-    launch.run(settings)
+    try:
+        launch.run(settings)
+    except ForkcastError as error:
+        if settings.token is None and generations.find(settings.data) is None:
+            raise ForkcastError(f"{error}\n{generations.no_data(settings.data)}") from error
+        raise
 
 
 def _demo_city(settings: "Settings") -> "Settings":

@@ -10,7 +10,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.geo import distance_km
 from engine.core.places import Place
 from engine.core.selection import Town
-from engine.importing.towns import positions
+from engine.importing.towns import city_key, positions
 
 METRO_KM = 60.0
 """Everything this near a metro area's busiest spot belongs to it."""
@@ -23,7 +23,8 @@ def assign_metros(places: Sequence[Place], town: Town | None = None) -> list[Pla
     """Set `metro` and `timezone`.
 
     A place with no position goes with the rest of its city, or makes its city a metro area.
-    The area that holds the `town` that was asked for is named after it.
+    The area that holds the `town` that was asked for is named after it, and takes the places that
+    do not say where they are.
     """
     from tzfpy import get_tz
 
@@ -40,15 +41,28 @@ def assign_metros(places: Sequence[Place], town: Town | None = None) -> list[Pla
     for row, group in enumerate(groups):
         if group in of_city:
             groups[row], zones[row] = of_city[group].most_common(1)[0][0]
+    middle = _nearest_row(spots, town) if town else None
+    if town and middle is not None:
+        for row in np.flatnonzero(np.isnan(spots[:, 0])).tolist():
+            if city_key(places[row].city) in (
+                "",
+                city_key(town.name),
+                city_key(places[middle].city),
+            ):
+                groups[row], zones[row] = groups[middle], zones[middle]
     names = _name_groups(places, groups)
-    if town and town.name and len(located) and town.name not in names.values():
-        km = distance_km(town.latitude, town.longitude, spots[located, 0], spots[located, 1])
-        if km.min() <= town.radius_km:
-            names[groups[located[km.argmin()]]] = town.name
+    if town and town.name and middle is not None and town.name not in names.values():
+        names[groups[middle]] = town.name
     return [
         replace(place, metro=names[group], timezone=zone)
         for place, group, zone in zip(places, groups, zones, strict=True)
     ]
+
+
+def _nearest_row(spots: Floats, town: Town) -> int | None:
+    """The place nearest the town's centre, if any is within its radius."""
+    km = distance_km(town.latitude, town.longitude, spots[:, 0], spots[:, 1])
+    return int(np.nanargmin(km)) if (km <= town.radius_km).any() else None
 
 
 def _cluster(spots: Floats) -> Ints:

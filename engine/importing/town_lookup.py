@@ -153,7 +153,13 @@ class _Search:
         for row in rows[:_LISTED]:
             option, size = labels[row], self._table.populations[row]
             about = f"{size:,} people"
-            rivals = [other for other in rows if other != row and labels[other] == option]
+            rivals = [
+                other
+                for other in rows
+                if other != row
+                and self._keys[other].startswith(self._keys[row])
+                and labels[other].endswith(option.rpartition(",")[2])
+            ]
             if any(size <= MUCH_LARGER * self._table.populations[other] for other in rivals):
                 option, about = (
                     "{:.3f}, {:.3f}".format(*self._table.spots[row]),

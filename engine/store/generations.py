@@ -47,7 +47,11 @@ def current(folder: Path) -> Generation:
             f"{folder / _FOLDER / _POINTER} is damaged. Run `forkcast import PATH` again; "
             "members' ratings are not affected."
         )
-    raise ForkcastError(
+    raise no_data(folder)
+
+
+def no_data(folder: Path) -> ForkcastError:
+    return ForkcastError(
         f'There is no data in {folder} yet. Run `forkcast import --town "Your Town"` or '
         "`forkcast import PATH`, or try the demo city with `forkcast demo`."
     )

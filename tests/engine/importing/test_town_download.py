@@ -1,0 +1,266 @@
+"""Importing a town, from a loopback server that behaves as the real ones are documented to."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from engine.core.errors import ForkcastError
+from engine.core.selection import Selection
+from engine.importing import town_download
+from engine.importing.town_download import Network, TownRequest
+from engine.store import catalogue, generations
+from engine.training.rebuild import import_data, retrain
+from tests.download_server import Sent, element, map_answer, serving
+from tests.source_files import google_business, lines
+
+BURLINGTON = "Burlington, VT"
+LUNA, SOL = element(1, 44.48, -73.21, name="Luna"), element(2, 44.47, -73.2, name="Sol")
+VERMONT = gzip.compress(
+    lines(google_business("near", "Luna"), google_business("far", "Vega", 43.0, address=None))
+)
+TIMED_OUT = 'runtime error: Query timed out in "query" at line 1 after 181 seconds.'
+find_town = cache(town_download.find_town)
+
+
+class Operator:
+    def __init__(self, folder, server):
+        self.folder, self.server, self.slept, self.told = folder, server, [], []
+        urls = server.overpass_api, server.google_local_url
+        self.network = Network(*urls, self.told.append, self.slept.append)
+
+    def run(self, name=BURLINGTON, radius=None, google=False, paths=(), **options):
+        request = TownRequest(name, radius, google)
+        outcome = import_data(self.folder, paths, town=request, network=self.network, **options)
+        return "\n".join(outcome.lines)
+
+    def places(self):
+        served = catalogue.read_catalogue(generations.current(self.folder).catalogue)
+        return {place.name: place for place in served.places}
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def server():
+    with serving() as running:
+        running.answers = [map_answer(LUNA, SOL)]
+        running.files["meta-Vermont.json.gz"] = Sent(VERMONT)
+        yield running
+
+
+@pytest.fixture
+def operator(tmp_path, server, monkeypatch):
+    monkeypatch.setattr(town_download, "find_town", find_town)
+    return Operator(tmp_path / "data", server)
+
+
+def test_a_town_is_downloaded_kept_and_imported(operator, server):
+    building = {"type": "way", "id": 3, "center": {"lat": 44.49, "lon": -73.2}}
+    building["tags"] = {"amenity": "cafe", "name": "Vega"}
+    server.answers = [map_answer(LUNA, building, remark="runtime remark: no error")]
+
+    summary = operator.run()
+
+    assert summary.startswith("Town: Burlington, VT, and 15 km around it.")
+    assert {(p.name, p.metro) for p in operator.places().values()} == {
+        ("Luna", "Burlington"),
+        ("Vega", "Burlington"),
+    }
+    assert (operator.folder / "downloads/burlington-vt.json").read_bytes() == server.answers[0].body
+    (query,) = server.queries
+    assert "(around:15000,44.47" in query and query.endswith("out center;")
+    assert server.fetched == []
+
+
+def test_repeating_refreshes_the_map_and_keeps_the_rest(operator, server, tmp_path):
+    (tmp_path / "ours.csv").write_text("name\nOur Canteen\n")
+    operator.run(radius=5, google=True, paths=[tmp_path / "ours.csv"])
+    server.answers = [map_answer(LUNA, SOL, element(3, 44.46, -73.2, name="Newcomer"))]
+
+    operator.run(None)
+
+    places = operator.places()
+    assert set(places) == {"Luna", "Sol", "Newcomer", "Our Canteen"}
+    assert (places["Luna"].average, places["Our Canteen"].metro) == (4.3, "Burlington")
+    assert server.queries[0] == server.queries[1]
+    assert server.fetched == ["meta-Vermont.json.gz"]
+    assert b"Newcomer" in (operator.folder / "downloads/burlington-vt.json").read_bytes()
+
+
+def test_a_radius_or_google_alone_changes_the_last_town(operator, server):
+    operator.run(selection=Selection(categories=("Restaurants",)))
+    operator.run(None, radius=30)
+    operator.run(None, google=True)
+
+    assert ["around:30000" in query for query in server.queries] == [False, True, True]
+    assert operator.places()["Luna"].source == "google"
+    info = catalogue.read_info(generations.current(operator.folder).catalogue)
+    assert info.selection == Selection(categories=("Restaurants",))
+    assert "add to this one: --with google-local" in operator.run()
+
+
+def test_a_retrain_downloads_nothing(operator, server):
+    operator.run()
+    retrain(operator.folder)
+    assert len(server.queries) == 1
+
+
+def test_importing_the_data_folder_leaves_out_its_downloads(operator):
+    operator.run(google=True)
+    (operator.folder / "ours.csv").write_text("name\nOur Canteen\n")
+    summary = operator.run(None, paths=[operator.folder], replace=True)
+    assert set(operator.places()) == {"Our Canteen"}
+    assert 'add to this one: --town "Burlington, VT" --with google-local' in summary
+
+
+def test_another_town_needs_replace(operator, server):
+    operator.run()
+    before = operator.files()
+    server.answers = [map_answer(element(9, 51.05, 3.72, name="Frituur", **{"addr:city": "Gent"}))]
+
+    with pytest.raises(ForkcastError, match="--replace"):
+        operator.run("Ghent")
+    assert operator.files() == before
+
+    operator.run("Ghent", replace=True)
+    assert [(p.city, p.metro) for p in operator.places().values()] == [("Gent", "Ghent")]
+
+
+def test_it_waits_as_asked_and_declares_less_time_to_a_busy_server(operator, server):
+    later = Sent(status=429, headers={"Retry-After": 45})
+    server.answers = [Sent(status=429), Sent(status=504), later, map_answer(LUNA)]
+    operator.run()
+    assert sum(operator.slept) == 30 + 5 + 45
+    assert ["[timeout:180]" in query for query in server.queries] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause", "tries"),
+    [
+        (map_answer(LUNA, SOL, remark=TIMED_OUT), "timed out.*smaller --radius", 1),
+        (map_answer(remark=TIMED_OUT), "timed out", 1),
+        (map_answer(), "no places to eat or drink within 15 km", 1),
+        (map_answer(element(1, 44.48, -73.21)), "Found no places", 1),
+        (Sent(status=429), "no free slot.*429.*4 tries", 4),
+        (Sent(status=429, headers={"Retry-After": 3600}), "60 minutes", 1),
+        (Sent(status=504), "too busy.*504", 4),
+        (Sent(status=400), "refused the query .HTTP 400", 1),
+        (Sent(status=406), "HTTP 406", 1),
+        (Sent(status=307, headers={"Location": "/elsewhere"}), "HTTP 307", 1),
+        (Sent(), "something other than map data", 1),
+        (Sent(b'{"error": "no"}'), "something other than map data", 1),
+        (Sent(map_answer(LUNA, SOL).body[:-30]), "cut short", 1),
+        (replace(map_answer(LUNA), headers={"Content-Length": 9999}), "broke off", 1),
+        (Sent(headers={"Content-Length": 1 << 30}), "limit of 200 MB", 1),
+    ],
+)
+def test_a_failure_names_its_cause_and_changes_nothing(operator, server, answer, cause, tries):
+    operator.run()
+    before, server.answers = operator.files(), [answer]
+
+    with pytest.raises(ForkcastError, match=cause) as failure:
+        operator.run(None)
+
+    assert "<" not in str(failure.value)
+    assert (operator.files(), len(server.queries)) == (before, 1 + tries)
+
+
+def test_a_server_that_has_stopped_is_named_with_its_setting(tmp_path):
+    with serving() as stopped:
+        operator = Operator(tmp_path, stopped)
+    with pytest.raises(ForkcastError, match=r"127.0.0.1 cannot be reached.*FORKCAST_OVERPASS_API"):
+        operator.run("44.48, -73.21")
+
+
+def test_googles_terms_come_first_and_only_the_town_is_taken(operator, server):
+    seen = []
+    operator.network = replace(
+        operator.network, announce=lambda line: seen.append((line, list(server.fetched)))
+    )
+    summary = operator.run(google=True)
+    ((terms, fetched_by_then),) = seen
+    assert "no licence" in terms and fetched_by_then == []
+    assert set(operator.places()) == {"Luna", "Sol"}
+    assert "Left out 1 place outside the chosen area" in summary
+
+
+@pytest.mark.parametrize(
+    ("sent", "cause"),
+    [
+        (Sent(status=404), "HTTP 404.*FORKCAST_GOOGLE_LOCAL_URL"),
+        (Sent(), "something other than meta-Vermont"),
+        (Sent(VERMONT[:-30]), "cut short"),
+        (Sent(VERMONT, headers={"Content-Length": 99999}), "broke off"),
+    ],
+)
+def test_a_failure_at_googles_host_keeps_the_old_map_too(operator, server, sent, cause):
+    operator.run()
+    before = operator.files()
+    server.answers, server.files["meta-Vermont.json.gz"] = [map_answer(SOL, LUNA)], sent
+    with pytest.raises(ForkcastError, match=cause):
+        operator.run(google=True)
+    assert operator.files() == before
+
+
+def test_states_are_spelt_as_the_host_spells_them(operator, server):
+    with pytest.raises(ForkcastError, match="404"):
+        operator.run("Washington, DC", google=True)
+    assert server.fetched == ["meta-District_of_Columbia.json.gz"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"name": "Ghent", "google": True}, "only the US states"),
+        ({"radius": 500}, "to 100 km"),
+        ({"name": None, "google": True, "paths": ["ours.csv"]}, "needs a town"),
+        ({"name": None, "radius": 5, "paths": ["ours.csv"]}, "needs a centre"),
+        ({"paths": ["missing.csv"]}, "Cannot read"),
+    ],
+)
+def test_a_wrong_request_is_refused_before_anything_is_sent(operator, server, options, cause):
+    paths = [operator.folder / name for name in options.get("paths", ())]
+    with pytest.raises(ForkcastError, match=cause):
+        operator.run(**options | {"paths": paths})
+    assert server.queries == server.fetched == []
+
+
+def test_a_members_rating_follows_its_place_when_google_is_added(tmp_path, server):
+    def forkcast(*arguments):
+        urls = {"FORKCAST_OVERPASS_API": server.overpass_api}
+        urls["FORKCAST_GOOGLE_LOCAL_URL"] = server.google_local_url.rstrip("/")
+        command = [sys.executable, "-m", "bot.cli", "--data", str(tmp_path), *arguments]
+        return subprocess.run(
+            command, env=os.environ | urls, capture_output=True, encoding="utf-8", check=True
+        )
+
+    forkcast("import", "--town", BURLINGTON, "--radius", "5mi")
+    forkcast("chat", "!rate Luna 2")
+    added = forkcast("import", "--with", "google-local")
+    reply = json.loads(forkcast("chat", "--json", "!ratings").stdout)
+
+    assert "around:8047," in server.queries[1] and "no licence" in added.stderr
+    assert "found no place: 0 of 1" in added.stdout
+    assert [(place["id"], place["average"]) for place in reply["places"]] == [("near", 4.3)]
+
+
+@pytest.mark.parametrize(("name", "places"), [("philadelphia-raw", 1074), ("skopje-raw", 67)])
+def test_recorded_answers(operator, server, real_data, name, places):
+    server.answers = [Sent((real_data / f"overpass/{name}.json").read_bytes())]
+    assert f"Kept {places:,} places." in operator.run(name.partition("-")[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("timed-out", "timed out"), ("harmless-remark", "no places")]
+)
+def test_recorded_remarks(operator, server, real_data, name, cause):
+    server.answers = [Sent((real_data / f"overpass/{name}.json").read_bytes())]
+    with pytest.raises(ForkcastError, match=cause):
+        operator.run()
