@@ -2,7 +2,8 @@
 
     python -m benchmarks.search_accuracy PATH... [--seeds 104 105 106]
 
-Each PATH is imported as a catalogue of its own.
+Each PATH is imported as a catalogue of its own. The first table has queries with one mistake, and
+the others have rougher ones: two slips, an added word or a comment.
 """
 
 import argparse
@@ -13,7 +14,8 @@ from pathlib import Path
 
 from engine.importing import build_catalogue
 from engine.store.catalogue import CatalogueReader, read_catalogue
-from tests.engine.search.accuracy import absent_names, exact_names, first_places
+from tests.engine.search.accuracy import absent_names, exact_names, first_places, rough_names
+from tests.engine.search.mistyping import ROUGH
 
 
 def main() -> None:
@@ -21,10 +23,10 @@ def main() -> None:
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--seeds", nargs="+", type=int, default=[104, 105, 106])
     options = parser.parse_args()
-    groups = f"{'all queries':>26}{'with one answer':>26}{'absent names':>18}{'exact names':>18}"
+    groups = f"{'all queries':>26}{'with one answer':>26}{'absent names':>26}{'exact names':>18}"
     print(f"{'':31}{groups}")
-    print(f"{'':24}{'names':>7}{_HEADINGS}{_HEADINGS}{2 * _TRIED}")
-    mistaken = []
+    print(f"{'':24}{'names':>7}{_HEADINGS}{_HEADINGS}{_TRIED}{'offered':>8}{_TRIED}")
+    mistaken, rough = [], {}
     for path in options.paths:
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "catalogue.db")
@@ -33,15 +35,27 @@ def main() -> None:
                 catalogue = read_catalogue(file)
                 names = sorted({place.name for place in catalogue.places})
                 tally = first_places(catalogue, reader, names, options.seeds)
+                rough[path] = rough_names(catalogue, reader, names, options.seeds)
                 absent = list(absent_names(catalogue, reader, names))
                 exact = list(exact_names(catalogue, reader, names))
-        wrong = [(name, taken_for) for name, taken_for in absent if taken_for]
+        wrong = [(name, taken_for) for name, taken_for, _ in absent if taken_for]
         mistaken += wrong
         shares = "".join(_shares(tally, subset) for subset in ("all", "one answer"))
-        certain = f"{len(absent):10}{len(wrong):8}{len(exact):10}{sum(exact):8}"
+        offered = sum(offered for _, _, offered in absent)
+        certain = f"{len(absent):10}{len(wrong):8}{offered:8}{len(exact):10}{sum(exact):8}"
         print(f"{str(path)[-23:]:24}{len(names):7}{shares}{certain}")
     for name, taken_for in mistaken:
         print(f"absent {name!r} was taken for {taken_for!r}")
+    for path, tally in rough.items():
+        print(
+            f"\n{str(path)[-23:]:24}{'queries':>8}{'first':>8}{'!find':>8}{'wrongly certain':>17}"
+        )
+        for kind in (*(kind.__name__ for kind in ROUGH), "all"):
+            asked = tally[kind, "asked"]
+            shares = f"{tally[kind, 'first'] / asked:8.1%}{tally[kind, 'found'] / asked:8.1%}"
+            print(
+                f"{kind.replace('_', ' '):24}{asked:8}{shares}{tally[kind, 'wrongly certain']:17}"
+            )
 
 
 _TRIED = f"{'tried':>10}{'certain':>8}"

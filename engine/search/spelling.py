@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, DamerauLevenshtein
 
 from engine.core.text import fold
 from engine.search.lexicon import GENERIC_WORDS
@@ -27,6 +27,8 @@ _STRAY = 0.9
 _SLIP = 1.3
 _UNFINISHED = 1.5
 _ADDED = 2.2
+CLOSE = 1.4
+"""A fit that costs no more than this ends the search for rougher ones."""
 
 _IDEOGRAPH = re.compile("([\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])")
 _NUMBER_GAP = re.compile(r"(?<=\d) (?=\d)")
@@ -154,6 +156,32 @@ def fit(typed: Sequence[str], name: Sequence[str]) -> Fit | None:
     if best is None and not JOINING_WORDS.isdisjoint(name):
         return _fit_words(typed, name)  # "the" or "and" may be joined to a word, or mistyped.
     return best
+
+
+def fit_through_two_slips(typed: Sequence[str], name: Sequence[str]) -> Fit | None:
+    """The fit of a whole name with two slips. If one word has both, the others must be telling."""
+    typed_whole, name_whole = squeeze(typed), squeeze(name)
+    if (
+        len(name_whole) < 8
+        or DamerauLevenshtein.distance(typed_whole, name_whole, score_cutoff=2) != 2
+    ):
+        return None
+    if len(typed) == len(name) and len(set(typed).difference(name)) == 1:
+        shared = set(typed).intersection(name) - GENERIC_WORDS - JOINING_WORDS
+        if sum(map(len, shared)) < 3:
+            return None  # "Rocky's Pizza" is not "Lucky's Pizza".
+    same_numbers = _NUMBER.findall(typed_whole) == _NUMBER.findall(name_whole)
+    return Fit(2 * _SLIP, 2) if same_numbers else None
+
+
+def with_slips(found: Fit, slips: int) -> Fit:
+    """The fit of words that had this many slips mended first."""
+    return found._replace(cost=found.cost + slips * _SLIP, slips=found.slips + slips)
+
+
+def with_added(found: Fit, words: int) -> Fit:
+    """The fit of words that had this many generic words taken off first."""
+    return found._replace(cost=found.cost + words * _ADDED, added=found.added + words)
 
 
 def _fit_words(typed: Sequence[str], name: Sequence[str]) -> Fit | None:

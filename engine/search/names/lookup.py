@@ -1,6 +1,6 @@
 """Looks up the place that a name means, and decides whether that is beyond doubt."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +8,19 @@ import numpy as np
 from engine.core.addresses import COMPASS, STREET_TYPES
 from engine.core.scores import trailing_score
 from engine.core.text import fold
+from engine.search.english import is_english
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
 from engine.search.location.gazetteer import address_words
+from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
+from engine.search.names.comments import REMARKS, is_comment, lead_in, may_be_comment, pauses
 from engine.search.names.grading import equally_meant, grade_of, is_ordinary
 from engine.search.names.name_index import NameMatch
 from engine.search.names.namesakes import near_namesakes
 from engine.search.names.typos import is_plain_slip
 from engine.search.parsing.tokens import ID
 from engine.search.results import Grade, Named
-from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
+from engine.search.spelling import CLOSE, fold_name
 
 _MOST_NAMES = 12
 _MARGIN = 1.5
@@ -28,8 +31,11 @@ _PREPOSITIONS = frozenset({"in", "on", "at", "near", "by", "the"})
 _VAGUE = COMPASS | frozenset(STREET_TYPES)
 _HIGHEST_SCORE = 10
 _SHORTEST_POSTCODE = 4
-_FEWEST_BRANCHES = 3
-_MOST_OF_THEM = 0.6
+_COMMENT, _COMMENT_WORD, _DOUBTFUL_COMMENT = 2.0, 0.7, 2.5
+"""The cost of ignoring a comment, each of its words, and words that may not be one."""
+_LONGEST_NAME = 10
+_FEWEST_LETTERS = 3
+_FEW_NAMES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,8 @@ class Lookup:
     """The words are a whole name and nothing more."""
     grade: Grade = "loose"
     tied: int = 0
+    whole: bool = False
+    """They are a whole name, perhaps through slips."""
 
     @property
     def likely(self) -> bool:
@@ -49,24 +57,90 @@ class Lookup:
 
 
 def name_place(scope: Scope, line: str, scored: bool) -> Named:
-    """Look up a name. A number that ends it is a score, unless a name fits as well with it."""
+    """Look up a name, which chatter may surround. With `scored`, a score may follow the name."""
     line = " ".join(line.split())
-    score = trailing_score(line) if scored else None
+    name, found, stars = _with_score(scope, line) if scored else (line, look_up(scope, line), None)
+    if found.cost > CLOSE and not ID.match(name):
+        if scored and stars is None and (named := _scored_before_comment(scope, line)):
+            return named
+        found = _amid_chatter(scope, name, found)
+    ordinary = bool(words := fold_name(name).split()) and is_ordinary(scope, words)
+    return Named(name, found.rows, found.certain, stars, found.grade, found.tied, ordinary)
+
+
+def _with_score(scope: Scope, line: str) -> tuple[str, Lookup, float | None]:
+    """A number that ends the line is a score, unless a name fits as well with it."""
+    score = trailing_score(line)
     if score is None:
-        return _named(scope, line, look_up(scope, line))
+        return line, look_up(scope, line), None
     rest = look_up(scope, score.before)
     if not score.unmistakable:
         whole = look_up(scope, line)
         belongs = whole.exact or (whole.rows and score.before and whole.cost <= rest.cost)
         postcode = len(score.text) >= _SHORTEST_POSTCODE and score.text.isdigit()
         if belongs or postcode or (score.amount > _HIGHEST_SCORE and not rest.exact):
-            return _named(scope, line, whole)
-    return _named(scope, score.before, rest, score.stars())
+            return line, whole, None
+    return score.before, rest, score.stars()
 
 
-def _named(scope: Scope, name: str, found: Lookup, stars: float | None = None) -> Named:
-    ordinary = bool(words := fold_name(name).split()) and is_ordinary(scope, words)
-    return Named(name, found.rows, found.certain, stars, found.grade, found.tied, ordinary)
+def _scored_before_comment(scope: Scope, line: str) -> Named | None:
+    """The places and the score of "zorro 4/5, great salsa". The score is kept for the pick."""
+    for gap in reversed([at for at, sign in enumerate(line) if sign == " "][:_LONGEST_NAME]):
+        start, comment = line[:gap].rstrip(",;"), fold_name(line[gap:]).split()
+        score = trailing_score(start)
+        if not (score and score.scale in (5, 10) and 1 <= score.amount <= score.scale):
+            continue
+        if score.unmistakable or line[gap - 1] in ",;.!" or not comment or comment[0] in REMARKS:
+            name, found, stars = _with_score(scope, start)
+            if stars and found.grade != "loose":
+                return Named(name, found.rows, False, stars, tied=found.tied)
+    return None
+
+
+def _amid_chatter(scope: Scope, text: str, best: Lookup) -> Lookup:
+    """The places named if some words are ignored, or else `best`. It is never certain."""
+    words, stops = fold_name(text).split(), pauses(text)
+    for first in dict.fromkeys([0, lead_in(words)]):
+        for end in range(_end_of_name(scope, words, first), first, -1):
+            name, tail = words[first:end], words[end:]
+            if GENERIC_WORDS.issuperset(tail) and (tail or not first):
+                continue  # These are no comment, and the index has allowed for them.
+            likely = not tail or end in stops or may_be_comment(tail)
+            cost = _COMMENT + _COMMENT_WORD * (first + len(tail)) + _DOUBTFUL_COMMENT * (not likely)
+            if cost < best.cost:
+                plain = not tail or is_comment(tail) or (end in stops and len(name[-1]) > 2)
+                found = _before(scope, name, likely, plain)
+                if found.cost + cost < best.cost:
+                    best = Lookup(found.rows, cost=found.cost + cost, tied=found.tied)
+    return best
+
+
+def _before(scope: Scope, name: Sequence[str], likely: bool, plain: bool) -> Lookup:
+    """The places of a name that other words follow. The plainer a comment, the less it takes."""
+    ordinary = is_ordinary(scope, name)
+    if any(part.names.spelt(name) for part in scope.parts):
+        # One English word may start another name: "Golden" is not "Golden Pagoda".
+        telling = len(name) > 1 + ordinary or not (ordinary or is_english(name[0]))
+        enough = plain or telling or (likely and (len(name) > 1 or not ordinary))
+        return look_up(scope, " ".join(name)) if enough else Lookup()
+    if ordinary or not likely or len("".join(name)) < _FEWEST_LETTERS:
+        return Lookup()
+    found = look_up(scope, " ".join(name))
+    if found.whole:
+        return found if plain or (found.cost <= CLOSE and len(name) > 1) else Lookup()
+    names = {scope.asker.view.place(row).name for row in found.rows[: found.tied]}
+    garbled = found.grade == "slips" and len("".join(name)) < 2 * _FEWEST_LETTERS
+    return found if plain and not garbled and len(names) <= _FEW_NAMES else Lookup()
+
+
+def _end_of_name(scope: Scope, words: Sequence[str], first: int) -> int:
+    """The latest that a name from `first` can end: at a word of chatter that no name has."""
+    last = min(len(words), first + _LONGEST_NAME)
+    for at in range(first + 1, last):
+        word = words[at]
+        if word in REMARKS and not any(word in part.names.words for part in scope.parts):
+            return at
+    return last
 
 
 def look_up(scope: Scope, text: str) -> Lookup:
@@ -95,39 +169,18 @@ def worth_listing(matches: Sequence[NameMatch]) -> list[NameMatch]:
     ]
 
 
-def branches(scope: Scope, matches: Sequence[NameMatch]) -> list[int]:
-    """The rows of the best name, however it is spelt, and of its chain under a longer name."""
-    best, chain = matches[0], scope.main.catalogue.chain
-    chains = set(chain[best.rows[best.rows < len(chain)]].tolist()) - {-1}
-    rows: list[int] = []
-    for match in matches:
-        reordered = match.fit.exact and best.fit.cost > SAME_SPELLING
-        if reordered or match.spelling == best.spelling or _is_long_form(match, best):
-            rows += match.rows.tolist()
-        elif chains and match.fit.slips <= best.fit.slips and match.rows[0] < len(chain):
-            rows += match.rows[np.isin(chain[match.rows], list(chains))].tolist()
-    return rows
-
-
-def _is_long_form(match: NameMatch, short: NameMatch) -> bool:
-    """Whether `match` is a chain's longer name, as "Zorro Mexican Grill" is for "Zorro"."""
-    extra = match.name.removeprefix(f"{short.name} ")
-    several = len(match.rows) >= _FEWEST_BRANCHES
-    return several and extra != match.name and GENERIC_WORDS.issuperset(core_words(extra.split()))
-
-
 def _by_name(scope: Scope, words: Sequence[str], matches: Sequence[NameMatch]) -> Lookup:
     best = matches[0]
-    family = _nearest_first(scope, branches(scope, matches), best)
+    family = nearest_first(scope, branches(scope, matches), best)
     listed = worth_listing(matches)[:_MOST_NAMES]
     others = [row for match in listed for row in match.rows.tolist()]
-    certain = _is_one(scope, family) and (best.fit.exact or is_plain_slip(scope, words, matches))
+    certain = is_one(scope, family) and (best.fit.exact or is_plain_slip(scope, words, matches))
     if certain:
         family, certain = _with_namesakes(scope, family, words, matches)
     meant = family[:1] if certain else equally_meant(scope, family, listed)
     rows = tuple(dict.fromkeys([*meant, *family, *others]))
     grade = grade_of(scope, words, best.fit)
-    return Lookup(rows, certain, best.fit.cost, best.fit.exact, grade, len(meant))
+    return Lookup(rows, certain, best.fit.cost, best.fit.exact, grade, len(meant), best.fit.whole)
 
 
 def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Lookup:
@@ -139,17 +192,17 @@ def _by_address(scope: Scope, name: Sequence[str], where: Sequence[str]) -> Look
     family, fit = branches(scope, matches), matches[0].fit
     there = [row for match in matches for row in match.rows.tolist() if _is_at(scope, row, where)]
     whole = fit.exact or is_plain_slip(scope, name, matches)
-    known = whole or _is_short_form(name, matches, family)
+    known = whole or is_short_form(name, matches, family)
     if not there:
-        rows = _nearest_first(scope, family, matches[0]) if known else []
+        rows = nearest_first(scope, family, matches[0]) if known else []
         if not rows:
             return Lookup()
         tied = len(equally_meant(scope, rows, matches[:1]))
         return Lookup(tuple(rows), cost=fit.cost + 2 * _MARGIN, tied=tied)
-    rows = _nearest_first(scope, set(there).intersection(family) if known else ())
+    rows = nearest_first(scope, set(there).intersection(family) if known else ())
     # One word after the name of one place may be the rest of another name: "Golden" on Gate Rd.
     addressed = len(family) > 1 or len(where) > 1 or bool(scope.main.gazetteer.exactly(where))
-    certain = bool(rows) and addressed and _is_one(scope, rows)
+    certain = bool(rows) and addressed and is_one(scope, rows)
     if certain:
         rows, certain = _with_namesakes(scope, rows, name, matches, where)
     cost = (min(fit.cost, _LOCATED) if rows else fit.cost + _MARGIN) + _LOCATED
@@ -177,19 +230,6 @@ def _with_namesakes(
     return [*likelier, rows[0], *others, *rows[1:]], not (likelier or others)
 
 
-def _is_short_form(
-    name: Sequence[str], matches: Sequence[NameMatch], family: Sequence[int]
-) -> bool:
-    """Whether the words abbreviate one chain, as "zorro" does Zorro Grill and "china" does not."""
-    best = matches[0]
-    return (
-        not best.fit.slips
-        and best.spelling.startswith(squeeze(core_words(name)))
-        and not GENERIC_WORDS.issuperset(name)
-        and len(family) > max(1, _MOST_OF_THEM * sum(len(match.rows) for match in matches))
-    )
-
-
 def _splits(scope: Scope, words: Sequence[str]) -> Iterator[tuple[Sequence[str], list[str]]]:
     """Ways to read the words as a name with part of an address after it, or a town before it."""
     if words[-1].isdigit() and len(words[-1]) < _SHORTEST_POSTCODE:
@@ -215,23 +255,3 @@ def _is_at(scope: Scope, row: int, where: Sequence[str]) -> bool:
     parts = (place.address, place.city, place.state, place.postal_code, *place.neighbourhoods)
     words = address_words(fold(" ".join((*parts, place.postal_code.replace(" ", "")))).split())
     return set(where).issubset(words)
-
-
-def _is_one(scope: Scope, rows: Sequence[int]) -> bool:
-    """Whether there is just one row, or only the first is still open."""
-    closed = [scope.asker.view.is_closed(row) for row in rows]
-    return len(rows) == 1 or (not closed[0] and all(closed[1:]))
-
-
-def _nearest_first(scope: Scope, rows: Iterable[int], typed: NameMatch | None = None) -> list[int]:
-    """Sort rows by being open, being in the asker's metro area and having the typed name."""
-    view, metro = scope.asker.view, scope.metro
-    as_typed = set(typed.rows.tolist()) if typed else set()
-
-    def priority(row: int) -> tuple[bool, bool, bool, bool, int]:
-        place = view.place(row)
-        elsewhere = bool(metro) and place.metro != metro
-        only = len(as_typed) == 1 and row in as_typed
-        return not only, view.is_closed(row), elsewhere, row not in as_typed, -place.review_count
-
-    return sorted(rows, key=priority)

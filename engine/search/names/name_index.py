@@ -1,9 +1,9 @@
 """The index of names, which shortlists candidates for `spelling.fit` to score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from rapidfuzz import process
@@ -11,17 +11,36 @@ from rapidfuzz.distance import OSA
 
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
-from engine.core.matrices import spans
+from engine.core.places import Place
+from engine.search.english import is_english
+from engine.search.lexicon import GENERIC_WORDS
+from engine.search.names.mending import Mender, generic_word_meant
+from engine.search.names.trigrams import Trigrams
 from engine.search.postings import REBUILT_PLACES, Postings
-from engine.search.spelling import JOINING_WORDS, Fit, core_words, fit, fold_name, squeeze
+from engine.search.spelling import (
+    CLOSE,
+    JOINING_WORDS,
+    Fit,
+    core_words,
+    fit,
+    fit_through_two_slips,
+    fold_name,
+    squeeze,
+    with_added,
+    with_slips,
+)
 
 _NO_NAMES = np.empty(0, dtype=np.int32)
-_SHORTLIST = 14
 _CONTAINING = 25
 _SHORT_NAME = 7
 """One slip can change most trigrams of a name this short, so these are scanned instead."""
-_LETTERS = "\n_0123456789abcdefghijklmnopqrstuvwxyz"
-_LETTER_CODES = bytes.maketrans(_LETTERS.encode(), bytes(range(len(_LETTERS))))
+_TELLING_LETTERS = 8
+"""Part of a name is found through two slips only if it has this many distinctive letters."""
+_LONG_NAME = 9
+"""Only a name of this many letters is found through two slips and an added word."""
+_ANY_PLACE = ("restaurant", "ristorante", "restaurante", "place")
+_BEFORE_A_NAME = (*_ANY_PLACE[:3], "cafe", "caffe", "bar", "pizzeria", "bistro")
+_Measure: TypeAlias = Callable[[Sequence[str], Sequence[str]], Fit | None]
 _folded = lru_cache(REBUILT_PLACES)(fold_name)
 
 
@@ -32,6 +51,8 @@ class NameMatch(NamedTuple):
     rows: Ints
     popularity: float
     """The log of its review count, which breaks ties between equal fits."""
+    other: bool = False
+    """Some place has it as one of its other names."""
 
     @property
     def spelling(self) -> str:
@@ -40,15 +61,27 @@ class NameMatch(NamedTuple):
 
 
 class NameIndex:
-    """Indexes names by word and by trigram. A name's number is its position in sorted order."""
+    """Indexes names, other names too, by word and trigram. They are numbered in sorted order."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        folded = {name: _folded(name) for name in {place.name for place in catalogue.places}}
-        self._rows = Postings([folded[place.name] for place in catalogue.places])
+        places = catalogue.places
+        folded = {name: _folded(name) for name in {place.name for place in places}}
+        called = [folded[place.name] for place in places]
+        others = [
+            (name, row)
+            for row, place in enumerate(places)
+            if place.other_names
+            for name in _other_names(place)
+        ]
+        self._place_count = len(places)
+        self._other_rows: Ints = np.array([row for _, row in others], dtype=np.int32)
+        owners = np.concatenate([np.arange(len(places)), self._other_rows])
+        self._rows = Postings(called + [name for name, _ in others], owners)
         self._names = self._rows.keys
+        self._others = frozenset(name for name, _ in others)
         count = len(self._names)
         reviews = (catalogue.review_count + 1) * np.where(catalogue.closed, 0.1, 1)
-        self._popularity: Floats = np.log1p(np.bincount(self._rows.codes, reviews, count))
+        self._popularity: Floats = np.log1p(np.bincount(self._rows.codes, reviews[owners], count))
         # Words are split twice because 50,000 live lists would set off the garbage collector.
         self._lengths: Ints = np.array([len(name.split()) for name in self._names], dtype=np.int32)
         self.words = Postings(
@@ -57,14 +90,57 @@ class NameIndex:
         squeezed = [squeeze(core_words(name.split())) for name in self._names]
         self._spellings = Postings(squeezed)
         self._short = tuple(key for key in self._spellings.keys if len(key) <= _SHORT_NAME)
-        self._letters: Ints = np.fromiter(map(len, squeezed), np.int32, count)
-        trigrams = _trigrams(squeezed)
-        owners = np.repeat(np.arange(count, dtype=np.int32), self._letters + 1)[: len(trigrams)]
-        order = np.argsort(trigrams, kind="stable")
-        self._trigrams, self._owners = trigrams[order], owners[order]
+        self._trigrams = Trigrams(squeezed)
+        self._mender = Mender(self.words, self._trigrams)
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
+        if not fuzzy:
+            return self._containing(words)
+        matches = self._mistyped(words)
+        if not any(match.fit.cost <= CLOSE for match in matches):
+            matches += self._without_generic_words(words)
+        return _cheapest(matches)
+
+    def _mistyped(self, words: Sequence[str]) -> list[NameMatch]:
+        """Names with every word, then those one slip away, then two, until one is close."""
+        matches = self._containing(words)
+        if not words or any(match.fit.exact for match in matches):
+            return matches
+        alike = self._alike(squeeze(core_words(words)))
+        matches += self._fitted(words, alike)
+        if not any(match.fit.cost <= CLOSE for match in matches) and self._mender.suspects(words):
+            matches += self._fitted(words, alike, fit_through_two_slips)
+            matches += self._mended(words)
+        return matches
+
+    def _mended(self, words: Sequence[str]) -> Iterator[NameMatch]:
+        telling = len("".join(_distinctive(words))) >= _TELLING_LETTERS
+        for mended, slips in self._mender.readings(words):
+            for match in self._containing(mended):
+                starts = _distinctive(match.name.split())[:1] == _distinctive(mended)[:1]
+                if not match.fit.slips and (match.fit.whole or (telling and starts)):
+                    yield match._replace(fit=with_slips(match.fit, slips))
+
+    def _without_generic_words(self, words: Sequence[str]) -> Iterator[NameMatch]:
+        """Names that lack the "restaurant" or "bar and grill" at one end of the words."""
+        core, slips = list(core_words(words)), 0
+        if core and (meant := generic_word_meant(core[-1])):
+            core[-1], slips = meant, 1
+        readings = []
+        if len(core) > 1 and core[-1] in GENERIC_WORDS:
+            readings.append((core[:-1], self._mistyped, core[-1] in _ANY_PLACE))
+        if len(core) > 2 and GENERIC_WORDS.issuperset(core[-2:]):
+            readings.append((core[:-2], self._containing, False))
+        if len(core) > 1 and core[0] in _BEFORE_A_NAME:
+            readings.append((core[1:], self._containing, False))
+        for rest, find, any_place in readings:
+            for match in find(rest):
+                if _takes_generic_word(match, rest, any_place):
+                    added = with_added(match.fit, len(core) - len(rest))
+                    yield match._replace(fit=with_slips(added, slips))
+
+    def _containing(self, words: Sequence[str]) -> list[NameMatch]:
         core = squeeze(core_words(words))
         if not core:
             return []
@@ -78,10 +154,7 @@ class NameIndex:
             *self._spellings[core].tolist(),
             *self._spellings[core.removeprefix("the")].tolist(),
         )
-        matches = self._fitted(words, {*spelt, *having.tolist()})
-        if fuzzy and not any(match.fit.exact for match in matches):
-            matches += self._fitted(words, self._alike(core).difference(having.tolist()))
-        return matches
+        return self._fitted(words, {*spelt, *having.tolist()})
 
     def with_words(self, words: Sequence[str]) -> Bools:
         """The places whose name has every one of these words."""
@@ -90,7 +163,7 @@ class NameIndex:
     def spelt(self, words: Sequence[str]) -> list[int]:
         """The rows of exactly this name."""
         names = self._spellings[squeeze(core_words(words))]
-        return [row for name in names for row in self._rows.at(name).tolist()]
+        return list(dict.fromkeys(row for name in names for row in self._rows.at(name).tolist()))
 
     def with_any(self, phrases: Sequence[Sequence[str]]) -> Bools:
         return self._places(np.concatenate([self._having(words) for words in phrases]))
@@ -102,13 +175,20 @@ class NameIndex:
         has = mask_of(self.words.starting(words[-1]), count)
         if len(words) > 1:
             has &= mask_of(self._having(words[:-1]), count)
-        rows = np.flatnonzero((starts | has).take(self._rows.codes))
-        return rows, starts[self._rows.codes[rows]]
+        rows = np.flatnonzero(self._by_place(starts | has))
+        return rows, self._by_place(starts)[rows]
+
+    def _by_place(self, names: Bools) -> Bools:
+        """For each place, whether any name of it is marked."""
+        marked = names.take(self._rows.codes)
+        places: Bools = marked[: self._place_count]
+        places[self._other_rows[marked[self._place_count :]]] = True
+        return places
 
     def _places(self, names: Ints) -> Bools:
         if len(names) > _CONTAINING:
-            return mask_of(names, len(self._names)).take(self._rows.codes)
-        mask = np.zeros(len(self._rows.codes), dtype=np.bool_)
+            return self._by_place(mask_of(names, len(self._names)))
+        mask = np.zeros(self._place_count, dtype=np.bool_)
         for name in names.tolist():
             mask[self._rows.at(name)] = True
         return mask
@@ -126,33 +206,63 @@ class NameIndex:
 
     def _alike(self, core: str) -> set[int]:
         """The names that share most trigrams with this spelling."""
-        codes = np.unique(_trigrams([core]))
-        owners = [self._owners[span] for span in spans(self._trigrams, codes)]
-        shared = np.bincount(np.concatenate(owners), minlength=1)
-        names = np.flatnonzero(shared >= max(1, (shared.max() + 1) // 2))
-        if len(names) > _SHORTLIST:
-            # Untyped letters count for little, since people leave words out.
-            closeness = shared[names] - np.abs(self._letters[names] - len(core)) * 0.12
-            names = names[np.argpartition(-closeness, _SHORTLIST)[:_SHORTLIST]]
-        alike = set(names.tolist())
+        alike = self._trigrams.alike(core)
         if 2 < len(core) <= _SHORT_NAME:
             near = process.extract(core, self._short, scorer=OSA.distance, score_cutoff=1, limit=8)
             alike.update(chain.from_iterable(self._spellings[key].tolist() for key, _, _ in near))
         return alike
 
-    def _fitted(self, words: Sequence[str], names: set[int]) -> list[NameMatch]:
+    def _fitted(
+        self, words: Sequence[str], names: set[int], measure: _Measure = fit
+    ) -> list[NameMatch]:
         return [
-            NameMatch(found, self._names[name], self._rows.at(name), float(self._popularity[name]))
+            NameMatch(
+                found,
+                self._names[name],
+                self._rows.at(name),
+                float(self._popularity[name]),
+                self._names[name] in self._others,
+            )
             for name in names
-            if (found := fit(words, self._names[name].split()))
+            if (found := measure(words, self._names[name].split()))
         ]
 
 
-def _trigrams(spellings: Sequence[str]) -> Ints:
-    """A code for each run of three letters, the ends of a spelling counting as a letter."""
-    text = "\n".join(["", *spellings, ""]).encode().translate(_LETTER_CODES)
-    letters = np.frombuffer(text, dtype=np.uint8).astype(np.uint16)
-    base = len(_LETTERS)
-    # 38³ fits 16 bits, which numpy sorts by radix.
-    codes: Ints = (letters[:-2] * base + letters[1:-1]) * base + letters[2:]  # type: ignore[assignment]
-    return codes
+def _other_names(place: Place) -> list[str]:
+    """A place's other names, folded, except those like "Bakery" that only say what it is."""
+    names = dict.fromkeys(map(_folded, place.other_names))
+    names.pop(_folded(place.name), None)
+    return [name for name in names if _distinctive(name.split())]
+
+
+def _distinctive(words: Sequence[str]) -> list[str]:
+    return [word for word in core_words(words) if word not in GENERIC_WORDS]
+
+
+def _cheapest(matches: Iterable[NameMatch]) -> list[NameMatch]:
+    """The best fit of each name."""
+    dearest_first = sorted(matches, key=lambda match: match.fit, reverse=True)
+    return list({match.name: match for match in dearest_first}.values())
+
+
+def _takes_generic_word(match: NameMatch, typed: Sequence[str], any_place: bool) -> bool:
+    """Whether the name is still meant when a generic word was typed besides these.
+
+    Part of a name must be telling, unless the word suits `any_place`: "heron restaurant".
+    """
+    found, name = match.fit, core_words(match.name.split())
+    if found.added or (found.slips > 1 and len(match.spelling) < _LONG_NAME):
+        return False
+    if GENERIC_WORDS.issuperset(typed) or GENERIC_WORDS.issuperset(name):
+        return found.whole and len(name) > 1
+    if found.whole:
+        return True
+    if found.slips:
+        long = len(typed[0]) >= _TELLING_LETTERS
+        return any_place and long and OSA.distance(typed[0], name[0]) <= 1
+    kept = _distinctive(typed)
+    if len(kept) > 1 or (len(kept[0]) > 3 and not is_english(kept[0].removesuffix("s"))):
+        return True
+    if not any_place:
+        return False  # "Royal Pizza" is not "Royal Buffet".
+    return name[0] == typed[0] or GENERIC_WORDS.issuperset(set(name) - set(typed))

@@ -1,22 +1,27 @@
 """Finding the name in a query, and the places that it stands for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core.places import DIETS
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.english import is_chat
+from engine.search.english import is_chat, is_everyday
 from engine.search.index import Scope
-from engine.search.lexicon import EMPTY_WORDS
-from engine.search.names.lookup import branches, worth_listing
+from engine.search.lexicon import EMPTY_WORDS, GENERIC_WORDS
+from engine.search.names.branches import branches
+from engine.search.names.comments import REMARKS, VERBS, is_comment
+from engine.search.names.grading import is_ordinary
+from engine.search.names.lookup import worth_listing
 from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Query
-from engine.search.spelling import SAME_SPELLING
+from engine.search.spelling import CLOSE, SAME_SPELLING
 from engine.search.subject import OUT, Subject, tiers
 
 _MOST_NAMED = 8
 """Words that fit more names than this are a theme, like "garden", and ask for no one place."""
+_LONG_NAME = 3
+"""A name of this many ordinary words is still one with a generic word after it."""
 _REACH = 8
 """How many understood clauses on each side of the unknown words a name may take in."""
 
@@ -40,7 +45,40 @@ def unknown_words(query: Query) -> list[Clause]:
 
 
 def find_name(scope: Scope, query: Query) -> NameSpan | None:
-    """The run of clauses that best fits a name. It must hold every word that means nothing else."""
+    """The clauses that best fit a name."""
+    span = _whole_query_name(scope, query)
+    if span and len(span.clauses) == len(query.clauses) and not span.matches[0].fit.added:
+        return span
+    close = span and span.matches[0].fit.cost <= CLOSE
+    if span and close and not any(query.without(span.clauses).each(q.Food)):
+        return span
+    return _name_before_comment(scope, query) or span
+
+
+def _name_before_comment(scope: Scope, query: Query) -> NameSpan | None:
+    """The name that starts "zorro was a letdown". It takes in the comment, but not its filters."""
+    clauses = query.clauses
+    unknown = unknown_words(query)
+    for cut in range(min(len(clauses) - 1, _REACH), 0, -1):
+        name, comment = clauses[:cut], clauses[cut:]
+        words = query.words[comment[0].start :]
+        if not is_comment(words) or not any(clause in unknown for clause in clauses):
+            continue
+        span = _span(scope, query, name, fuzzy=any(c in unknown or c.guessed for c in name))
+        if span is None or is_ordinary(scope, span.words):
+            continue
+        found = span.matches[0].fit
+        remark = words[0] in VERBS or all(c.text in REMARKS for c in comment if c in unknown)
+        telling = len(span.matches) <= _MOST_NAMED and not all(map(is_everyday, span.words))
+        if found.whole or (remark and telling and not found.added):
+            chatter = q.Word | q.Filler | q.Food if words[0] in REMARKS else q.Word | q.Filler
+            ignored = [c for c in comment if isinstance(c.meaning, chatter) and not c.negated]
+            return replace(span, clauses=[*name, *ignored])
+    return None
+
+
+def _whole_query_name(scope: Scope, query: Query) -> NameSpan | None:
+    """The best name that holds every word that means nothing else."""
     unknown = unknown_words(query)
     elsewhere = [clause for clause, _ in query.each(q.Elsewhere)]
     if elsewhere and (span := _best_span(scope, query, unknown + elsewhere)):
@@ -116,7 +154,10 @@ def _understood_name(scope: Scope, query: Query) -> NameSpan | None:
             span = _span(scope, query, run, fuzzy=any(clause.guessed for clause in run))
             if span and span.matches[0].fit.whole and span.matches[0].fit.slips <= 1:
                 return span
-        if isinstance(run[-1].meaning, q.Food | q.Word):
+        added = (
+            end == len(clauses) and run[-1].text in GENERIC_WORDS and run[-1].start >= _LONG_NAME
+        )
+        if isinstance(run[-1].meaning, q.Food | q.Word) and not added:
             break
     return None
 
@@ -144,7 +185,7 @@ def by_name(scope: Scope, span: NameSpan, alone: bool) -> Subject:
     best, phrase = span.matches[0], " ".join(span.words)
     first = branches(scope, span.matches)
     matches = worth_listing(span.matches)
-    one_name = best.fit.whole or sum(len(match.rows) for match in matches) == len(first)
+    one_name = best.fit.whole or all(set(first).issuperset(m.rows.tolist()) for m in matches)
     label = scope.asker.view.place(first[0]).name if one_name else f"“{phrase}”"
     if not alone:
         tier[first] = 0

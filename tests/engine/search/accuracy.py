@@ -8,12 +8,14 @@ from rapidfuzz import fuzz, process
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.text import fold
+from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
-from engine.search.results import Asker
+from engine.search.results import Asker, Search
 from engine.store.catalogue import CatalogueReader
-from tests.engine.search.mistyping import mistype
+from tests.engine.search.mistyping import ROUGH, mistype
 
 QUERIES_A_SEED = 600
+ROUGH_QUERIES_A_SEED = 1000
 FOLDS = 10
 
 
@@ -21,7 +23,10 @@ def first_places(
     catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str], seeds: Sequence[int]
 ) -> Counter[tuple[str, str]]:
     """How many queries were asked, and how many each side got right."""
-    finder, asker = Finder(catalogue, reader), Asker(View(catalogue), datetime.now(UTC))
+    finder, asker = (
+        Finder(catalogue, ReviewIndex(reader, catalogue)),
+        Asker(View(catalogue), datetime.now(UTC)),
+    )
     folded = [fold(name) for name in names]
     sources = _possible_sources(folded)
     tally: Counter[tuple[str, str]] = Counter()
@@ -38,6 +43,33 @@ def first_places(
     return tally
 
 
+def rough_names(
+    catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str], seeds: Sequence[int]
+) -> Counter[tuple[str, str]]:
+    """For each rough kind of query: how many were asked, got right, and wrongly certain.
+
+    A search is right if the name is in its first tier, with at most four other places.
+    """
+    finder, asker = (
+        Finder(catalogue, ReviewIndex(reader, catalogue)),
+        Asker(View(catalogue), datetime.now(UTC)),
+    )
+    spelt = [_letters(place.name) for place in catalogue.places]
+    tally: Counter[tuple[str, str]] = Counter()
+    for seed in seeds:
+        for query in mistype(names, ROUGH_QUERIES_A_SEED, seed, ROUGH):
+            meant = _letters(query.name)
+            named, found = finder.name(query.text, asker), finder.find(Search(query.text), asker)
+            right = [spelt[row] for row in named.rows[:1]] == [meant]
+            leading = [spelt[row] for row in found.rows[found.tier == min(found.tier, default=0)]]
+            for kind in (query.kind, "all"):
+                tally[kind, "asked"] += 1
+                tally[kind, "first"] += right
+                tally[kind, "found"] += meant in leading and len(leading) - leading.count(meant) < 5
+                tally[kind, "wrongly certain"] += named.certain and not right
+    return tally
+
+
 def _possible_sources(folded: Sequence[str]) -> dict[str, set[str]]:
     """For a text, the names that it is, whole or less one word: "taco shop" has no one answer."""
     sources = defaultdict(set)
@@ -50,17 +82,24 @@ def _possible_sources(folded: Sequence[str]) -> dict[str, set[str]]:
 
 def absent_names(
     catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str]
-) -> Iterator[tuple[str, str]]:
-    """Take every name out in turn and rate it. Yields it with any name that it was sure to be."""
+) -> Iterator[tuple[str, str, bool]]:
+    """Take every name out in turn and rate it.
+
+    Yields the name, any name that it was sure to be, and whether any place was offered.
+    """
     for part in range(FOLDS):
         absent = set(names[part::FOLDS])
         rest = Catalogue([place for place in catalogue.places if place.name not in absent])
         present = {form for place in rest.places for form in _forms(place.name)}
-        finder, asker = Finder(rest, reader), Asker(View(rest), datetime.now(UTC))
+        finder, asker = (
+            Finder(rest, ReviewIndex(reader, catalogue)),
+            Asker(View(rest), datetime.now(UTC)),
+        )
         for name in sorted(absent):
             if present.isdisjoint(_forms(name)):
                 named = finder.name(f"{name} 4/5", asker, scored=True)
-                yield name, rest.places[named.rows[0]].name if named.certain else ""
+                taken_for = rest.places[named.rows[0]].name if named.certain else ""
+                yield name, taken_for, bool(named.rows)
 
 
 def _letters(name: str) -> str:
@@ -77,7 +116,10 @@ def exact_names(
     catalogue: Catalogue, reader: CatalogueReader, names: Sequence[str]
 ) -> Iterator[bool]:
     """For each name that just one place has, whether typing it exactly records a rating."""
-    finder, asker = Finder(catalogue, reader), Asker(View(catalogue), datetime.now(UTC))
+    finder, asker = (
+        Finder(catalogue, ReviewIndex(reader, catalogue)),
+        Asker(View(catalogue), datetime.now(UTC)),
+    )
     places = Counter(_forms(place.name)[0] for place in catalogue.places)
     for name in names:
         if places[_forms(name)[0]] == 1:

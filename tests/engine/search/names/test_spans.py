@@ -47,3 +47,7 @@ def test_a_closed_place_is_found_by_name_only(town):
 def test_filters_apply_to_a_name(town):
     assert len(town.find("zorro").rows) == 3
     assert len(town.find("zorro in brookvale").rows) == 1
+
+
+def test_a_generic_word_may_follow_a_name_of_ordinary_words(town):
+    assert town.first("cheap eats cafe bar") == {"Cheap Eats Cafe"}

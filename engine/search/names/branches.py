@@ -1,0 +1,76 @@
+"""The places that share a name, and the order in which to offer them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from engine.search.index import Scope
+from engine.search.lexicon import GENERIC_WORDS
+from engine.search.names.name_index import NameMatch
+from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
+
+_FEWEST_BRANCHES = 3
+_MOST_OF_THEM = 0.6
+
+
+def branches(scope: Scope, matches: Sequence[NameMatch]) -> list[int]:
+    """The rows of the best name, however it is spelt, and of its chain under a longer name."""
+    best, chain = matches[0], scope.main.catalogue.chain
+    chains = set(chain[best.rows[best.rows < len(chain)]].tolist()) - {-1}
+    rows: list[int] = []
+    for match in matches:
+        reordered = match.fit.exact and best.fit.cost > SAME_SPELLING
+        if reordered or match.spelling == best.spelling or _is_long_form(match, best):
+            rows += match.rows.tolist()
+        elif chains and match.fit.slips <= best.fit.slips and match.rows[0] < len(chain):
+            rows += match.rows[np.isin(chain[match.rows], list(chains))].tolist()
+    if best.other:
+        rows += _unlabelled_branches(scope, best)
+    return list(dict.fromkeys(rows))
+
+
+def _unlabelled_branches(scope: Scope, match: NameMatch) -> Iterator[int]:
+    """The places that share a main name with these. A map may give only one its English name."""
+    names = {scope.asker.view.place(row).name for row in match.rows.tolist()}
+    for name in sorted(names):
+        for namesake in scope.matches(fold_name(name).split(), fuzzy=False):
+            if namesake.fit.exact:
+                yield from namesake.rows.tolist()
+
+
+def _is_long_form(match: NameMatch, short: NameMatch) -> bool:
+    """Whether `match` is a chain's longer name, as "Zorro Mexican Grill" is for "Zorro"."""
+    extra = match.name.removeprefix(f"{short.name} ")
+    several = len(match.rows) >= _FEWEST_BRANCHES
+    return several and extra != match.name and GENERIC_WORDS.issuperset(core_words(extra.split()))
+
+
+def is_short_form(name: Sequence[str], matches: Sequence[NameMatch], family: Sequence[int]) -> bool:
+    """Whether the words abbreviate one chain, as "zorro" does Zorro Grill and "china" does not."""
+    best = matches[0]
+    return (
+        not best.fit.slips
+        and best.spelling.startswith(squeeze(core_words(name)))
+        and not GENERIC_WORDS.issuperset(name)
+        and len(family) > max(1, _MOST_OF_THEM * sum(len(match.rows) for match in matches))
+    )
+
+
+def is_one(scope: Scope, rows: Sequence[int]) -> bool:
+    """Whether there is just one row, or only the first is still open."""
+    closed = [scope.asker.view.is_closed(row) for row in rows]
+    return len(rows) == 1 or (not closed[0] and all(closed[1:]))
+
+
+def nearest_first(scope: Scope, rows: Iterable[int], typed: NameMatch | None = None) -> list[int]:
+    """Sort rows by being open, being in the asker's metro area and having the typed name."""
+    view, metro = scope.asker.view, scope.metro
+    as_typed = set(typed.rows.tolist()) if typed else set()
+
+    def priority(row: int) -> tuple[bool, bool, bool, bool, int]:
+        place = view.place(row)
+        elsewhere = bool(metro) and place.metro != metro
+        only = len(as_typed) == 1 and row in as_typed
+        return not only, view.is_closed(row), elsewhere, row not in as_typed, -place.review_count
+
+    return sorted(rows, key=priority)
