@@ -20,7 +20,9 @@ def praise(context: Context, row: int) -> str:
 
 
 def complaint(context: Context, row: int) -> str:
-    return _counted("Complaints of", context.recommender.loaded.reviews.complaints(row)[:REMARKS])
+    return _counted(
+        "Complaints about", context.recommender.loaded.reviews.complaints(row)[:REMARKS]
+    )
 
 
 def quote(context: Context, row: int) -> str:

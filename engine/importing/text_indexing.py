@@ -75,10 +75,6 @@ class Texts:
         texts = [msgspec.json.encode(tip.text) for tip in compress(tips, wanted.tolist())]
         self._spool.add(texts, keys[wanted], 0, np.nan)
 
-    def compact(self) -> None:
-        """Write out what is waiting, as no more text is expected."""
-        self._spool.flush()
-
     def finish(
         self,
         row_of_key: Ints,

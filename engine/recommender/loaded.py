@@ -12,6 +12,7 @@ from engine.core.members import Correction
 from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linking import Linker
+from engine.recommender.new_places import edited_catalogue
 from engine.recommender.reasons.facts import PlaceFacts
 from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
@@ -44,7 +45,7 @@ class LoadedCatalogue:
             self.reader.close()
 
     def view(self, corrections: Sequence[Correction], before: View | None = None) -> View:
-        """The catalogue with members' added and closed places laid over it.
+        """The catalogue with members' added, closed and edited places laid over it.
 
         If the view `before` has the same added places, what was derived from them is kept.
         """
@@ -53,7 +54,12 @@ class LoadedCatalogue:
         if added != list(view.added.places):
             view = View(self.catalogue, Catalogue(added) if added else NONE_ADDED)
         closed = {self.linker.row(c.place, view) for c in corrections if c.kind == "closed"}
-        return View(self.catalogue, view.added, frozenset(r for r in closed if r is not None))
+        return View(
+            self.catalogue,
+            view.added,
+            frozenset(row for row in closed if row is not None),
+            edited=edited_catalogue(corrections, self.linker, before or self.plain_view),
+        )
 
     def _added_place(self, correction: Correction) -> Place:
         given = correction.place

@@ -69,6 +69,7 @@ def find_dishes(
     begin, end, times = first[usual], last[usual], named[dish[usual]]
     texts, whole = _mentions(tokens, counts, begin, end)
     alone = np.where(tokens.kinds[end] & kind.INGREDIENT, _INGREDIENT_ALONE, 1)
+    alone *= tokens.kinds[end] & kind.ENDING == 0
     merit = times * np.where(end > begin, _SEVERAL_WORDS, alone) * whole
 
     of_dish, of_token = np.zeros(len(named)), np.zeros(len(tokens.stem))
@@ -81,7 +82,7 @@ def find_dishes(
         place[usual[best]],
         code[usual[best]],
         times[best].astype(np.int32),
-        texts[best],
+        np.maximum(texts, times)[best].astype(np.int32),
         merit[best].astype(np.float32),
         b"".join([tokens.content[a:b] + b"\n" for a, b in spans]),
     )
@@ -110,6 +111,7 @@ def _names(tokens: Tokens, counts: TermCounts, panned: Bools) -> tuple[Ints, Int
     usable = (tokens.kinds & kind.PLAIN == 0) & (tokens.stem > 0) & ~tokens.negated
     usable &= ~panned[tokens.text]
     continues = usable & np.roll(usable, 1) & (tokens.distance == 1)
+    continues &= tokens.start == np.roll(tokens.end, 1) + 1
     first = np.flatnonzero(usable & ~continues)
     last = np.flatnonzero(usable & ~np.roll(continues, -1))
     joins = np.flatnonzero(tokens.joined[first[1:]] & (first[1:] == last[:-1] + 1))

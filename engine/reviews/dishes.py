@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+
+from rapidfuzz import fuzz
 
 from engine.core.places import Place
 from engine.core.text import fold
@@ -14,15 +16,22 @@ _LEAST_WEIGHT = 0.08
 """Of the weightiest dish's, below which a dish is not worth naming beside it."""
 _FULLER_NAME = 0.4
 """A longer name replaces a shorter one if it has this share of its mentions."""
+_RESPELT = 83
+"""How alike, out of 100, two spellings of one dish are: "omelet" and "omelette"."""
+_NAME = re.compile(r"[\w'& -]{2,40}")
+_MOST = 6
 _WORD = re.compile(r"[\w']+")
 
 
 def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
     """The dishes found, weightiest first, without the place's name and each under one name."""
     own = _stems(f"{place.name} {place.city} {place.address}")
+    refused = kind.phrases(kind.word_lists()["not_dishes"])
     kept: list[Counted] = []
     for dish in found:
-        if _is_own_name(dish.name, own) or (kept and dish.weight < _LEAST_WEIGHT * kept[0].weight):
+        if len(kept) == _MOST or (kept and dish.weight < _LEAST_WEIGHT * kept[0].weight):
+            break
+        if dish.name in refused or not _NAME.fullmatch(dish.name) or _is_own_name(dish.name, own):
             continue
         at = next((n for n, other in enumerate(kept) if _overlap(dish.name, other.name)), None)
         if at is None:
@@ -44,14 +53,19 @@ def _is_own_name(name: str, own: frozenset[str]) -> bool:
 
 
 def _overlap(one: str, other: str) -> bool:
-    """Whether one name is within the other, however its words are divided."""
-    short, long = sorted((_stems(one), _stems(other)), key=len)
-    letters = sorted(
-        (fold(name).replace(" ", "").removesuffix("s") for name in (one, other)), key=len
-    )
-    return short <= long or letters[1].endswith(letters[0])
+    """Whether one name is within the other, or is the other spelt or divided differently."""
+    if _stems(one) <= _stems(other) or _stems(other) <= _stems(one):
+        return True
+    short, long = sorted((_letters(one), _letters(other)), key=len)
+    return long.endswith(short) or fuzz.ratio(short, long) >= _RESPELT
 
 
+@lru_cache(4096)
+def _letters(name: str) -> str:
+    return fold(name).replace(" ", "").removesuffix("s")
+
+
+@lru_cache(4096)
 def _stems(name: str) -> frozenset[str]:
     return frozenset(stem(word) for word in fold(name).split() if word not in STOP_WORDS)
 

@@ -3,12 +3,12 @@
     lift(place, term) = log((C + 1) / (E + 1))
 
 C is how many of the place's texts hold the term, and E how many would if all places were alike.
-A fit is a weighted sum of the lifts of a wish's terms, smoothed between places with like reviews.
+A fit adds four standardised parts: the lifts of the wish's own words and pairs; those of reviewers'
+other words for its moods; the two smoothed between places with like reviews; and the reviews' tone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -16,17 +16,18 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.reviews.mention import Mention
 from engine.reviews.topics import size_levels
-from engine.reviews.word_kinds import PLAIN, kinds_of, listed_stems
+from engine.reviews.wishes import moods_of, positives, wish_tokens
+from engine.reviews.word_kinds import PLAIN, kinds_of
 from engine.store.text_search import TextIndex, all_texts
-from engine.store.text_terms import TextTerm, Token, pair_term, plain_word, read_tokens, word_term
+from engine.store.text_terms import TextTerm, Token, pair_term, plain_word, stem, word_term
 
-MOST_WORDS = 16
-SMOOTHING = 0.8
+MOODS, SMOOTHING, TONE = 1.3, 0.7, 0.2
+"""The weights of a fit's parts, beside 1 for the wish's own words."""
 _PAIR_WEIGHT = 0.7
 _AGAINST = 0.5
 """What a negated mention, or one in a review of one or two stars, takes from a count."""
-_TELLING_RATE, _TELLING_RATIO = 0.01, 5
-"""A word tells if at most this share of texts hold it, or this many times the wish's rarest."""
+_RARE_RATE, _RARE_RATIO = 0.01, 5
+"""A word is rare if at most this share of texts hold it, or this many times the wish's rarest."""
 _ENOUGH_TO_TELL, _CLUMPED = 30, 1.5
 """From this many mentions, a word tells places apart if two of its mentions are this many times
 likelier than chance to be of one place."""
@@ -34,8 +35,8 @@ _MOST_EVIDENCE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class _Wanted:
-    """One word or pair of a wish, and the places whose texts hold it."""
+class _Said:
+    """A word or phrase, and the places whose texts hold it."""
 
     words: str
     rows: Ints
@@ -43,137 +44,154 @@ class _Wanted:
     """How many of each one's texts hold it."""
     net: Floats
     """The same, less what speaks against it."""
+    total: float
     weight: float
-    """Negative for what the wish refuses."""
-    is_pair: bool = False
+    """Higher for rarer words, and negative for what the wish refuses."""
 
 
+@dataclass(frozen=True, slots=True)
 class WishFit:
     """One wish's answer. Arrays have an entry for each catalogue row, and must not be changed."""
 
-    def __init__(
-        self,
-        scores: Floats,
-        mentioned: Bools,
-        known: tuple[str, ...],
-        unknown: tuple[str, ...],
-        telling: tuple[str, ...],
-        wanted: list[_Wanted],
-        texts: Ints,
-    ) -> None:
-        self.scores = scores
-        """Mean 0 and deviation 1 over places with text. The others have the lowest score."""
-        self.mentioned = mentioned
-        """Whether a review bears out one of the wish's telling words."""
-        self.known, self.unknown = known, unknown
-        """The wish's words that some review has, and that none has."""
-        self.telling = telling
-        """Those of the known words that tell places apart: "cosy", but not "husband"."""
-        self._wanted, self._texts = [each for each in wanted if each.weight > 0], texts
+    scores: Floats
+    """Mean 0 and deviation 1 over places with text. The others have the lowest score."""
+    mentioned: Bools
+    """Whether a review has one of the wish's rarer words, or another word for its mood."""
+    known: tuple[str, ...]
+    """The wish's words that reviews have, as they are or in other words."""
+    unknown: tuple[str, ...]
+    telling: tuple[str, ...]
+    """Those of the known words that tell places apart: "cosy", but not "husband"."""
+    _own: Sequence[_Said]
+    _others: Sequence[_Said]
+    _texts: Ints
 
     def evidence(self, row: int) -> tuple[Mention, ...]:
-        """The wish's words that a place's reviewers use, most telling first."""
+        """The words that fit a place to the wish, most telling first."""
         if row >= len(self._texts):
             return ()
-        texts, found = int(self._texts[row]), []
-        for each in self._wanted:
-            at = each.rows.searchsorted(row)
-            if at < len(each.rows) and each.rows[at] == row and each.net[at] > 0:
-                count = min(int(each.counts[at]), texts)
-                ratio = count / texts / self._rates[each.words]
-                merit = np.log1p(count) * np.log(ratio) * (2 if each.is_pair else 1)
-                found.append((merit, Mention(each.words, count, texts)))
-        found.sort(key=lambda pair: -pair[0])
+        found = [*self._found(row, self._own, 2), *self._found(row, self._others, 1)]
         shown: list[Mention] = []
-        for merit, mention in found:
+        for merit, mention in sorted(found, key=lambda pair: -pair[0]):
             said = {word for earlier in shown for word in earlier.words.split()}
             if not shown or (merit > 0 and said.isdisjoint(mention.words.split())):
                 shown.append(mention)
         return tuple(shown[:_MOST_EVIDENCE])
 
-    @cached_property
-    def _rates(self) -> dict[str, float]:
-        total = self._texts.sum()
-        return {each.words: float(each.counts.sum() / total) for each in self._wanted}
+    def _found(
+        self, row: int, said: Sequence[_Said], bonus: int
+    ) -> Iterator[tuple[float, Mention]]:
+        texts, everywhere = int(self._texts[row]), int(self._texts.sum())
+        for each in said:
+            at = each.rows.searchsorted(row)
+            if each.weight > 0 and at < len(each.rows) and each.rows[at] == row and each.net[at]:
+                count = min(int(each.counts[at]), texts)
+                lift = np.log((count + 0.5) / (each.total * texts / everywhere + 0.5))
+                merit = np.log1p(count) * lift * bonus * len(each.words.split()[:2])
+                yield merit, Mention(each.words, count, texts)
 
 
 class WishScorer:
     def __init__(self, index: TextIndex) -> None:
         self._index = index
         self._shares, self._level = size_levels(index.amounts)
-        self._worded = index.amounts > 0
-        self._blank = np.flatnonzero(~self._worded)
+        self._blank = np.flatnonzero(index.amounts == 0)
         self._total = int(index.texts.sum())
         self._topics = index.topics()
+        self._tone = self._standardised(index.tone())
 
     def fit(self, wish: str) -> WishFit | None:
-        """None if no review has any of its words."""
-        tokens = _telling_tokens(wish)
-        by_word = {token.word: list(self._word(token)) for token in tokens if token}
-        known = tuple(word for word, wanted in by_word.items() if wanted)
-        if not known:
+        """None if no review has any of its words, or any other word for its moods."""
+        tokens = [self._positive(token) for token in wish_tokens(wish)]
+        by_word = {token.word: list(self._word(token)) for token in tokens}
+        words = [each for said in by_word.values() for each in said]
+        pairs = dict.fromkeys(filter(None, (pair_term(*two) for two in pairwise(tokens))))
+        own = words + [each for pair in pairs for each in self._pair(pair)]
+        others: list[_Said] = []
+        moody = set()
+        for phrases, asking in moods_of(tokens).items():
+            if said := [s for p in phrases for s in self._said(p, self._index.phrase(p), 1)]:
+                others += said
+                moody |= {token.word for token in asking}
+        if not own and not others:
             return None
-        words = [each for wanted in by_word.values() for each in wanted]
-        pairs = {pair_term(a, b) for a, b in pairwise(tokens) if a and b}
-        wanted = words + [each for pair in sorted(filter(None, pairs)) for each in self._pair(pair)]
-        lifts = self._standardised(self._lifts(wanted))
-        smooth = self._standardised(self._topics @ (lifts @ self._topics))
-        scores = self._standardised(lifts + SMOOTHING * smooth)
-        scores[self._blank] = scores.min() - 1
-        unknown = tuple(word for word in by_word if word not in known)
-        mentioned = self._mentioned(words, lifts)
-        telling = tuple(word for word in known if self._tells(word, by_word[word][0]))
-        return WishFit(scores, mentioned, known, unknown, telling, wanted, self._index.texts)
 
-    def _word(self, token: Token) -> Iterator[_Wanted]:
+        lifts = self._lifts(own)
+        direct = self._standardised(lifts + MOODS * self._lifts(others))
+        smooth = self._standardised(self._topics @ (direct @ self._topics))
+        scores = self._standardised(direct + SMOOTHING * smooth) + TONE * self._tone
+        scores = self._standardised(scores)
+        scores[self._blank] = scores.min() - 1
+        if others or any(not token.negated and by_word[token.word] for token in tokens):
+            mentioned = self._mentioned([each for each in words if each.weight > 0], others)
+        else:
+            mentioned = (self._index.amounts > 0) & (lifts >= 0)  # It only refuses.
+        known = tuple(word for word, said in by_word.items() if said or word in moody)
+        return WishFit(
+            scores,
+            mentioned,
+            known,
+            tuple(word for word in by_word if word not in known),
+            tuple(word for word in known if word in moody or self._tells(word, by_word[word][0])),
+            own,
+            others,
+            self._index.texts,
+        )
+
+    def _positive(self, token: Token) -> Token:
+        """A superlative stands for its plain word, which reviews have far more often."""
+        if not (words := list(positives(token.word.lower()))):
+            return token
+        best = max([token.word, *words], key=lambda word: len(self._index.phrase(word)))
+        return token._replace(stem=stem(best.lower()))
+
+    def _word(self, token: Token) -> Iterator[_Said]:
         plain, negated = (word_term(token._replace(negated=each)) for each in (False, True))
         said, denied = self._index.term(plain), self._index.term(negated)
-        if token.negated:
-            if len(said):
-                counts = all_texts(said)
-                yield _Wanted(plain.words, said["place"], counts, counts, -self._rarity(counts))
-            yield from self._wanted(negated.words, denied, _AGAINST)
-        else:
-            yield from self._wanted(plain.words, said, 1, denied)
+        if not token.negated:
+            yield from self._said(plain.words, said, 1, denied)
+            return
+        said = said.copy()  # What is refused counts most of all in a poor review.
+        said["liked"], said["panned"] = all_texts(said), 0
+        yield from self._said(plain.words, said, -1)
+        yield from self._said(negated.words, denied, _AGAINST)
 
-    def _pair(self, pair: TextTerm) -> Iterator[_Wanted]:
+    def _pair(self, pair: TextTerm) -> Iterator[_Said]:
         """The two words in this order, with or without stop words between them."""
         other = pair._replace(marked=not pair.marked, words="")
         both = _added(self._index.term(pair), self._index.term(other))
-        return self._wanted(pair.words, both, _PAIR_WEIGHT, is_pair=True)
+        return self._said(pair.words, both, _PAIR_WEIGHT)
 
-    def _wanted(
-        self,
-        words: str,
-        said: np.ndarray,
-        weight: float,
-        denied: np.ndarray | None = None,
-        is_pair: bool = False,
-    ) -> Iterator[_Wanted]:
-        rows, counts = said["place"].astype(np.intp), said["liked"].astype(np.float32)
-        if counts.any():
-            against = np.zeros(len(self._level), dtype=np.float32)
-            if denied is not None:
-                against[denied["place"]] = all_texts(denied)
-            net = (counts - _AGAINST * (against[rows] + said["panned"])).clip(0)
-            yield _Wanted(words, rows, counts, net, weight * self._rarity(counts), is_pair)
+    def _said(
+        self, words: str, postings: np.ndarray, weight: float, denied: np.ndarray | None = None
+    ) -> Iterator[_Said]:
+        """Nothing if no text holds the words in a place's favour."""
+        rows, counts = postings["place"].astype(np.intp), postings["liked"].astype(np.float32)
+        if total := float(counts.sum()):
+            against = postings["panned"].astype(np.float32)
+            if denied is not None and len(denied):
+                denials = np.zeros(len(self._level), dtype=np.float32)
+                denials[denied["place"]] = all_texts(denied)
+                against += denials[rows]
+            net = np.maximum(counts - _AGAINST * against, 0)
+            rarity = float(np.sqrt(np.log1p(self._total / total)))
+            yield _Said(words, rows, counts, net, total, weight * rarity)
 
-    def _tells(self, word: str, wanted: _Wanted) -> bool:
-        counts, total = wanted.counts, wanted.counts.sum()
-        if total < _ENOUGH_TO_TELL:
+    def _tells(self, word: str, said: _Said) -> bool:
+        if said.total < _ENOUGH_TO_TELL:
             return not kinds_of(plain_word(word)) & PLAIN
-        expected = total * self._shares[self._level[wanted.rows]]
-        return bool((counts * (counts - 1) / expected).sum() / total >= _CLUMPED)
+        expected = said.total * self._shares[self._level[said.rows]]
+        return bool((said.counts * (said.counts - 1) / expected).sum() / said.total >= _CLUMPED)
 
-    def _rarity(self, counts: Floats) -> float:
-        return float(np.sqrt(np.log1p(self._total / counts.sum())))
-
-    def _lifts(self, wanted: list[_Wanted]) -> Floats:
-        expected = sum(each.weight * np.log1p(each.net.sum() * self._shares) for each in wanted)
-        lifts: Floats = -np.asarray(expected, dtype=np.float32)[self._level]
-        for each in wanted:
-            lifts[each.rows] += each.weight * np.log1p(each.net)
-        return lifts
+    def _lifts(self, said: Sequence[_Said]) -> Floats:
+        """The standardised sum of weighted lifts."""
+        expected = np.zeros_like(self._shares)
+        for each in said:
+            expected += each.weight * np.log1p(each.net.sum() * self._shares)
+        lifts: Floats = -expected[self._level]
+        for each in said:
+            np.add.at(lifts, each.rows, each.weight * np.log1p(each.net))
+        return self._standardised(lifts)
 
     def _standardised(self, values: Floats) -> Floats:
         """With mean 0 and deviation 1 over the places with text, and 0 for the others."""
@@ -181,27 +199,15 @@ class WishScorer:
         values[self._blank] = 0
         values -= values.sum() / places
         values[self._blank] = 0
-        return values / max(float(np.sqrt(values @ values / places)), 1e-6)
+        return values / max(float(np.sqrt(values @ values / places)), 1e-4)
 
-    def _mentioned(self, words: list[_Wanted], lifts: Floats) -> Bools:
-        totals = [(each, float(each.counts.sum())) for each in words if each.weight > 0]
-        if len(totals) <= sum(each.weight < 0 for each in words) and all(
-            each.words.startswith("not ") for each, _ in totals
-        ):
-            return self._worded & (lifts >= 0)  # It only refuses.
-        rarest = min(total for _, total in totals)
-        most = max(_TELLING_RATE * self._total, _TELLING_RATIO * rarest)
-        mentioned = np.zeros(len(lifts), dtype=np.bool_)
-        for each, total in totals:
-            if total <= most:
-                mentioned[each.rows[each.net > 0]] = True
+    def _mentioned(self, words: Sequence[_Said], others: Sequence[_Said]) -> Bools:
+        rarest = min(each.total for each in words or others)
+        most = max(_RARE_RATE * self._total, _RARE_RATIO * rarest)
+        mentioned = np.zeros(len(self._level), dtype=np.bool_)
+        for each in (*(word for word in words if word.total <= most), *others):
+            mentioned[each.rows[each.net > 0]] = True
         return mentioned
-
-
-def _telling_tokens(wish: str) -> list[Token | None]:
-    """A wish's first tokens, with None for each word of asking."""
-    asking = listed_stems("asking")
-    return [None if t.stem in asking else t for t in read_tokens(wish)][:MOST_WORDS]
 
 
 def _added(one: np.ndarray, other: np.ndarray) -> np.ndarray:

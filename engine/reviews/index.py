@@ -12,7 +12,7 @@ from engine.reviews.fit import WishFit, WishScorer
 from engine.reviews.mention import Mention
 from engine.reviews.quoting import is_quotable
 from engine.reviews.tallies import Tallies
-from engine.reviews.word_kinds import listed, word_lists
+from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
 from engine.store.text_search import Counted
 
@@ -73,7 +73,8 @@ class ReviewIndex:
 
     @cached_property
     def _listed_dishes(self) -> Tallies:
-        return Tallies(self._index, {dish: [dish] for dish in sorted(listed("dishes"))}, True)
+        dishes = {dish: [dish] for dish in phrases(word_lists()["common_dishes"])}
+        return Tallies(self._index, dishes, favourable=True)
 
     @cached_property
     def _praise(self) -> Tallies:
@@ -85,4 +86,4 @@ class ReviewIndex:
 
 
 def _wordings(table: str) -> dict[str, list[str]]:
-    return {name: phrases.split(", ") for name, phrases in word_lists()[table].items()}
+    return {name: phrases(text) for name, text in word_lists()[table].items()}

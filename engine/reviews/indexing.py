@@ -18,17 +18,19 @@ from engine.reviews.inverting import Inverter, by_term
 from engine.reviews.quoting import choose_quotes
 from engine.reviews.tokens import Tokeniser, Tokens
 from engine.reviews.topics import TOPIC_TERMS, learn_topics
+from engine.reviews.word_kinds import COMPLAINT, PRAISE
 from engine.store.catalogue_writer import CatalogueWriter
 from engine.store.text_terms import is_pair
 
 MOST_TEXTS = 1500
 """Of one place's reviews, and again of its tips. With `BATCH_BYTES` and the longest text, this
 keeps a batch's tokens within `counting.POSITION_BITS`."""
-BATCH_BYTES = 1_500_000
+BATCH_BYTES = 1_000_000
 PANNED_BELOW = 2.5
 _COMMON_WORDS = 1000
 _TEXTS_PER_PAIR = 200_000
 """For every this many texts, a pair needs one more mention to be kept, up to three."""
+_USUAL_OPINIONS = 40
 _WAITING = 2
 
 _Given = TypeVar("_Given")
@@ -50,6 +52,8 @@ class _Reading:
     counts: TermCounts
     dishes: FoundDishes
     quotes: dict[int, str]
+    opinions: tuple[Ints, Ints]
+    """The place of each word of praise, and of each word of complaint."""
 
 
 def index_texts(
@@ -62,12 +66,14 @@ def index_texts(
     """Write the index. Batches come by ascending row, and `texts` counts each place's texts."""
     inverter = Inverter(writer.scratch())
     done = np.cumsum(texts) / texts.sum()
-    amounts = _read_places(batches, places, inverter, writer, lambda row: progress(0.7 * done[row]))
+    amounts, tone = _read_places(
+        batches, places, inverter, writer, lambda row: progress(0.7 * done[row])
+    )
     if not amounts.any():
         return
     least_pair = min(1 + int(texts.sum()) // _TEXTS_PER_PAIR, 3)
-    common, uneven = _Best(_COMMON_WORDS), _Best(TOPIC_TERMS)
-    sort = partial(by_term, amounts=amounts, least_pair=least_pair)
+    common, widespread = _Best(_COMMON_WORDS), _Best(TOPIC_TERMS)
+    sort = partial(by_term, least_pair=least_pair)
     for at, terms in enumerate(_in_threads(sort, inverter.parts())):
         progress(0.7 + 0.2 * at / len(inverter))
         writer.write_terms(terms.keys, terms.edges, terms.postings)
@@ -75,10 +81,10 @@ def index_texts(
         common.add(
             terms.keys, terms.texts * (repeated & ~is_pair(terms.keys) & (terms.keys % 2 == 0))
         )
-        uneven.add(terms.keys, terms.unevenness * (np.diff(terms.edges) > 1))
+        widespread.add(terms.keys, np.diff(terms.edges) - 1.0)
     with one_blas_thread():
-        topics = learn_topics(uneven.keys, writer.postings, amounts)
-    writer.write_text_totals(texts, amounts, common.keys, topics)
+        topics = learn_topics(widespread.keys, writer.postings, amounts)
+    writer.write_text_totals(texts, amounts, tone, common.keys, topics)
 
 
 def _read_places(
@@ -87,11 +93,15 @@ def _read_places(
     inverter: Inverter,
     writer: CatalogueWriter,
     reached: Callable[[int], None],
-) -> Ints:
-    """Fill the inverter, write the stems, dishes and quotes, and return each place's word count."""
+) -> tuple[Ints, Floats]:
+    """Fill the inverter, and write the stems, dishes and quotes.
+
+    Returns each place's amount of text and its tone.
+    """
     tokeniser, dishes = Tokeniser(), []
     averages = np.array([place.average for place in places], dtype=np.float64)
     amounts = np.zeros(len(places), dtype=np.int64)
+    opinions = np.zeros((2, len(places)))
 
     def tokenised() -> Iterator[tuple[TextBatch, Tokens]]:
         for batch in batches:
@@ -103,11 +113,16 @@ def _read_places(
         inverter.add(keys, postings)
         words = postings[~is_pair(keys)]
         np.add.at(amounts, words["place"], words["liked"].astype(np.int64) + words["panned"])
+        for counts, rows in zip(opinions, reading.opinions, strict=True):
+            np.add.at(counts, rows, 1.0)
         dishes.append(reading.dishes)
         writer.write_tips(reading.quotes)
     writer.write_stems(tokeniser.stems)
     writer.write_dishes(weigh_dishes(dishes, amounts))
-    return amounts
+    # A place with few words is drawn towards the usual balance.
+    usual = (opinions.sum(axis=1, keepdims=True) + 1) / (opinions.sum() + 2)
+    praise, complaints = opinions + _USUAL_OPINIONS * usual
+    return amounts, np.log(praise / complaints)
 
 
 def _read(averages: Floats, given: tuple[TextBatch, Tokens]) -> _Reading:
@@ -116,9 +131,11 @@ def _read(averages: Floats, given: tuple[TextBatch, Tokens]) -> _Reading:
     counts = count_terms(tokens, batch.places, panned)
     dishes, merit = find_dishes(tokens, counts, batch.places, panned)
     average = _averages(batch, averages[batch.places])
-    return _Reading(
-        counts, dishes, choose_quotes(tokens, counts, merit, batch.places, batch.stars, average)
-    )
+    quotes = choose_quotes(tokens, counts, merit, batch.places, batch.stars, average)
+    praising, complaining = tokens.kinds & PRAISE > 0, tokens.kinds & COMPLAINT > 0
+    praise = tokens.text[praising & ~tokens.negated]
+    complaints = tokens.text[np.where(tokens.negated, praising, complaining)]
+    return _Reading(counts, dishes, quotes, (batch.places[praise], batch.places[complaints]))
 
 
 def _averages(batch: TextBatch, published: Floats) -> Floats:

@@ -26,8 +26,6 @@ class TermPostings:
     postings: np.ndarray
     texts: Floats
     """For each term, the texts that hold it."""
-    unevenness: Floats
-    """For each term, how far its spread over places is from that of all text."""
 
 
 class Inverter:
@@ -62,21 +60,17 @@ class Inverter:
         return self._written // _POSTINGS_AT_ONCE + 1
 
 
-def by_term(part: Ints, amounts: Ints, least_pair: int) -> TermPostings:
+def by_term(part: Ints, least_pair: int) -> TermPostings:
     """Sort one of an inverter's parts, without the pairs in fewer than `least_pair` texts."""
     keys, order = sort_with(part[:, 0], np.arange(len(part)))
     postings = part[:, 1][order].view(POSTING)
     starts, counts = np.flatnonzero(changes(keys)), all_texts(postings)
     keys, texts = keys[starts], np.add.reduceat(counts, starts)
     sizes = np.diff(starts, append=len(postings))
-    shares = (amounts / amounts.sum()).astype(np.float32)
-    expected = np.repeat(texts, sizes) * shares[postings["place"]]
-    unevenness = np.add.reduceat(counts * np.log((counts + 1) / (expected + 1)), starts)
     kept = (texts >= least_pair) | ~is_pair(keys)
     return TermPostings(
         keys[kept],
         np.append(0, np.cumsum(sizes[kept])),
         postings.view(np.int64)[np.repeat(kept, sizes)].view(POSTING),
         texts[kept],
-        unevenness[kept],
     )

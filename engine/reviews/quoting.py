@@ -1,6 +1,8 @@
 """Choosing a sentence that is typical of a place and agrees with its rating."""
 
 import re
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -13,8 +15,10 @@ from engine.reviews.tokens import Tokens
 LIKED_FROM, DISLIKED_TO = 3.5, 2.5
 """Averages. A place between the two is quoted from a middling review."""
 _SHORTEST, _LONGEST = 25, 150
-_SHORTLIST = 4
-_UNFIT = re.compile(r"http|www|[\"()$@#*<>?_=|~\[\]\\]|[A-Z]{4}|\.\w|\d{3}|\b(?:Mr|Mrs|St|Dr)\.")
+_SHORTLIST = 8
+_UNFIT = re.compile(
+    r"http|www|[\"()$@#*<>?_=|~\[\]\\]|[A-Z]{4}|[a-z][A-Z]|\.\w|\d{3}|\b(?:Mr|Mrs|St|Dr)\."
+)
 _ENDING = re.compile(rb"'?[!?.]?")
 
 
@@ -37,7 +41,7 @@ def choose_quotes(
     sentence, text = tokens.sentence[first], tokens.text[first]
     place, words = place_of_text[text], np.diff(first, append=len(tokens.stem))
     start, end = tokens.sentence_start[sentence], tokens.sentence_end[sentence]
-    kinds, given = np.bitwise_or.reduceat(tokens.kinds, first), stars[text]
+    kinds, given = tokens.sentence_kinds[sentence], stars[text]
     fit = (end - start >= _SHORTEST) & (end - start <= _LONGEST) & (words >= 3)
     fit &= _agrees(kinds, given, averages[text]) & (kinds & kind.UNQUOTABLE == 0)
     fit &= tokens.sentence_opening[sentence] & kind.DEPENDENT == 0
@@ -62,10 +66,15 @@ def choose_quotes(
 
 
 def is_quotable(line: str, average: float | None) -> bool:
-    """Whether a line's words agree with a place's average, and are fit to show."""
-    kinds = np.bitwise_or.reduce([0, *map(kind.kinds_of, fold(line).split())], keepdims=True)
-    agrees = _agrees(kinds, np.array([np.nan]), np.array([average or np.nan]))
-    return bool(agrees[0]) and not kinds[0] & kind.UNQUOTABLE
+    """Whether a line is fit to show, and does not contradict a place's average."""
+    kinds = reduce(or_, map(kind.kinds_of, fold(line).split()), 0)
+    praises, negates = bool(kinds & kind.PRAISE), bool(kinds & kind.NEGATOR)
+    if kinds & kind.UNQUOTABLE:
+        return False
+    if average is not None and average <= DISLIKED_TO:
+        return negates or not praises
+    liked = average is not None and average >= LIKED_FROM
+    return not (liked and (kinds & kind.COMPLAINT or (praises and negates)))
 
 
 def _agrees(kinds: Ints, stars: Floats, average: Floats) -> Bools:

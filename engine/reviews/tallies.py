@@ -10,6 +10,8 @@ from engine.store.text_search import Counted, TextIndex, all_texts
 
 _LEAST_TEXTS = 2
 _LEAST_SHARE = 0.02
+_USUAL = 0.8
+"""What comes up less than this share of as often as elsewhere is not worth saying."""
 
 
 class Tallies:
@@ -32,10 +34,11 @@ class Tallies:
         self._totals: Floats = self._counts.sum(axis=0)
 
     def at(self, row: int) -> list[Counted]:
-        """What comes up at a place more often than elsewhere, weightiest first."""
+        """What comes up at a place, by how often and how much more often than elsewhere."""
         start, end = self._counts.indptr[row : row + 2]
         things, counts = self._counts.indices[start:end], self._counts.data[start:end]
-        weights = counts * np.log((counts + 1) / (self._totals[things] * self._shares[row] + 1))
+        expected = self._totals[things] * self._shares[row]
+        weights = counts * np.log((counts + 1) / (_USUAL * expected + 1))
         least = max(_LEAST_TEXTS, _LEAST_SHARE * self._texts[row])
         return [
             Counted(self._names[things[at]], int(counts[at]), float(weights[at]))

@@ -49,11 +49,13 @@ class Tokens:
     ordered: Bools
     """It follows words like "ordered the"."""
     joined: Bools
-    """Only an "and" or an "of" stands between it and the token before."""
+    """Only an "and" stands between it and the token before."""
     sentence: Ints
     sentence_start: Ints
-    """For each sentence, as are the next two."""
+    """For each sentence, as are the rest."""
     sentence_end: Ints
+    sentence_kinds: Ints
+    """The kinds of all its words."""
     sentence_opening: Ints
     """The kinds of its first word."""
 
@@ -125,6 +127,7 @@ class Tokeniser:
             sentence=np.cumsum(opens, dtype=np.int32)[at] - 1,
             sentence_start=start[openers],
             sentence_end=end[np.roll(openers, -1) - 1],
+            sentence_kinds=np.bitwise_or.reduceat(kinds, openers),
             sentence_opening=kinds[openers],
         )
 

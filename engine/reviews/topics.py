@@ -1,4 +1,4 @@
-"""Placing places near those with similar reviews: a truncated SVD of the lifts of uneven terms."""
+"""Placing places near those with similar reviews: a truncated SVD of the lifts of common terms."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from engine.core.arrays import Floats, Ints
 from engine.store.text_search import count_matrix
 
 TOPICS = 48
-TOPIC_TERMS = 6000
+TOPIC_TERMS = 4000
 _SAMPLE = 1000
 """The topics are learnt from this many places, and the rest are then projected on them."""
 _PLACES_PER_TOPIC = 4
@@ -54,10 +54,12 @@ def learn_topics(keys: Ints, postings: Callable[[int], np.ndarray], amounts: Int
     sampled = np.empty((len(sample), len(keys)), dtype=np.float32)
     for terms, found, usual in lifts():
         sampled[:, terms] = found[sample].toarray() + usual[level[sample]]
+    spread = np.sqrt(np.einsum("ij,ij->j", sampled, sampled)).clip(1e-3)
+    sampled /= spread
     sampled /= np.sqrt(np.einsum("ij,ij->i", sampled, sampled)).clip(1e-6)[:, None]
     last = (len(sample) - count, len(sample) - 1)
     directions = sampled.T @ linalg.eigh(sampled @ sampled.T, subset_by_index=last)[1][:, ::-1]
-    directions /= np.linalg.norm(directions, axis=0).clip(1e-6)
+    directions /= np.linalg.norm(directions, axis=0).clip(1e-6) * spread[:, None]
     del sampled
 
     topics = np.zeros((len(amounts), count), dtype=np.float32)

@@ -8,8 +8,8 @@ from typing import Any
 from engine.store.text_terms import CONJUNCTIONS, NEGATORS, STOP_WORDS, stem
 
 STOP, CONJUNCTION, NEGATOR, ARTICLE, JOINING, ORDERING, DEPENDENT = (1 << n for n in range(7))
-DISH, INGREDIENT, PLAIN, PRAISE, COMPLAINT, UNQUOTABLE = (1 << n for n in range(7, 13))
-FOOD = DISH | INGREDIENT
+DISH, INGREDIENT, ENDING, PLAIN, PRAISE, COMPLAINT, UNQUOTABLE = (1 << n for n in range(7, 14))
+FOOD = DISH | INGREDIENT | ENDING
 
 
 @cache
@@ -21,6 +21,11 @@ def word_lists() -> dict[str, Any]:
 def listed(name: str) -> frozenset[str]:
     """The words of one list."""
     return frozenset(word_lists()[name].split())
+
+
+def phrases(text: str) -> list[str]:
+    """The entries of a list that commas divide."""
+    return [phrase.strip() for phrase in text.split(",")]
 
 
 @cache
@@ -46,11 +51,12 @@ def _kinds() -> dict[str, int]:
         CONJUNCTION: CONJUNCTIONS,
         NEGATOR: NEGATORS,
         ARTICLE: frozenset({"the", "their"}),
-        JOINING: frozenset({"and", "n", "of"}),
+        JOINING: frozenset({"and", "n"}),
         ORDERING: listed("ordering"),
         DEPENDENT: listed("dependent"),
         DISH: _with_plurals(listed("dishes")),
         INGREDIENT: _with_plurals(listed("ingredients")),
+        ENDING: _with_plurals(listed("endings")),
         PRAISE: listed("praising"),
         COMPLAINT: listed("complaining"),
         UNQUOTABLE: listed("unquotable"),

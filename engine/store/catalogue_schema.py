@@ -12,7 +12,7 @@ INT = np.dtype("<i4")
 RATING = np.dtype([("reviewer", INT), ("place", INT), ("day", INT), ("stars", "<f4")])
 KEY = np.dtype("<i8")
 POSTING = np.dtype([("place", INT), ("liked", "<u2"), ("panned", "<u2")])
-TOPIC = np.dtype("<f2")
+HALF = np.dtype("<f2")
 PLACE_COLUMNS = Place.__struct_fields__
 
 # Ratings are packed, once by place and once by reviewer, because they are only ever read in bulk:
@@ -71,6 +71,7 @@ CREATE TABLE terms (
 CREATE TABLE text_totals (
     texts BLOB NOT NULL,           -- int32 for each place
     words BLOB NOT NULL,           -- int32 for each place: the amount of its text
+    tone BLOB NOT NULL,            -- float16 for each place: log(praising / complaining words)
     common BLOB NOT NULL,          -- int64 keys of the columns of Dataset.words
     topics BLOB NOT NULL           -- float16 (places, topics)
 );

@@ -18,11 +18,11 @@ from engine.core.places import Place
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import (
     FORMAT,
+    HALF,
     INT,
     KEY,
     PLACE_COLUMNS,
     SCHEMA,
-    TOPIC,
     pack_ratings,
 )
 from engine.store.disk import OWNER_ONLY, publish
@@ -94,10 +94,13 @@ class CatalogueWriter:
         """The postings of a term that has been written."""
         return read_postings(self._db, key)
 
-    def write_text_totals(self, texts: Ints, words: Ints, common: Ints, topics: Floats) -> None:
-        columns = (texts.astype(INT), words.astype(INT), common.astype(KEY), topics.astype(TOPIC))
+    def write_text_totals(
+        self, texts: Ints, words: Ints, tone: Floats, common: Ints, topics: Floats
+    ) -> None:
+        columns = ((texts, INT), (words, INT), (tone, HALF), (common, KEY), (topics, HALF))
         self._db.execute(
-            "INSERT INTO text_totals VALUES (?, ?, ?, ?)", [column.tobytes() for column in columns]
+            "INSERT INTO text_totals VALUES (?, ?, ?, ?, ?)",
+            [values.astype(kind).tobytes() for values, kind in columns],
         )
 
     def write_dishes(self, dishes: Iterable[tuple[int, Sequence[Counted]]]) -> None:

@@ -50,6 +50,9 @@ class FtsIndex(TextIndex):
     def topics(self) -> Floats:
         return np.empty((self._places, 0), dtype=np.float32)
 
+    def tone(self) -> Floats:
+        return np.zeros(self._places, dtype=np.float32)
+
     def dishes(self, row: int) -> None:
         return None
 

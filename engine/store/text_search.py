@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
-from engine.store.catalogue_schema import INT, KEY, POSTING, TOPIC
+from engine.store.catalogue_schema import HALF, INT, KEY, POSTING
 from engine.store.text_terms import TextTerm, phrase_terms, term_key
 
 MAX_PHRASE_WORDS = 12
@@ -57,6 +57,10 @@ class TextIndex(ABC):
         """(places, topics): orthonormal columns, in which places with like reviews are alike."""
 
     @abstractmethod
+    def tone(self) -> Floats:
+        """For each place, how far its texts praise more than they complain."""
+
+    @abstractmethod
     def dishes(self, row: int) -> list[Counted] | None:
         """What a place may be known for, weightiest first; None if the format stores no dishes."""
 
@@ -97,8 +101,11 @@ class TermIndex(TextIndex):
         return reduce(_fewest, map(self.term, terms)) if terms else NO_POSTINGS
 
     def topics(self) -> Floats:
-        stored = np.frombuffer(self._total("topics"), TOPIC)
+        stored = np.frombuffer(self._total("topics"), HALF)
         return stored.astype(np.float32).reshape(self._places, len(stored) // self._places)
+
+    def tone(self) -> Floats:
+        return np.frombuffer(self._total("tone"), HALF).astype(np.float32)
 
     def dishes(self, row: int) -> list[Counted]:
         found = self._all("SELECT json FROM dishes WHERE place = ?", int(row))

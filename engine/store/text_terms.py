@@ -68,6 +68,8 @@ def plain_word(word: str) -> str:
 
 @lru_cache(4096)
 def stem(word: str) -> str:
+    if word == "fries":  # Which would be one with "fried".
+        return word
     # A stemmer may not be shared between threads, and takes microseconds to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
