@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     overpass_api: str = "https://overpass-api.de/api/interpreter"
     google_local_url: str = "https://mcauleylab.ucsd.edu/public_datasets/gdrive/googlelocal/"
     learn_from_messages: bool = False
+    user_install: bool = False
     retrain_hour: int = Field(default=4, ge=0, le=23)
 
     @field_validator("token")

@@ -110,7 +110,8 @@ class RatingColumns:
 def times_of(remarks: Sequence[Review | Tip]) -> tuple[Ints, int]:
     """`to_seconds` for a batch from one file."""
     if remarks and isinstance(remarks[0], TimedReview):
-        return np.fromiter(map(attrgetter("milliseconds"), remarks), np.int64) // 1000, 0
+        times = np.fromiter(map(attrgetter("time"), remarks), np.float64).astype(np.int64)
+        return np.where(times < _YEAR_2200, times, times // 1000), 0
     return to_seconds([remark.date for remark in remarks])
 
 

@@ -81,7 +81,7 @@ class _Review(msgspec.Struct, gc=False):
     gmap_id: Id
     user_id: str | None = None
     rating: Annotated[float, msgspec.Meta(ge=1, le=5)] | None = None
-    time: Annotated[int, msgspec.Meta(ge=0, lt=_YEAR_2200_MS)] | None = None
+    time: Annotated[float, msgspec.Meta(ge=0, lt=_YEAR_2200_MS)] | None = None
     text: msgspec.Raw = NO_TEXT
 
 
@@ -182,7 +182,7 @@ def _price(signs: str) -> int | None:
 def _hours(days: tuple[tuple[str, str], ...]) -> Hours:
     """Unknown if any day cannot be read, as that day would otherwise pass for a closed one."""
     try:
-        week = [typed_hours(f"{day.partition(' ')[0]} {times}") for day, times in days]
-    except ValueError:
+        week = [typed_hours(f"{day.split()[0]} {times}") for day, times in days]
+    except (ValueError, IndexError):
         return ()
     return tuple(sorted({span for spans in week for span in spans}))

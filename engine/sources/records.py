@@ -41,8 +41,8 @@ class Review(msgspec.Struct, gc=False):
 class TimedReview(Review, gc=False):
     """A rating whose source gives a time in place of a date."""
 
-    milliseconds: int = 0
-    """Since 1970; 0 if unknown."""
+    time: float = 0
+    """Milliseconds since 1970, or seconds in some people's copies; 0 if unknown."""
 
 
 class Tip(msgspec.Struct, gc=False):

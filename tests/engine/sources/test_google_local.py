@@ -52,7 +52,7 @@ def test_a_business_becomes_a_place(tmp_path):
     ],
 )
 def test_hours_start_from_any_day(tmp_path, times, span):
-    luna = imported_one(tmp_path, hours=[["Tuesday", times], ["Monday", "Closed"]])
+    luna = imported_one(tmp_path, hours=[[" Tuesday (Labor Day)", times], ["Monday", "Closed"]])
     assert luna.hours == (tuple(1440 + 60 * hour for hour in span),)
 
 
@@ -99,7 +99,7 @@ def test_a_states_file_keeps_its_places_to_eat_once_each(tmp_path):
 
 def test_reviews_become_dated_ratings_and_no_reviewers_name_is_stored(tmp_path):
     rows = [
-        google_review(USER, "a", 5, text="Fine laksa"),
+        google_review(USER, "a", 5, text="Fine laksa", time=1_600_000_000.0),
         google_review(USER, "a", 5, text="Fine laksa"),
         google_review(None, "a", None),
         google_review(USER, "a-garage", 1),
