@@ -21,7 +21,7 @@ REVIEW_BUDGET = 1_000_000
 LEAST_CAP = 200
 """However many reviews there are, a place may have this many indexed."""
 _RECOUNT_EVERY = 20_000
-_BUFFER_BYTES = 12_000_000
+_BUFFER_BYTES = 6_000_000
 _TEXT = np.dtype([("key", "i4"), ("rank", "i2"), ("stars", "f4"), ("size", "i4")])
 """A kept text. Its rank is how many of its place's reviews came before it, and 0 for a tip."""
 
@@ -82,23 +82,28 @@ class Texts:
         progress: Callable[[float], None] = lambda done: None,
     ) -> int:
         """Write the index, and return how many texts count."""
+        rows, starts, sizes, stars = self._counted(row_of_key)
+        if len(rows):
+            texts = np.bincount(rows, minlength=len(catalogued))
+            batches = self._spool.read(rows, starts, sizes, stars)
+            index_texts(batches, texts, catalogued, self._writer, progress)
+        return len(rows)
+
+    def _counted(self, row_of_key: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+        """The row, start in the spool, size and stars of each text that counts, by row."""
         self._spool.flush()
         kept = np.concatenate([np.empty(0, _TEXT), *self._spool.parts])
         self._spool.parts.clear()
         rows = np.where(kept["rank"] < self._cap, row_of_key[kept["key"]], LEFT_OUT)
-        order = np.flatnonzero(rows != LEFT_OUT)
-        order = order[np.argsort(rows[order], kind="stable")]
+        order = np.argsort(rows, kind="stable").astype(np.int32)
         rows = rows[order]
+        wanted = rows != LEFT_OUT
         # A place that was merged from several listings has had a cap for each.
-        within = np.arange(len(rows)) - rows.searchsorted(rows) < 2 * MOST_TEXTS
-        order, rows = order[within], rows[within]
-        if len(rows):
-            starts = (np.cumsum(kept["size"], dtype=np.int64) - kept["size"])[order]
-            batches = self._spool.read(rows, starts, kept["size"][order], kept["stars"][order])
-            del kept, order, within
-            texts = np.bincount(rows, minlength=len(catalogued))
-            index_texts(batches, texts, catalogued, self._writer, progress)
-        return len(rows)
+        wanted[2 * MOST_TEXTS :] &= rows[2 * MOST_TEXTS :] != rows[: -2 * MOST_TEXTS]
+        order, sizes = order[wanted], kept["size"][order[wanted]]
+        starts = np.cumsum(kept["size"], dtype=np.int64)[order]
+        starts -= sizes
+        return rows[wanted], starts, sizes, kept["stars"][order]
 
 
 class _Tally:
@@ -153,7 +158,8 @@ class _Spool:
     def read(self, rows: Ints, starts: Ints, sizes: Ints, stars: Floats) -> Iterator[TextBatch]:
         """These texts, which are in the order of their rows, in batches of whole places."""
         firsts = np.flatnonzero(changes(rows))
-        cuts = firsts[changes((np.cumsum(sizes, dtype=np.int64) - sizes)[firsts] // BATCH_BYTES)]
+        of_place = np.add.reduceat(sizes, firsts, dtype=np.int64)
+        cuts = firsts[changes((np.cumsum(of_place) - of_place) // BATCH_BYTES)]
         for low, high in pairwise([*cuts.tolist(), len(rows)]):
             begins, ends = starts[low:high], starts[low:high] + sizes[low:high]
             apart = np.append(True, begins[1:] != ends[:-1])

@@ -25,13 +25,12 @@ from engine.store.text_terms import is_pair
 MOST_TEXTS = 1500
 """Of one place's reviews, and again of its tips. With `BATCH_BYTES` and the longest text, this
 keeps a batch's tokens within `counting.POSITION_BITS`."""
-BATCH_BYTES = 1_000_000
+BATCH_BYTES = 700_000
 PANNED_BELOW = 2.5
 _COMMON_WORDS = 1000
 _TEXTS_PER_PAIR = 200_000
 """For every this many texts, a pair needs one more mention to be kept, up to three."""
 _USUAL_OPINIONS = 40
-_WAITING = 2
 
 _Given = TypeVar("_Given")
 _Made = TypeVar("_Made")
@@ -74,7 +73,7 @@ def index_texts(
     least_pair = min(1 + int(texts.sum()) // _TEXTS_PER_PAIR, 3)
     common, widespread = _Best(_COMMON_WORDS), _Best(TOPIC_TERMS)
     sort = partial(by_term, least_pair=least_pair)
-    for at, terms in enumerate(_in_threads(sort, inverter.parts())):
+    for at, terms in enumerate(_pipelined(sort, inverter.parts())):
         progress(0.7 + 0.2 * at / len(inverter))
         writer.write_terms(terms.keys, terms.edges, terms.postings)
         repeated = terms.texts > 1
@@ -108,7 +107,7 @@ def _read_places(
             reached(batch.places[0])
             yield batch, tokeniser.read(batch.texts)
 
-    for reading in _in_threads(partial(_read, averages), tokenised()):
+    for reading in _pipelined(partial(_read, averages), tokenised()):
         keys, postings = reading.counts.keys, reading.counts.postings
         inverter.add(keys, postings)
         words = postings[~is_pair(keys)]
@@ -146,13 +145,13 @@ def _averages(batch: TextBatch, published: Floats) -> Floats:
     return np.where(np.isnan(published), means[place], published)
 
 
-def _in_threads(work: Callable[[_Given], _Made], given: Iterable[_Given]) -> Iterator[_Made]:
-    """Like `Executor.map`, but it takes only a little of `given` ahead of the results."""
-    with ThreadPoolExecutor(_WAITING) as pool:
+def _pipelined(work: Callable[[_Given], _Made], given: Iterable[_Given]) -> Iterator[_Made]:
+    """Like `map`, but the work is done on another core while the next item is being made."""
+    with ThreadPoolExecutor(1) as pool:
         waiting: deque[Future[_Made]] = deque()
         for each in given:
             waiting.append(pool.submit(work, each))
-            if len(waiting) > _WAITING:
+            if len(waiting) > 1:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -14,7 +14,7 @@ from engine.store.text_search import all_texts
 from engine.store.text_terms import TERM_BITS, is_pair
 
 _RANGE_BITS = 10
-_POSTINGS_AT_ONCE = 400_000
+_POSTINGS_AT_ONCE = 250_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,8 @@ class Inverter:
     def parts(self) -> Iterator[Ints]:
         """(postings, 2): all keys and their postings, in parts with ascending ranges of keys."""
         ranges = np.array(self._ranges)
-        before = (ranges - ranges[:, :1]).sum(axis=0)
+        self._ranges.clear()
+        before = ranges.sum(axis=0) - ranges[:, 0].sum()
         cuts = np.flatnonzero(changes(before[:-1] // _POSTINGS_AT_ONCE)).tolist()
         for low, high in pairwise([*cuts, 1 << _RANGE_BITS]):
             pieces = []

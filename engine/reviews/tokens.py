@@ -15,7 +15,7 @@ MAX_CHARACTERS = 5000
 MIX = np.int64(0x2545F4914F6CDD1D)
 """An odd multiplier, which spreads numbers over the high bits."""
 _MAX_WORD_BYTES = 40
-_SLOT_BITS = 20
+_SLOT_BITS = 19
 _PAUSE, _FULL_STOP = 1, 2
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(8)] + [-1], dtype=np.int64)
 _LETTERS = bytes(
