@@ -4,35 +4,31 @@ from dataclasses import replace
 
 from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.replies import Action, Listing, Reply
-from bot.views import reasons, wording
-from bot.views.listings import figures, listings, open_menu, verdicts
-from engine.recommender.crowd import Verdict
+from bot.core.replies import Action, Reply
+from bot.views import reasons, reviews, wording
+from bot.views.diary import diary_on_card
+from bot.views.listings import listings, open_menu, verdicts
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.worker import compute
-from engine.search.hours import today
+from engine.search import hours
 
 RELATED = 3
 
 
 async def card(context: Context, row: int) -> Reply:
-    def gather() -> tuple[list[Entry], str | None]:
+    def gather() -> tuple[list[Entry], list[str]]:
         related, _ = context.recommender.similar(context.profile, row, context.asker, RELATED)
-        shown = reasoned_entries(context.profile, [row]) + entries(context.profile, related)
-        return shown, context.recommender.tip(row)
+        (entry,) = reasoned_entries(context.profile, [row])
+        return [entry, *entries(context.profile, related)], _facts(context, entry)
 
-    (entry, *related), tip = await compute(gather)
+    (entry, *related), facts = await compute(gather)
     place = entry.place
-    members = (await verdicts(context, [row])).get(row)
-    main = Listing(
-        id=place.id,
-        name=place.name,
-        predicted=entry.predicted,
-        average=place.average,
-        figures=figures(context, entry, members),
-        lines=tuple(filter(None, _facts(context, entry, tip, members))),
-        link=wording.map_link(place),
-    )
+    if members := (await verdicts(context, [row])).get(row):
+        given = [f"{wording.clip(who, 24)} {wording.stars(stars)}" for who, stars in members.given]
+        facts.append(f"Members here gave {members.mean:.1f}: {wording.some(given, 5)}")
+    own, diary_buttons = await diary_on_card(context, row)
+    (main,) = await listings(context, [entry], lambda _: [*facts, *own])
+    main = replace(main, number=None, link=wording.map_link(place))
     similar = await listings(context, related, lambda _: [])
     more = (("Why?", "why"), ("More like it", "like"), ("Want to try", "want"))
     return Reply(
@@ -42,7 +38,8 @@ async def card(context: Context, row: int) -> Reply:
         footer=wording.footer(context),
         controls=(
             star_buttons(context, row),
-            tuple(context.action(label, name, reference(place)) for label, name in more),
+            tuple(context.action(label, name, reference(place)) for label, name in more)
+            + diary_buttons,
             *open_menu(context, (other.row for other in related)),
         ),
     )
@@ -64,17 +61,14 @@ def star_buttons(context: Context, row: int, marked: float | None = None) -> tup
     )
 
 
-def _facts(context: Context, entry: Entry, tip: str | None, members: Verdict | None) -> list[str]:
+def _facts(context: Context, entry: Entry) -> list[str]:
     place = entry.place
-    hours = today(place, context.now)
-    facts = [
+    opening = [hours.status(place, context.now), " · ".join(hours.week(place))]
+    return [
         ", ".join(place.cuisines[:5]),
-        wording.where(place),
-        f"Today: {hours}" if hours and not entry.closed else "",
-        f"Tip: “{wording.clip(tip, 200)}”" if tip else "",
+        " · ".join(filter(None, [wording.where(place), place.phone, place.website])),
+        *map(wording.sentence, () if entry.closed else opening),
+        reviews.known_for(context, entry.row),
+        reviews.quote(context, entry.row),
         reasons.reason(context, entry),
     ]
-    if members:
-        given = [f"{wording.clip(who, 24)} {wording.stars(stars)}" for who, stars in members.given]
-        facts.append(f"Members here gave {members.mean:.1f}: {wording.some(given, 5)}")
-    return facts

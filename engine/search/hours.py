@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -92,16 +92,57 @@ def is_open(place: Place, now: datetime) -> bool | None:
     return any(_overlaps(opens, closes, minute, minute + 1) for opens, closes in place.hours)
 
 
-def today(place: Place, now: datetime) -> str:
-    """Today's hours, such as "11 am–2 pm, 5 pm–1 am" or "closed"; empty when they are unknown."""
-    if not place.hours:
-        return ""
-    midnight = _minute_of_week(now, place.timezone) // MINUTES_PER_DAY * MINUTES_PER_DAY
+def is_open_then(place: Place, when: When, now: datetime) -> bool:
+    start = when.begins(_minute_of_week(now, place.timezone))
+    return any(
+        _overlaps(opens, closes, start, start + when.minutes) for opens, closes in place.hours
+    )
+
+
+def weekday_of(place: Place, when: When, now: datetime) -> int:
+    """The day that `when` falls on, there. The small hours belong to the day before."""
+    start = when.begins(_minute_of_week(now, place.timezone))
+    return (start - (when.start or 0)) % MINUTES_PER_WEEK // MINUTES_PER_DAY
+
+
+def hours_on(place: Place, weekday: int) -> str:
+    """Such as "11 am–2 pm, 5 pm–1 am" or "closed"."""
+    midnight = weekday * MINUTES_PER_DAY
     tomorrow = midnight + MINUTES_PER_DAY
     if any(opens <= midnight and closes >= tomorrow for opens, closes in place.hours):
         return "open 24 hours"
     spans = [span for span in place.hours if midnight <= span[0] < tomorrow]
     return ", ".join(f"{clock(opens)}–{clock(closes)}" for opens, closes in spans) or "closed"
+
+
+def week(place: Place) -> list[str]:
+    """Such as ["Mon closed", "Tue–Sun 5 pm–10 pm"]; empty when the hours are unknown."""
+    lines = []
+    for hours, run in groupby(range(7) if place.hours else (), partial(hours_on, place)):
+        first, *others = (DAYS[day][:3] for day in run)
+        days = "Daily" if len(others) == 6 else "–".join([first, *others[-1:]])
+        lines.append(f"{days} {hours}")
+    return lines
+
+
+def status(place: Place, now: datetime) -> str:
+    """Such as "open now, until 10 pm" or "shut now; opens tomorrow at 9 am"; empty if unknown."""
+    if not place.hours:
+        return ""
+    minute = _minute_of_week(now, place.timezone)
+    weeks = (-MINUTES_PER_WEEK, 0, MINUTES_PER_WEEK)
+    spans = [(opens + shift, closes + shift) for shift in weeks for opens, closes in place.hours]
+    end = minute
+    for opens, closes in spans:
+        end = closes if opens <= end < closes else end
+    if end > minute:
+        return "open now, " + (
+            f"until {clock(end)}" if end - minute < MINUTES_PER_DAY else "all day and night"
+        )
+    opening = next(opens for opens, _ in spans if opens > minute)
+    days = opening // MINUTES_PER_DAY - minute // MINUTES_PER_DAY
+    day = ("today", "tomorrow")[days] if days < 2 else DAYS[opening // MINUTES_PER_DAY % 7]
+    return f"shut now; opens {day} at {clock(opening)}"
 
 
 def clock(minute: int) -> str:

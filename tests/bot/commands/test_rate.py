@@ -14,7 +14,7 @@ async def test_a_card_shows_the_place_first_with_its_facts(ana):
     assert len(reply.places) > 1
     assert reply.recorded is None
     assert reply.places[0].link.startswith("https://")
-    for fact in ("664 Main St", "Today:", "Tip:", "$$"):
+    for fact in ("664 Main St", " now", "Mon", "Known for", "$$"):
         assert fact in words(reply)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
-from engine.search.hours import Timetable, is_open, today
+from engine.search.hours import Timetable, When, hours_on, is_open, status, week, weekday_of
 from engine.search.parsing.patterns import read_pattern
 
 MONDAY = datetime(2027, 1, 4, tzinfo=UTC)
@@ -31,13 +31,40 @@ def test_hours_are_on_the_places_own_clock():
 
 
 def test_unknown_hours_are_neither_open_nor_closed():
-    assert (is_open(place(), MONDAY), today(place(), MONDAY)) == (None, "")
+    assert (is_open(place(), MONDAY), status(place(), MONDAY), week(place())) == (None, "", [])
 
 
-def test_today():
-    assert today(place((0, 11, 14), (0, 17, 25)), MONDAY) == "11 am–2 pm, 5 pm–1 am"
-    assert today(place((1, 11, 14)), MONDAY) == "closed"
-    assert today(place((0, 0, 24)), MONDAY) == "open 24 hours"
+def test_the_week_joins_days_with_the_same_hours():
+    spans = [(day, 17, 22) for day in range(1, 6)]
+    assert week(place(*spans)) == ["Mon closed", "Tue–Sat 5 pm–10 pm", "Sun closed"]
+    assert week(place(*((day, 9, 12) for day in range(7)))) == ["Daily 9 am–noon"]
+
+
+@pytest.mark.parametrize(
+    ("spans", "hour", "said"),
+    [
+        ([(0, 11, 14), (0, 17, 25)], 12, "open now, until 2 pm"),
+        ([(0, 11, 14), (0, 17, 25)], 14, "shut now; opens today at 5 pm"),
+        ([(0, 11, 14), (1, 9, 10)], 15, "shut now; opens tomorrow at 9 am"),
+        ([(0, 11, 14)], 15, "shut now; opens Monday at 11 am"),
+        ([(6, 18, 26)], 1, "open now, until 2 am"),
+        ([(0, 18, 24), (1, 0, 3)], 19, "open now, until 3 am"),
+        ([(day, 0, 24) for day in range(7)], 5, "open now, all day and night"),
+    ],
+)
+def test_status(spans, hour, said):
+    assert status(place(*spans), MONDAY + timedelta(hours=hour)) == said
+
+
+def test_the_small_hours_belong_to_the_day_before():
+    assert weekday_of(place(), When("", 25 * 60, weekday=4), MONDAY) == 4
+    assert weekday_of(place(), When("", 9 * 60, days_ahead=1), MONDAY) == 1
+
+
+def test_one_days_hours():
+    assert hours_on(place((0, 11, 14), (0, 17, 25)), 0) == "11 am–2 pm, 5 pm–1 am"
+    assert hours_on(place((1, 11, 14)), 0) == "closed"
+    assert hours_on(place((0, 0, 24)), 0) == "open 24 hours"
 
 
 @pytest.mark.parametrize(
