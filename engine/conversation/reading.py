@@ -1,0 +1,229 @@
+"""Decides what a message means: the classifier proposes, and rules say what is possible."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from engine.conversation.candidates import Message, NameCandidate, name_candidates, resolve
+from engine.conversation.follow_ups import is_comparative
+from engine.conversation.references import Shown, has_pronoun
+from engine.conversation.tagging import classifier, has_filter, mended, tag
+from engine.conversation.verdicts import (
+    StatedScore,
+    bare_scores,
+    felt_stars,
+    is_hearsay,
+    is_own_word,
+    is_question,
+    marked_scores,
+)
+from engine.conversation.words import TypedWord, split
+from engine.search.index import Scope
+from engine.search.results import Named
+
+QUESTIONS = frozenset(
+    {"about", "would_like", "hours", "address", "price", "feature", "phone", "website"}
+    | {"order", "opinions"}
+)
+ABOUT_A_PLACE = QUESTIONS | (
+    {"why", "like", "reject", "rating", "feeling", "visit", "note", "save", "want", "closed"}
+    | {"unrate"}
+)
+_NEEDS = {
+    "rating": {"SCORE"},
+    "diet": {"DIET"},
+    "taste": {"FOOD"},
+    "like": {"like", "similar", "alternative", "alternatives", "same", "reminds", "comparable"},
+}
+_USES = {
+    "diet": {"DIET"},
+    "taste": {"FOOD"},
+    "home": {"AREA", "FILTER"},
+    "off_topic": {"FOOD", "DAY"},
+    "diary": {"DAY"},
+}
+_WISHES = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "DAY", "FILTER", "hungry", "starving"})
+_AMOUNT = re.compile(r"\d\+|\$")
+_RELATIONS = frozenset(
+    {"near", "by", "close", "next", "from", "like", "similar", "than", "not", "no", "but", "except"}
+    | {"besides", "without", "or", "and", "around", "anything", "something", "somewhere", "dont"}
+)
+"""Beside a name, these ask for other places."""
+_AS_TYPED = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "WORD"})
+
+# These are on the scale of the classifier's scores, which run from about 0 to 1.
+_LEAST = 0.22
+"""A message that fits no intent this well is a search."""
+_UNUSED_WISH = 0.3
+_UNUSED_WORD = 0.06
+_NOTHING_SHOWN = 0.15
+_NO_PRONOUN = 0.1
+_SECOND_NAME = 0.3
+_NAME_NOT_FOUND = 0.4
+_SURE_NAME = 0.6
+_MOST_LOOKUPS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    intent: str
+    """One of those in examples.toml."""
+    places: tuple[Named, ...] = ()
+    """What it is about. One with no name was pointed at, or was left unsaid."""
+    rest: tuple[TypedWord, ...] = ()
+    """The words outside the names and the score, with their slips mended."""
+    stars: float | None = None
+    """The score that it states, or that its words of feeling suggest."""
+    stated: bool = False
+    """It is the writer's own plain statement, so it may be recorded."""
+    question: bool = False
+    remark: str = ""
+    """The clauses after the name and the score, as typed."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Guess:
+    value: float
+    intent: str
+    names: tuple[NameCandidate, ...]
+    scores: Sequence[StatedScore]
+
+
+def read(scope: Scope, line: str, shown: Shown) -> Reading:
+    words = split(line)
+    texts = [word.text for word in words]
+    tokens, marked = tag(scope, texts), marked_scores(line, words)
+    narrows = has_filter(scope, texts) or is_comparative(line) or bool(_AMOUNT.search(line))
+    message = Message(line, words, _masked(tokens, marked, "SCORE"), narrows)
+    found = name_candidates(scope, message, shown)
+    options = [(), *((candidate,) for candidate in found), *_pairs(found)]
+    guesses = [g for option in options for g in _guesses(message, option, marked, shown)]
+    guesses.sort(key=lambda guess: -guess.value)
+
+    best, places = _Guess(_LEAST, "search", (), marked), tuple[Named, ...]()
+    resolved: dict[NameCandidate, Named] = {}
+    for guess in guesses:
+        if guess.value <= best.value or len(resolved) > _MOST_LOOKUPS:
+            break
+        if guess.intent == "search" and not _is_name_with_chat(message, guess.names):
+            best, places = replace(guess, names=()), ()
+            break
+        for candidate in set(guess.names).difference(resolved):
+            resolved[candidate] = resolve(scope, message, candidate, shown)
+        named = tuple(resolved[candidate] for candidate in guess.names)
+        missing = [candidate for candidate in guess.names if _is_missing(resolved[candidate])]
+        if guess.intent == "search" and (missing or named[0].ordinary):
+            guess, named, missing = replace(guess, names=()), (), []
+        possible = len(missing) < 2 and all(candidate.likely for candidate in missing)
+        if possible and (value := guess.value - _NAME_NOT_FOUND * len(missing)) > best.value:
+            best, places = replace(guess, value=value), named
+    return _reading(message, best, places, shown)
+
+
+def _is_missing(named: Named) -> bool:
+    return bool(named.name) and (not named.rows or named.grade == "loose")
+
+
+def _is_name_with_chat(message: Message, found: Sequence[NameCandidate]) -> bool:
+    """Whether a search is one name, and words around it that ask for nothing more."""
+    if len(found) != 1 or found[0].pointed:
+        return False
+    rest = [token for at, token in enumerate(message.tokens) if at not in found[0].span]
+    wishes = message.has_filter or not (_WISHES | _RELATIONS).isdisjoint(rest)
+    return bool(rest) and not wishes and ("WORD" not in rest or found[0].weight > _SURE_NAME)
+
+
+def _pairs(found: Sequence[NameCandidate]) -> Iterator[tuple[NameCandidate, ...]]:
+    for pair in combinations(found, 2):
+        first, second = sorted(pair, key=lambda candidate: candidate.first)
+        if first.last < second.first:
+            yield first, second
+
+
+def _masked(
+    tokens: Sequence[str], spans: Sequence[NameCandidate | StatedScore], token: str
+) -> list[str]:
+    masked = list(tokens)
+    for span in spans:
+        masked[span.first : span.last] = [token, *[""] * (span.last - span.first - 1)]
+    return masked
+
+
+def _guesses(
+    message: Message, option: tuple[NameCandidate, ...], marked: Sequence[StatedScore], shown: Shown
+) -> Iterator[_Guess]:
+    """The two best intents that are possible if these are the names."""
+    named = {at for candidate in option for at in candidate.span}
+    scores = [score for score in marked if score.first not in named]
+    if not scores and len(option) < 2:
+        scores = bare_scores(message.words, named, option[0].last if option else 0)
+    masked = _masked(_masked(message.tokens, scores, "SCORE"), option, "NAME")
+    tokens = [*filter(None, masked), *"?" * ("?" in message.line)]
+    pronoun = has_pronoun([word for at, word in enumerate(message.words) if at not in named])
+    weight = sum(candidate.weight for candidate in option)
+    said = [*tokens, *["FILTER"] * message.has_filter]
+    values = [
+        (score + weight - cost, intent)
+        for intent, score in classifier().scores(tokens).items()
+        if score > 0 and (cost := _cost(intent, said, len(option), pronoun, shown)) is not None
+    ]
+    for value, intent in sorted(values, reverse=True)[:2]:
+        yield _Guess(value, intent, option, scores)
+
+
+def _cost(
+    intent: str, tokens: Sequence[str], names: int, pronoun: bool, shown: Shown
+) -> float | None:
+    """What counts against an intent; None if it is impossible."""
+    if intent in _NEEDS and _NEEDS[intent].isdisjoint(tokens):
+        return None
+    if intent == "search":
+        return 0.0
+    if intent == "compare":
+        return 0.0 if names == 2 or (names and pronoun and shown.it().rows) else None
+    if intent in ABOUT_A_PLACE:
+        if names:
+            return _SECOND_NAME * (names - 1)
+        narrows = not _WISHES.isdisjoint(tokens)
+        unsaid = (_NO_PRONOUN + _UNUSED_WISH * narrows) * (not pronoun and shown.subject is None)
+        return unsaid + _NOTHING_SHOWN * (not shown.it().rows)
+    if names:
+        return None
+    unused = _WISHES.intersection(tokens) - _USES.get(intent, set())
+    unknown = 0 if intent in ("home", "off_topic") else tokens.count("WORD")
+    return _UNUSED_WISH * len(unused) + _UNUSED_WORD * unknown
+
+
+def _reading(message: Message, guess: _Guess, places: tuple[Named, ...], shown: Shown) -> Reading:
+    line, words, intent = message.line, message.words, guess.intent
+    spans: list[NameCandidate | StatedScore] = [*guess.names]
+    spans += guess.scores if intent == "rating" else ()
+    taken = {at for span in spans for at in range(span.first, span.last)}
+    rest = tuple(
+        word._replace(text=word.text if message.tokens[at] in _AS_TYPED else mended(word.text))
+        for at, word in enumerate(words)
+        if at not in taken
+    )
+    if len(places) < (2 if intent == "compare" else int(intent in ABOUT_A_PLACE)):
+        places = (shown.it(), *places)
+    clause = max((words[span.last - 1].clause for span in spans), default=0)
+    later = [word for word in words if word.clause > clause]
+    # A name may hold any word, such as "not", so the rules see only where it stood.
+    said = [word._replace(text="name") if at in taken else word for at, word in enumerate(words)]
+    reading = Reading(
+        intent,
+        places,
+        rest,
+        question=is_question(line, said),
+        stated=is_own_word(line, said, clause),
+        remark=line[later[0].start :] if later else "",
+    )
+    if intent in ("feeling", "visit") and is_hearsay(said):
+        return replace(reading, intent="about")
+    if intent != "rating":
+        return replace(reading, stars=felt_stars(rest))
+    score = guess.scores[0]
+    alone = len(guess.scores) == len(places) == 1 and score.valid
+    stated = alone and is_own_word(line, said, words[score.first].clause)
+    return replace(reading, stars=score.stars, stated=stated)
