@@ -83,10 +83,5 @@ def gives_prediction(reply: Reply, place: Place) -> bool:
 
 
 def marked_stars(reply: Reply) -> list[int]:
-    """The star buttons whose labels carry a mark that the rest do not."""
-    labels = {
-        choice.number: re.sub(r"[\d★⭐ ]|stars?", "", choice.label)
-        for choice in reply.choices
-        if choice.number <= 5 and re.search(rf"{choice.number} ?(★|⭐|star)", choice.label)
-    }
-    return [stars for stars, mark in labels.items() if mark] if "" in labels.values() else []
+    """The star buttons that are shown with a tick."""
+    return [int(stars) for stars in re.findall(r"\[([1-5])\] \1 ★ ✓", reply.text)]

@@ -31,8 +31,8 @@ class Scene:
 
     @property
     def places(self) -> list[Place]:
-        """The places of the last reply."""
-        return [self.facts.places[key] for key in self.reply.ids]
+        """The catalogue's places in the last reply."""
+        return [self.facts.places[key] for key in self.reply.ids if key in self.facts.places]
 
     def shown(self, line: str = "") -> list[Place]:
         """The places in the reply to an earlier line, counted from 1; by default the last."""

@@ -1,34 +1,106 @@
 """Choosing what a free message runs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz import fuzz
 
-from bot.commands.registry import BY_NAME
-from bot.core.arguments import Arguments, from_line
+from bot.conversation import habits, lists, questions, small_talk, statements
+from bot.conversation.calls import Call, Turn, press, say, typed
+from bot.conversation.command_words import command_of, fitting, last_resort
 from bot.core.context import Context
-from bot.core.spec import Step
+from bot.core.recents import Recent
+from bot.views import wording
+from engine.conversation.reading import read
+from engine.conversation.references import Shown, pointed_at
+from engine.core.text import fold
+from engine.recommender.worker import compute
 
-_SLIPS = [name for name in BY_NAME if len(name) >= 4]
-"""Commands long enough that two swapped letters still name them."""
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    step: Step
-    arguments: Callable[[Context], Arguments]
-    private: bool = False
-    """It builds on something that only the member has seen."""
+COMMANDS_ASKED_FOR = {
+    **{name: name for name in ("ratings", "diary", "recap", "prefs", "start", "help")},
+    **{name: name for name in ("forget", "export", "privacy", "status")},
+    "wants": "want",
+    "my_taste": "taste",
+}
+"""The intents that only ask for a command."""
+ROUTES: Mapping[str, Callable[[Turn], Awaitable[Call]]] = {
+    **habits.ROUTES,
+    **lists.ROUTES,
+    **questions.ROUTES,
+    **statements.ROUTES,
+    **small_talk.ROUTES,
+}
+_DONT = re.compile(r"\b(?:dont|do not|never) (?:\w+ )?(?:delete|erase|wipe|forget|export|undo)\b")
+_LIKE_THE_NAME = 75
 
 
 async def understand(context: Context, line: str) -> Call:
-    word, *rest = line.split(maxsplit=1)
-    slip = process.extractOne(word.lower(), _SLIPS, scorer=OSA.distance, score_cutoff=1)
-    name, text = "find", line
-    if word.lower() in BY_NAME:
-        name, text = word.lower(), "".join(rest)
-    elif slip and sorted(slip[0]) == sorted(word.lower()):
-        name, text = slip[0], "".join(rest)
-    return Call(BY_NAME[name], lambda at: from_line(BY_NAME[name], at, text))
+    recent = context.services.recents.of(context.request)
+    call = await _call(context, line, recent)
+    if recent.private and call.follows:
+        return replace(call, private=True)
+    return call
+
+
+async def _call(context: Context, line: str, recent: Recent) -> Call:
+    command = command_of(line)
+    if command and (call := await fitting(context, *command)):
+        return call
+    if call := _choice(context, line, recent):
+        return call
+
+    def turn_of() -> Turn:
+        shown = _shown(context, recent)
+        return Turn(
+            context, line, read(context.finder.scope(context.asker), line, shown), recent, shown
+        )
+
+    turn = await compute(turn_of)
+    intent = turn.reading.intent
+    if command and (call := last_resort(turn, *command)):
+        return call
+    if intent in ("forget", "export", "undo") and _DONT.search(turn.rest):
+        return say("All right, nothing changed")
+    if intent in COMMANDS_ASKED_FOR:
+        return typed(COMMANDS_ASKED_FOR[intent])
+    if intent == "search" and (call := questions.about_the_subject(turn)):
+        return call
+    call = await ROUTES[intent](turn)
+    seen = {*turn.shown.numbered.values(), turn.shown.subject}
+    if any(seen.intersection(named.rows) for named in turn.reading.places):
+        return replace(call, follows=True)
+    return call
+
+
+def _choice(context: Context, line: str, recent: Recent) -> Call | None:
+    """A message that is only a star button's number, or picks a place from the last list."""
+    text = line.strip(" .!")
+    stars = [a for a in recent.offered if text.isdecimal() and a.label == wording.stars(int(text))]
+    if len(stars) == 1:
+        return press(context, stars[0])
+    shown = recent.shown(context.view)
+    named = pointed_at(f"#{text}" if text.isdecimal() else text, replace(shown, subject=None))
+    if named is None or not named.certain:
+        return None
+    # The list's menu has its places in order, and knows what picking one is for.
+    name, page = context.view.place(named.rows[0]).name, shown.page
+    choices = recent.with_list[page.index(named.rows[0]) :] if named.rows[0] in page else ()
+    if choices and choices[0].label.startswith(name) and recent.at_list:
+        return press(context, choices[0])
+    return replace(typed("rate", f"id:{context.view.place(named.rows[0]).id}"), follows=True)
+
+
+def _shown(context: Context, recent: Recent) -> Shown:
+    """A list that was asked for by name, or has one place, is about its first place."""
+    shown = recent.shown(context.view)
+    if shown.subject is not None or not shown.page:
+        return shown
+    first, text = shown.page[0], recent.search.text if recent.search else ""
+    if fuzz.partial_ratio(fold(text), fold(context.view.place(first).name)) >= _LIKE_THE_NAME:
+        named = context.finder.name(text, context.asker)
+        if first in named.rows[: named.tied] and named.grade != "loose" and not named.ordinary:
+            rivals = () if named.certain else (*named.rows[: named.tied], *shown.page)
+            others = tuple(row for row in dict.fromkeys(rivals) if row != first)
+            return replace(shown, subject=first, rivals=others)
+    return replace(shown, subject=first) if len(shown.page) == 1 else shown

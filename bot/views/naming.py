@@ -5,6 +5,7 @@ from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
+from engine.conversation.references import pointed_at
 from engine.core.errors import ForkcastError
 from engine.recommender.worker import compute
 from engine.search.results import Named
@@ -14,6 +15,10 @@ async def look_up(context: Context, text: str, *, scored: bool = False) -> Named
     if is_reference(text):
         row = context.row(text)
         return Named(context.view.place(row).name, (row,), certain=True)
+    recent = context.services.recents.of(context.request)
+    may_point = context.request.private or not recent.private
+    if may_point and (named := pointed_at(text, recent.shown(context.view))):
+        return named
     return await compute(context.finder.name, text, context.asker, scored)
 
 
@@ -44,8 +49,10 @@ async def ask_which(
     elif all(place.chain and place.chain == places[0].chain for place in places):
         title = f"Which {places[0].name}?"
     else:
-        title = f"Which place is “{name}”?"
+        title = f"Which place is “{name}”?" if name else "Which one?"
     notes = [purpose] if purpose else []
+    if name and named.grade in ("slips", "loose"):
+        notes.append(f"If it is missing, add it with {context.spell('add')} and its name.")
     if len(places) > MENU:
         notes.append("There are more than fit the menu: add the street or town to the name.")
     shown = await entries_for(context, named.rows[:PAGE])

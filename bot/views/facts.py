@@ -1,0 +1,144 @@
+"""One line that answers a question about a place."""
+
+from bot.core.context import Context
+from bot.views import wording
+from engine.conversation.details import when_of
+from engine.core.geo import distance_km, format_distance
+from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
+from engine.search import hours
+
+_PRICES = {1: "cheap", 2: "moderate", 3: "pricey", 4: "very expensive"}
+_HAS = {
+    "good for kids": ("is good for kids", "is not good for kids"),
+    "good for groups": ("is good for groups", "is not good for groups"),
+    "delivery": ("does delivery", "does not do delivery"),
+    "takeout": ("does takeout", "does not do takeout"),
+    "reservations": ("takes reservations", "does not take reservations"),
+    "drive-through": ("has a drive-through", "has no drive-through"),
+    "dogs allowed": ("allows dogs", "does not allow dogs"),
+    "alcohol": ("serves alcohol", "does not serve alcohol"),
+    "tv": ("has a TV", "has no TV"),
+    **{
+        name: (f"is {name}", f"is not {name}")
+        for name in ("quiet", "romantic", "upscale", "casual")
+    },
+    **{diet: (f"has {diet} food", f"has no {diet} food") for diet in DIETS},
+}
+
+
+def opening(context: Context, row: int, time: str) -> str:
+    """`time` is words such as "sunday" or "tomorrow at 9"; without any, it is now."""
+    place, when = context.view.place(row), when_of(time)
+    if context.view.is_closed(row):
+        return f"{place.name} has closed for good"
+    if not place.hours:
+        return _unknown(f"{place.name}’s hours")
+    if when is None or when.start is None:
+        today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
+        return f"{place.name} is {hours.status(place, context.now)} (today: {today})"
+    day = hours.weekday_of(place, when, context.now)
+    days = (day, day + 1) if "weekend" in time else (day,)
+    times = " · ".join(f"{hours.DAYS[one]} {hours.hours_on(place, one)}" for one in days)
+    if when.minutes > MINUTES_PER_DAY // 2:
+        return f"{place.name}: {times}"
+    if hours.is_open_then(place, when, context.now):
+        return f"Yes, {place.name} is {when.label} ({times})"
+    return f"No, {place.name} is not {when.label} ({times})"
+
+
+def address(context: Context, row: int) -> str:
+    place = context.view.place(row)
+    if not wording.where(place):
+        return _unknown(f"{place.name}’s address")
+    line = f"{place.name} is {'at' if place.address else 'in'} {wording.where(place)}"
+    if (km := km_from_home(context, place)) is not None:
+        line += f", {format_distance(km, context.units)} from your home"
+    return line
+
+
+def km_from_home(context: Context, place: Place) -> float | None:
+    """None in a channel, which must not learn where they live."""
+    home = context.preferences.home if context.request.private else None
+    if home is None or home.latitude is None or place.latitude is None or place.longitude is None:
+        return None
+    return float(distance_km(place.latitude, place.longitude, home.latitude, home.longitude or 0.0))
+
+
+def contrast(context: Context, by: str, *rows: int) -> str:
+    """Which of two places is cheaper, or closer; empty if `by` is neither."""
+    places = [context.view.place(row) for row in rows]
+    if by == "price":
+        if not all(place.price for place in places):
+            return _unknown("prices for both")
+        low, high = sorted(places, key=lambda place: place.price or 0)
+        signs = ["$" * (place.price or 0) for place in (low, high)]
+        if low.price == high.price:
+            return f"They cost about the same: {signs[0]}"
+        return f"{low.name} is cheaper: {signs[0]} against {signs[1]}"
+    if by == "distance":
+        known = sorted((km, p.name) for p in places if (km := km_from_home(context, p)) is not None)
+        if len(known) < len(places):
+            return (
+                f"Only in private, and with a {context.spell('home')}, can I tell which is closer"
+            )
+        near, far = (format_distance(km, context.units) for km, _ in known)
+        return f"{known[0][1]} is closer: {near} against {far}"
+    return ""
+
+
+def price(place: Place) -> str:
+    if not place.price:
+        return _unknown(f"{place.name}’s prices")
+    return f"{place.name} is {'$' * place.price}: {_PRICES[place.price]}"
+
+
+def phone(place: Place) -> str:
+    return (
+        f"{place.name}: {place.phone}" if place.phone else _unknown(f"{place.name}’s phone number")
+    )
+
+
+def website(place: Place) -> str:
+    if place.website:
+        return f"{place.name}: {place.website}"
+    return _unknown(f"{place.name}’s website or menu")
+
+
+def offering(context: Context, row: int, thing: str) -> str:
+    """`thing` is one of FEATURES, or other words such as a dish."""
+    name = context.view.place(row).name
+    if thing not in FEATURES:
+        return _mentioned(context, row, thing)
+    has, lacks = _HAS.get(thing, (f"has {thing}", f"has no {thing}"))
+    support = context.finder.feature(row, thing, context.asker)
+    if thing == "quiet" and support.verdict in ("yes", "no"):  # They may have asked if it is loud.
+        return f"{name} {has if support.verdict == 'yes' else lacks}"
+    match support.verdict:
+        case "yes":
+            return f"Yes, {name} {has}"
+        case "no":
+            return f"No, {name} {lacks}"
+        case "likely":
+            return f"Not known for sure, but it is likely that {name} {has}: {support.evidence}"
+    return f"Not known: my data does not say whether {name} {has}"
+
+
+def _mentioned(context: Context, row: int, thing: str) -> str:
+    place = context.view.place(row)
+    if thing in ("chain", "franchise"):
+        return (
+            f"Yes, {place.name} is a chain" if place.chain else f"No, {place.name} is not a chain"
+        )
+    category = context.finder.category(thing)
+    rows, counts = context.recommender.reader.mentions(thing)
+    if times := dict(zip(rows.tolist(), counts.tolist(), strict=True)).get(row):
+        cited = wording.count(times, "review or tip", "reviews and tips")
+        lead = "Very likely" if category and times > 2 else "Not known for sure"
+        return f"{lead}: “{thing}” comes up in {cited} of {place.name}"
+    if category in place.categories:
+        return f"Very likely: {place.name} is listed under {category}"
+    return f"Not known: my data says nothing of “{wording.clip(thing, 40)}” at {place.name}"
+
+
+def _unknown(what: str) -> str:
+    return f"Not known: my data does not have {what}"
