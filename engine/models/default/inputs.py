@@ -11,6 +11,7 @@ from engine.core.dataset import Dataset, Ratings, rating_matrix
 from engine.core.matrices import leading_directions
 from engine.core.places import FEATURES
 from engine.models.average import TYPICAL_STARS
+from engine.models.default.guess import guess
 from engine.models.default.published import UnseenReviews, unseen_reviews
 from engine.models.scales import Scales
 
@@ -32,6 +33,8 @@ class TrainingInputs:
     """(places, measures), standardised. The first EMBEDDING say who visits it."""
     labels: sparse.csr_array
     """(places, labels): 1 for each category, attribute and price that a place has."""
+    guess: Floats
+    """(places,): the quality that is usual elsewhere for its kind of place."""
     chain: Ints
     friends: sparse.csr_array
     """(reviewers, reviewers): the weight of each friendship, held in one direction only."""
@@ -61,6 +64,7 @@ def training_inputs(data: Dataset, ratings: Ratings, seed: int) -> TrainingInput
         unseen,
         _measures(catalogue, visits, unseen.count, scales, seed),
         sparse.hstack([catalogue.membership, attributes(catalogue)], format="csr"),
+        guess(catalogue),
         catalogue.chain,
         friend_matrix(data.friends, np.ones(len(data.friends)), reviewers),
     )

@@ -27,7 +27,7 @@ class PlacePrior:
         intercept = np.full((len(inputs.chain), 1), 10, dtype=np.float32)
         self._dense = np.hstack([intercept, inputs.measures * MEASURE_SCALE]).astype(np.float64)
         self._labels = inputs.labels[:, np.flatnonzero(inputs.labels.sum(axis=0) > 1)]
-        self._chain = inputs.chain + 1
+        self._chain, self._guess = inputs.chain + 1, inputs.guess
         self._factor_system = self._factorise(np.ones(len(intercept)), FACTOR_PENALTY)
 
     def factors(self, factors: Floats) -> Floats:
@@ -39,11 +39,13 @@ class PlacePrior:
 
         `observed` has the error variance 1 / `precision`, and true quality varies about its prior
         with `variance`. A chain's effect on a branch comes from the other branches only.
+        The regression corrects the shipped guess, which is all that remains with no ratings.
         """
         in_chain = self._chain > 0
         weight = precision / (1 + precision * (variance + in_chain * CHAIN_VARIANCE / 2))
         system = self._factorise(weight, QUALITY_PENALTY)
-        expected = self._fitted(system, (weight * observed)[:, None])[:, 0]
+        unexplained = weight * (observed - self._guess)
+        expected = self._guess + self._fitted(system, unexplained[:, None])[:, 0]
 
         def of_other_branches(values: Floats) -> Floats:
             return sum_by(self._chain, values, 1)[self._chain] - values
