@@ -56,6 +56,8 @@ def _label(context: Context, part: Part, row: int) -> str:
     match part.kind:
         case "server":
             others = context.view.crowd.raters([row]) - {context.member.id}
+            if not others:
+                return "how members here rate in general"
             return f"what {wording.count(len(others), 'member')} here gave it"
         case "generosity":
             return f"you rate {'more' if part.stars >= 0 else 'less'} generously than most"

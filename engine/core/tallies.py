@@ -18,6 +18,8 @@ class Shifts:
     rows: Ints
     """Sorted and distinct."""
     stars: Floats
+    level: float = 0.0
+    """What is also added to every place that has neither an average nor a review."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -32,21 +34,31 @@ class Shifts:
         )
 
 
+LEVEL_PRECISION = 25
+"""1 / the variance of a server's level, before any of its ratings."""
 NO_SHIFTS = Shifts(_NO_ROWS, _NO_VALUES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Evidence:
-    """What members' ratings say of places. Parallel arrays, one entry a rating."""
+    """What members' ratings say of places. The first five arrays have one entry a rating."""
 
     person: Ints
     place: Ints
     surprise: Floats
-    """The stars, less the crowd's prediction and the member's generosity."""
+    """The stars, less the crowd's prediction, the members' level and the member's generosity."""
     weight: Floats
     """1 / the variance of `surprise`."""
     known: Floats
     """1 / the variance of the place's quality before these ratings."""
+    levels: Floats
+    """(people,): how far above the guess each rates the places that have only a guess."""
+    level_weights: Floats
+
+
+def shared_level(levels: Floats, weights: Floats) -> float:
+    """How far above the guess these people rate, as a damped mean."""
+    return float(levels @ weights / (LEVEL_PRECISION + weights.sum()))
 
 
 class ServerCrowd:
@@ -62,7 +74,8 @@ class ServerCrowd:
         rows, first, self._slot = np.unique(self._place, return_index=True, return_inverse=True)
         self._total = sum_by(self._slot, self._weighted, len(rows))
         self._precision = evidence.known[order[first]] + sum_by(self._slot, self._weight, len(rows))
-        self._everyone = Shifts(rows, self._total / self._precision)
+        self._levels = evidence.levels, evidence.level_weights
+        self._everyone = Shifts(rows, self._total / self._precision, shared_level(*self._levels))
 
     def __len__(self) -> int:
         """The number of ratings."""
@@ -72,11 +85,13 @@ class ServerCrowd:
         """What the server adds for one member. Their own ratings reach them by their own fit."""
         if member not in self.members:
             return self._everyone
-        (own,) = (self._person == self.members.index(member)).nonzero()
+        person = self.members.index(member)
+        (own,) = (self._person == person).nonzero()
         slot, stars = self._slot[own], self._everyone.stars.copy()
         others = self._total[slot] - self._weighted[own]
         stars[slot] = others / (self._precision[slot] - self._weight[own])
-        return Shifts(self._everyone.rows, stars)
+        level = shared_level(*(np.delete(column, person) for column in self._levels))
+        return Shifts(self._everyone.rows, stars, level)
 
     def raters(self, rows: Sequence[int]) -> set[str]:
         """The members who rated any of these places."""
@@ -86,4 +101,4 @@ class ServerCrowd:
         return {self.members[person] for person in self._person[found].tolist()}
 
 
-NO_CROWD = ServerCrowd((), Evidence(_NO_ROWS, _NO_ROWS, _NO_VALUES, _NO_VALUES, _NO_VALUES))
+NO_CROWD = ServerCrowd((), Evidence(_NO_ROWS, _NO_ROWS, *[_NO_VALUES] * 5))

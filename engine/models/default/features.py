@@ -80,10 +80,14 @@ class PlaceFeatures:
     def merit(self, places: Ints) -> Floats:
         """What the crowd and the server make of these places, on the common scale."""
         crowd = self.crowd.take(places)
-        return crowd + self.shifts.take(places) if self.shifts else crowd
+        return crowd + self.server(places) if self.shifts else crowd
+
+    def server(self, places: Ints) -> Floats:
+        """The server's part of that."""
+        return self.shifts.take(places) + self.shifts.level * self.guessed.take(places, mode="clip")
 
     def baseline(self, places: Ints) -> Floats:
-        """The same, each on the scale of its own average."""
+        """`merit`, each on the scale of its own average."""
         merit = self.merit(places)
         return merit if self.offset is None else merit + self.offset.take(places, mode="clip")
 

@@ -16,6 +16,7 @@ from engine.core.tallies import Evidence
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
 from engine.models.default.chances import INPUTS, fit_head, regression_inputs, star_chances
+from engine.models.default.evidence import member_evidence, quality_precision
 from engine.models.default.features import PlaceFeatures
 from engine.models.default.inputs import TrainingInputs, training_inputs
 from engine.models.default.layout import (
@@ -35,13 +36,6 @@ BATCH = 4096
 """How many reviewers are fitted at once."""
 HEAD_REVIEWERS = 8000
 HEAD_MEMBERS = 1500
-MEMBER_WEIGHT = 40
-"""A member's ratings together count for at most this many in what is learned about places."""
-MEMBER_REVIEWS = 4
-"""One member's rating counts for at most this many of a place's reviews."""
-GENEROSITY_DAMPING = 5
-ADDED_VARIANCE = 0.2
-"""Of an added place's quality."""
 
 
 class Default:
@@ -74,8 +68,7 @@ class Default:
         self._features = PlaceFeatures.build(
             catalogue, crowd, terms @ self._scale, stars, offset, reviews == 0
         )
-        known = np.maximum(1 / places["quality_variance"], reviews / MEMBER_REVIEWS)
-        self._known = np.append(known, 1 / ADDED_VARIANCE)
+        self._known = quality_precision(np.asarray(places["quality_variance"], float), reviews)
         self._head = matrix_of(tables["chance_head"], STAR_COLUMNS)
         self._with_added = AddedCache[PlaceFeatures]()
 
@@ -165,12 +158,8 @@ class Default:
         return np.asarray(self._tables["places"]["unseen_reviews"], dtype=np.float64)
 
     def evidence(self, people: People, added: Catalogue = NONE_ADDED) -> Evidence:
-        """What members' ratings say of each place's quality, after each one's own generosity."""
-        surprise = people.stars - self.features(added).baseline(people.place)
-        surprise -= (people.total(surprise) / (people.counts + GENEROSITY_DAMPING))[people.person]
-        weight = np.minimum(1, MEMBER_WEIGHT / people.counts[people.person]) / self._usual.noise
-        known = self._known.take(people.place, mode="clip")
-        return Evidence(people.person, people.place, surprise, weight, known)
+        """What members' ratings say of each place's quality."""
+        return member_evidence(people, self.features(added), self._known, self._usual.noise)
 
     def with_members(self, members: Sequence[History]) -> Self:
         """The model with each place's quality moved by members' ratings, and nothing else of them.

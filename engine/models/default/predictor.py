@@ -63,7 +63,7 @@ class DefaultPredictor:
         slot, held = posterior.find(feature)
         x = np.zeros((count, len(posterior.slots)))
         x[place[held], slot[held]] = value[held]
-        baseline, server = features.baseline(places), features.shifts.take(places)
+        baseline, server = features.baseline(places), features.server(places)
         unclipped = baseline + x @ posterior.weights
         predicted = unclipped.clip(1, 5)
 
