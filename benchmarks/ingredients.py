@@ -13,6 +13,7 @@ import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -140,7 +141,15 @@ def topics(words: sparse.csr_array) -> Floats:
 
 
 def training_words(folder: Path, categories: Sequence[str], split: Split) -> sparse.csr_array:
-    """The words of a copy of Yelp's gzipped files, without withheld pairs' reviews and tips."""
+    with copy_without_withheld(folder, split) as copy:
+        data = engine.load(copy, categories=categories)
+    assert data.words is not None
+    return data.words[[data.catalogue.row_of[place.id] for place in split.train.catalogue.places]]
+
+
+@contextmanager
+def copy_without_withheld(folder: Path, split: Split) -> Iterator[Path]:
+    """A copy of Yelp's gzipped files, without withheld pairs' reviews and tips."""
     withheld = ids(split.train, split.test)
     with tempfile.TemporaryDirectory() as copy:
         for path in folder.glob("*.json.gz"):
@@ -149,9 +158,7 @@ def training_words(folder: Path, categories: Sequence[str], split: Split) -> spa
                     record = json.loads(line)
                     if (record.get("user_id"), record.get("business_id")) not in withheld:
                         kept.write(line)
-        data = engine.load(copy, categories=categories)
-    assert data.words is not None
-    return data.words[[data.catalogue.row_of[place.id] for place in split.train.catalogue.places]]
+        yield Path(copy)
 
 
 def ids(data: Dataset, ratings: Ratings) -> set[tuple[str, str]]:

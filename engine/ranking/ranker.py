@@ -20,6 +20,7 @@ from engine.ranking.similar import similar_places
 from engine.ranking.top import padded, page_order, top_n, whole_pages
 
 ADDED_POSITIONS = 20_000
+MOST_SIMILAR = 200
 CELLS = 500_000
 """How many scores `top` works on at once."""
 
@@ -76,13 +77,22 @@ class Ranker:
                 lists.append(padded(best[page_order(predicted[best, person])][:count], count))
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
-    def similar(self, row: int, added: Catalogue = NONE_ADDED) -> Ints:
+    def similar(
+        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+    ) -> Ints:
         """The places most like one, best first."""
+        rows, scores = self.similarities(row, added, topics)
+        return rows[top_n(scores, MOST_SIMILAR)]
+
+    def similarities(
+        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+    ) -> tuple[Ints, Floats]:
+        """The places that have something in common with one, and a score for each."""
         places, prices = (
             self.model.features(added),
             Stacked(self.model.catalogue.price, added.price),
         )
-        return similar_places(self.stats, places, self._zones(added), prices, row)
+        return similar_places(self.stats, places, self._zones(added), prices, row, topics)
 
     def _zones(self, added: Catalogue) -> Stacked[Ints]:
         return Stacked(self.stats.zone, self._added_zones.get(added, self._nearest_zones))

@@ -1,24 +1,30 @@
-"""Places like this one: the same kind of food first, then the same visitors, then close by."""
+"""Places like this one: the same food and like reviews first, then the same visitors, then near."""
 
 from functools import reduce
 
 import numpy as np
 
-from engine.core.arrays import Ints
+from engine.core.arrays import Floats, Ints
+from engine.core.catalogue import Catalogue
 from engine.core.matrices import Stacked, sum_by, sum_rows
 from engine.ranking.interface import PlaceColumns
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import EASE_SCALE
-from engine.ranking.top import top_n
 from engine.ranking.weights import SIMILARITY_WEIGHTS
-
-LIMIT = 200
 
 
 def similar_places(
-    stats: PlaceStats, places: PlaceColumns, zones: Stacked[Ints], prices: Stacked[Ints], row: int
-) -> Ints:
-    """Up to LIMIT other rows of the same region, best first."""
+    stats: PlaceStats,
+    places: PlaceColumns,
+    zones: Stacked[Ints],
+    prices: Stacked[Ints],
+    row: int,
+    topics: Floats | None,
+) -> tuple[Ints, Floats]:
+    """Other rows of the same region, and how like `row` each is.
+
+    `topics` is (places + 1, topics): what each one's reviews are about, of length 1 or 0.
+    """
     own = np.array([row])
     zone, own_listed = zones.take(own), stats.listed(own)
     in_region = stats.region == stats.region[zone]
@@ -28,14 +34,17 @@ def similar_places(
     own_cuisines = sum_by(*places.cuisines.entries(own)[1:], len(stats.cuisine_share))
     cuisine = places.cuisines.multiply(rows, own_cuisines.astype(np.float32))
     shared = sum_rows(stats.ease, own_listed).take(stats.listed(rows))
-    related = (cuisine > 0) | (shared > 0)
+    named = np.isin(rows, _listed_as_similar(stats.catalogue, row))
+    related = (cuisine > 0) | (shared > 0) | named
     if related.any():
         rows, cuisine, shared = rows[related], cuisine[related], shared[related]
+        named = named[related]
 
     listed, price, own_price = stats.listed(rows), prices.take(rows), prices.take(own)
     direction = stats.embeddings.directions(np.array([0]), own_listed, 1)
     signals = {
         "cuisine": cuisine,
+        "related": named,
         "embedding": stats.embeddings.similarity(direction, listed)[:, 0],
         "shared_visitors": np.log1p(EASE_SCALE * shared),
         "nearness": np.log(sum_rows(stats.zone_links, zone) + 0.1).take(zones.take(rows)),
@@ -43,5 +52,12 @@ def similar_places(
         "crowd": places.crowd.take(rows),
         "popularity": stats.popularity[listed],
     }
+    if topics is not None:
+        signals["topics"] = topics.take(listed, axis=0) @ topics[own_listed[0]]
     scores = reduce(np.add, (SIMILARITY_WEIGHTS[name] * value for name, value in signals.items()))
-    return np.asarray(rows[top_n(scores, LIMIT)])
+    return rows, scores
+
+
+def _listed_as_similar(catalogue: Catalogue, row: int) -> list[int]:
+    ids = catalogue.places[row].related if row < len(catalogue) else ()
+    return [catalogue.row_of[key] for key in ids if key in catalogue.row_of]

@@ -73,9 +73,11 @@ class Trained:
         about = self._other.predict(reviewers, places) if self._other else None
         return self._model.chances(reviewers, places, about)
 
-    def similar(self, row: int, added: Catalogue = NONE_ADDED) -> Ints:
+    def similar(
+        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+    ) -> Ints:
         """The places most like one, best first."""
-        return self._ranker.similar(row, added)
+        return self._ranker.similar(row, added, topics)
 
     def evidence(self, people: People, added: Catalogue) -> Evidence:
         """What members' ratings say of each place's quality."""

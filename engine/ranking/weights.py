@@ -54,8 +54,6 @@ GUESS_SHARE = 0.02
 NEARNESS_WEIGHT = 1.2
 """Per doubling of distance."""
 UNKNOWN_DISTANCE_KM = 5.0
-MENTION_WEIGHT = 0.5
-"""Per doubling of the mentions of a dish."""
 THRIFT_PER_PRICE_STEP = 1.0
 """What one more $ costs a place in the order, for each level of thrift."""
 USUAL_PRICE = 2
@@ -88,6 +86,8 @@ PASSED_ZONE_WEIGHT = 0.05
 # The places that `!like` lists.
 SIMILARITY_WEIGHTS = {
     "cuisine": 3.0,
+    "topics": 3.0,
+    "related": 2.0,  # The source lists it as similar.
     "embedding": 1.0,
     "shared_visitors": 0.5,
     "nearness": 0.2,

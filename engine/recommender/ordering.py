@@ -47,21 +47,15 @@ class Page:
     more: bool
 
 
-def page_of(
-    found: Found,
-    profile: Profile,
-    start: int,
-    count: int,
-    varied: bool = False,
-    rated_last: bool = False,
-) -> Page:
+def page_of(found: Found, profile: Profile, start: int, count: int, varied: bool = False) -> Page:
     """Entries `start` to `start + count` of the list that this member should see.
 
     With `varied`, for a search that names no food, each page spans cuisines.
     """
     if not len(found.rows):
         return Page([], more=False)
-    listed = _in_order(found, profile, varied := (varied or rated_last) and _by_taste(found))
+    varied = varied and _by_taste(found)
+    listed = _in_order(found, profile, varied)
     end = whole_pages(start + count)
     picked = (
         _spanning_cuisines(found, profile, listed, end) if varied else list(islice(listed, end + 1))
@@ -100,8 +94,6 @@ def situation(found: Found) -> Floats | float:
     if found.distance_km is not None:
         distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
         bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
-    if found.mentions is not None:
-        bonus = bonus + weights.MENTION_WEIGHT * np.log2(1 + found.mentions)
     return bonus
 
 
@@ -121,8 +113,7 @@ def best_unrated(
 
 def _by_taste(found: Found) -> bool:
     """Whether nothing that the search asked for decides the order, as with a cuisine."""
-    worded = found.relevance is not None or found.mentions is not None or len(found.named)
-    return found.order == "best" and not worded
+    return found.order == "best" and found.relevance is None and not len(found.named)
 
 
 def _in_order(found: Found, profile: Profile, varied: bool) -> Iterator[int]:
@@ -198,13 +189,12 @@ def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterato
 
 
 def _part(found: Found, indices: Ints) -> Found:
-    km, mentions = found.distance_km, found.mentions
+    km = found.distance_km
     return replace(
         found,
         rows=found.rows[indices],
         tier=found.tier[indices],
         distance_km=None if km is None else km[indices],
-        mentions=None if mentions is None else mentions[indices],
     )
 
 
@@ -293,14 +283,10 @@ def _lift_metro_leaders(cost: Floats, metro: Ints, large: Bools) -> None:
 
 
 def _as_found(found: Found, picked: Sequence[int], shown: Sequence[Entry]) -> list[Entry]:
-    """`shown` with the distances and mentions that the search found at the indices `picked`."""
-    if found.distance_km is None and found.mentions is None:
+    """`shown` with the distances that the search found at the indices `picked`."""
+    if found.distance_km is None:
         return list(shown)
     return [
-        replace(
-            entry,
-            distance_km=known_distance(found, index),
-            mentions=0 if found.mentions is None else int(found.mentions[index]),
-        )
+        replace(entry, distance_km=known_distance(found, index))
         for index, entry in zip(picked, shown, strict=True)
     ]

@@ -111,15 +111,16 @@ class Recommender:
     ) -> tuple[list[int], tuple[str, ...]]:
         """Open places like this one, one a chain, and the preferences that narrowed them.
 
-        Its own chain, and places that the member disliked, are left out.
+        Its own chain, and places that the member disliked, are left out. Those that they have
+        rated come last.
         """
         view = profile.view
-        candidates = self.trained.similar(row, view.added)
+        candidates = self.trained.similar(row, view.added, self._topics)
         applied: tuple[str, ...] = ()
-        standing = Standing(asker.standing.diets, asker.standing.budget)
+        standing = replace(asker.standing, within_km=None)
         if standing != Standing():
             passing = self.finder.find(
-                Search(), replace(asker, home=None, area=None, standing=standing)
+                Search(), replace(asker, home=None, area=None, standing=standing), loosen=False
             )
             candidates = candidates[np.isin(candidates, passing.rows)]
             applied = passing.standing_applied
@@ -132,7 +133,7 @@ class Recommender:
             if not (other in left_out or view.is_closed(other) or (chain and chain in chains)):
                 chains.add(chain)
                 rows.append(other)
-        return rows, applied
+        return sorted(rows, key=profile.ratings.__contains__), applied
 
     def similar_reviewers(self, profile: Profile, row: int) -> SimilarReviewers | None:
         """What reviewers with this member's taste in the place's cuisine gave it."""
@@ -158,6 +159,11 @@ class Recommender:
         """The share of its source's places with a lower average; None if it has no average."""
         rated = row < len(self.catalogue) and self.catalogue.places[row].average is not None
         return float(self._average_ranks[row]) if rated else None
+
+    @cached_property
+    def _topics(self) -> Floats:
+        topics = np.pad(self.reader.text.topics(), ((0, 1), (0, 0)))
+        return np.asarray(topics / (np.linalg.norm(topics, axis=1, keepdims=True) + 1e-9))
 
     @cached_property
     def _average_ranks(self) -> Floats:

@@ -91,7 +91,6 @@ class Found:
     """For each row, how well it matches. A lower tier is listed first, whatever the prediction."""
     distance_km: Floats | None = None
     """For each row, when the query has a centre."""
-    mentions: Ints | None = None
     categories: tuple[str, ...] = ()
     """The categories that make a place match."""
     relevance: Floats | None = None

@@ -32,18 +32,18 @@ def ranks(scorer, rows=ROWS):
     return np.argsort(np.argsort(-scorer.rank_score(rows), kind="stable"))
 
 
-def assert_thai_rises_and_burgers_fall(ranker):
+def assert_one_rises_and_the_other_falls(ranker, *cuisines):
     catalogue = ranker.model.catalogue
     rows = np.arange(len(catalogue))
-    thai, burgers = serving(catalogue, "Thai"), serving(catalogue, "Burgers")
+    loved, hated = (serving(catalogue, cuisine) for cuisine in cuisines)
     stranger = Scorer(ranker, History())
-    member = Scorer(ranker, rated(dict.fromkeys(thai[:3], 5) | dict.fromkeys(burgers[:3], 1)))
+    member = Scorer(ranker, rated(dict.fromkeys(loved[:3], 5) | dict.fromkeys(hated[:3], 1)))
     risen = (ranks(stranger, rows) - ranks(member, rows)) / len(rows)
-    assert risen[thai[3:]].mean() > 0.1
-    assert risen[burgers[3:]].mean() < -0.05
+    assert risen[loved[3:]].mean() > 0.1
+    assert risen[hated[3:]].mean() < -0.05
     moved = member.predict(rows) - stranger.predict(rows)
-    assert moved[thai[3:]].mean() > 0.1
-    assert moved[burgers[3:]].mean() < -0.1
+    assert moved[loved[3:]].mean() > 0.1
+    assert moved[hated[3:]].mean() < -0.1
 
 
 def test_it_finds_withheld_favourites_better_than_popularity_does():
@@ -77,13 +77,13 @@ def test_a_places_score_does_not_depend_on_the_others_asked_for(ranker):
 
 
 @pytest.mark.parametrize("data", [TOWN, averages_only(TOWN), unrated(TOWN)])
-def test_loving_thai_and_disliking_burgers_moves_the_order(data):
-    assert_thai_rises_and_burgers_fall(fit(data))
+def test_loving_one_cuisine_and_disliking_another_moves_the_order(data):
+    assert_one_rises_and_the_other_falls(fit(data), "Burgers", "Thai")
 
 
 @pytest.mark.parametrize("name", ["phoenix-2013", "cleveland-2019"])
 def test_so_it_does_on_real_data(real_data, name):
-    assert_thai_rises_and_burgers_fall(fit(engine.load(real_data / name)))
+    assert_one_rises_and_the_other_falls(fit(engine.load(real_data / name)), "Thai", "Burgers")
 
 
 def test_stated_likes_and_dislikes_move_the_order(ranker):
@@ -125,6 +125,19 @@ def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
     similar = ranker.similar(0)
     assert 0 not in similar
     assert set(similar[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(EAST)
+
+
+def test_places_with_like_reviews_or_that_the_source_relates_are_similar():
+    plain = fit(unrated(TOWN)).similar(0)
+    last, other_food = plain[-1], 1
+    assert other_food not in plain
+    topics = np.zeros((121, 2))
+    topics[[0, last], 0] = 1
+    assert fit(unrated(TOWN)).similar(0, topics=topics)[0] == last
+    related = (f"place-{last}", f"place-{other_food}", "gone")
+    seeded = fit(changed(unrated(TOWN), lambda row: {"related": related * (row == 0)})).similar(0)
+    assert seeded[0] == last
+    assert other_food in seeded
 
 
 def test_an_added_place_has_an_order_and_similar_places():

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -5,10 +6,12 @@ import pytest
 
 from engine.core.dataset import History
 from engine.ranking import Scorer
-from engine.recommender import ordering
+from engine.recommender import Recommender, ordering
 from engine.recommender.ordering import best_unrated, branches_of, page_of
+from engine.training.rebuild import import_data
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import PLACES, found, member, rows_where, serving
+from tests.talking import write_places
 
 recommender = diners.recommender
 EVERY = range(PLACES)
@@ -91,16 +94,22 @@ def test_the_nearer_of_two_like_places_wins_and_an_unknown_distance_is_middling(
     assert [shown[row] for row in close_pair] == [None if np.isnan(d) else d for d in km]
 
 
-def test_of_two_like_places_the_one_known_for_the_dish_comes_first(fan, close_pair):
-    page = page_of(found(close_pair, mentions=np.array([1, 40])), fan, 0, 5)
-    assert [(e.row, e.mentions) for e in page.entries] == [(close_pair[1], 40), (close_pair[0], 1)]
-
-
 def test_relevance_and_the_prediction_alone_order_a_wish(fan, thai):
     rows = np.array(thai[2:])
     relevance = np.random.default_rng(0).random(len(rows))
     expected = rows[np.argsort(-fan.scorer.predict(rows) - relevance)]
     assert listed(found(rows, relevance=relevance), fan) == expected.tolist()
+
+
+def test_where_nothing_is_rated_a_newcomers_order_follows_relevance_and_not_the_guess(tmp_path):
+    kinds = "Fast Food", "Food Trucks"
+    places = [(f"p{n}", f"Stop {n}", {"categories": kinds[n % 2]}) for n in range(8)]
+    outcome = import_data(tmp_path / "data", [write_places(tmp_path / "business.json", *places)])
+    with closing(Recommender(outcome.generation)) as town:
+        stranger, rows = member(town), np.arange(8)
+        assert listed(found(rows, relevance=-0.02 * rows), stranger) == rows.tolist()
+        best = listed(found(rows, relevance=np.zeros(8)), stranger, 4)
+        assert all("Food Trucks" in town.catalogue.places[row].categories for row in best)
 
 
 def test_a_better_match_comes_first_whatever_its_score(fan, thai):
@@ -200,7 +209,7 @@ def shortlisting(monkeypatch):
         {"metros": ("Eastville", "Westville")},
         {"order": "price"},
         {"tier": (np.arange(PLACES) % 200 > 0) * 1},
-        {"distance_km": np.arange(PLACES) % 50.0, "mentions": np.arange(PLACES) % 9},
+        {"distance_km": np.arange(PLACES) % 50.0},
     ],
     ids=["plain", "metros", "price", "tiers", "near"],
 )
