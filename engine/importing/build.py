@@ -62,7 +62,7 @@ def build_catalogue(
         job = _Import(writer, selection, town, tables, target.parent, stack)
         job.read_all(files, progress)
         _check_columns(tables, job.summary)
-        places = job.write(progress, source)
+        places, row_of_key = job.write(progress, source)
         writer.write_info(
             CatalogueInfo(
                 paths=tuple(path.resolve() for path in paths),
@@ -79,11 +79,16 @@ def build_catalogue(
                 town=town,
             )
         )
-    summary, large = job.summary, len(job.listings) >= _WHOLE_RELEASE
-    del job, places
+        summary, texts, large = job.summary, job.texts, len(job.listings) >= _WHOLE_RELEASE
+        del job
+        if large:
+            load_town_table.cache_clear()
+            gc.collect()  # On a small server, indexing needs this memory back.
+        summary.texts = texts.finish(row_of_key, places, partial(progress, "Indexing texts"))
+        summary.text_cap = texts.cap
+    del texts, places
     if large:
-        load_town_table.cache_clear()
-        gc.collect()  # Training comes next, and on a small server it needs this memory back.
+        gc.collect()  # So does training.
     progress("Writing the catalogue", 1.0)
     return summary
 
@@ -133,7 +138,7 @@ class _Import:
         self._writer, self._tables = writer, tables
         self._keys = PlaceKeys(self.listings)
         self._ratings = RatingColumns()
-        self._texts = Texts(writer)
+        self.texts = Texts(writer)
         self._friendships = Friendships(self._ratings.reviewers, scratch, stack)
         self._newest = 0
         self._last_archive = False
@@ -159,12 +164,13 @@ class _Import:
             done += stored.size
         progress("Reading", 1.0)
 
-    def write(self, progress: Progress, source: str | None) -> list[Place]:
+    def write(self, progress: Progress, source: str | None) -> tuple[list[Place], Ints]:
+        """Write all but the texts. Returns the places, and the row of each key that `texts` has."""
         summary = self.summary
         progress("Writing the catalogue", 0.0)
         for name, tips in self._descriptions:
             if tips:
-                self._texts.add_tips(*self._wanted(tips, name, archived=False)[:2])
+                self.texts.add_tips(*self._wanted(tips, name, archived=False)[:2])
         places = self.listings.finish()
         if source:
             places = [replace(place, source=source) for place in places]
@@ -177,8 +183,6 @@ class _Import:
         self._writer.write_places(places)
         self._writer.write_ratings(reviewers, ratings, friends)
         progress("Writing the catalogue", 0.5)
-        summary.texts = self._texts.finish(row_of_key, places, partial(progress, "Indexing texts"))
-        summary.text_cap = self._texts.cap
         summary.places, summary.closed = len(places), sum(place.closed for place in places)
         summary.metros = len({place.metro for place in places})
         summary.reviewers, summary.ratings = len(reviewers), len(ratings)
@@ -193,7 +197,7 @@ class _Import:
         summary.attribution = " · ".join(filter(None, credits))
         if self._newest:
             self.data_date = date(1970, 1, 1) + timedelta(self._newest // SECONDS_PER_DAY)
-        return places
+        return places, row_of_key
 
     def _read_stream(
         self, stream: Stream, named: bool, archived: bool = False
@@ -231,19 +235,19 @@ class _Import:
                 self.listings.check()  # No more places will come, so refuse a mistyped city now.
             self._rating_files += 1
             self._may_repeat |= self._rating_files > 1 or file.source is GOOGLE
-            self._texts.expect(self.listings.review_counts())
+            self.texts.expect(self.listings.review_counts())
             for batch in file.reviews():
                 reviews, keys, seconds = self._wanted(batch, name, archived)
                 self._ratings.add(file.source, reviews, keys, seconds)
-                self._texts.add_reviews(reviews, keys)
+                self.texts.add_reviews(reviews, keys)
                 yield
             self._ratings.end_file(file.stars)
-            self._texts.end_file(file.stars)
+            self.texts.end_file(file.stars)
             self._ratings_read += file.report.good - file.report.unrated
             self.summary.left_out["rating", "with no score"] += file.report.unrated
         elif file.kind is FileKind.TIPS:
             for tips in file.tips():
-                self._texts.add_tips(*self._wanted(tips, name, archived)[:2])
+                self.texts.add_tips(*self._wanted(tips, name, archived)[:2])
                 yield
         elif file.kind is FileKind.FRIENDS:
             early = archived and not self._ratings_read

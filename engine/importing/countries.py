@@ -1,14 +1,24 @@
-"""A place's country, and what follows from it: its units and its own cuisine."""
+"""A place's country, and what follows from it: its units, its addresses and its own cuisine."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
+from msgspec.structs import replace
+
 from engine.core.places import Place
+from engine.sources.registry import OSM
 
 _MILES = frozenset({"US", "GB", "PR", "GU", "VI", "AS", "MP", "IM", "JE", "GG", "LR"})
 """Where road signs give miles."""
+_NUMBER_LAST = frozenset(
+    re.split(
+        " ",
+        "AT BA BE BG CH CZ DE DK EE ES FI GR HR HU IS IT LT LV ME MK NL NO PL PT RO RS SE SI SK",
+    )
+)
 _CUISINES = """
     AF Afghan; AL Albanian; AM Armenian; AR Argentine; AT Austrian; AU Australian; BA Bosnian;
     BD Bangladeshi; BE Belgian; BG Bulgarian; BO Bolivian; BR Brazilian; BY Belarusian;
@@ -33,6 +43,14 @@ NATIONAL_CUISINES = dict(item.strip().split(" ", 1) for item in _CUISINES.split(
 def country_of(place: Place) -> str:
     """The ISO code of the country that its time zone belongs to; empty if it has none."""
     return _countries_by_zone().get(place.timezone, "")
+
+
+def with_local_address(place: Place) -> Place:
+    """A map gives the house number apart from the street. Put it where the country writes it."""
+    if place.source != OSM.name or country_of(place) not in _NUMBER_LAST:
+        return place
+    found = re.fullmatch(r"(\d[\w/-]*) ([^,]*[^\d,])", place.address)
+    return replace(place, address=f"{found[2]} {found[1]}") if found else place
 
 
 def usual_units(places: Sequence[Place]) -> str:

@@ -13,6 +13,7 @@ from engine.core.places import Place
 from engine.core.selection import Selection, Town
 from engine.importing import narrowing
 from engine.importing.chains import assign_chains
+from engine.importing.countries import with_local_address
 from engine.importing.cuisine_guessing import fill_cuisines
 from engine.importing.merging import merge_files, without_duplicates
 from engine.importing.metros import assign_metros
@@ -138,7 +139,7 @@ class Listings:
         places = _without_dangling([merged.places[index] for index in order])
         places = assign_chains(assign_metros(places, self._town))
         places, self._summary.guessed = fill_cuisines(places)
-        return places
+        return list(map(with_local_address, places))
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""

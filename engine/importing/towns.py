@@ -18,6 +18,7 @@ from engine.importing.town_table import load_town_table
 
 NEIGHBOUR_KM = 3.0
 """A place with no city takes that of the nearest place within this distance."""
+_LARGE_IMPORT = 30_000
 _MISSPELT_WITHIN_KM = 10.0
 _SHORT_FORMS = """
     st=saint ste=sainte ft=fort mt=mount hts=heights hls=hills bch=beach twp=township
@@ -67,7 +68,8 @@ def _name_from_table(places: list[Place]) -> list[Place]:
     rows = [row for row, p in enumerate(places) if not p.city and p.latitude is not None]
     if not rows:
         return places
-    table = load_town_table()
+    # A large import has no memory to spare for the villages.
+    table = load_town_table(15_000) if len(places) >= _LARGE_IMPORT else load_town_table()
     in_use = Counter(place.city for place in places if place.city)
 
     @cache

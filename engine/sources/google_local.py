@@ -149,6 +149,9 @@ def _place(business: _Business) -> Place:
     )
     # The first trade is the main one. The others of a restaurant, such as "ATM", are no cuisine.
     if trades and (eating_categories(trades[0]) or trades[0] in _HOSTS):
+        if len(trades) > 1 and trades[0].endswith(" restaurant"):
+            # Google adds this to every Thai and Chinese place, which are not fusion.
+            trades = [trades[0], *(trade for trade in trades[1:] if trade != "Asian restaurant")]
         words = [word for trade in trades for word in eating_categories(trade)]
         return with_categories(place, words) if words else place
     return place

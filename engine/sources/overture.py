@@ -3,6 +3,8 @@
 import struct
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Annotated, Any
 
@@ -57,6 +59,10 @@ class _Taxonomy(msgspec.Struct):
     alternates: list[str] | None = None
 
 
+class _Origin(msgspec.Struct):
+    update_time: Any = None
+
+
 class _Point(msgspec.Struct):
     coordinates: Annotated[list[float], msgspec.Meta(min_length=2)]
 
@@ -74,6 +80,7 @@ class _Row(msgspec.Struct):
     phones: list[str | None] | None = None
     websites: list[str | None] | None = None
     operating_status: str | None = None
+    sources: list[_Origin] | None = None
 
 
 class _Feature(msgspec.Struct):
@@ -101,7 +108,7 @@ def _places(features: Iterable[_Feature], report: ReadReport) -> PlaceFile:
     """The likeliest to exist come first, so that they are the ones kept among duplicates."""
     found: list[tuple[float, Place]] = []
     dropped: Counter[str] = Counter()
-    has_taxonomy = False
+    has_taxonomy, newest = False, ""
     for feature in features:
         row = feature.properties
         has_taxonomy |= row.taxonomy is not None
@@ -115,10 +122,14 @@ def _places(features: Iterable[_Feature], report: ReadReport) -> PlaceFile:
             dropped["that Overture doubts"] += 1
         else:
             found.append((confidence, place))
+            newest = max([newest, *(str(each.update_time or "") for each in row.sources or ())])
     if dropped and not has_taxonomy:
         raise _not_places(report.name)
     found.sort(key=lambda pair: (-pair[0], pair[1].id))
-    return PlaceFile([place for _, place in found], dropped=dropped)
+    exported = None
+    with suppress(ValueError):
+        exported = date.fromisoformat(newest[:10])
+    return PlaceFile([place for _, place in found], exported=exported, dropped=dropped)
 
 
 def _place(feature: _Feature) -> Place | None:

@@ -51,8 +51,6 @@ class Tip(msgspec.Struct, gc=False):
     business_id: Id
     text: str
     date: str | None = None
-    likes: int | None = None
-    compliment_count: int | None = None
 
 
 class FriendList(msgspec.Struct, gc=False):

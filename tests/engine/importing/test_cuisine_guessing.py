@@ -51,3 +51,9 @@ def test_yelps_categories_are_left_alone(tmp_path):
 @pytest.mark.parametrize(("spot", "units"), [(US, "mi"), (BRITAIN, "mi"), (AUSTRIA, "km")])
 def test_units_go_by_the_country(tmp_path, spot, units):
     assert imported(tmp_path, spot, {"name": "Luna"}).info.units == units
+
+
+@pytest.mark.parametrize(("spot", "address"), [(US, "12a Salzgasse"), (AUSTRIA, "Salzgasse 12a")])
+def test_the_house_number_goes_where_the_country_writes_it(tmp_path, spot, address):
+    tags = {"name": "Luna", "addr:street": "Salzgasse", "addr:housenumber": "12a"}
+    assert imported(tmp_path, spot, tags).named["Luna"].address == address

@@ -56,6 +56,11 @@ def test_hours_start_from_any_day(tmp_path, times, span):
     assert luna.hours == (tuple(1440 + 60 * hour for hour in span),)
 
 
+def test_a_thai_place_is_not_also_fusion(tmp_path):
+    luna = imported_one(tmp_path, category=["Thai restaurant", "Asian restaurant"])
+    assert luna.cuisines == ("Thai",)
+
+
 def test_one_unreadable_day_makes_the_hours_unknown(tmp_path):
     assert imported_one(tmp_path, hours=[["Monday", "9AM–5PM"], ["Friday", "ask"]]).hours == ()
 

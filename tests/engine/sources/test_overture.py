@@ -22,6 +22,7 @@ def row(place_id, name, street="12 Elm St", latitude=40.0, hierarchy=PIZZA, **fi
         "confidence": 0.8,
         "addresses": [{"freeform": street, "locality": "Alder", "region": "US-ZZ"}],
         "brand": {"wikidata": None, "names": {"primary": None}},
+        "sources": [{"update_time": "2026-04-07T10:00:15Z"}, {"update_time": None}],
         "phones": None,
         "websites": None,
         "operating_status": "open",
@@ -76,6 +77,7 @@ def test_places_to_eat_are_kept_without_junk_or_duplicates(tmp_path, write):
     assert imported.places["gone"].closed
     for line in ("Merged 1 place", "1 place that Overture doubts", "2 places not for food"):
         assert line in imported.report
+    assert str(imported.info.data_date) == "2026-04-07"
     assert imported.info.attribution == "Overture Maps Foundation"
 
 
