@@ -85,6 +85,9 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
     if command.name == "add":
         fits = "," in rest or turn.recent.search is None or rest != rest.lower()
         return typed("add", rest) if fits and not _NO_NEW_PLACE.search(rest) else None
+    if command.name == "went":
+        plain = intent == "visit" and turn.reading.stated and turn.reading.stars is None
+        return typed("went", rest) if plain and turn.reading.places[0].name else None
     if command.name == "pick":
         return typed("pick", rest) if intent == "search" and turn.context.request.server else None
     short = len(rest.split()) <= _LONGEST_NAME or command.name != "rate"
