@@ -13,11 +13,13 @@ from datetime import UTC, datetime
 from typing import Self, TypeAlias
 from weakref import WeakValueDictionary
 
+from bot.commands.meals.announcing import send_due
 from bot.commands.privacy import FORGET_STEP
-from bot.commands.registry import BY_NAME, STEPS
+from bot.commands.registry import BY_NAME, NEED_THE_BOT, STEPS
 from bot.conversation import understand
 from bot.core.allowance import Allowances
 from bot.core.arguments import Arguments, from_code, from_line, from_options
+from bot.core.channels import Channels
 from bot.core.codes import EXPIRED
 from bot.core.context import Context
 from bot.core.faults import log_fault
@@ -28,22 +30,21 @@ from bot.core.spec import Command, Step
 from bot.settings import Settings
 from bot.tasks import repeat
 from bot.upkeep import Upkeep
-from bot.views import wording
+from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 
 LONGEST_TEXT = 500
-LONGEST_VALUE = 100
-"""Discord's limit for an autocomplete choice."""
 _DATA_FILES = (".csv", ".tsv", ".json", ".geojson", ".html", ".zip", ".xlsx", ".xls", ".ods")
 """A message with one of these is an import, whatever its caption."""
 _SWEEP_SECONDS = 3600
+_POSTING_SECONDS = 10.0
 
 _Reader: TypeAlias = Callable[[Context], Arguments]
 
 
-def _utc_now() -> datetime:
+def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
@@ -58,7 +59,7 @@ class App:
     @classmethod
     @asynccontextmanager
     async def open(
-        cls, settings: Settings, limited: bool = False, clock: Callable[[], datetime] = _utc_now
+        cls, settings: Settings, limited: bool = False, clock: Callable[[], datetime] = utc_now
     ) -> AsyncIterator[Self]:
         """With `limited`, each member has an allowance of requests."""
         upkeep = await Upkeep.start(settings)
@@ -100,7 +101,11 @@ class App:
         command, given = BY_NAME[name], {key: _printable(text) for key, text in options.items()}
         if sum(map(len, given.values())) > LONGEST_TEXT:
             return _TOO_LONG
-        return await self._answer(request, command, lambda _: from_options(command, given))
+        return await self._answer(
+            request,
+            command,
+            lambda at: from_options(command, with_labels_resolved(at, command, given)),
+        )
 
     async def press(self, request: Request, code: str, values: Sequence[str] = ()) -> Reply:
         """Run a button, or a menu with the `values` that were picked, for whoever pressed it."""
@@ -129,21 +134,26 @@ class App:
             return []
         suggestions = []
         for row in rows if text.strip() else context.recent_rows():
-            place = context.view.place(row)
-            closed = "closed" if context.view.is_closed(row) else ""
-            label = " · ".join(filter(None, [place.name, wording.where(place), closed]))
-            if len(value := f"id:{place.id}") <= LONGEST_VALUE:
-                suggestions.append((wording.clip(label, LONGEST_VALUE), value))
+            if len(value := f"id:{context.view.place(row).id}") <= LONGEST_VALUE:
+                suggestions.append((label_of(context, row), value))
         return suggestions
 
     async def sweep(self) -> None:
         """Write what is buffered, and delete what has expired."""
         await self._services.store.sweep(int(self._services.clock().timestamp()))
 
+    def post_through(self, channels: Channels) -> None:
+        self._services.channels = channels
+
+    async def post_due(self) -> None:
+        """Send the polls' results, questions and weekly tables whose time has come."""
+        await send_due(self._services)
+
     async def watch(self) -> None:
         """Do everything that goes by the clock, until cancelled. No failure ends it."""
         async with asyncio.TaskGroup() as group:
             group.create_task(self.upkeep.watch())
+            group.create_task(repeat(self.post_due, _POSTING_SECONDS))
             group.create_task(repeat(self.sweep, _SWEEP_SECONDS))
             group.create_task(repeat(self.membership.sweep, _SWEEP_SECONDS))
 
@@ -185,6 +195,10 @@ class App:
 
     def _admit(self, request: Request, target: Step) -> None:
         self._spend(request, target.cost)
+        if request.visiting and not self._services.settings.user_install:
+            raise ForkcastError("I answer only in servers that have added me, and directly.")
+        if request.visiting and target.name in NEED_THE_BOT:
+            raise ForkcastError("That works only in a server that has added me, or directly.")
         if target.access == "admin" and not request.admin:
             raise ForkcastError("Only the bot's owner and admins can do that.")
         if target.access == "manager" and request.server is not None and not request.manager:
@@ -192,8 +206,8 @@ class App:
         if request.mentioned and isinstance(target, Command) and not target.takes("member"):
             raise ForkcastError(
                 f"{request.prefix}{target.name} does not take another member, so I did nothing. "
-                f"{request.prefix}taste @name compares your tastes, and anyone can join a "
-                f"{request.prefix}pick table."
+                f"{request.prefix}taste @name compares your tastes, and "
+                f"{request.prefix}pick @name invites them to a table."
             )
 
     async def _handle(self, request: Request, target: Step, arguments: _Reader) -> Reply:

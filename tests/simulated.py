@@ -8,7 +8,7 @@ import simcord
 
 from bot.discord.client import Client
 from tests.loopback import limits, payloads
-from tests.loopback.exchange import text_of
+from tests.loopback.exchange import controls_of, text_of
 
 FORMS = ("prefix", "mention", "slash", "direct")
 
@@ -100,7 +100,7 @@ class Server:
     def still_has(self, message, control):
         """Whether an edit since has left this control in the message."""
         stored = self.env.backend.get_message(message.channel.id, message.id)
-        now = [each for row in stored.components for each in row["components"]]
+        now = controls_of({"components": stored.components})
         return any(
             each["custom_id"] == control.custom_id
             and [option["value"] for option in each.get("options", [])]
@@ -125,12 +125,19 @@ class Server:
 
 
 def controls(message):
-    return [control for row in message.components for control in row.children]
+    def within(parts):
+        for part in parts:
+            yield from [part] if getattr(part, "custom_id", None) else []
+            yield from within(getattr(part, "children", ()))
+            yield from within([part.accessory] if hasattr(part, "accessory") else [])
+
+    return list(within(message.components))
 
 
 def words(message):
     embeds = [embed.to_dict() for embed in message.embeds]
-    return text_of({"content": message.content, "embeds": embeds})
+    components = [part.to_dict() for part in message.components]
+    return text_of({"content": message.content, "embeds": embeds, "components": components})
 
 
 def _state(stored):
@@ -161,6 +168,8 @@ def _faults(call):
     body = call.json or {}
     if call.path.endswith("/callback"):
         body = body.get("data", {})
+    if "custom_id" in body:
+        return limits.form_faults(body)
     if "choices" in body:
         return limits.choice_faults(body["choices"])
     return limits.message_faults(body) if "tts" in body else []

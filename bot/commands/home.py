@@ -97,6 +97,7 @@ async def setup(context: Context, change: ServerChange) -> Reply:
         area = None if cleared else await locate(context.without_home(), change.area)
     if (area, units) != (server.area, server.units):
         await context.store.servers.configure(context.request.server, area, units)
+    units = units or context.catalogue_info.units
     metros = tuple(
         context.action(metro.label, "setup", ServerChange(metro=metro.metro), in_place=True)
         for metro in offered

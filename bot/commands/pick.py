@@ -1,32 +1,40 @@
 """`!pick`: a table that members join, and a shortlist that suits them all."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
+
+import msgspec
 
 from bot.commands.find import QUERY_OPTIONS
+from bot.commands.meals.deciding import start_vote, winner_menu
+from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal
 from bot.core.context import Context
-from bot.core.replies import Listing, Poll, Reply
-from bot.core.spec import Command, Step
+from bot.core.replies import Action, Menu, Reply
+from bot.core.spec import Command, Option, Step
 from bot.views import wording
-from bot.views.listings import PAGE, figures, kind_and_place, open_menu, verdicts
+from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
-from engine.core.geo import Area
-from engine.core.members import Member, Seat
-from engine.recommender.entries import Entry
-from engine.recommender.group import Choice, Diner, joint_asker, shortlist
+from engine.core.meals import SEATS, Seat
+from engine.recommender.group import Choice, joint_asker, shortlist
+from engine.recommender.mealtime import Sitting, sitting
 from engine.recommender.worker import compute
-from engine.search.results import Found, Search
+from engine.search.results import Search
 
-SEATS = 20
-
-
-def _party(context: Context, token: str) -> str:
-    return f"{context.request.server or context.member.id}:{token}"
+MOST_VETOED = 100
 
 
 async def pick(context: Context, search: Search) -> Reply:
     """The search travels in the table's buttons, as message text is never stored."""
-    return await _sit(context, secrets.token_hex(4), search)
+    request = context.request
+    named = [request.mentioned, *request.also_mentioned] if request.mentioned else []
+    if named and is_alone(context):
+        raise ForkcastError(
+            f"Nobody else can see this, so send {context.spell('pick')} in a server."
+        )
+    invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
+    return await _sit(context, secrets.token_hex(4), search, invited)
 
 
 async def join(context: Context, token: str, search: Search) -> Reply:
@@ -34,9 +42,31 @@ async def join(context: Context, token: str, search: Search) -> Reply:
 
 
 async def leave(context: Context, token: str, search: Search) -> Reply:
-    await context.store.sharing.leave(_party(context, token), context.member.id)
-    seats = await context.store.sharing.seats(_party(context, token))
-    return replace(await _show(context, token, search, seats), replaces="shared")
+    await context.store.meals.leave(new_meal(context, token).party, context.member.id)
+    return await _refresh(context, token, search)
+
+
+async def veto(context: Context, token: str, place_id: str, search: Search) -> Reply:
+    await _take_off(context, await Party.load(context, token), [place_id])
+    return await _refresh(context, token, search)
+
+
+async def others(context: Context, token: str, search: Search) -> Reply:
+    party = await Party.load(context, token)
+    _, choices = await _choose(context, search, party)
+    await _take_off(context, party, [choice.entry.place.id for choice in choices])
+    return await _refresh(context, token, search)
+
+
+async def bring_back(context: Context, token: str, search: Search) -> Reply:
+    await context.store.meals.lift_vetoes(new_meal(context, token).party)
+    return await _refresh(context, token, search)
+
+
+async def poll(context: Context, token: str, search: Search) -> Reply:
+    party = await Party.joined(context, token)
+    meal, choices = await _choose(context, search, party)
+    return await start_vote(context, party, [choice.entry.row for choice in choices], meal.at)
 
 
 async def ask_consent(context: Context) -> Reply:
@@ -63,127 +93,138 @@ async def set_consent(context: Context, agreed: bool) -> Reply:
     )
 
 
-async def poll(context: Context, token: str, search: Search) -> Reply:
-    seats = await context.store.sharing.seats(_party(context, token))
-    if all(seat.member != context.member.id for seat in seats):
-        raise ForkcastError("Join the table first.")
-    _, choices = await _choose(context, search, seats)
-    if len(choices) < 2:
-        raise ForkcastError("A poll needs at least two places on the shortlist.")
-    answers = tuple(context.view.place(choice.entry.row).name for choice in choices)
-    return Reply("Time to vote", poll=Poll("Where shall we eat?", answers))
-
-
-async def _sit(context: Context, token: str, search: Search) -> Reply:
-    sharing, party = context.store.sharing, _party(context, token)
+async def _sit(context: Context, token: str, search: Search, invited: Sequence[Seat] = ()) -> Reply:
     seat = Seat(context.member.id, context.request.member.name)
-    await sharing.sit(party, seat, context.seconds, SEATS)
-    seats = await sharing.seats(party)
-    if all(other.member != seat.member for other in seats):
+    owner = seat.member if is_alone(context) else None
+    await context.store.meals.sit(
+        new_meal(context, token), [seat, *invited], context.seconds, owner
+    )
+    party = await Party.load(context, token)
+    if not party.seats_member(seat.member):
         raise ForkcastError(f"This table is full: it seats {SEATS}.")
-    return await _show(context, token, search, seats)
+    return await show_table(context, party, search)
 
 
-async def _diners(context: Context, seats: list[Seat]) -> tuple[list[Diner], Area | None]:
-    """Those at the table, and the first one's home."""
-    server = context.request.server
-    if server is None:
-        return [Diner.of(context.profile, True, context.profile)], context.preferences.home
-    met = [
-        (context.member, context.server)
-        if seat.member == context.member.id
-        else await context.store.meet(seat.member, server)
-        for seat in seats
-    ]
-    sharing = [member.id for member, seen in met if seen.sharing]
-    departed, stranger = await context.departed(sharing), await context.profile_of(Member(""))
-    diners = []
-    for member, seen in met:
-        profile = context.profile if member is context.member else await context.profile_of(member)
-        diners.append(Diner.of(profile, seen.sharing and member.id not in departed, stranger))
-    first, _ = await context.recommender.with_current_areas(*met[0])
-    return diners, first.preferences.home
+async def _take_off(context: Context, party: Party, place_ids: Sequence[str]) -> None:
+    if len(party.meal.vetoed) >= MOST_VETOED:
+        raise ForkcastError(f"{MOST_VETOED} places are off this list already. Try another search.")
+    if not party.seats:
+        owner = context.member.id if is_alone(context) else None
+        await context.store.meals.sit(party.meal, (), context.seconds, owner)
+    await context.store.meals.veto(party.meal.party, place_ids)
 
 
-async def _choose(
-    context: Context, search: Search, seats: list[Seat]
-) -> tuple[Found, list[Choice]]:
-    diners, home = await _diners(context, seats)
+async def _refresh(context: Context, token: str, search: Search) -> Reply:
+    reply = await show_table(context, await Party.load(context, token), search)
+    return replace(reply, replaces="shared")
 
-    def choose() -> tuple[Found, list[Choice]]:
-        asker = replace(context.asker, home=home, units=context.server.units)
-        found = context.finder.find(search, joint_asker(asker, diners))
-        if found.private and context.request.server:
+
+async def _choose(context: Context, search: Search, party: Party) -> tuple[Sitting, list[Choice]]:
+    (diners, home), meal = await party.diners(context), party.meal
+    winners = await context.store.meals.winners(meal.server, meal.party) if meal.server else []
+    search = msgspec.structs.replace(search, without=(*search.without, *meal.vetoed))
+
+    def choose() -> tuple[Sitting, list[Choice]]:
+        asker = joint_asker(replace(context.asker, home=home, units=context.server_units), diners)
+        eating = sitting(search, context.finder, asker, datetime.fromtimestamp(meal.opened_at, UTC))
+        if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
             )
-        return found, shortlist(found, diners, PAGE)
+        been = [row for place in winners if (row := context.profile.row_of(place)) is not None]
+        return eating, shortlist(eating.found, diners, PAGE, been)
 
     return await compute(choose)
 
 
-async def _show(context: Context, token: str, search: Search, seats: list[Seat]) -> Reply:
+async def show_table(context: Context, party: Party, search: Search) -> Reply:
+    eating, choices = await _choose(context, search, party)
+    found, token = eating.found, party.meal.token
+    rows = [choice.entry.row for choice in choices]
+    members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
+    places = []
+    for number, choice in enumerate(choices, 1):
+        entry = choice.entry
+        lines = [kind_and_place(entry, found.categories) + " · on a to-try list" * choice.wanted]
+        lines += [found.evidence(entry.row)] if found.evidence else []
+        listing = party.listing(context, choice, lines, members.get(entry.row))
+        places.append(replace(listing, number=number))
+    vetoes = tuple(
+        context.action(place.name, "pick-veto", token, place.id, search) for place in places
+    )
+    menus = [winner_menu(context, token, rows, eating.at), Menu("Veto a place", vetoes)]
+    more = [context.action("Show others", "pick-others", token, search)] if rows else []
+    if party.meal.vetoed:
+        more.append(context.action("Bring them back", "pick-again", token, search))
+    return Reply(
+        f"{f'Table for {len(party.seats)}' if party.seats else 'An open table'}: {found.heading}",
+        notes=_notes(context, party, eating, bool(rows)),
+        places=tuple(places),
+        footer=wording.footer(context),
+        controls=(
+            _seat_buttons(context, token, search, len(rows)),
+            *open_menu(context, rows),
+            *(menus if rows else []),
+            *filter(None, [tuple(more)]),
+        ),
+    )
+
+
+def _seat_buttons(context: Context, token: str, search: Search, places: int) -> tuple[Action, ...]:
     buttons = [
         context.action("Join", "pick-join", token, search, style="primary"),
         context.action("Leave", "pick-leave", token, search),
     ]
-    if not seats:
-        return Reply("This table is empty", controls=(tuple(buttons[:1]),))
-    found, choices = await _choose(context, search, seats)
-    names = [wording.clip(seat.nickname, 20) for seat in seats]
-    notes = [f"At the table: {', '.join(names)}.", *found.notes]
+    if places > 1 and not context.request.visiting:
+        buttons.append(context.action("Start a poll", "pick-poll", token, search))
+    if not is_alone(context):
+        buttons.append(context.action("Use my diet…", "pick-consent"))
+    return tuple(buttons)
+
+
+def _notes(context: Context, party: Party, eating: Sitting, any_place: bool) -> tuple[str, ...]:
+    found, meal = eating.found, party.meal
+    notes = [f"At the table: {', '.join(party.names)}." if party.seats else "Tap Join to come."]
+    if party.invited:
+        notes.append(f"Invited: {', '.join(wording.clip(s.nickname, 20) for s in party.invited)}.")
+    if meal.winner:
+        notes.append(f"Going to {meal.winner.name}.")
+    when = meal_time(eating.at, context.now)
+    if eating.postponed:
+        notes.append(f"None is known to be open now, so this is for {when}.")
+    elif any_place:
+        notes.append(f"For {when}, without places known to be shut.")
+    if meal.vetoed:
+        notes.append(f"{wording.count(len(meal.vetoed), 'place')} vetoed or passed over.")
+    notes += found.notes
     if found.standing_applied:
         notes.append("Diets and budgets shape this list.")
-    if not choices and not found.notes:
-        notes.append("No place suits everyone. Try a wider search.")
+    if not any_place and not found.notes:
+        notes.append("No open place suits everyone. Try a wider search, or another time.")
     elif found.standing_notes:
         notes.append("Not every preference could be met.")
-    if context.request.server:
-        notes.append(
-            "Joining shows your name and your predictions for these places. Your diet and budget "
-            "count only if you share here, or agree to it."
-        )
-    else:
-        notes.append(f"Send {context.spell('pick')} in a server for others to join.")
-    if len(choices) > 1:
-        buttons.append(context.action("Start a poll", "pick-poll", token, search))
-    if context.request.server:
-        buttons.append(context.action("Use my diet…", "pick-consent"))
-    shown: list[Entry] = [choice.entry for choice in choices]
-    members = await verdicts(context, [e.row for e in shown if e.place.average is None])
-    places = (
-        Listing(
-            id=entry.place.id,
-            name=entry.place.name,
-            predicted=entry.predicted,
-            average=entry.place.average,
-            figures=figures(context, entry, members.get(entry.row), whose="lowest"),
-            number=number,
-            lines=_lines(choice, names),
-        )
-        for number, (choice, entry) in enumerate(zip(choices, shown, strict=True), 1)
-    )
-    return Reply(
-        f"Table for {len(seats)}: {found.heading}",
-        notes=tuple(notes),
-        places=tuple(places),
-        footer=wording.footer(context),
-        controls=(tuple(buttons), *open_menu(context, (entry.row for entry in shown))),
+    if is_alone(context):
+        return (*notes, f"Send {context.spell('pick')} in a server for others to join.")
+    consent = "share here, or agree to it" if context.request.server else "agree to it"
+    return (
+        *notes,
+        "Joining shows your name and your predictions for these places. Your diet and budget "
+        f"count only if you {consent}.",
     )
 
 
-def _lines(choice: Choice, names: list[str]) -> tuple[str, ...]:
-    each = (f"{name} {stars:.1f}" for name, stars in zip(names, choice.predicted, strict=True))
-    wanted = " · on a to-try list" if choice.wanted else ""
-    return tuple(filter(None, [kind_and_place(choice.entry) + wanted, " · ".join(each)]))
-
-
+_INVITE = (Option(name, "Someone to invite", "member") for name in ("invite", "invite2", "invite3"))
 COMMANDS = (
-    Command("pick", pick, "Choose a place together", "thai open now", QUERY_OPTIONS, cost=2),
+    Command(
+        "pick", pick, "Choose a place together", "thai at 7pm", (*QUERY_OPTIONS, *_INVITE), cost=2
+    ),
 )
 STEPS = (
     Step("pick-join", join),
     Step("pick-leave", leave),
+    Step("pick-veto", veto),
+    Step("pick-others", others),
+    Step("pick-again", bring_back),
     Step("pick-poll", poll),
     Step("pick-consent", ask_consent, personal=True),
     Step("pick-consent-set", set_consent, personal=True),

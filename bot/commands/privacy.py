@@ -19,17 +19,19 @@ async def privacy(context: Context) -> Reply:
                 "Stored, under your Discord id",
                 (
                     "Your ratings, with when and how you gave them and what I had predicted.",
+                    "Your visits, and the notes that you ask me to keep.",
                     "Your preferences, home, to-try list, and places you added or reported.",
                     "The server you last used, and the last ten places you looked at.",
-                    "Your nickname where you share, and for a day at a table you join.",
+                    "Your nickname where you share, and at a table until five days after its meal.",
                 ),
             ),
-            Section("Never stored", ("The text of your messages, and the files you send.",)),
+            Section("Never stored", ("The rest of your messages, and the files you send.",)),
             Section(
                 "Who sees it",
                 (
                     f"Others see your ratings only in a server where you {context.spell('share')}.",
                     "A reply in a channel shows your predictions. Your home stays private.",
+                    "Your notes are shown to nobody else, and never trained on.",
                     "Whoever runs this bot can read its database.",
                     f"Ratings typed in a message {typed}.",
                 ),
@@ -48,7 +50,9 @@ async def export_data(context: Context) -> Reply:
     name, content = await export(context.store, context.member, context.profile.holdings)
     return Reply(
         "Everything I hold about you",
-        notes=(f"{context.spell('import')} reads your ratings, lists and preferences back.",),
+        notes=(
+            f"{context.spell('import')} reads your ratings, diary, lists and preferences back.",
+        ),
         attachments=(Attachment(name, content),),
     )
 
@@ -57,8 +61,8 @@ async def forget(context: Context) -> Reply:
     return Reply(
         "Erase everything I hold about you?",
         notes=(
-            "Your ratings, preferences, home and lists go, in every server and from the backups. "
-            "This cannot be undone.",
+            "Your ratings, diary, preferences, home and lists go, in every server and from the "
+            "backups. This cannot be undone.",
         ),
         controls=(
             (

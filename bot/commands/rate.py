@@ -136,6 +136,7 @@ STARS = Option(
     "stars",
     "Your rating; leave out to see the place",
     choices={f"{halves / 2:g}": halves / 2 for halves in range(10, 1, -1)},
+    private=True,
 )
 COMMANDS = (
     Command(

@@ -19,20 +19,29 @@ from bot.commands import (
     why,
 )
 from bot.commands.diary import note, pages, recap, went
+from bot.commands.meals import afterwards, deciding, weekly
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
 from bot.core.spec import Command, Option, Step
 from engine.core.errors import ForkcastError
 
-FIRST = ("find", "rate", "start")
+FIRST = {
+    "find": ("cheap tacos open now", "with the stars you would give"),
+    "rate": ("NAME 4", "teach me your taste"),
+    "pick": ("thai at 7pm", "choose with friends"),
+}
 GROUPS = {
     "Explore": ("like", "why", "want"),
     "Diary": ("went", "note", "diary", "recap"),
-    "You": ("ratings", "unrate", "taste", "prefs", "home"),
-    "Together": ("pick", "top", "share", "add", "edit", "closed"),
+    "You": ("start", "ratings", "unrate", "taste", "prefs", "home"),
+    "Together": ("top", "share", "add", "edit", "closed"),
     "Your data": ("import", "export", "forget", "privacy"),
-    "Running it": ("setup", "status", "retrain"),
+    "Running it": ("setup", "weekly", "status", "retrain"),
 }
+NEED_THE_BOT = frozenset(
+    {"share", "top", "taste", "add", "edit", "closed", "setup", "weekly", "status", "retrain"}
+)
+"""The commands that are not offered in a group chat, or in a server without the bot."""
 _ACCESS = {"manager": "Needs Manage Server.", "admin": "For the bot's admins."}
 
 
@@ -40,10 +49,17 @@ async def show_help(context: Context, command: str = "") -> Reply:
     if command:
         return _help_for(context, command)
     groups = (f"{title}: {' '.join(map(context.spell, names))}" for title, names in GROUPS.items())
+    tries = (
+        f"{context.spell(f'{name} {words}')} · {what}" for name, (words, what) in FIRST.items()
+    )
+    more = f"More, each explained by {context.spell('help')} NAME"
+    talk = "Or just tell me what you fancy" + (
+        ", after an @mention." if context.request.server else "."
+    )
     return Reply(
-        "Forkcast: the rating you would give, beside the average",
-        notes=tuple(f"{_usage(context, BY_NAME[n])} · {BY_NAME[n].summary}" for n in FIRST),
-        sections=(Section(f"More, each explained by {context.spell('help')} NAME", tuple(groups)),),
+        "Three things to try",
+        notes=(*tries, *[talk] * (not context.request.visiting)),
+        sections=(Section(more, tuple(groups)),),
         controls=(
             (
                 context.action("Make it personal", "start", style="primary"),
@@ -70,10 +86,11 @@ def _help_for(context: Context, name: str) -> Reply:
 _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
     *(went, note, pages, recap),
-    *(pick, sharing, corrections, uploads, privacy, operating, answers),
+    *(pick, deciding, afterwards, weekly),
+    *(sharing, corrections, uploads, privacy, operating, answers),
 )
 COMMANDS: tuple[Command, ...] = (
-    *(command for module in _MODULES for command in module.COMMANDS),
+    *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),
     Command("help", show_help, "What I can do", "COMMAND", (Option("command", "One to explain"),)),
 )
 BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}

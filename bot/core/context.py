@@ -49,7 +49,11 @@ class Context:
         """Without `rated` their ratings are not read, which is enough to look up names."""
         now, cache = services.clock(), services.cache(recommender)
         member, server = await services.store.meet(request.member_id, request.server)
-        if direct := request.server is None:
+        direct = request.server is None
+        if request.visiting and not request.private:
+            # Strangers read this, so nothing of their own server or their added places applies.
+            direct, server = False, Server()
+        elif direct:
             member, server = await _unless_departed(services, member, server, now)
         member, server = await recommender.with_current_areas(member, server)
         shared = rated and (not direct or _visited_lately(member, now))
@@ -123,7 +127,11 @@ class Context:
 
     @property
     def units(self) -> str:
-        return self.preferences.units or self.server.units
+        return self.preferences.units or self.server_units
+
+    @property
+    def server_units(self) -> str:
+        return self.server.units or self.catalogue_info.units
 
     @property
     def candid(self) -> bool:

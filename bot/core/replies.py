@@ -1,5 +1,6 @@
 """What a command answers. Every string is plain text: renderers escape it and add the styling."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -34,6 +35,9 @@ class Menu:
     code: str = ""
     """If set, this is pressed with the codes of all picked choices as its `values`, and choices
     styled "chosen" start out picked. Otherwise the one picked choice's own code is pressed."""
+    beside: str = ""
+    """If set, the choices are of the reply's last places, and each may be shown as a button with
+    this label beside its place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +76,8 @@ class Poll:
     question: str
     answers: tuple[str, ...]
     hours: int = 1
+    posted: Callable[[str], Awaitable[None]] | None = None
+    """Is given the id of the poll's message, by an interface that can run a poll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +127,8 @@ class Reply:
     """The search that it answers, which the next message may change."""
     private: bool = False
     """For the asker's eyes only: ephemeral or by direct message, and never in the channel."""
+    public: bool = False
+    """After a press: a new message for the whole channel, whoever's message was pressed."""
     replaces: Literal["nothing", "own", "shared"] = "nothing"
     """After a press: "own" takes the place of the pressed message if that is the presser's, and
     "shared" does so whoever's it is. A private reply never takes the place of a public one."""

@@ -34,9 +34,9 @@ class Request:
     member: Person
     via: Via
     server: str | None = None
-    """None in a direct message."""
+    """None in a direct message, and wherever the bot is not a member."""
     channel: str = ""
-    """Where in the server; empty in a direct message."""
+    """Where they ask; empty in a direct message with the bot."""
     private: bool = True
     """Only the asker sees the place where they asked: a direct or an ephemeral message."""
     admin: bool = False
@@ -47,11 +47,17 @@ class Request:
     """How replies should spell commands to this member: the prefix, or "/"."""
     mentioned: Person | None = None
     """The other member whom the message or a slash option names."""
+    also_mentioned: tuple[Person, ...] = ()
     upload: Upload | None = None
     reviewer: str | None = None
     """Answer as this reviewer in the data set."""
     progress: Callable[[Reply], Awaitable[None]] = _ignore
     """Shows an interim reply, which the next one or the result replaces."""
+
+    @property
+    def visiting(self) -> bool:
+        """They ask in a group chat, or in a server without the bot, which can only answer there."""
+        return self.server is None and bool(self.channel)
 
     @property
     def member_id(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
+from bot.core.channels import Channels
 from bot.core.codes import Codes
 from bot.core.membership import Membership
 from bot.core.recents import Recents
@@ -21,6 +22,8 @@ class Services:
     ) -> None:
         self.settings, self.store, self.upkeep, self.clock = settings, store, upkeep, clock
         self.codes = Codes()
+        self.channels = Channels()
+        """An interface that can post sets this."""
         self.membership = Membership(store, lambda: clock().timestamp())
         self.recents = Recents(lambda: clock().timestamp())
         self.latencies: deque[float] = deque(maxlen=1000)

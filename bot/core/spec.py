@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from bot.core.replies import Reply
+from engine.core.scores import trailing_score
 
 if TYPE_CHECKING:
     from bot.core.context import Context
@@ -28,6 +29,8 @@ class Option:
     """Each choice's label, and the value that it stands for."""
     key: str = ""
     """Its name among the Values, if that is not `name`."""
+    private: bool = False
+    """What is given for it may be for nobody else to see."""
 
 
 def as_choices(*labels: str) -> dict[str, object]:
@@ -62,6 +65,14 @@ class Command(Step):
     aliases: tuple[str, ...] = ()
     read: Callable[["Context", str], Values] | None = None
     """Parses what is typed after the name. Without it, that is the first option, or is refused."""
+
+    def is_discreet(self, given: Mapping[str, str]) -> bool:
+        """Whether a slash command with these options may be private. A name can end in a score."""
+        return self.personal or any(
+            option.private or (option.kind == "place" and trailing_score(given[option.name]))
+            for option in self.options
+            if given.get(option.name)
+        )
 
     def takes(self, kind: str) -> bool:
         return any(option.kind == kind for option in self.options)

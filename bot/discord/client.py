@@ -15,15 +15,16 @@ import discord
 from cachetools import TTLCache
 
 from bot.app import App
-from bot.commands.registry import COMMANDS
+from bot.commands.registry import BY_NAME, COMMANDS, NEED_THE_BOT
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
 from bot.core.requests import Person, Request, Upload, Via
 from bot.discord import portal, slash
 from bot.discord.addressing import hear
-from bot.discord.components import Press, read_press
-from bot.discord.interaction_responder import InteractionResponder
+from bot.discord.components import Press, read_form, read_press
+from bot.discord.interaction_responder import InteractionResponder, is_visit
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
+from bot.discord.posting import DiscordChannels
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from bot.settings import Settings
 from bot.tasks import cancel
@@ -36,6 +37,7 @@ T = TypeVar("T")
 BUSY = Reply("I am too busy just now, so nothing was done. Try again in a moment.", problem=True)
 
 _TYPED = (discord.MessageType.default, discord.MessageType.reply)
+_PRESSED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _REPLAY_SECONDS = 120.0
 _DOUBLE_TAP_SECONDS = 1.0
 _MOST_REMEMBERED = 50_000
@@ -67,9 +69,11 @@ class Client(discord.AutoShardedClient):
         )
         self._app = app
         app.membership.ask = self._belongs
+        app.post_through(DiscordChannels(self))
         self.tree = _Tree(self)
         for command in COMMANDS:
-            self.tree.add_command(slash.slash_command(command, self._run, self._complete))
+            anywhere = settings.user_install and command.name not in NEED_THE_BOT
+            self.tree.add_command(slash.slash_command(command, self._run, self._complete, anywhere))
         self._prefix = settings.prefix
         self._admins = settings.admins
         self._events: TTLCache[int, bool] = _remembering(_REPLAY_SECONDS)
@@ -133,6 +137,7 @@ class Client(discord.AutoShardedClient):
         responder = MessageResponder(message, allowed)
         author = message.author
         people = {person.id: person for person in message.mentions}
+        named = [_person(people[id_]) for id_ in dict.fromkeys(said.mentions) if id_ in people]
         request = Request(
             member=_person(author),
             via="message",
@@ -142,7 +147,8 @@ class Client(discord.AutoShardedClient):
             admin=author.id in self._admins,
             manager=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
             prefix=self._spelling(direct),
-            mentioned=next((_person(people[id_]) for id_ in said.mentions if id_ in people), None),
+            mentioned=next(iter(named), None),
+            also_mentioned=tuple(named[1:]),
             upload=_upload(message.attachments[0]) if message.attachments else None,
             progress=responder.progress,
         )
@@ -155,35 +161,41 @@ class Client(discord.AutoShardedClient):
                 await responder.show(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component and self.is_new(interaction.id):
+        if interaction.type in _PRESSED and self.is_new(interaction.id):
             with self._tracked():
                 await self._press(interaction, interaction.data or {})
 
     async def _run(
         self, interaction: discord.Interaction, name: str, given: Mapping[str, object]
     ) -> None:
-        responder = InteractionResponder(interaction)
-        request = self._request(interaction, responder, "slash")
-        for value in given.values():
-            if isinstance(value, discord.Attachment):
-                request = replace(request, upload=_upload(value))
-            elif isinstance(value, discord.Member | discord.User) and value != self.user:
-                request = replace(request, mentioned=_person(value))
         options = {option: value for option, value in given.items() if isinstance(value, str)}
+        responder = InteractionResponder(interaction, discreet=BY_NAME[name].is_discreet(options))
+        people = (v for v in given.values() if isinstance(v, discord.Member | discord.User))
+        named = [_person(person) for person in people if person != self.user]
+        files = (_upload(v) for v in given.values() if isinstance(v, discord.Attachment))
+        request = replace(
+            self._request(interaction, responder, "slash"),
+            mentioned=next(iter(named), None),
+            also_mentioned=tuple(named[1:]),
+            upload=next(files, None),
+        )
         work = partial(self._app.slash, request, name, options)
         with self._tracked():
             await responder.answer(self._unless_busy(work, BUSY))
 
     async def _press(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        message = interaction.message
-        press = read_press(data["custom_id"], data.get("values", ()))
-        if press is None or message is None:
+        if interaction.type is discord.InteractionType.modal_submit:
+            press = read_form(data["custom_id"], data["components"])
+        else:
+            press = read_press(data["custom_id"], data.get("values", ()))
+        tap = (interaction.user.id, interaction.message.id if interaction.message else 0)
+        if press is None:
             await InteractionResponder(interaction).show(_OUTDATED)
-        elif self._taps.get((interaction.user.id, message.id)) == press:
+        elif interaction.message and self._taps.get(tap) == press:
             await InteractionResponder(interaction).defer()
         else:
-            self._taps[interaction.user.id, message.id] = press
-            responder = InteractionResponder(interaction, press.asker)
+            self._taps[tap] = press
+            responder = InteractionResponder(interaction, press.asker, discreet=True)
             request = self._request(interaction, responder, "button")
             work = partial(self._app.press, request, press.code, press.values)
             await responder.answer(self._unless_busy(work, BUSY))
@@ -207,17 +219,18 @@ class Client(discord.AutoShardedClient):
     def _request(
         self, interaction: discord.Interaction, responder: InteractionResponder, via: Via
     ) -> Request:
-        direct = interaction.guild_id is None
+        visiting = is_visit(interaction)
+        direct = interaction.guild_id is None and not visiting
         typed = interaction.message is not None and not interaction.message.interaction_metadata
         return Request(
             member=_person(interaction.user),
             via=via,
-            server=None if direct else str(interaction.guild_id),
+            server=None if direct or visiting else str(interaction.guild_id),
             channel="" if direct else str(interaction.channel_id),
             private=responder.private,
             admin=interaction.user.id in self._admins,
-            manager=interaction.permissions.manage_guild,
-            prefix=self._spelling(direct) if typed else "/",
+            manager=interaction.permissions.manage_guild and not visiting,
+            prefix=self._spelling(direct) if typed and not visiting else "/",
             progress=responder.progress,
         )
 

@@ -5,17 +5,21 @@ position, which makes it unique, and the action's code. That fills Discord's 100
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import discord
 
-from bot.core.replies import Action, Menu, Reply
+from bot.core.replies import MOST_ROWS, Action, Form, Menu, Reply
 from bot.discord.markup import plain
+
+Item: TypeAlias = discord.ui.Item[Any]
+Control: TypeAlias = Menu | tuple[Action, ...]
 
 MAX_CHOICES = 25
 CHOICE_WIDTH = 100
-_ROWS = _COLUMNS = 5
+_COLUMNS = 5
 _ID = re.compile(r"([0-9a-f]+):\d+:(.*)", re.DOTALL)
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -43,26 +47,65 @@ def read_press(custom_id: str, picked: Sequence[str]) -> Press | None:
     return Press(asker, code, codes) if code or not codes else Press(asker, codes[0])
 
 
+def read_form(custom_id: str, rows: Sequence[Mapping[str, Any]]) -> Press | None:
+    """A form that was sent in, as a press with what was typed as its values."""
+    press = read_press(custom_id, ())
+    blanks = (blank for row in rows for blank in row.get("components") or [row["component"]])
+    return press and replace(press, values=tuple(blank.get("value") or "" for blank in blanks))
+
+
+def rows_of_controls(controls: Sequence[Control], asker: int) -> list[list[Item]]:
+    rows: list[list[Item]] = []
+    for row, control in enumerate(controls[:MOST_ROWS]):
+        slot = f"{asker:x}:{row}"
+        if not isinstance(control, Menu):
+            actions = enumerate(control[:_COLUMNS])
+            rows.append([_button(action, f"{slot}{at}:{action.code}") for at, action in actions])
+        elif control.choices:
+            rows.append([_select(control, f"{slot}:{control.code}")])
+    return list(filter(None, rows))
+
+
+def side_button(label: str, choice: Action, position: int, asker: int) -> Item:
+    """Its slot comes after those of the rows."""
+    return _button(Action(label, ""), f"{asker:x}:{10 * MOST_ROWS + position}:{choice.code}")
+
+
 def view_of(reply: Reply, asker: int) -> discord.ui.View:
     """The client reads presses itself, so the view is stopped, or discord.py would keep it."""
     view = discord.ui.View(timeout=None)
-    for row, control in enumerate(reply.controls[:_ROWS]):
-        slot = f"{asker:x}:{row}"
-        if not isinstance(control, Menu):
-            for column, action in enumerate(control[:_COLUMNS]):
-                view.add_item(_button(action, f"{slot}{column}:{action.code}", row))
-        elif control.choices:
-            view.add_item(_select(control, f"{slot}:{control.code}", row))
+    for row, items in enumerate(rows_of_controls(reply.controls, asker)):
+        for item in items:
+            item.row = row
+            view.add_item(item)
     view.stop()
     return view
 
 
-def _button(action: Action, custom_id: str, row: int) -> discord.ui.Button[discord.ui.View]:
+def modal_of(form: Form, asker: int) -> discord.ui.Modal:
+    modal = discord.ui.Modal(
+        title=plain(form.title, 45) or "…", custom_id=f"{asker:x}:0:{form.code}"
+    )
+    for position, blank in enumerate(form.blanks):
+        long = blank.longest > CHOICE_WIDTH
+        box: Item = discord.ui.TextInput(
+            custom_id=str(position),
+            style=discord.TextStyle.paragraph if long else discord.TextStyle.short,
+            placeholder=blank.example or None,
+            required=blank.required,
+            max_length=blank.longest,
+        )
+        modal.add_item(discord.ui.Label(text=blank.label, component=box))
+    modal.stop()
+    return modal
+
+
+def _button(action: Action, custom_id: str) -> Item:
     label = plain(action.label, 80) or "…"
-    return discord.ui.Button(style=_STYLES[action.style], label=label, custom_id=custom_id, row=row)
+    return discord.ui.Button(style=_STYLES[action.style], label=label, custom_id=custom_id)
 
 
-def _select(menu: Menu, custom_id: str, row: int) -> discord.ui.Select[discord.ui.View]:
+def _select(menu: Menu, custom_id: str) -> Item:
     several = bool(menu.code)
     options = [
         discord.SelectOption(
@@ -79,5 +122,4 @@ def _select(menu: Menu, custom_id: str, row: int) -> discord.ui.Select[discord.u
         min_values=0 if several else 1,
         max_values=len(options) if several else 1,
         options=options,
-        row=row,
     )

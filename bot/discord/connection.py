@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 
 import aiohttp
 import discord
 
-from bot.app import App
+from bot.app import App, utc_now
 from bot.discord import portal
 from bot.discord.client import Client
 from bot.settings import Settings
@@ -20,11 +22,11 @@ _FINISH_SECONDS = 1.0
 _DISCONNECT_SECONDS = 1.0
 
 
-async def serve(settings: Settings) -> None:
+async def serve(settings: Settings, clock: Callable[[], datetime] = utc_now) -> None:
     """Open the application and serve it until cancelled, or until Discord fails."""
     checking = asyncio.create_task(_check(settings))
     try:
-        async with App.open(settings, limited=True) as app:
+        async with App.open(settings, limited=True, clock=clock) as app:
             await _serve(app, settings, await checking)
     finally:
         await cancel(checking)

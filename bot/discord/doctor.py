@@ -27,6 +27,7 @@ async def _check(settings: Settings, terms: Sequence[str]) -> list[Finding]:
             _intent(application, settings.prefix),
             *_endpoint(application),
             *_audience(application, terms),
+            *([_user_install(application, terms)] if settings.user_install else []),
             *_permissions(granted),
             Finding(True, "Invite link", portal.invite_link(application)),
         ]
@@ -56,6 +57,17 @@ def _audience(application: discord.AppInfo, terms: Sequence[str]) -> list[Findin
         "Public Bot under Bot."
     )
     return [Finding(False, "Public Bot", detail, remedy)]
+
+
+def _user_install(application: discord.AppInfo, terms: Sequence[str]) -> Finding:
+    if application.user_integration_config is None:
+        detail = "FORKCAST_USER_INSTALL is on, but Discord does not let users install the bot."
+        remedy = "Tick User Install under Installation in the developer portal."
+        return Finding(False, "User install", detail, remedy)
+    if terms:
+        detail = f"Members can show its data in any chat. {' '.join(terms)}"
+        return Finding(False, "User install", detail, "Switch off FORKCAST_USER_INSTALL.")
+    return Finding(True, "User install", portal.install_link(application))
 
 
 def _permissions(servers: list[tuple[str, int]]) -> list[Finding]:

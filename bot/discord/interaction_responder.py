@@ -3,14 +3,15 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 
 from bot.core.replies import Reply
+from bot.discord.components import modal_of
 from bot.discord.message_responder import DIRECT_PERMISSIONS, Post
 from bot.discord.rendering import Rendered, render
-from bot.discord.responder import DELIVERY_ERRORS, Responder, describe
+from bot.discord.responder import DELIVERY_ERRORS, Responder, describe, report_poll
 
 log = logging.getLogger(__name__)
 
@@ -30,18 +31,34 @@ class _Interim:
 
     id: int | None
     hidden: bool
-    edit: Callable[..., Awaitable[object]]
+    edit: Callable[..., Awaitable[discord.Message]]
     delete: Callable[[], Awaitable[None]]
+    thinking: bool = False
+    in_panel: bool = False
+
+
+def is_visit(interaction: discord.Interaction) -> bool:
+    """Whether it comes from a chat between others, or from a server that has not added the bot."""
+    if interaction.guild_id is None:
+        grouped = isinstance(interaction.channel, discord.GroupChannel)
+        return grouped or interaction.context.private_channel
+    return interaction.is_user_integration() and not interaction.is_guild_integration()
 
 
 class InteractionResponder(Responder):
-    def __init__(self, interaction: discord.Interaction, asker: int | None = None) -> None:
-        """`asker` is whose message was pressed, and None for a slash command."""
+    def __init__(
+        self, interaction: discord.Interaction, asker: int | None = None, discreet: bool = False
+    ) -> None:
+        """`asker` is whose message was pressed, and None for a slash command.
+
+        Others must not see that a `discreet` slash command is being answered, nor its options.
+        """
         super().__init__()
+        self._discreet = discreet
         self._interaction = interaction
         self._member = interaction.user.id
         self._asker = self._member if asker is None else asker
-        self._direct = interaction.guild_id is None
+        self._direct = interaction.guild_id is None and not is_visit(interaction)
         self._allowed = DIRECT_PERMISSIONS if self._direct else interaction.app_permissions
         self._on_ephemeral = interaction.message is not None and interaction.message.flags.ephemeral
         self._interim: _Interim | None = None
@@ -72,9 +89,9 @@ class InteractionResponder(Responder):
                     await interaction.response.defer()
                 else:
                     # Who sees the answer is fixed now, before we know whether it is private.
-                    hidden = not self._direct
+                    hidden = self._discreet and not self._direct
                     await interaction.response.defer(ephemeral=hidden, thinking=True)
-                    self._interim = self._original(None, hidden)
+                    self._interim = replace(self._original(None, hidden), thinking=True)
             except DELIVERY_ERRORS as error:
                 log.warning("An interaction could not be deferred (%s).", describe(error))
 
@@ -97,7 +114,9 @@ class InteractionResponder(Responder):
             await self._post_late(reply)
 
     def _replaces_pressed(self, reply: Reply) -> bool:
-        if self._interaction.message is None or self._interim or reply.poll:
+        pressed = self._interaction.message
+        # A message with a poll cannot be edited.
+        if pressed is None or pressed.poll or self._interim or reply.poll or reply.public:
             return False
         if reply.private and not self.private:
             return False
@@ -110,37 +129,58 @@ class InteractionResponder(Responder):
             return False
         if reply.private:
             return True
-        if reply.poll or (self._interim and not self._interim.hidden):
+        if reply.poll or (reply.public and not self._on_ephemeral):
             return False
+        # A public follow-up to a hidden message would look like an answer to a deleted one.
+        if (interim := self._interim) and (interim.hidden or not interim.thinking):
+            return interim.hidden
         return reply.problem or self._on_ephemeral or self._asker != self._member
 
     async def _defer_if_slow(self) -> None:
         await asyncio.sleep(PATIENCE)
         await self.defer()
 
+    @property
+    def _pressed_panel(self) -> bool:
+        pressed = self._interaction.message
+        return pressed is not None and pressed.flags.components_v2
+
     async def _respond(self, reply: Reply) -> None:
-        interaction = self._interaction
+        interaction, interim = self._interaction, self._interim
+        answered = interaction.response.is_done()
+        if (
+            reply.form
+            and not answered
+            and interaction.type is not discord.InteractionType.modal_submit
+        ):
+            await interaction.response.send_modal(modal_of(reply.form, self._member))
+            return
         if self._replaces_pressed(reply):
-            parts = render(reply, self._asker, self._allowed).to_edit()
-            if interaction.response.is_done():
+            parts = render(reply, self._asker, self._allowed, self._pressed_panel).to_edit()
+            if answered:
                 await interaction.edit_original_response(**parts)
             else:
                 await interaction.response.edit_message(**parts)
             return
         hidden = self._hides(reply)
-        rendered = render(reply, self._member, self._allowed)
-        if not interaction.response.is_done():
+        edits = interim is not None and interim.hidden == hidden and not reply.poll
+        rendered = render(
+            reply, self._member, self._allowed, edits and bool(interim and interim.in_panel)
+        )
+        if not answered:
             sent = await interaction.response.send_message(ephemeral=hidden, **rendered.to_send())
-            self._interim = self._original(sent.message_id, hidden)
-        elif self._interim and self._interim.hidden == hidden and not rendered.poll:
-            await self._interim.edit(**rendered.to_edit())
+            shown = self._original(sent.message_id, hidden)
+        elif interim and edits:
+            shown = replace(interim, id=(await interim.edit(**rendered.to_edit())).id)
         else:
-            await self._follow_up(rendered, hidden)
+            shown = await self._follow_up(rendered, hidden)
+        self._interim = replace(shown, thinking=False, in_panel=rendered.is_panel)
+        await report_poll(reply, rendered, shown.id)
 
-    async def _follow_up(self, rendered: Rendered, hidden: bool) -> None:
+    async def _follow_up(self, rendered: Rendered, hidden: bool) -> _Interim:
         """Move to a new message, since the audience of the interim one cannot be changed."""
         outgrown = self._interim
-        if outgrown:
+        if outgrown and outgrown.thinking:
             # Until "thinking" is edited, Discord treats a follow-up as that edit.
             await outgrown.edit(content="…")
         parts = rendered.to_send()
@@ -148,6 +188,7 @@ class InteractionResponder(Responder):
         self._interim = _Interim(sent.id, hidden, sent.edit, sent.delete)
         if outgrown:
             await outgrown.delete()
+        return self._interim
 
     def _original(self, message_id: int | None, hidden: bool) -> _Interim:
         edit = self._interaction.edit_original_response
@@ -169,9 +210,13 @@ class InteractionResponder(Responder):
         channel = interaction.client.get_partial_messageable(interaction.channel_id)
         if replaces and interaction.message:
             pressed = channel.get_partial_message(interaction.message.id)
-            return Post(channel, self._asker, self._allowed, message=pressed)
+            return Post(
+                channel, self._asker, self._allowed, message=pressed, in_panel=self._pressed_panel
+            )
         interim = self._interim
         if interim and interim.id and not interim.hidden:
             shown = channel.get_partial_message(interim.id)
-            return Post(channel, self._member, self._allowed, message=shown)
+            return Post(
+                channel, self._member, self._allowed, message=shown, in_panel=interim.in_panel
+            )
         return Post(channel, self._member, self._allowed)

@@ -35,6 +35,19 @@ def whole(reply: Reply, limit: int) -> str:
     return "\n".join(part for part in (title, body(reply, room), footer) if part)
 
 
+def pieces(reply: Reply, limit: int) -> list[str] | None:
+    """The text above the places, each place's, and the text below. None if they cannot fit."""
+    for width in _LINE_WIDTHS:
+        above = [_bold(reply.title), *(inert(note, width) for note in reply.notes)]
+        below = [line for section in reply.sections for line in _section(section, width)]
+        places = (_place(place, reply.title, width) for place in reply.places)
+        blocks = (above, *places, [*below, _small(reply.footer, 300)])
+        texts = ["\n".join(filter(None, block)) for block in blocks]
+        if sum(map(length, texts)) <= limit:
+            return texts
+    return None
+
+
 def _place(place: Listing, title: str, width: int) -> list[str]:
     figures = inert(place.figures, width) + _map_link(place.link)
     if place.number is not None:

@@ -6,7 +6,7 @@ import discord
 
 from bot.core.replies import Reply
 from bot.discord.rendering import render
-from bot.discord.responder import Responder
+from bot.discord.responder import Responder, report_poll
 
 DIRECT_PERMISSIONS = discord.Permissions(embed_links=True, attach_files=True, send_polls=True)
 
@@ -33,27 +33,34 @@ class Post:
         *,
         answering: discord.MessageReference | None = None,
         message: discord.PartialMessage | None = None,
+        in_panel: bool = False,
     ) -> None:
         self._destination = destination
         self._asker = asker
         self._allowed = allowed
         self._answering = answering
         self._message = message
+        self._in_panel = in_panel
         # Discord posts one message for a nonce, however many attempts it takes.
         self._nonce = secrets.randbits(63)
 
     async def write(self, reply: Reply) -> None:
         if self._message is not None and reply.poll is None:
+            rendered = render(reply, self._asker, self._allowed, self._in_panel)
             try:
-                await self._message.edit(**render(reply, self._asker, self._allowed).to_edit())
+                await self._message.edit(**rendered.to_edit())
+                self._in_panel = rendered.is_panel
                 return
             except discord.NotFound:
                 pass  # Somebody deleted it.
-        parts = render(reply, self._asker, self._allowed).to_send()
+        rendered = render(reply, self._asker, self._allowed)
+        parts = rendered.to_send()
         if self._answering is not None:
             parts["reference"] = self._answering
         self._message = await self._destination.send(nonce=self._nonce, **parts)
         self._nonce += 1
+        self._in_panel = rendered.is_panel
+        await report_poll(reply, rendered, self._message.id)
 
 
 class MessageResponder(Responder):

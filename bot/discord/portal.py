@@ -126,8 +126,15 @@ def owners(application: discord.AppInfo) -> frozenset[int]:
 
 
 def invite_link(application: discord.AppInfo) -> str:
-    wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+    """It also asks for Create Events, which only one button needs."""
+    wanted = discord.Permissions(create_events=True, **dict.fromkeys(PERMISSIONS, True))
     return discord.utils.oauth_url(application.id, permissions=wanted)
+
+
+def install_link(application: discord.AppInfo) -> str:
+    """For a member to add the application to their own account."""
+    link = discord.utils.oauth_url(application.id, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"
 
 
 def _api_base(settings: Settings) -> str:

@@ -11,6 +11,7 @@ from bot.core.replies import Attachment, Poll, Reply, Section
 from bot.discord import layout
 from bot.discord.components import view_of
 from bot.discord.markup import inert, plain
+from bot.discord.panel import panel_of, side_menu
 
 _COLOUR = 0xF28C28
 _PROBLEM_COLOUR = 0xD83C3E
@@ -25,9 +26,13 @@ class Rendered:
 
     content: str | None
     embeds: list[discord.Embed]
-    view: discord.ui.View
+    view: discord.ui.View | discord.ui.LayoutView
     files: list[discord.File]
     poll: discord.Poll | None
+
+    @property
+    def is_panel(self) -> bool:
+        return isinstance(self.view, discord.ui.LayoutView)
 
     def to_send(self) -> dict[str, Any]:
         """Arguments for any of discord.py's ways to send a message."""
@@ -50,18 +55,28 @@ class Rendered:
         }
 
 
-def render(reply: Reply, asker: int, allowed: discord.Permissions) -> Rendered:
-    reply = _without_forbidden_poll(_without_forbidden_files(reply, allowed), allowed)
+def render(
+    reply: Reply, asker: int, allowed: discord.Permissions, in_panel: bool = False
+) -> Rendered:
+    """`in_panel` is for an edit of a message in components V2, which must stay so."""
+    reply = _without_forbidden_files(_without_forbidden_poll(reply, allowed), allowed)
     if len(reply.title) > layout.HEADING_WIDTH:
         # A refusal's whole text is its title, and clipping would lose the remedy at its end.
         reply = replace(reply, title="", notes=(reply.title, *reply.notes))
+    files = [discord.File(BytesIO(file.content), file.name) for file in reply.attachments]
+    if not reply.poll and (in_panel or (allowed.embed_links and side_menu(reply))):
+        return Rendered(None, [], panel_of(reply, asker, _colour(reply)), files, None)
     return Rendered(
         content=None if allowed.embed_links else layout.whole(reply, 2000),
         embeds=[_embed(reply)] if allowed.embed_links else [],
         view=view_of(reply, asker),
-        files=[discord.File(BytesIO(file.content), file.name) for file in reply.attachments],
+        files=files,
         poll=_poll(reply.poll) if reply.poll else None,
     )
+
+
+def _colour(reply: Reply) -> int:
+    return _PROBLEM_COLOUR if reply.problem else _COLOUR
 
 
 def _embed(reply: Reply) -> discord.Embed:
@@ -69,7 +84,7 @@ def _embed(reply: Reply) -> discord.Embed:
     embed = discord.Embed(
         title=inert(reply.title, 256),
         description=layout.body(reply, 4096),
-        colour=_PROBLEM_COLOUR if reply.problem else _COLOUR,
+        colour=_colour(reply),
     )
     if footer := plain(reply.footer, 1000):
         embed.set_footer(text=footer)
@@ -89,12 +104,11 @@ def _poll(poll: Poll) -> discord.Poll:
 def _without_forbidden_poll(reply: Reply, allowed: discord.Permissions) -> Reply:
     if reply.poll is None or allowed.send_polls:
         return reply
-    answers = (f"{number} · {answer}" for number, answer in enumerate(reply.poll.answers, 1))
     return replace(
         reply,
         poll=None,
-        notes=(*reply.notes, "I may not start a poll here, so vote by replying."),
-        sections=(*reply.sections, Section(reply.poll.question, tuple(answers))),
+        notes=("I may not start a poll here, so vote by replying, then pick the winner.",),
+        sections=(*reply.sections, Section(reply.poll.question, reply.poll.answers)),
     )
 
 

@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from bot.core.replies import Reply
+from bot.discord.rendering import Rendered
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,12 @@ def describe(error: BaseException) -> str:
     if isinstance(error, aiohttp.ClientResponseError):
         return f"HTTP {error.status}"
     return type(error).__name__
+
+
+async def report_poll(reply: Reply, rendered: Rendered, message_id: int | None) -> None:
+    """Tell the application which message holds its poll, if one was started."""
+    if rendered.poll and reply.poll and reply.poll.posted and message_id:
+        await reply.poll.posted(str(message_id))
 
 
 class Responder(ABC):

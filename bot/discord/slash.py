@@ -24,8 +24,10 @@ _OPTION_TYPES = {"text": str, "place": str, "member": discord.User, "file": disc
 
 
 def slash_command(
-    command: Command, run: Run, complete: Complete
+    command: Command, run: Run, complete: Complete, anywhere: bool
 ) -> app_commands.Command[Any, ..., None]:
+    """With `anywhere`, someone who has installed the application can use it in any chat."""
+
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         await run(interaction, command.name, given)
 
@@ -54,23 +56,30 @@ def slash_command(
     app_commands.describe(**{o.name: plain(o.description, 100) for o in options})(callback)
     app_commands.choices(**listed)(callback)
     app_commands.autocomplete(**{o.name: suggest for o in options if o.kind == "place"})(callback)
+    if command.access == "manager":
+        app_commands.default_permissions(manage_guild=True)(callback)
     return app_commands.Command(
         name=command.name,
         description=plain(command.summary, 100),
         callback=callback,
-        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-        allowed_installs=app_commands.AppInstallationType(guild=True),
+        allowed_contexts=app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=anywhere
+        ),
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=anywhere),
     )
 
 
 async def sync(tree: app_commands.CommandTree[Any]) -> None:
     """Register the commands, unless Discord has them already: it limits changes per day."""
     wanted = {
-        command.name: _essence(command.description, command.parameters)
+        command.name: _essence(command, command.parameters, command.default_permissions)
         for command in tree.get_commands()
         if isinstance(command, app_commands.Command)
     }
-    present = {c.name: _essence(c.description, c.options) for c in await tree.fetch_commands()}
+    present = {
+        c.name: _essence(c, c.options, c.default_member_permissions)
+        for c in await tree.fetch_commands()
+    }
     if present != wanted:
         await tree.sync()
         log.info("Registered %d slash commands.", len(wanted))
@@ -85,10 +94,12 @@ def choices(suggestions: Iterable[tuple[str, str]]) -> list[app_commands.Choice[
     ][:MAX_CHOICES]
 
 
-def _essence(description: str, options: Sequence[Any]) -> object:
+def _essence(command: Any, options: Sequence[Any], needs: discord.Permissions | None) -> object:
     """What our commands and Discord's copies of them both have."""
     fields = ("name", "description", "type", "required", "autocomplete", "choices")
-    return description, [[getattr(option, name, None) for name in fields] for option in options]
+    described = [[getattr(option, name, None) for name in fields] for option in options]
+    anywhere = bool(command.allowed_installs and command.allowed_installs.user)
+    return command.description, described, needs, anywhere
 
 
 def _report_failed_suggestions(record: logging.LogRecord) -> bool:

@@ -52,7 +52,9 @@ def number_choices(reply: Reply) -> list[Row]:
         fixed |= {(at, index): tens + score for index, score in scores if score}
     if menu_at is not None and not starred:
         fixed = {(menu_at, index): place.number or 0 for index, place in enumerate(listed)}
-    free = count(1 + max([5 if starred else 0, *fixed.values()]))
+    # A table's buttons come before its places, and keep their numbers however few those are.
+    reserved = starred or (menu_at and not isinstance(reply.controls[0], Menu))
+    free = count(1 + max([5 if reserved else 0, *fixed.values()]))
 
     return [
         Row(

@@ -10,15 +10,19 @@ from pathlib import Path
 
 from bot.app import App
 from bot.commands.registry import COMMANDS
+from bot.core.channels import Channels, Delivery
 from bot.core.replies import Attachment, Reply
 from bot.core.requests import Person, Request, Upload
 from bot.core.spec import Command
 from bot.terminal.choices import Row, number_choices, pick
 from bot.terminal.render import Answer
 from engine.core.errors import ForkcastError
+from engine.core.meals import DuePost
 
 SWITCH = ":as"
 _MENTION = re.compile(r"(?<!\S)@(\S.*)")
+_ONE_WORD_MENTION = re.compile(r"(?<!\S)@([^\s,]+),?")
+"""Among the words of a search, a name cannot hold a space."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,19 @@ class Session:
     name: str = "you"
     server: str | None = None
     reviewer: str | None = None
+
+
+class _PretendChannel(Channels):
+    def __init__(self, server: str | None) -> None:
+        self._server = server
+        self.posted: list[Reply] = []
+
+    def serves(self, server: str) -> bool:
+        return server == self._server
+
+    async def post(self, due: DuePost, reply: Reply) -> Delivery:
+        self.posted.append(reply)
+        return "sent"
 
 
 class Conversation:
@@ -71,6 +88,16 @@ class Conversation:
             reply = await self._reply(line)
         except ForkcastError as error:
             return Answer(Reply(str(error), problem=True))
+        return self._shown(reply)
+
+    async def due(self) -> list[Answer]:
+        """What the bot would by now have posted in the pretend server's channel."""
+        channel = _PretendChannel(self.request.server)
+        self.app.post_through(channel)
+        await self.app.post_due()
+        return [self._shown(reply) for reply in channel.posted]
+
+    def _shown(self, reply: Reply) -> Answer:
         choices = number_choices(reply)
         in_channel = self.session.server is not None
         if in_channel and not reply.private:
@@ -96,7 +123,14 @@ class Conversation:
         if command is not None and text.strip():
             if command.takes("file") and (prefixed or "." in text):
                 return await self.app.run(replace(request, upload=_upload(text)), command.name, "")
-            if command.takes("member") and (mention := _MENTION.search(text)):
+            if command.takes("member") and command.takes("text"):
+                named = [_person(name) for name in _ONE_WORD_MENTION.findall(text)]
+                if named:
+                    request = replace(request, mentioned=named[0], also_mentioned=tuple(named[1:]))
+                    return await self.app.run(
+                        request, command.name, _ONE_WORD_MENTION.sub("", text)
+                    )
+            elif command.takes("member") and (mention := _MENTION.search(text)):
                 request = replace(request, mentioned=_person(mention[1]))
                 return await self.app.run(request, command.name, text[: mention.start()].strip())
         reply = await self.app.message(request, self._unprefixed(line), prefixed=prefixed)

@@ -26,6 +26,9 @@ async def converse(conversation: Conversation) -> None:
         completer=_Completer(conversation), complete_while_typing=False, reserve_space_for_menu=4
     )
     while True:
+        for answer in await conversation.due():
+            print()
+            show(answer)
         who = conversation.session
         speaker = inert(f"{who.name} in {who.server}" if who.server else who.name)
         print()

@@ -120,7 +120,7 @@ def place_choice(
 
 def open_menu(context: Context, rows: Iterable[int]) -> tuple[Menu, ...]:
     choices = tuple(place_choice(context, row, "rate") for row in rows)
-    return (Menu("Open or rate a place", choices),) if choices else ()
+    return (Menu("Open or rate a place", choices, beside="Open"),) if choices else ()
 
 
 def page_buttons(

@@ -76,7 +76,7 @@ class _Poster:
     def standouts(self, cards: Sequence[tuple[str, str, str]]) -> None:
         for (x, room), (label, name, line) in zip(self.panels(len(cards), 176), cards, strict=True):
             self.text(x, 22, label, 24, FAINT)
-            self.text(x, 62, name, 36 if len(name) < 19 else 28, room=room, bold=True)
+            self.text(x, 62, name, 30 if len(cards) > 1 else 36, room=room, bold=True)
             self.text(x, 118, line, 30, ORANGE, room=room)
         self.y += 176 + GAP
 
@@ -119,7 +119,7 @@ def recap_poster(recap: Recap, whose: str) -> bytes:
         cards.append(("BIGGEST SURPRISE", surprise.name, line))
     if cards:
         poster.standouts(cards)
-    poster.lists(recap.places[:LISTED], cuisines[:LISTED])
+    poster.lists(sorted(recap.places[:LISTED], key=lambda place: -place.stars), cuisines[:LISTED])
     if 0 < len(new) < len(recap.places):
         ((x, room),) = poster.panels(1, 124)
         poster.text(x, 22, "NEW FINDS", 24, FAINT)

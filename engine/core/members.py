@@ -128,7 +128,8 @@ class Server(msgspec.Struct, frozen=True):
     id: str | None = None
     revision: int = 0
     area: Area | None = None
-    units: str = "km"
+    units: str = ""
+    """Empty until a manager has chosen them."""
     sharing: bool = False
     """That member shares their ratings here."""
     has_sharers: bool = False
@@ -167,8 +168,3 @@ class RatingTotal(msgspec.Struct, frozen=True, gc=False):
     place: Snapshot
     total: float
     count: int
-
-
-class Seat(msgspec.Struct, frozen=True, gc=False):
-    member: str
-    nickname: str

@@ -17,6 +17,8 @@ from engine.search.results import Asker, Found, Standing
 
 CONTENDERS = 300
 """Places that are scored for everyone. A longer list is first cut by a cheaper measure."""
+FAMILIAR_STARS = 0.6
+"""What a place loses if the whole table has been there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +63,16 @@ def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:
     )
 
 
-def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]:
+def shortlist(
+    found: Found, diners: Sequence[Diner], count: int, been: Sequence[int] = ()
+) -> list[Choice]:
     """The places where the least happy person is happiest, among those the group might go to.
 
-    score = 6 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list) + mean visit score
+    score = 6 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list, - 0.6 x familiar)
+        + mean visit score
 
-    A place that a sharing member disliked is out. All diners must share one view.
+    `familiar` is the share of the table known to have rated the place, or 1 if the server has
+    lately `been` there. A place that a sharing member disliked is out. All must share one view.
     """
     profiles = [diner.public for diner in diners]
     view = profiles[0].view
@@ -84,7 +90,10 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
     least = np.minimum(
         profiles[0].scorer.on_common_scale(rows, predicted.min(axis=0)), CONTENT_STARS
     )
-    score = STARS_WEIGHT * (least + WANTED_STARS * wanted) + ranked + context[kept]
+    rated = np.mean([np.isin(rows, profile.history.places) for profile in profiles], axis=0)
+    familiar = np.maximum(rated, np.isin(rows, been))
+    stars = least + WANTED_STARS * wanted - FAMILIAR_STARS * familiar
+    score = STARS_WEIGHT * stars + ranked + context[kept]
     choices = []
     for index in islice(one_per_chain(-score, view.column("chain", rows)), count):
         row, each = int(rows[index]), tuple(predicted[:, index].tolist())
@@ -98,6 +107,13 @@ def shortlist(found: Found, diners: Sequence[Diner], count: int) -> list[Choice]
         )
         choices.append(Choice(entry, each, bool(wanted[index])))
     return choices
+
+
+def choice_of(row: int, diners: Sequence[Diner]) -> Choice:
+    """One place, as a table's shortlist would show it."""
+    view, rows = diners[0].public.view, np.array([row], dtype=np.int32)
+    each = tuple(float(diner.predict(rows)[0]) for diner in diners)
+    return Choice(Entry(row, view.place(row), min(each), view.is_closed(row), None), each, False)
 
 
 def _visit_score(profile: Profile, rows: Ints) -> Floats:

@@ -132,6 +132,7 @@ def edited_catalogue(corrections: Sequence[Correction], linker: Linker, before: 
             place,
             categories=tuple(dict.fromkeys(sorted((*change.categories, *kept), key=_is_diet))),
             features=tuple(dict.fromkeys((*place.features, *diets))),
+            lacks=tuple(name for name in place.lacks if name not in diets),
             price=change.price or place.price,
         )
     if (places := list(edited.values())) == list(before.edited.places):

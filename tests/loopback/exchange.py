@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-from tests.loopback.limits import Json
+from tests.loopback.limits import TEXT, Json, parts_of
 
 
 def text_of(message: Json) -> str:
@@ -12,11 +12,14 @@ def text_of(message: Json) -> str:
     parts = [message.get("content")]
     for embed in message.get("embeds") or []:
         parts += [embed.get("title"), embed.get("description"), embed.get("footer", {}).get("text")]
+    parts += [
+        part["content"] for part in parts_of(message.get("components")) if part["type"] == TEXT
+    ]
     return "\n".join(part for part in parts if part)
 
 
 def controls_of(message: Json) -> list[Json]:
-    return [part for row in message.get("components") or [] for part in row["components"]]
+    return [part for part in parts_of(message.get("components")) if "custom_id" in part]
 
 
 @dataclass(eq=False)
@@ -31,7 +34,7 @@ class Exchange:
     original: Json | None = None
     """The message that an interaction's "@original" names."""
     shown: list[Json] = field(default_factory=list)
-    """Every version of every message sent or edited in answer. For autocomplete, its choices."""
+    """Every version of every message sent or edited in answer. Or choices, or a form."""
     seconds: float | None = None
     """Until the first of them."""
     _changed: asyncio.Event = field(default_factory=asyncio.Event)

@@ -7,6 +7,16 @@ from typing import Any, TypeAlias
 Json: TypeAlias = dict[str, Any]
 
 EPHEMERAL = 64
+COMPONENTS_V2 = 1 << 15
+ROW, SECTION, TEXT, GALLERY, FILE = 1, 9, 10, 12, 13
+
+
+def parts_of(components: Sequence[Json] | None) -> Iterator[Json]:
+    """Every component, however deeply it is nested."""
+    for part in components or ():
+        yield part
+        yield from parts_of(part.get("components"))
+        yield from parts_of([part[key] for key in ("accessory", "component") if key in part])
 
 
 def message_faults(message: Json, file_sizes: Sequence[int] = ()) -> list[str]:
@@ -14,13 +24,16 @@ def message_faults(message: Json, file_sizes: Sequence[int] = ()) -> list[str]:
     faults = [
         *_sized("content", message.get("content"), 0, 2000),
         *_embed_faults(message.get("embeds") or []),
-        *_component_faults(message.get("components") or []),
+        *_component_faults(message, file_sizes),
         *_poll_faults(message),
         *_sized("files", file_sizes, 0, 10),
     ]
     if any(size > 10 * 1024 * 1024 for size in file_sizes):
         faults.append("a file is over 10 MiB")
-    if not (file_sizes or any(message.get(part) for part in ("content", "embeds", "poll"))):
+    classic = any(message.get(part) for part in ("content", "embeds", "poll"))
+    if message.get("flags", 0) & COMPONENTS_V2:
+        faults += ["components V2 beside content, an embed or a poll"] * classic
+    elif not (file_sizes or classic):
         faults.append("the message is empty")
     mentions = message.get("allowed_mentions", {})
     if mentions.get("parse") != [] or mentions.get("replied_user"):
@@ -69,15 +82,48 @@ def _embed_faults(embeds: Sequence[Json]) -> Iterator[str]:
     yield from _sized("all embed text", "".join(text for _, text, _ in texts), 0, 6000)
 
 
-def _component_faults(rows: Sequence[Json]) -> Iterator[str]:
-    yield from _sized("rows", rows, 0, 5)
-    yield from _unique(part["custom_id"] for row in rows for part in row["components"])
-    for row in rows:
+def _component_faults(message: Json, file_sizes: Sequence[int]) -> Iterator[str]:
+    parts = list(parts_of(message.get("components")))
+    kinds = {kind: [part for part in parts if part["type"] == kind] for kind in range(20)}
+    if message.get("flags", 0) & COMPONENTS_V2:
+        yield from _sized("components", parts, 1, 40)
+        yield from _sized("all text", "".join(text["content"] for text in kinds[TEXT]), 0, 4000)
+        yield from _sized("files shown", kinds[GALLERY] + kinds[FILE], len(file_sizes), 10)
+        for text in kinds[TEXT]:
+            yield from _sized("text", text["content"], 1, 4000)
+        for section in kinds[SECTION]:
+            yield from _sized("section", section["components"], 1, 3)
+    elif any(part["type"] != ROW for part in message.get("components") or []):
+        yield "components V2 without its flag"
+    else:
+        yield from _sized("rows", kinds[ROW], 0, 5)
+    controls = [part for part in parts if "custom_id" in part]
+    yield from _unique(part["custom_id"] for part in controls)
+    for row in kinds[ROW]:
         has_menu = any("options" in part for part in row["components"])
         yield from _sized("row", row["components"], 1, 1 if has_menu else 5)
-        for part in row["components"]:
-            yield from _sized("custom_id", part["custom_id"], 1, 100)
-            yield from _menu_faults(part) if has_menu else _sized("label", part["label"], 1, 80)
+    for part in controls:
+        yield from _sized("custom_id", part["custom_id"], 1, 100)
+        yield from (
+            _menu_faults(part) if "options" in part else _sized("label", part["label"], 1, 80)
+        )
+
+
+def event_faults(event: Json) -> list[str]:
+    faults = [*_sized("name", event["name"], 1, 100)]
+    faults += _sized("description", event["description"], 0, 1000)
+    faults += _sized("location", event["entity_metadata"]["location"], 1, 100)
+    return faults + ["no end after its start"] * (
+        event["scheduled_end_time"] <= event["scheduled_start_time"]
+    )
+
+
+def form_faults(form: Json) -> list[str]:
+    faults = [*_sized("title", form["title"], 1, 45), *_sized("id", form["custom_id"], 1, 100)]
+    faults += _sized("blanks", form["components"], 1, 5)
+    for blank in form["components"]:
+        faults += _sized("label", blank["label"], 1, 45)
+    return faults
 
 
 def _menu_faults(menu: Json) -> Iterator[str]:

@@ -16,6 +16,8 @@ FIRST_CHANNEL = 400_000_000_000_000_000
 CHANNELS_PER_SERVER = 20
 DIRECT_CHANNEL_OFFSET = 500_000_000_000_000_000
 """A member's direct channel has their id plus this."""
+GROUP_CHAT = 450_000_000_000_000_000
+"""A chat between members, which the bot is not in."""
 MESSAGE_CONTENT_FLAG = 1 << 19
 USUAL_PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -25,6 +27,7 @@ USUAL_PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
     send_polls=True,
+    create_events=True,
 ).value
 
 _counter = itertools.count()
@@ -69,12 +72,14 @@ def application(flags: int) -> Json:
 
 
 def server_of(channel_id: int) -> int | None:
-    if channel_id >= DIRECT_CHANNEL_OFFSET:
+    if channel_id >= GROUP_CHAT:
         return None
     return FIRST_SERVER + (channel_id - FIRST_CHANNEL) // CHANNELS_PER_SERVER
 
 
 def channel(channel_id: int) -> Json:
+    if channel_id == GROUP_CHAT:
+        return {"id": str(channel_id), "type": 3, "name": "friends", "owner_id": str(OWNER)}
     if server_of(channel_id) is None:
         recipient = user(channel_id - DIRECT_CHANNEL_OFFSET)
         return {"id": str(channel_id), "type": 1, "recipients": [recipient]}
@@ -115,6 +120,12 @@ def message(channel_id: int, author: int, content: str = "") -> Json:
     return fields
 
 
+def poll(asked: Json) -> Json:
+    answers = [answer | {"answer_id": number} for number, answer in enumerate(asked["answers"], 1)]
+    results = {"is_finalized": False, "answer_counts": []}
+    return asked | {"answers": answers, "expiry": now(), "results": results}
+
+
 def interaction(kind: int, channel_id: int, author: int, data: Json, permissions: int) -> Json:
     interaction_id = snowflake()
     fields: Json = {
@@ -128,6 +139,8 @@ def interaction(kind: int, channel_id: int, author: int, data: Json, permissions
         "app_permissions": str(permissions),
         "data": data,
     }
+    if channel_id == GROUP_CHAT:
+        fields |= {"context": 2, "authorizing_integration_owners": {"1": str(author)}}
     if server_id := server_of(channel_id):
         who = member(author) | {"permissions": str(permissions)}
         return fields | {"guild_id": str(server_id), "member": who}

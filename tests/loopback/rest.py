@@ -1,5 +1,6 @@
 """The REST half of the loopback Discord. It refuses what Discord refuses, on the real clock."""
 
+import asyncio
 import json
 import time
 from collections import deque
@@ -17,7 +18,7 @@ from tests.loopback.throttle import Throttle, json_response, too_many
 TOKEN = "loopback.only.token"
 _DEADLINE_SECONDS = 3.0
 _TOKEN_SECONDS = 15 * 60
-_SEND, _DEFER_SEND, _DEFER_EDIT, _EDIT, _AUTOCOMPLETE = 4, 5, 6, 7, 8
+_SEND, _DEFER_SEND, _DEFER_EDIT, _EDIT, _AUTOCOMPLETE, _FORM = 4, 5, 6, 7, 8, 9
 
 
 class Refusal(Exception):
@@ -36,6 +37,11 @@ class Rest:
         self.public = True
         self.departed: set[int] = set()
         """Members who have left their server."""
+        self.deleted: set[int] = set()
+        """Channels that are gone."""
+        self.stalls: asyncio.Event | None = None
+        """If set, a message is posted, and the bot hears nothing of it until this is."""
+        self.events: list[Json] = []
         self.commands: list[Json] = []
         self.registrations = 0
         self.faults: list[str] = []
@@ -64,6 +70,10 @@ class Rest:
                 web.get("/guilds/{server}/members/{member}", self._member),
                 web.post("/users/@me/channels", self._open_direct),
                 web.post("/channels/{channel}/messages", self._post),
+                web.get("/channels/{channel}/messages", self._history),
+                web.get("/channels/{channel}/messages/{message}", self._fetch),
+                web.post("/channels/{channel}/polls/{message}/expire", self._end_poll),
+                web.post("/guilds/{server}/scheduled-events", self._schedule),
                 web.patch("/channels/{channel}/messages/{message}", self._edit),
                 web.post("/interactions/{id}/{token}/callback", self._callback),
                 web.post("/webhooks/{id}/{token}", self._follow_up),
@@ -118,7 +128,7 @@ class Rest:
         commands = await request.json()
         self._refuse_any(limits.command_faults(commands))
         self.registrations += 1
-        added = {"version": "1", "nsfw": False, "default_member_permissions": None}
+        added = {"version": "1", "nsfw": False}
         added |= {"application_id": str(payloads.BOT)}
         self.commands = [each | added | {"id": str(payloads.snowflake())} for each in commands]
         return json_response(self.commands)
@@ -130,9 +140,40 @@ class Rest:
     async def _post(self, request: web.Request) -> web.Response:
         channel = request.match_info["channel"]
         body, sizes = await _read(request)
+        if int(channel) in self.deleted:
+            raise Refusal(404, 10003)
+        if int(channel) == payloads.GROUP_CHAT:
+            self.faults.append("posted where the bot is not")
         answering = str(body.get("message_reference", {}).get("message_id", channel))
         message = self._create(int(channel), self.exchanges.get(answering))
-        return json_response(self._write(message, body, sizes, self.exchanges.get(answering)))
+        self._write(message, body, sizes, self.exchanges.get(answering))
+        if self.stalls:
+            await self.stalls.wait()
+        return json_response(message)
+
+    def in_channel(self, channel: int) -> list[Json]:
+        """The bot's messages that everyone there sees, oldest first."""
+        there = (m for m, _ in self.messages.values() if m["channel_id"] == str(channel))
+        return [message for message in there if not message["flags"] & limits.EPHEMERAL]
+
+    async def _history(self, request: web.Request) -> web.Response:
+        newest_first = self.in_channel(int(request.match_info["channel"]))[::-1]
+        return json_response(newest_first[: int(request.query["limit"])])
+
+    async def _fetch(self, request: web.Request) -> web.Response:
+        return json_response(self._find(request)[0])
+
+    async def _end_poll(self, request: web.Request) -> web.Response:
+        message, _ = self._find(request)
+        message["poll"]["results"]["is_finalized"] = True
+        return json_response(message)
+
+    async def _schedule(self, request: web.Request) -> web.Response:
+        event = await request.json()
+        self._refuse_any(limits.event_faults(event))
+        self.events.append(event)
+        added = {"id": str(payloads.snowflake()), "guild_id": request.match_info["server"]}
+        return json_response(event | added | {"status": 1})
 
     async def _edit(self, request: web.Request) -> web.Response:
         message, exchange = self._find(request)
@@ -157,11 +198,16 @@ class Rest:
         if kind == _AUTOCOMPLETE:
             self._refuse_any(limits.choice_faults(data["choices"]))
             exchange.show(data)
+        elif kind == _FORM:
+            self._refuse_any(limits.form_faults(data))
+            exchange.show(data)
         elif kind in (_SEND, _DEFER_SEND):
             exchange.original = self._create(exchange.channel, exchange, data.get("flags", 0))
             answer["interaction"]["response_message_id"] = exchange.original["id"]
         else:
-            exchange.original = exchange.payload["message"] | {"edited_timestamp": payloads.now()}
+            pressed = exchange.payload["message"]
+            exchange.original = self.messages.get(pressed["id"], (dict(pressed),))[0]
+            exchange.original["edited_timestamp"] = payloads.now()
         if exchange.original and kind in (_SEND, _EDIT):
             message = self._write(exchange.original, data, sizes, exchange)
             answer["resource"] = {"type": kind, "message": message}
@@ -174,7 +220,7 @@ class Rest:
         body, sizes = await _read(request)
         message = exchange.original
         # A follow-up fills in a "thinking" message, and keeps that message's audience.
-        if message is None or message["embeds"] or message["content"]:
+        if message is None or any(message[part] for part in ("embeds", "content", "components")):
             message = self._create(exchange.channel, exchange, body.get("flags", 0))
         return json_response(self._write(message, body, sizes, exchange))
 
@@ -210,6 +256,12 @@ class Rest:
         self, message: Json, body: Json, sizes: list[int], exchange: Exchange | None
     ) -> Json:
         self._refuse_any(limits.message_faults(body, sizes))
+        was_v2, v2 = (each.get("flags", 0) & limits.COMPONENTS_V2 for each in (message, body))
+        self._refuse_any(["left components V2"] * bool(was_v2 and not v2))
+        self._refuse_any(["edited a poll"] * ("poll" in message))
+        message["flags"] |= v2
+        if poll := body.get("poll"):
+            message["poll"] = payloads.poll(poll)
         message |= {part: body[part] for part in ("embeds", "components") if part in body}
         if "content" in body:
             message["content"] = body["content"] or ""

@@ -12,7 +12,7 @@ from tests.loopback.exchange import Exchange
 from tests.loopback.limits import Json
 from tests.loopback.rest import Rest
 
-_COMMAND, _COMPONENT, _AUTOCOMPLETE = 2, 3, 4
+_COMMAND, _COMPONENT, _AUTOCOMPLETE, _FORM = 2, 3, 4, 5
 _STRING, _ATTACHMENT = 3, 11
 
 
@@ -21,6 +21,8 @@ class Loopback:
         self.rest = rest
         self.gateway = rest.gateway
         self.api = f"{address}/api/v10"
+        self.channel: int | None = None
+        """If set, everyone speaks here."""
         self._address = address
         self._turns = itertools.count()
 
@@ -72,6 +74,25 @@ class Loopback:
             data["values"] = list(values)
         return await self._interact(_COMPONENT, member, int(message["channel_id"]), data, message)
 
+    async def fill_in(self, opened: Exchange, *texts: str) -> Exchange:
+        """Send the form that answered `opened`."""
+        form = await opened.reply()
+        blanks = [
+            blank | {"component": blank["component"] | {"value": text}}
+            for blank, text in zip(form["components"], texts, strict=True)
+        ]
+        data = {"custom_id": form["custom_id"], "components": blanks}
+        pressed = opened.payload.get("message")
+        return await self._interact(_FORM, opened.member, opened.channel, data, pressed)
+
+    def vote(self, message: Json, *counts: int) -> None:
+        """Give each answer of a poll this many votes."""
+        self.rest.messages[message["id"]][0]["poll"]["results"]["answer_counts"] = [
+            {"id": number, "count": count, "me_voted": False}
+            for number, count in enumerate(counts, 1)
+            if count
+        ]
+
     async def repeat(self, exchange: Exchange) -> None:
         await self.gateway.dispatch(exchange.event, exchange.payload)
 
@@ -95,6 +116,8 @@ class Loopback:
 
     def _channel(self, member: int) -> int:
         """The next channel of the member's server, since one takes five messages in 5 s."""
+        if self.channel:
+            return self.channel
         first = member % self.rest.server_count * payloads.CHANNELS_PER_SERVER
         return payloads.FIRST_CHANNEL + first + next(self._turns) % payloads.CHANNELS_PER_SERVER
 

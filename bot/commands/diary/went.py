@@ -115,7 +115,7 @@ COMMANDS = (
         "Log a visit in your diary",
         "NAME 4 yesterday",
         (
-            Option("place", "Its name", "place", required=True),
+            Option("place", "Its name", "place", required=True, private=True),
             replace(STARS, description="How it was"),
             Option("day", "Such as yesterday, friday or 3 jan; today if left out"),
             Option("note", "For your eyes only; when typing, put it after a colon"),

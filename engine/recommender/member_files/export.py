@@ -43,8 +43,12 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[st
         )
     for server, nickname in await store.sharing.servers_of(member.id):
         others.append({"kind": "sharing in server", "id": server, "name": nickname})
-    for nickname, joined_at in await store.sharing.parties_of(member.id):
-        others.append({"kind": "joined a table", "name": nickname, "date": _date(joined_at)})
+    for seat, since in await store.meals.seats_of(member.id):
+        kind = "joined a table" if seat.joined else "invited to a table"
+        predicted = seat.predicted and round(seat.predicted, 3)
+        others.append(
+            {"kind": kind, "name": seat.nickname, "date": _date(since), "predicted": predicted}
+        )
     _, draft = await store.profiles.draft(member.id) or ("", Draft())
 
     def records() -> Iterator[Record]:

@@ -24,6 +24,14 @@ SNAPSHOT = "source, place_id, name, address, city, latitude, longitude"
 """The columns of a Snapshot, in the order of its fields."""
 
 _NUMBERED_TABLES = ("ratings", "wants", "corrections", "diary")
+_RENEW_MEMBER = (
+    "INSERT INTO members (member, revision) VALUES (?, random())"
+    " ON CONFLICT (member) DO UPDATE SET revision = random()"
+)
+_RENEW_SERVER = (
+    "INSERT INTO servers (server, revision, units) VALUES (?, random(), '')"
+    " ON CONFLICT (server) DO UPDATE SET revision = random()"
+)
 
 
 def snapshot_values(place: Snapshot) -> tuple[object, ...]:
@@ -88,15 +96,8 @@ class Database:
 
         Returns the rowid that the first statement inserted, if it inserted one.
         """
-        renewals = [
-            (
-                f"INSERT INTO {column}s ({column}, revision) VALUES (?, random())"
-                f" ON CONFLICT ({column}) DO UPDATE SET revision = random()",
-                owner,
-            )
-            for column, owner in (("member", member), ("server", server))
-            if owner is not None
-        ]
+        owners = ((_RENEW_MEMBER, member), (_RENEW_SERVER, server))
+        renewals = [(sql, owner) for sql, owner in owners if owner is not None]
         try:
             return await self._writer.call(lambda db: self._transact(db, *statements, *renewals))
         except (sqlite3.OperationalError, OSError) as error:

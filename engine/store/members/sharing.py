@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from msgspec.json import decode
 
-from engine.core.members import DiaryEntry, Rating, RatingTotal, Seat, SharedRating, Snapshot
+from engine.core.members import DiaryEntry, Rating, RatingTotal, SharedRating, Snapshot
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, to_json
 from engine.store.members.diary import entries_from_json
@@ -93,31 +93,3 @@ class SharingStore:
         return await asyncio.to_thread(
             lambda: [(entries_from_json(went), ratings_from_json(rated)) for went, rated in rows]
         )
-
-    async def seats(self, party: str) -> list[Seat]:
-        rows = await self._database.read(
-            "SELECT member, nickname FROM seats WHERE party = ? ORDER BY rowid", party
-        )
-        return [Seat(*row) for row in rows]
-
-    async def parties_of(self, member: str) -> list[tuple[str, int]]:
-        """The nickname and the time with which they joined each table."""
-        rows = await self._database.read(
-            "SELECT nickname, joined_at FROM seats WHERE member = ?", member
-        )
-        return [(nickname, joined_at) for nickname, joined_at in rows]
-
-    async def sit(self, party: str, seat: Seat, now: int, capacity: int) -> None:
-        """Take a seat, unless the table is full."""
-        sql = (
-            "INSERT OR IGNORE INTO seats (party, member, nickname, joined_at) SELECT ?, ?, ?, ?"
-            " WHERE (SELECT count(*) FROM seats WHERE party = ?) < ?"
-        )
-        await self._database.write((sql, party, seat.member, seat.nickname, now, party, capacity))
-
-    async def leave(self, party: str, member: str) -> None:
-        sql = "DELETE FROM seats WHERE party = ? AND member = ?"
-        await self._database.write((sql, party, member))
-
-    async def expire_seats(self, before: int) -> None:
-        await self._database.write(("DELETE FROM seats WHERE joined_at < ?", before))

@@ -23,7 +23,9 @@ from engine.core.members import (
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row, Statement
 from engine.store.members.diary import DiaryStore, entries_statement
+from engine.store.members.meals import MealStore
 from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
+from engine.store.members.posts import PostStore
 from engine.store.members.ratings import (
     RATINGS_AS_JSON,
     RatingStore,
@@ -36,13 +38,13 @@ from engine.store.members.sharing import SharingStore
 Result = TypeVar("Result")
 
 KEEP_SECONDS = 24 * 3600
-"""How long a seat at a table, and an unconfirmed import, are kept."""
+"""How long an unconfirmed import is kept."""
 
 # Every request starts with these, so each is one query that returns one row.
 _MEET = """
     SELECT coalesce(members.revision, 0), coalesce(preferences, '{}'), coalesce(trail, '{}'),
         EXISTS (SELECT 1 FROM corrections WHERE member = :member),
-        here, coalesce(servers.revision, 0), coalesce(area, 'null'), coalesce(units, 'km'),
+        here, coalesce(servers.revision, 0), coalesce(area, 'null'), coalesce(units, ''),
         EXISTS (SELECT 1 FROM sharing WHERE server = here AND member = :member),
         EXISTS (SELECT 1 FROM sharing WHERE server = here)
     FROM (SELECT coalesce(
@@ -73,6 +75,8 @@ class MemberStore:
         self.profiles = ProfileStore(database)
         self.ratings = RatingStore(database)
         self.diary = DiaryStore(database)
+        self.meals = MealStore(database)
+        self.posts = PostStore(database)
         self.servers = ServerStore(database)
         self.sharing = SharingStore(database)
 
@@ -136,4 +140,4 @@ class MemberStore:
         """Write what is buffered, and delete what has expired."""
         await self.profiles.save_trails()
         await self.profiles.expire_drafts(now - KEEP_SECONDS)
-        await self.sharing.expire_seats(now - KEEP_SECONDS)
+        await self.meals.expire(now)

@@ -103,7 +103,7 @@ async def test_words_that_a_command_cannot_use_are_refused(ana, line):
 
 async def test_a_member_is_refused_where_none_is_taken(ana, bo):
     there = ana.in_server(mentioned=bo.request.member)
-    for name in ("ratings", "want", "forget", "pick"):
+    for name in ("ratings", "want", "forget", "went"):
         assert "does not take another member" in (await there.say(name)).title
     assert "Erase" in (await ana.do("forget me")).title
 

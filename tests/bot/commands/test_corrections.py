@@ -142,3 +142,27 @@ async def test_a_street_and_a_town_can_be_given_one_after_the_other(ana, parts):
 
 async def test_part_of_a_name_that_is_taken_for_an_address_is_pointed_out(ana):
     assert "double quotes" in words(await ana.do("add Salt, Fat & Co"))
+
+
+async def test_a_member_fills_in_a_place_for_their_server_and_can_undo_it(ana, bo):
+    async def found(server, search):
+        return "yayoi" in ids(await bo.in_server(server).do(f"find {search}"))
+
+    search = "thai halal $"
+    assert not await found("one", search)
+    edited = await ana.in_server().do("edit yayoi, thai, halal, $")
+    assert (await found("one", search), await found("two", search)) == (True, False)
+    row = (await bo.in_server().do("find yayoi")).places[0]
+    assert (row.figures.count("$"), row.lines[0].startswith("Thai, Halal")) == (1, True)
+    assert "Thai, Halal, $" in words(await bo.in_server().do("edit"))
+    assert (await bo.in_server().press(edited, "Undo")).problem
+    await ana.in_server().press(edited, "Undo")
+    assert not await found("one", search)
+
+
+async def test_a_diet_keeps_the_cuisine_and_an_own_edit_is_exported(ana, bo):
+    await ana.press(await ana.do("edit burrito barn, vegan"), "Burrito Barn", "Mill Ave")
+    (file,) = (await ana.do("export")).attachments
+    await bo.press(await bo.upload(file.name, file.content), "Import")
+    kinds = (await bo.do("rate id:burrito-barn-downtown")).places[0].lines[0]
+    assert ("Mexican" in kinds, "Vegan" in kinds) == (True, True)

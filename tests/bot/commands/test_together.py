@@ -102,7 +102,8 @@ async def test_only_those_at_the_table_start_its_poll(ana, bo):
     table = await ana.in_server().do("pick pizza")
     assert (await bo.in_server().press(table, "Start a poll")).problem
     poll = (await ana.in_server().press(table, "Start a poll")).poll
-    assert poll.answers == tuple(place.name for place in table.places)
+    for answer, place in zip(poll.answers, table.places, strict=True):
+        assert answer.startswith(f"{place.number}. {place.name}")
 
 
 async def test_a_table_never_uses_a_home(ana):

@@ -13,7 +13,7 @@ from engine.store import generations
 from tests.simulated import FORMS, controls, simulate, words
 
 # Ana's ratings, home and diet. No reply says any of these unless it is about her.
-SECRETS = ("1.5 ★", "Quince Lane", "Secret Supper", "kosher")
+SECRETS = ("1.5 ★", "Quince Lane", "Secret Supper", "kosher", "zebra")
 HOSTILE = "@everyone <@1> <t:0:R> **b** ||s|| [a](https://evil.example) discord.gg/x \x1b[31m"
 
 
@@ -23,6 +23,7 @@ async def confide(town):
         "rate casa paloma 1.5",
         "add Secret Supper, thai, 12 Quince Lane, Juniper Bay",
         "want secret supper",
+        "note yayoi: zebra",
         "home Heron Park",
         "prefs diet kosher",
     ):
@@ -72,11 +73,13 @@ async def test_restricted_commands_refuse(town, data_folder, form):
     assert {command.name for command in COMMANDS if command.access != "member"} == {
         "retrain",
         "setup",
+        "weekly",
     }
     for member in (town.ben, town.mia):
         assert "Only the bot" in words(await town.ask(member, form, "retrain"))
-    refusal = words(await town.ask(town.ben, form, "setup", "miles", units="miles"))
-    assert ("one of its channels" if form == "direct" else "Manage Server") in refusal
+    for line in ("setup miles", "weekly friday noon") if form != "slash" else ():
+        refusal = words(await town.ask(town.ben, form, line))
+        assert ("one of its channels" if form == "direct" else "Manage Server") in refusal
     assert (generations.current(data_folder), server_rows(data_folder)) == before
 
 
@@ -94,7 +97,8 @@ async def test_no_button_reaches_what_is_anothers(town, data_folder):
     kinds = await press_everything(town, town.ben, public)
     for form in FORMS:
         for command in COMMANDS:
-            if not any(option.required for option in command.options):
+            hidden = form == "slash" and command.access == "manager"
+            if not (hidden or any(option.required for option in command.options)):
                 await town.ask(town.ben, form, command.name)
         await town.ask(town.ben, form, "taste", town.ana.mention, member=town.ana)
         await town.ask(town.ben, form, "rate", "yayoi", place="yayoi")
@@ -119,15 +123,16 @@ async def test_hostile_text_stays_inert(town):
     for command in ("add", "find", "rate", "like", "why", "want", "home", "pick", "closed", "help"):
         for text in (HOSTILE, "*_" * 240, "🌮" * 1900):
             await town.say(eve, f"!{command} {text}")
+    await town.say(eve, f"!note yayoi: {HOSTILE}")
+    await town.say(eve, "!diary")
     cart = await town.say(eve, "!add # @everyone **b** [a](b) <t:0:R>, thai")
     await town.press(eve, cart, "5")
     await town.say(eve, "!top")
     await town.slash(eve, "import", file=("**b**.csv", f"name,stars\n{HOSTILE * 9},4\n".encode()))
     await eve.autocomplete(town.channel, "rate", "place", "@everyone")
 
-    # A footer is not markdown. Limits are checked for every call when the server closes.
-    embeds = [embed for message in town.seen_by(eve) for embed in message.embeds]
-    text = "\n".join(f"{embed.title}\n{embed.description}" for embed in embeds)
+    # Limits are checked for every call when the server closes.
+    text = "\n".join(map(words, town.seen_by(eve)))
     text = re.sub(r"\[Map\]\(https://\S+\)", "", text)
     assert r"\*\*b\*\*" in text
     for live in ("@everyone", "**b**", "||s", "://", "discord.gg", "\x1b", "\n# "):

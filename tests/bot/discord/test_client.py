@@ -2,11 +2,11 @@
 
 import asyncio
 from dataclasses import replace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from bot.core.replies import Action, Attachment, Menu, Poll, Reply
+from bot.core.replies import Action, Attachment, Listing, Menu, Poll, Reply
 from bot.discord import client, interaction_responder, responder
 from bot.discord.client import Client
 from bot.settings import Settings
@@ -19,6 +19,7 @@ SECRET = Reply("Secret", private=True)
 class ScriptedApp:
     def __init__(self):
         self.membership = AsyncMock()
+        self.post_through = Mock()
         self.reply = CARD
         self.before_replying = None
         self.calls = []
@@ -135,13 +136,42 @@ async def test_a_quick_slash_command_is_answered_in_one_call(app, server, reply,
     )
 
 
-@pytest.mark.parametrize(("reply", "public"), [(CARD, ["Card"]), (SECRET, [])])
-async def test_a_slow_slash_command_keeps_its_audience(app, server, slow, reply, public):
+async def test_a_slow_public_reply_takes_the_place_of_thinking(app, server, slow):
+    result = await server.ana.slash(server.channel, "help")
+    assert (first_response(server), result.followups) == ({"type": 5}, [])
+    assert [words(each) for each in server.public()] == ["Card"]
+    assert "DELETE" not in [call.method for call in server.env.http_requests]
+
+
+@pytest.mark.parametrize("reply", [SECRET, Reply("No", problem=True)])
+async def test_a_slow_reply_that_turns_out_private_leaves_the_channel(app, server, slow, reply):
     app.reply = reply
     await server.ana.slash(server.channel, "help")
-    assert first_response(server) == {"type": 5, "data": {"flags": 64}}
     assert [words(each) for each in server.seen_by(server.ana)] == [reply.title]
-    assert [words(each) for each in server.public()] == public
+    assert not server.public()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("diary", {}), ("rate", {"stars": "1"}), ("rate", {"place": "a 1"}), ("went", {"place": "a"})],
+)
+async def test_nobody_sees_a_private_command_thinking(app, server, slow, name, options):
+    await server.ana.slash(server.channel, name, **options)
+    assert first_response(server) == {"type": 5, "data": {"flags": 64}}
+    assert ([words(each) for each in server.seen_by(server.ana)], server.public()) == (["Card"], [])
+
+
+async def test_a_message_becomes_a_list_and_then_stays_in_components_v2(app, server):
+    message = await server.say(server.ana, "!rate yayoi")
+    listed = Listing("a", "Amber", 4, 4, "you 4.0", 1)
+    menu = Menu("Open", (Action("Amber", "rate a"),), beside="Open")
+    app.reply = Reply("List", places=(listed,), controls=(menu,), replaces="own")
+    message = await server.press(server.ana, message, "Go")
+    assert (message.flags.components_v2, message.embeds) == (True, [])
+    app.reply = replace(CARD, attachments=(Attachment("chart.png", b"png"),), replaces="own")
+    again = await server.press(server.ana, message, "Open")
+    assert (app.calls[-1][1], again.id, words(again)) == ("rate a", message.id, "**Card**")
+    assert again.flags.components_v2
 
 
 @pytest.mark.parametrize("pace", ["quick", "slow"])
@@ -156,6 +186,7 @@ async def test_a_slow_slash_command_keeps_its_audience(app, server, slow, reply,
         ("ana", {}, "public"),
         ("ana", {"problem": True}, "ephemeral"),
         ("ben", {}, "ephemeral"),
+        ("ben", {"public": True}, "public"),
         ("ben", {"poll": Poll("Where?", ("Here", "There"))}, "public"),
     ],
 )

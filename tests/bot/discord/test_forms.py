@@ -37,6 +37,7 @@ SCRIPT = (
     ("privacy", {}, "", "Never stored"),
     ("forget", {}, "", "Erase everything"),
     ("setup", {"units": "miles"}, "miles", "Distances: miles"),
+    ("weekly", {"schedule": "fri 11:30"}, "fri 11:30", "Fridays at 11:30 am"),
     ("status", {}, "", "332 places"),
 )
 
@@ -51,7 +52,7 @@ async def test_every_command(town, form):
     await town.say(town.mia, "!help")  # So that direct messages know her server.
     for name, options, text, expected in SCRIPT:
         answer = await town.ask(town.mia, form, name, text, **options)
-        if (form, name) == ("direct", "setup"):
+        if form == "direct" and name in ("setup", "weekly"):
             expected = "send it in one of its channels"
         assert expected in words(answer), name
         if name in personal:
@@ -123,7 +124,7 @@ async def test_a_table_is_joined_in_place_and_ends_in_a_poll(town):
     assert "ana, ben" in words(joined)
     poll = await town.press(town.ben, joined, "poll")
     assert poll in town.public()
-    assert "Casa Paloma" in [answer.text for answer in poll.poll.answers]
+    assert any("Casa Paloma" in answer.text for answer in poll.poll.answers)
 
 
 @pytest.mark.parametrize("form", ["prefix", "mention", "slash"])
@@ -143,3 +144,42 @@ async def test_a_chart_is_shown_and_an_export_reads_back(town):
     [file] = (await town.say(town.ana, "!export")).attachments
     preview = await town.slash(town.ben, "import", file=(file.filename, await file.read()))
     assert "Saved 2 ratings" in words(await town.press(town.ben, preview, "Import"))
+
+
+async def test_a_label_that_is_sent_as_text_names_its_place(town):
+    choices = await town.ana.autocomplete(town.channel, "rate", "place", "burrito ba")
+    for choice in choices[:6]:
+        answer = await town.slash(town.ana, "rate", place=choice["name"], stars="3")
+        assert choice["name"].split(" · ")[1] in words(answer)
+        assert "Saved" in words(answer)
+
+
+async def test_a_listed_place_opens_twice(town):
+    listed = await town.say(town.ana, "!find mexican")
+    first = await town.press(town.ana, listed, "Open")
+    await town.env.advance_time(2)
+    second = await town.press(town.ana, listed, "Open")
+    assert first.id != second.id != listed.id
+    assert "[Map]" in words(second)
+
+
+async def test_a_note_and_an_added_place_are_typed_into_forms(town):
+    asked = await town.ana.slash(town.channel, "note", place="yayoi")
+    [saved] = await town.watch(town.ana, town.ana.submit_modal(asked, {"0": "**eel**"}))
+    assert (saved.flags.ephemeral, r"\*\*eel" in words(saved)) == (True, True)
+
+    listed = await town.say(town.ana, "!add")
+    asked = await town.ana.click(listed, custom_id=controls(listed)[0].custom_id)
+    await town.ana.submit_modal(asked, {"0": "Eat, Drink", "1": "thai", "2": "", "3": "$$"})
+    assert "Added Eat, Drink" in words(town.public()[-1])
+
+
+async def test_only_managers_are_offered_the_servers_settings(town):
+    ordinary, managers = (set(m.available_commands(town.channel)) for m in (town.ben, town.mia))
+    assert managers - ordinary == {"setup", "weekly"}
+
+
+async def test_everyone_mentioned_is_invited(town):
+    typed = await town.say(town.ana, f"!pick {town.ben.mention} pizza {town.mia.mention}")
+    picked = await town.slash(town.ana, "pick", invite=town.ben, invite2=town.mia)
+    assert all("Invited: ben, mia" in words(table) for table in (typed, picked))

@@ -18,8 +18,8 @@ ASKER = 2**64 - 1
 PALOMA = Listing("p1", "Casa Paloma", 4.4, 4.0, "you 4.4 ★ · Yelp 4.0 (511)", 1, ("Like Norte",))
 
 
-def sent(reply, allowed=EVERYTHING):
-    parts = render(reply, ASKER, allowed).to_send()
+def sent(reply, allowed=EVERYTHING, in_panel=False):
+    parts = render(reply, ASKER, allowed, in_panel).to_send()
     parts.pop("files", None)
     mentions = discord.AllowedMentions.none()
     return handle_message_parameters(allowed_mentions=mentions, **parts).payload
@@ -37,6 +37,20 @@ def test_a_list_has_three_short_lines_a_place():
         "you 4.4 ★ · Yelp 4.0 (511)",
         "-# Like Norte",
     ]
+
+
+def test_each_listed_place_has_its_own_button_unless_embeds_are_denied():
+    menu = Menu("Open", (Action("Casa Paloma", "rate 1"), Action("Norte", "rate 2")), beside="Open")
+    places = (replace(PALOMA, name="Card"), PALOMA, replace(PALOMA, name="Norte", number=2))
+    reply = Reply("Mexican", places=places, controls=(menu,))
+    parts = limits.parts_of(sent(reply)["components"])
+    beside = {
+        read_press(part["accessory"]["custom_id"], []).code: part["components"][0]["content"][:12]
+        for part in parts
+        if part["type"] == limits.SECTION
+    }
+    assert beside == {"rate 1": "**1 · Casa P", "rate 2": "**2 · Norte*"}
+    assert "Norte" in sent(reply, TEXT_ONLY)["content"]
 
 
 def test_a_card_names_its_place_once_and_keeps_its_link_whole():
@@ -75,7 +89,7 @@ def test_without_permissions_everything_becomes_text():
     )
     parts = render(reply, 1, TEXT_ONLY).to_send()
     assert list(parts) == ["content"]
-    for expected in ("**Dinner**", "you 4.4", "may not attach taste.png", "2 · Norte", "of 2022"):
+    for expected in ("**Dinner**", "you 4.4", "may not attach taste.png", "Norte", "of 2022"):
         assert expected in parts["content"]
 
 
@@ -144,3 +158,12 @@ replies = st.builds(
 @given(replies, st.sampled_from([EVERYTHING, TEXT_ONLY]))
 def test_any_reply_is_within_every_limit(reply, allowed):
     assert not limits.message_faults(sent(reply, allowed))
+
+
+@given(replies, st.integers(0, 12))
+def test_any_list_is_within_the_limits_of_components_v2(reply, count):
+    places = reply.places[:count]
+    choices = tuple(Action(place.name, "c" * MAX_CODE) for place in places)
+    controls = (Menu("Open", choices, beside="Open"), *reply.controls)
+    listed = replace(reply, places=places, controls=controls, poll=None)
+    assert not limits.message_faults(sent(listed, in_panel=True))

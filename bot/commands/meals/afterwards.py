@@ -1,0 +1,95 @@
+"""Asking a table how its meal was, and showing what the sharing diners answered."""
+
+from dataclasses import replace
+from datetime import date
+from statistics import fmean
+
+from bot.commands.meals.deciding import starts_at, winner_row
+from bot.commands.meals.seating import Party
+from bot.core.context import Context
+from bot.core.replies import Recorded, Reply, Section
+from bot.core.spec import Step
+from bot.views import wording
+from bot.views.diary import note_button, short_day
+from bot.views.listings import lone_listing
+from engine.core.meals import Seat
+from engine.recommender.worker import compute
+
+
+async def eaten(context: Context, token: str) -> Reply:
+    """Ask now, in place of the question that would have come later."""
+    party = await Party.joined(context, token)
+    reply = await question(context, party)
+    if party.meal.asked:
+        return replace(reply, private=bool(context.request.channel))
+    await context.store.meals.set_asked(party.meal.party, early=True)
+    return reply
+
+
+async def question(context: Context, party: Party) -> Reply:
+    meal, row = party.meal, winner_row(context, party.meal)
+    stars = (context.action(wording.stars(n), "meal-star", meal.token, n) for n in range(1, 6))
+    shown = "Only those who share their ratings here are shown." if meal.server else ""
+    who = f"{', '.join(party.names)}: tap" if party.seats else "Tap"
+    return Reply(
+        f"How was {context.view.place(row).name}?",
+        notes=(f"{who} your stars to put it in your diary. {shown}".strip(),),
+        sections=await _verdicts(context, party, row),
+        controls=(tuple(stars), (note_button(context, row),)),
+        public=True,
+    )
+
+
+async def answer(context: Context, token: str, stars: float) -> Reply:
+    """Anyone who came may answer, and a second answer replaces their first."""
+    party, member = await Party.load(context, token), context.member.id
+    row = winner_row(context, party.meal)
+    place, day = context.view.place(row), _day(context, party, row)
+    shares = context.request.server is not None and context.server.sharing
+    if shares and not party.seats_member(member):
+        predicted = await compute(context.profile.predict, row)
+        seat = Seat(member, context.request.member.name, predicted=predicted)
+        await context.store.meals.sit(party.meal, [seat], context.seconds)
+        party = await Party.load(context, token)
+    written = await context.diarist.add_visit(row, day, stars, once=True)
+    recorded = Recorded(place.id, stars) if written.rated else None
+    if shares and party.seats_member(member):
+        reply = await question(context, party)
+        return replace(reply, recorded=recorded, public=False, replaces="shared")
+    context = await context.in_private().reload()
+    return Reply(
+        f"Saved: {wording.stars(stars)} for {place.name}, {short_day(day, context.today)}",
+        notes=("Only you see it. To change it, tap other stars under the question.",),
+        places=(await lone_listing(context, row),),
+        footer=wording.footer(context),
+        controls=((note_button(context, row), context.action("My diary", "diary")),),
+        recorded=recorded,
+        private=True,
+    )
+
+
+def _day(context: Context, party: Party, row: int) -> date:
+    """The day of the meal, which is today if they ate before its time."""
+    starts = starts_at(party.meal, context.view.place(row))
+    return min(starts, context.now.astimezone(starts.tzinfo)).date()
+
+
+async def _verdicts(context: Context, party: Party, row: int) -> tuple[Section, ...]:
+    place, day = context.view.place(row), _day(context, party, row)
+    scores = await context.store.meals.shared_scores(party.meal, place.id, day)
+    departed = await context.departed(scores) if scores else set()
+    seats = [s for s in party.seats if s.member in scores and s.member not in departed]
+    if not seats:
+        return ()
+    lines = (
+        f"{wording.clip(seat.nickname, 20)} {wording.stars(scores[seat.member])}"
+        + (f" · predicted {seat.predicted:.1f}" if seat.predicted else "")
+        for seat in seats
+    )
+    heading = f"You gave it {fmean(scores[seat.member] for seat in seats):.1f} ★"
+    if predictions := [seat.predicted for seat in seats if seat.predicted]:
+        heading += f", and I predicted {fmean(predictions):.1f}"
+    return (Section(heading, tuple(lines)),)
+
+
+STEPS = (Step("meal-ask", eaten), Step("meal-star", answer))

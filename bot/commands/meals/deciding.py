@@ -1,0 +1,207 @@
+"""Naming a table's winner, by a vote or by a tap."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+
+from bot.commands.meals.seating import Party, meal_time
+from bot.core.channels import Outing
+from bot.core.context import Context
+from bot.core.replies import Menu, Poll, Reply
+from bot.core.spec import Step
+from bot.views import wording
+from bot.views.listings import place_choice
+from engine.core.errors import ForkcastError
+from engine.core.meals import DuePost, Meal
+from engine.core.members import Snapshot
+from engine.core.places import Place
+from engine.recommender.group import Choice, choice_of
+from engine.recommender.mealtime import local_time
+from engine.recommender.worker import compute
+
+VOTE_HOURS = 1
+MEAL_SECONDS = 2 * 3600
+"""From the start of a meal to the question about it."""
+_COUNTING_SECONDS = 30
+"""Discord finishes counting a little after a poll has closed."""
+_EVENT_NOTICE = timedelta(minutes=5)
+"""An event must start in the future."""
+_ANSWER_WIDTH, _NAME_WIDTH = 55, 30
+
+
+def winner_menu(context: Context, token: str, rows: Sequence[int], at: datetime) -> Menu:
+    choices = (place_choice(context, row, "meal-go", token, int(at.timestamp())) for row in rows)
+    return Menu("Go to this one", tuple(choices))
+
+
+def answers(places: Sequence[Place]) -> tuple[str, ...]:
+    """Numbered as on the table, with a cuisine or, between namesakes, an address."""
+    names = [wording.clip(place.name, _NAME_WIDTH) for place in places]
+    repeats, lines = Counter(names), []
+    for number, (name, place) in enumerate(zip(names, places, strict=True), 1):
+        detail = wording.where(place) if repeats[name] > 1 else next(iter(place.cuisines), "")
+        line = " · ".join(filter(None, [f"{number}. {name}", detail]))
+        lines.append(wording.clip(line, _ANSWER_WIDTH))
+    return tuple(lines)
+
+
+async def start_vote(context: Context, party: Party, rows: Sequence[int], at: datetime) -> Reply:
+    meal, meals = party.meal, context.store.meals
+    if meal.winner:
+        raise ForkcastError(f"You are going to {meal.winner.name}. Call that off to vote again.")
+    if meal.poll:
+        raise ForkcastError("This table's poll is running already.")
+    if len(rows) < 2:
+        raise ForkcastError("A poll needs at least two places on the shortlist.")
+    places = [context.view.place(row) for row in rows]
+    await meals.set_ballot(
+        meal.party, [Snapshot.of(place) for place in places], int(at.timestamp())
+    )
+
+    async def posted(message: str) -> None:
+        ends = context.seconds + 3600 * VOTE_HOURS + _COUNTING_SECONDS
+        if meal.server and meal.channel:
+            result = DuePost("result", meal.party, meal.server, meal.channel, ends)
+            await meals.start_poll(result, message)
+
+    counted = meal.channel and context.services.channels.has_polls
+    ending = [(context.action("End the vote", "meal-count", meal.token),)] if counted else []
+    return Reply(
+        "Time to vote",
+        notes=("I name the winner when it ends, in an hour or sooner.",) if counted else (),
+        controls=(winner_menu(context, meal.token, rows, at), *ending),
+        poll=Poll("Where shall we eat?", answers(places), VOTE_HOURS, posted),
+    )
+
+
+async def end_vote(context: Context, token: str) -> Reply:
+    party = await Party.joined(context, token)
+    if not party.meal.poll:
+        raise ForkcastError("No vote is running. Pick the place from the menu.")
+    if (reply := await count_votes(context, party, announced=False)) is None:
+        raise ForkcastError("I can see no votes yet. Vote, or pick the place from the menu.")
+    await context.services.channels.end_poll(party.meal)
+    return reply
+
+
+async def count_votes(context: Context, party: Party, announced: bool) -> Reply | None:
+    """Make the place with most votes the winner. A tie goes to the one higher on the shortlist."""
+    votes, meal = await context.services.channels.votes(party.meal) or [], party.meal
+    linked = zip(map(context.profile.row_of, meal.ballot), votes, strict=False)
+    counts = {row: count for row, count in linked if row is not None and count}
+    if not counts:
+        return None
+    if (await Party.load(context, meal.token)).meal.poll != meal.poll:
+        return None  # Somebody has settled it meanwhile.
+    row = max(counts, key=lambda row: counts[row])
+    how = f"It won with {counts[row]:,} of {wording.count(sum(votes), 'vote')}."
+    if list(counts.values()).count(counts[row]) > 1:
+        how = f"It tied on {wording.count(counts[row], 'vote')}, and suits the table best."
+    return await _settle(context, party, row, meal.meal_at, how, announced)
+
+
+async def go(context: Context, token: str, at: int, place: str) -> Reply:
+    party, row = await Party.joined(context, token), context.row(place)
+    meal = _not_eaten(party.meal)
+    if meal.winner and context.profile.row_of(meal.winner) == row:
+        raise ForkcastError(f"{meal.winner.name} is the winner already.")
+    how = f"{wording.clip(context.request.member.name, 20)} chose it."
+    reply = await _settle(context, party, row, at, how, announced=False)
+    if meal.poll:
+        await context.services.channels.end_poll(meal)
+    return reply
+
+
+async def _settle(
+    context: Context, party: Party, row: int, at: int, how: str, announced: bool
+) -> Reply:
+    winner, at = Snapshot.of(context.view.place(row)), max(at, context.seconds)
+    meal = msgspec.structs.replace(party.meal, winner=winner, meal_at=at)
+    choice, question = await _choice(context, party, row), None
+    if meal.server and meal.channel:
+        question = DuePost("question", meal.party, meal.server, meal.channel, at + MEAL_SECONDS)
+    predicted = {s.member: stars for s, stars in zip(party.seats, choice.predicted, strict=False)}
+    await context.store.meals.choose(meal, predicted, question, announced)
+    return _announcement(context, replace(party, meal=meal), choice, how)
+
+
+async def show_winner(context: Context, party: Party) -> Reply:
+    choice = await _choice(context, party, winner_row(context, party.meal))
+    return _announcement(context, party, choice, "It won the vote.")
+
+
+async def _choice(context: Context, party: Party, row: int) -> Choice:
+    diners, _ = await party.diners(context)
+    return await compute(choice_of, row, diners)
+
+
+def _announcement(context: Context, party: Party, choice: Choice, how: str) -> Reply:
+    meal, place = party.meal, choice.entry.place
+    listing = party.listing(context, choice, [wording.where(place)])
+    buttons = [context.action("We've eaten", "meal-ask", meal.token)]
+    if meal.channel and context.services.channels.has_calendar:
+        buttons.append(context.action("Make it an event", "meal-event", meal.token))
+    buttons.append(context.action("Call it off", "meal-off", meal.token, style="danger"))
+    notes = [how, f"For {meal_time(starts_at(meal, place), context.now)}."]
+    notes += ["I will ask here how it was."] if meal.channel else []
+    return Reply(
+        f"We're going to {place.name}",
+        notes=(" ".join(notes),),
+        places=(replace(listing, link=wording.map_link(place)),),
+        footer=wording.footer(context),
+        controls=(tuple(buttons),),
+        public=True,
+    )
+
+
+def winner_row(context: Context, meal: Meal) -> int:
+    if meal.winner is None:
+        raise ForkcastError(
+            f"That meal is off, or has lapsed. To log a visit, use {context.spell('went')} NAME 4."
+        )
+    if (row := context.profile.row_of(meal.winner)) is None:
+        raise ForkcastError(f"{meal.winner.name} is no longer among my places.")
+    return row
+
+
+def starts_at(meal: Meal, place: Place) -> datetime:
+    return local_time(datetime.fromtimestamp(meal.meal_at, UTC), place)
+
+
+def _not_eaten(meal: Meal) -> Meal:
+    if meal.asked:
+        raise ForkcastError("That meal is over. Open a new table for the next one.")
+    return meal
+
+
+async def make_event(context: Context, token: str) -> Reply:
+    meal = _not_eaten((await Party.joined(context, token)).meal)
+    place = context.view.place(winner_row(context, meal))
+    if meal.has_event or meal.server is None:
+        raise ForkcastError("It is among this server's events already.")
+    starts = max(starts_at(meal, place), local_time(context.now + _EVENT_NOTICE, place))
+    ends = starts + timedelta(seconds=MEAL_SECONDS)
+    outing = Outing(place.name, wording.where(place), wording.map_link(place), starts, ends)
+    await context.services.channels.schedule(meal.server, outing)
+    await context.store.meals.set_event(meal.party)
+    return Reply(f"{place.name} is among this server's events", public=True)
+
+
+async def call_off(context: Context, token: str) -> Reply:
+    meal = _not_eaten((await Party.joined(context, token)).meal)
+    name = context.view.place(winner_row(context, meal)).name
+    await context.store.meals.choose(msgspec.structs.replace(meal, winner=None), {}, None, False)
+    notes = ["The table is still open, to choose another."]
+    notes += ["Its event stays until someone cancels it in the server's events."] * meal.has_event
+    return Reply(f"{name} is off", notes=tuple(notes), replaces="shared")
+
+
+STEPS = (
+    Step("meal-go", go),
+    Step("meal-count", end_vote, cost=2),
+    Step("meal-event", make_event, cost=2),
+    Step("meal-off", call_off),
+)

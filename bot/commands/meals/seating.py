@@ -1,0 +1,113 @@
+"""Who is at a table, and what it may use of each of them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from bot.core.context import Context
+from bot.core.replies import Listing
+from bot.views import wording
+from bot.views.diary import short_day
+from bot.views.listings import figures
+from engine.core.errors import ForkcastError
+from engine.core.geo import Area
+from engine.core.meals import Meal, Seat
+from engine.core.members import Member
+from engine.recommender.crowd import Verdict
+from engine.recommender.group import Choice, Diner
+from engine.search.hours import clock
+
+_NOW_SECONDS = 300
+
+
+def new_meal(context: Context, token: str) -> Meal:
+    """A table is known by its token and its place, so no button reaches another server's."""
+    request = context.request
+    party = f"{request.server or request.channel or context.member.id}:{token}"
+    channel = request.channel if request.server and not request.private else ""
+    return Meal(party, request.server, channel, context.seconds)
+
+
+def is_alone(context: Context) -> bool:
+    """Whether this is a direct message, where nobody else can join."""
+    return not (context.request.server or context.request.channel)
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    meal: Meal
+    seats: list[Seat]
+    invited: list[Seat]
+
+    @classmethod
+    async def load(cls, context: Context, token: str) -> Self:
+        """A table that has lapsed is loaded as a new one, with nobody at it."""
+        blank, meals = new_meal(context, token), context.store.meals
+        meal, seats = await meals.meal(blank.party) or blank, await meals.seats(blank.party)
+        return cls(meal, [s for s in seats if s.joined], [s for s in seats if not s.joined])
+
+    @classmethod
+    async def joined(cls, context: Context, token: str) -> Self:
+        """For what only someone at the table may do."""
+        party = await cls.load(context, token)
+        if not party.seats_member(context.member.id):
+            raise ForkcastError("Join the table first.")
+        return party
+
+    def seats_member(self, member: str) -> bool:
+        return any(seat.member == member for seat in self.seats)
+
+    @property
+    def names(self) -> list[str]:
+        return [wording.clip(seat.nickname, 20) for seat in self.seats]
+
+    async def diners(self, context: Context) -> tuple[list[Diner], Area | None]:
+        """Those at the table, or a stranger if there is nobody, and the first one's home."""
+        if is_alone(context):
+            return [Diner.of(context.profile, True, context.profile)], context.preferences.home
+        server, stranger = context.request.server, await context.profile_of(Member(""))
+        if not self.seats:
+            return [Diner.of(stranger, False, stranger)], None
+        met = [
+            (context.member, context.server)
+            if seat.member == context.member.id
+            else await context.store.meet(seat.member, server)
+            for seat in self.seats
+        ]
+        sharing = [member.id for member, seen in met if server and seen.sharing]
+        departed = await context.departed(sharing) if sharing else set()
+        diners = []
+        for member, _ in met:
+            own = member is context.member
+            profile = context.profile if own else await context.profile_of(member)
+            diners.append(
+                Diner.of(profile, member.id in sharing and member.id not in departed, stranger)
+            )
+        first, _ = await context.recommender.with_current_areas(*met[0])
+        return diners, first.preferences.home
+
+    def listing(
+        self, context: Context, choice: Choice, lines: list[str], members: Verdict | None = None
+    ) -> Listing:
+        """A place with the lowest prediction at the table, then `lines`, then each prediction."""
+        entry, place = choice.entry, choice.entry.place
+        pairs = zip(self.names, choice.predicted, strict=False)
+        each = " · ".join(f"{name} {stars:.1f}" for name, stars in pairs)
+        return Listing(
+            id=place.id,
+            name=place.name,
+            predicted=entry.predicted,
+            average=place.average,
+            figures=figures(context, entry, members, "lowest" if self.seats else "anyone"),
+            lines=tuple(filter(None, [*lines, each])),
+        )
+
+
+def meal_time(at: datetime, now: datetime) -> str:
+    """Such as "now", "today at noon" or "Friday 8 Jan at 7 pm", on the clock of `at`."""
+    if abs((at - now).total_seconds()) < _NOW_SECONDS:
+        return "now"
+    today = now.astimezone(at.tzinfo).date()
+    days = {0: "today", 1: "tomorrow"}
+    day = days.get((at.date() - today).days) or f"{at:%A} {short_day(at.date(), today)}"
+    return f"{day} at {clock(at.hour * 60 + at.minute)}"

@@ -1,0 +1,102 @@
+"""`!weekly`: a table that opens in a channel every week."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bot.commands.meals.seating import Party, meal_time, new_meal
+from bot.commands.pick import show_table
+from bot.core.context import Context
+from bot.core.replies import Reply
+from bot.core.spec import Command, Option
+from engine.core.errors import ForkcastError
+from engine.core.meals import DuePost, Weekly
+from engine.recommender.diary.days import parse_weekday
+from engine.search.hours import DAYS, clock
+from engine.search.results import Search
+
+USAGE = "fridays at 11:30 thai"
+_STOP = ("off", "stop", "cancel", "clear", "none")
+_SCHEDULE = re.compile(
+    r"(?:(?:every|each|on) )?(?P<day>[a-z]+?)s?,? (?:at )?(?:(?P<noon>noon|midday)"
+    r"|(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-5][0-9]))? ?(?P<half>am|pm)?)"
+    r"(?:,? (?P<query>.*))?",
+    re.IGNORECASE,
+)
+_EARLIEST_HOUR = 8
+"""With no am or pm, an earlier hour is in the afternoon, unless it is written like 07:30."""
+
+
+def read_schedule(text: str, zone: str) -> Weekly:
+    found = _SCHEDULE.fullmatch(" ".join(text.split()))
+    weekday = parse_weekday(found["day"].lower()) if found else None
+    if found and weekday is not None:
+        written, half = found["hour"] or "12", (found["half"] or "").lower()
+        hour = int(written)
+        if hour <= (12 if half else 23):
+            if half or (hour < _EARLIEST_HOUR and not written.startswith("0")):
+                hour = hour % 12 + 12 * (half != "am")
+            return Weekly(
+                weekday, 60 * hour + int(found["minute"] or 0), zone, found["query"] or ""
+            )
+    raise ForkcastError(
+        f"Nothing changed. Give a day and a time, and a search if you like: {USAGE}"
+    )
+
+
+async def weekly(context: Context, schedule: str = "") -> Reply:
+    request, posts = context.request, context.store.posts
+    if request.server is None or not request.channel:
+        raise ForkcastError("That sets up a server, so send it in one of its channels.")
+    if schedule.lower() in _STOP:
+        had = await posts.weekly(request.server)
+        await posts.stop_weekly(request.server)
+        return Reply("The weekly table is stopped" if had else "This server has no weekly table")
+    if schedule:
+        await _start(context, request.server, schedule)
+    if (standing := await posts.weekly(request.server)) is None:
+        hint = f"Start one in the channel that it is for: {context.spell('weekly')} {USAGE}"
+        return Reply("This server has no weekly table", notes=(hint,))
+    plan, post = standing
+    first = datetime.fromtimestamp(post.due_at, UTC).astimezone(plan.clock)
+    where = "this channel" if post.channel == request.channel else "the channel where it was set"
+    notes = [f"The next opens {meal_time(first, context.now)}, in {where}."]
+    notes += [f"Its search: {plan.query}"] if plan.query else []
+    notes.append(f"Time zone: {plan.zone or first.tzname()}, from {context.spell('setup')}'s area.")
+    return Reply(
+        f"A table opens on {DAYS[plan.weekday]}s at {clock(plan.minute)}",
+        notes=tuple(notes),
+        controls=((context.action("Stop it", "weekly", "off", in_place=True, style="danger"),),),
+    )
+
+
+async def _start(context: Context, server: str, schedule: str) -> None:
+    area, channel = context.server.area, context.request.channel
+    if area is None and len(context.view.catalogue.metros) > 1:
+        raise ForkcastError(
+            f"I need this server's time zone. Send {context.spell('setup')} and its town first."
+        )
+    if not context.services.channels.may_post(server, channel):
+        raise ForkcastError("I may not post here. Give me View Channel and Send Messages first.")
+    zone = context.recommender.loaded.metros.zone(area.metro if area else None)
+    plan = read_schedule(schedule, zone.key if zone else "")
+    due_at = plan.next_after(context.seconds)
+    # A search that finds nothing is better refused now than posted every week.
+    then = replace(context, now=datetime.fromtimestamp(due_at, UTC))
+    trial = await show_table(then, Party(new_meal(then, ""), [], []), Search(plan.query))
+    if not trial.places:
+        raise ForkcastError(f"Nothing changed: “{plan.query[:60]}” would find no place then.")
+    await context.store.posts.start_weekly(plan, DuePost("weekly", server, server, channel, due_at))
+
+
+COMMANDS = (
+    Command(
+        "weekly",
+        weekly,
+        "Open a table in this channel every week",
+        USAGE,
+        (Option("schedule", "A day, a time and any search: fridays at 11:30 thai; or: off"),),
+        access="manager",
+        cost=2,
+    ),
+)

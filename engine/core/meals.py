@@ -1,0 +1,80 @@
+"""What is kept about a meal together, from its table to the question after it."""
+
+from datetime import datetime, time, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from engine.core.members import Snapshot
+
+SEATS = 20
+
+
+class Seat(msgspec.Struct, frozen=True, gc=False):
+    member: str
+    nickname: str
+    joined: bool = True
+    """If not, they have only been invited."""
+    predicted: float | None = None
+    """Their prediction for the winner, from before the meal."""
+
+
+class Meal(msgspec.Struct, frozen=True):
+    party: str
+    """Where its table is, a colon, and the token that its buttons carry."""
+    server: str | None
+    channel: str
+    """Where the bot may post about it; empty if nowhere."""
+    opened_at: int
+    vetoed: tuple[str, ...] = ()
+    """The ids of the places that are off its list."""
+    ballot: tuple[Snapshot, ...] = ()
+    poll: str = ""
+    """The id of the message whose poll is running."""
+    winner: Snapshot | None = None
+    meal_at: int = 0
+    has_event: bool = False
+    asked: bool = False
+    """The diners have been asked how it was."""
+
+    @property
+    def token(self) -> str:
+        return self.party.rpartition(":")[2]
+
+
+class Weekly(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A table that opens every week. It is stored as JSON, so rename no field."""
+
+    weekday: int
+    """0 is Monday."""
+    minute: int
+    """Of the day."""
+    zone: str
+    """An IANA name; empty for the operator's own."""
+    query: str = ""
+
+    @property
+    def clock(self) -> ZoneInfo | None:
+        return ZoneInfo(self.zone) if self.zone else None
+
+    def next_after(self, seconds: int) -> int:
+        """The Unix time at which it next opens, by the wall clock whatever the season."""
+        today = datetime.fromtimestamp(seconds, self.clock).date()
+        day = today + timedelta((self.weekday - today.weekday()) % 7)
+        hour = time(*divmod(self.minute, 60))
+        times = (datetime.combine(each, hour, self.clock) for each in (day, day + timedelta(7)))
+        return next(at for moment in times if (at := int(moment.timestamp())) > seconds)
+
+
+class DuePost(msgspec.Struct, frozen=True):
+    """A message that the bot owes a channel."""
+
+    kind: Literal["result", "question", "weekly"]
+    subject: str
+    """The meal's party or, for a weekly table, the server."""
+    server: str
+    channel: str
+    due_at: int
+    tried_at: int | None = None
+    """Set before it is first sent: from then on it may be in the channel already."""

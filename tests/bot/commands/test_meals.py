@@ -1,0 +1,187 @@
+"""A meal from its table to the question after it. It is Tuesday 12:30 in the demo city."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.commands.meals.deciding import answers
+from bot.commands.meals.weekly import read_schedule
+from bot.core.replies import Menu
+from bot.terminal.conversation import Conversation, Session
+from bot.terminal.render import as_text
+from engine.core.errors import ForkcastError
+from engine.core.meals import Weekly
+from engine.core.places import Place
+from engine.search.hours import is_open
+from tests.operating import query
+from tests.talking import ids, names, words
+
+
+async def choose(member, reply, prompt, index=0):
+    menu = next(row for row in reply.controls if isinstance(row, Menu) and prompt in row.prompt)
+    return await member.app.press(member.but(via="button").request, menu.choices[index].code)
+
+
+def shut(app, reply, moment):
+    catalogue = app.upkeep.recommender.catalogue
+    places = (catalogue.places[catalogue.row_of[place_id]] for place_id in ids(reply))
+    return [place.name for place in places if is_open(place, moment) is False]
+
+
+async def test_a_table_lists_no_place_that_is_shut_at_its_time(app, ana, clock):
+    there, lunch = ana.in_server(), clock.now
+    assert not shut(app, await there.do("pick"), lunch)
+    sunday = await there.do("pick sunday 9pm")
+    assert "For Sunday 10 Jan at 9 pm" in words(sunday)
+    assert not shut(app, sunday, lunch + timedelta(days=5, hours=8.5))
+    clock.advance(hours=10)
+    late = await there.do("pick")
+    assert shut(app, await there.do("find"), clock.now) and not shut(app, late, clock.now)
+
+
+async def test_when_all_are_shut_the_table_is_for_the_next_meal(app, ana, clock):
+    clock.advance(hours=16)
+    table = await ana.in_server().do("pick thai")
+    assert "open now, so this is for today at noon" in words(table)
+    assert table.places and not shut(app, table, clock.now + timedelta(hours=7.5))
+
+
+async def test_tomorrow_stays_the_day_that_was_meant(ana, bo, clock):
+    table = await ana.in_server().do("pick tomorrow 7pm")
+    clock.advance(hours=20)
+    assert "For today at 7 pm" in words(await bo.in_server().press(table, "Join"))
+
+
+async def test_anyone_can_veto_or_ask_for_others_and_bring_them_back(ana, bo):
+    table, there = await ana.in_server().do("pick"), bo.in_server()
+    vetoed = await choose(there, table, "Veto", 1)
+    assert ids(vetoed)[:4] == [each for each in ids(table) if each != ids(table)[1]]
+    assert "At the table: Ana." in vetoed.notes
+    others = await there.press(vetoed, "Show others")
+    assert len(others.places) == 5 and set(ids(others)).isdisjoint(ids(table) + ids(vetoed))
+    assert ids(await there.press(others, "Bring them back")) == ids(table)
+
+
+async def test_a_table_favours_somewhere_new(ana, clock):
+    there = ana.in_server()
+    first = await there.do("pick")
+    await choose(there, first, "Go to")
+    assert ids(await there.do("pick"))[0] != ids(first)[0]
+    assert ids(await ana.in_server("two").do("pick")) == ids(first)
+
+
+async def test_an_invitation_shows_nothing_of_the_invited_until_they_join(ana, bo):
+    table = await ana.in_server(mentioned=bo.request.member).do("pick")
+    assert ("Table for 1" in table.title, "Invited: Bo." in table.notes) == (True, True)
+    assert (await choose(bo.in_server(), table, "Go to")).problem
+    joined = await bo.in_server().press(table, "Join")
+    assert ("Table for 2" in joined.title, "Invited" in words(joined)) == (True, False)
+
+
+def test_a_polls_answers_tell_namesakes_apart():
+    long = "The Very Long Name of a Noodle House That Goes On and On"
+    assert answers(
+        [Place("a", long, address="1 Oak St"), Place("b", long, address="2 Elm St")]
+    ) == (
+        "1. The Very Long Name of a Noodl… · 1 Oak St",
+        "2. The Very Long Name of a Noodl… · 2 Elm St",
+    )
+
+
+async def test_the_question_shows_only_those_who_share(ana, bo):
+    table = await ana.in_server().do("share on", "pick")
+    table = await bo.in_server().press(table, "Join")
+    winner = await choose(bo.in_server(), table, "Go to", 2)
+    assert winner.public and winner.places[0].link and ids(winner) == [ids(table)[2]]
+    predicted = await ana.in_server().predicted(ids(winner)[0])
+    asked = await ana.in_server().press(winner, "We've eaten")
+
+    assert (await bo.in_server().press(asked, "1 ★")).private
+    await ana.in_server().press(asked, "4 ★")
+    shown = await ana.in_server().press(asked, "5 ★")
+
+    assert shown.replaces == "shared"
+    assert shown.sections[0].lines == (f"Ana 5 ★ · predicted {predicted:.1f}",)
+    assert (await bo.ratings(), await ana.ratings()) == tuple({names(winner)[0]: n} for n in (1, 5))
+    assert "1 visit" in words(await ana.do("diary"))
+
+
+async def test_a_table_in_a_direct_message_is_erased_with_its_owner(ana, settings):
+    winner = await choose(ana, await ana.do("pick"), "Go to")
+    assert not query(settings.data / "members.db", "SELECT * FROM posts")
+    assert (await ana.press(await ana.press(winner, "We've eaten"), "4 ★")).recorded.stars == 4
+    await ana.press(await ana.do("forget"), "Erase it all")
+    assert b"id-of-Ana" not in (settings.data / "members.db").read_bytes()
+
+
+async def test_seats_outlast_a_day_only_for_a_meal(app, ana, clock, settings):
+    there = ana.in_server()
+    await choose(there, await there.do("pick saturday 7pm"), "Go to")
+    await there.do("pick")
+    kept = []
+    for days in (2, 9, 40):
+        clock.advance(days=days)
+        await app.sweep()
+        counts = "SELECT (SELECT count(*) FROM seats), (SELECT count(*) FROM meals)"
+        kept += query(settings.data / "members.db", counts)
+    assert kept == [(1, 1), (0, 1), (0, 0)]
+
+
+async def test_the_loop_in_a_terminal(app, clock):
+    async def quiet(reply):
+        """Nothing here reports progress."""
+
+    chat = Conversation(app, "!", Session("ann", "club"), quiet)
+
+    async def pick(answer, label):
+        rows = [row for row in answer.choices if not row.places]
+        number = next(n for row in rows for n, each in row.numbered.items() if label in each.label)
+        return await chat.say(str(number))
+
+    assert "Invited: ben, cat." in as_text(await chat.say("!pick @ben yayoi at 7pm @cat"))
+    await chat.say(":as ben")
+    table = await chat.say("6")
+    assert "Table for 2" in table.reply.title
+    await pick(await pick(table, "Yayoi"), "Call it off")
+    await pick(await chat.say("!pick yayoi at 7pm"), "Yayoi")
+    assert await chat.due() == []
+    clock.advance(hours=9)
+    assert [answer.reply.title for answer in await chat.due()] == ["How was Yayoi?"]
+    assert (await chat.say("4")).reply.recorded.stars == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Fridays at 11:30", (4, 690, "")),
+        ("every tues 7pm, cheap thai", (1, 1140, "cheap thai")),
+        ("sunday at 1", (6, 780, "")),
+        ("thurs 07:15", (3, 435, "")),
+        ("wednesday noon pizza", (2, 720, "pizza")),
+        ("sat 12am", (5, 0, "")),
+    ],
+)
+def test_a_schedule(text, read):
+    weekly = read_schedule(text, "")
+    assert (weekly.weekday, weekly.minute, weekly.query) == read
+
+
+@pytest.mark.parametrize("text", ["fridays", "11:30", "friday 25:00", "friday 13pm", "tacos 12"])
+def test_what_is_no_schedule(text):
+    with pytest.raises(ForkcastError, match="a day and a time"):
+        read_schedule(text, "")
+
+
+def test_a_weekly_table_keeps_its_hour_when_the_clocks_change():
+    weekly, zone = Weekly(4, 690, "Europe/Vienna"), ZoneInfo("Europe/Vienna")
+    winter = weekly.next_after(int(datetime(2027, 3, 24, tzinfo=UTC).timestamp()))
+    summer = weekly.next_after(winter)
+    assert summer - winter == (7 * 24 - 1) * 3600
+    assert f"{datetime.fromtimestamp(summer, zone):%a %H:%M}" == "Fri 11:30"
+
+
+async def test_a_weekly_search_that_finds_nothing_is_refused(ana):
+    there = ana.in_server(manager=True)
+    assert (await there.say("weekly friday noon zzqx")).problem
+    assert "no weekly table" in (await there.do("weekly")).title
