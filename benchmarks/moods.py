@@ -3,7 +3,7 @@
     python -m benchmarks.moods DATA QUESTIONS.json [--half tuning|unseen] [--each]
 
 DATA is an imported data folder, and QUESTIONS maps each question to the ids of the places that fit
-it. Word lists and weights were chosen on the first, third, fifth... question; the others are unseen.
+it. Word lists were chosen on every other question, from the first; the rest are unseen.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How search understands requests that people wrote, against the tags of their corpus.
 
-    python -m benchmarks.requests DATA CORPUS.txt.gz --home PLACE [--half tuning|unseen] [--failures]
+    python -m benchmarks.requests DATA CORPUS.txt.gz --home PLACE [--half tuning] [--failures]
 
 CORPUS is the MIT restaurant corpus, with a request on each line as `word:TAG` pairs. Word lists
 were chosen on the first, third, fifth... line; the others are unseen.

@@ -20,6 +20,12 @@ from engine.search.results import Found, Order
 from engine.search.subject import OUT, Evidence, Subject, first_of, set_aside_note
 
 _SERVER_AREA_KM = 15.0
+_SORTED = {
+    "prediction": "by prediction",
+    "average": "by average",
+    "distance": "closest first",
+    "price": "cheapest first",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +65,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
     named_rows = rows[:0] if subject.named is None else rows[named[rows]]
     shaping = () if len(rows) == len(named_rows) > 0 else tuple(c.label for c in standing)
 
-    heading = _heading(scope, subject, where, [condition.label for condition in applied])
+    heading = _heading(scope, subject, where, [*(c.label for c in applied), _SORTED.get(order, "")])
     blocked_by_standing = False
     if not len(rows):
         blocked_by_standing = bool(standing and len(_within_radius(scope, where, passing)[0]))

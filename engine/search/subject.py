@@ -79,6 +79,14 @@ def count_mentions(scope: Scope, phrases: Sequence[str]) -> Ints:
     return counts
 
 
+def mentioning(scope: Scope, phrases: Sequence[str]) -> Bools:
+    """The places whose tips or reviews have any of these phrases."""
+    places = scope.mask()
+    for phrase in phrases:
+        places[scope.mentions(phrase)[0]] = True
+    return places
+
+
 def often(mentions: Ints) -> Bools:
     """Which places mention a dish often, compared with the place that mentions it most."""
     return mentions >= max(OFTEN, int(_SHARE_OF_MOST * mentions.max(initial=0)))

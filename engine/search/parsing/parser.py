@@ -8,7 +8,9 @@ from engine.search.english import is_chat
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.parsing.comparisons import read_likeness
+from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import OR, Phrases, is_unknown, regions_of
+from engine.search.parsing.polarity import widen_negations
 from engine.search.parsing.prepositions import read_location
 from engine.search.parsing.refusals import mark_refusals
 from engine.search.parsing.streets import read_address, read_corner
@@ -16,6 +18,11 @@ from engine.search.query import Clause, Query
 from engine.search.vocabulary import MOOD_OF
 
 _INGREDIENTS = frozenset(WORDS["ingredients"])
+_VERBS = frozenset({"hate", "like", "say", "feel", "allergic"}).union(
+    *(CONVERSATION[name] for name in ("verbs", "negative_words", "wishing"))
+)
+_SERVING = ("with", "has", "have", "serve", "serves", "serving", "sells", "offers")
+_DRINKS = ("Wine Bars", "Beer", "Cocktail Bars", "Bars")
 _MODIFIERS = frozenset(WORDS["modifiers"])
 _LONGEST_EXCLUDED_NAME = 5
 
@@ -34,10 +41,12 @@ def parse(line: str, scope: Scope) -> Query:
             excluding, negated = False, excluding
         elif clause.text in OR:
             excluding |= negated
-    clauses = mark_refusals(phrases, clauses)
+    _read_people(clauses)
+    clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     _read_moods(clauses)
     _join_alternatives(clauses)
     _join_foods(clauses)
+    _read_side_orders(clauses)
     return Query(tuple(phrases.words), tuple(clauses))
 
 
@@ -63,6 +72,16 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
             if any(not match.fit.added for match in phrases.scope.matches(words, fuzzy=False)):
                 return Clause(q.Word(), at, end)
     return None
+
+
+def _read_people(clauses: Sequence[Clause]) -> None:
+    """Tell a girlfriend from gluten free: "my gf", "gf is allergic", "gf wants tacos"."""
+    for at, clause in enumerate(clauses):
+        if clause.text == "gf":
+            owned = at > 0 and clauses[at - 1].text in ("my", "his", "her", "your")
+            verb = "".join(after.text.partition(" ")[0] for after in clauses[at + 1 : at + 2])
+            if owned or verb in _VERBS or (verb.endswith("s") and verb[:-1] in _VERBS):
+                clause.meaning = q.Filler()
 
 
 def _read_moods(clauses: Sequence[Clause]) -> None:
@@ -109,5 +128,20 @@ def _join_foods(clauses: Sequence[Clause]) -> None:
             ingredient = first.text in _INGREDIENTS
             if listing and not (ingredient and foods[second].is_dish):
                 second.either = True
+            elif foods[first] == foods[second]:
+                continue
             elif (foods[first].is_dish or ingredient) and not first.either:
                 first.meaning = q.Word(describes=True)
+
+
+def _read_side_orders(clauses: Sequence[Clause]) -> None:
+    """In "Italian with wine" or "Thai that serves dessert", the second food is no cuisine."""
+    asked = serving = False
+    for clause in clauses:
+        serving |= asked and clause.text in _SERVING
+        if isinstance(clause.meaning, q.Food) and not clause.negated:
+            if serving and not clause.either and not clause.meaning.is_dish:
+                drink = clause.meaning.label in _DRINKS
+                clause.meaning = q.Feature("alcohol") if drink else q.Word(describes=True)
+                clause.implied = drink
+            asked = True

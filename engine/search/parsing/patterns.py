@@ -24,13 +24,24 @@ _PRICE = re.compile(
     rf"(?:(?P<under>{_AT_MOST}) )?(?P<signs>\${{1,4}}) (?:(?:to |or )?(?P<to>\${{1,4}}) )?"
     r"(?:(?:or|and) (?:(?P<less>less|under|below|cheaper|lower)|(?P<more>more|up|above)) )?"
 )
-_DOLLARS = re.compile(rf"(?:(?:{_AT_MOST}) )?(?:\$(\d{{1,4}})|(\d{{1,4}}) (?:dollars|bucks|\$)) ")
+_DOLLARS = re.compile(
+    rf"(?:(?:{_AT_MOST}) )?(?:\$(\d{{1,4}})|(\d{{1,4}}) (?:dollars?|bucks|\$)) "
+    rf"|(?:under|below|less than) (\d\d|[5-9]) (?!(?:{UNIT}|stars?|min\w*|blocks?|people) )"
+)
+_PRICED = re.compile(
+    r"(?:(?P<low>low|lowest|cheap|rock bottom|bargain)"
+    r"|(?P<fair>good|great|best|decent|fair|nice|well|reasonable|(?:decent|fair|nice|reasonab)ly)"
+    r"|(?P<middle>average|medium|mid|moderate)|(?P<high>high|higher|highly|highest))"
+    r" pric(?:es?|ed|ing) "
+)
+_PRICE_BANDS = {"low": (1, 1), "fair": (1, 2), "middle": (2, 2), "high": (3, 4)}
 _DOLLARS_A_HEAD = (10, 30, 60)
 """The most that Yelp's $, $$ and $$$ stand for."""
 _AVERAGE = re.compile(
     r"(?:(?:at least|rated|over|above|min) )*([1-4](?:\.\d)?|5(?:\.0)?) "
     r"(?:or more (?:stars? )?|stars? (?:(?:or|and) (?:more|up|above|better|higher) )?)"
 )
+_TOP_AVERAGE = 4.5
 _PARTY = re.compile(
     r"(?:(?:table |dinner |lunch )?for|(?:group|party) of) (\d\d?) "
     r"(?![ap]m |dollars |bucks )(?:people )?"
@@ -70,7 +81,7 @@ _PERIODS = {
 _TIME_PART = re.compile(
     r"(?:(?:on|this|the|in the|at|by|around|(?P<until>until|till|til)"
     r"|(?P<after>after|past)|(?P<before>before)) )*(?:"
-    r"(?P<now>right now|now|rn|currently|atm)"
+    r"(?P<now>right now|now|rn|currently|atm(?= $))"
     rf"|(?P<day>{'|'.join(_WEEKDAYS)}|today|tomorrow)"
     rf"|(?P<period>{'|'.join(sorted(_PERIODS, key=len, reverse=True))})"
     r"|(?P<named>noon|midnight)"
@@ -100,13 +111,17 @@ def read_pattern(rest: str, units: str) -> PatternMatch | None:
             return PatternMatch(found[0], q.Filler(venue=True))
         return PatternMatch(found[0], q.Feature("good for groups"), implied=True)
     if found := _AVERAGE.match(rest):
-        return PatternMatch(found[0], q.MinAverage(float(found[1])))
+        # A "5 star restaurant" is one of the best. Only places with a few reviews average 5.
+        stars = min(float(found[1]), _TOP_AVERAGE if found[0].endswith("star ") else 5)
+        return PatternMatch(found[0], q.MinAverage(stars))
     return _read_price(rest) or _read_distance(rest, units) or _read_time(rest)
 
 
 def _read_price(rest: str) -> PatternMatch | None:
+    if found := _PRICED.match(rest):
+        return PatternMatch(found[0], q.Price(*_PRICE_BANDS[found.lastgroup or ""]))
     if found := _DOLLARS.match(rest):
-        dollars = int(found[1] or found[2])
+        dollars = int(found[1] or found[2] or found[3])
         return PatternMatch(
             found[0], q.Price(1, 1 + sum(dollars > most for most in _DOLLARS_A_HEAD))
         )
@@ -135,6 +150,8 @@ def _read_time(rest: str) -> PatternMatch | None:
     """Read "open" and a day and a time in either order. Unambiguous times need no "open"."""
     opening = _OPEN.match(rest)
     end = opening.end() if opening else 0
+    if opening and rest.startswith(("24 ", "all night "), end):
+        return PatternMatch(opening[0], q.Filler())
     day = time = None
     while part := _TIME_PART.match(rest, end):
         if not opening and not _is_clear(part, after_day=day is not None):

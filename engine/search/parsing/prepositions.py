@@ -1,10 +1,12 @@
 """Reads "in", "on" or "near" and the location that follows."""
 
+import re
 from dataclasses import replace
 from types import UnionType
 
 import numpy as np
 
+from engine.core.addresses import STREET_TYPES
 from engine.core.geo import Area
 from engine.search import query as q
 from engine.search.english import is_chat, is_english
@@ -13,12 +15,16 @@ from engine.search.names.lookup import look_up
 from engine.search.parsing.phrases import Phrases, is_unknown, regions_of
 from engine.search.parsing.streets import read_address, read_corner
 from engine.search.query import Clause
-from engine.search.vocabulary import MOOD_OF
 
 _NEAR = frozenset({"near", "around", "nearby", "close to", "next to", "near to", "closest to"})
 _SURE = _NEAR | {"in"}
 """Prepositions that are always followed by a location, even one that the catalogue lacks."""
 _PREPOSITIONS = _SURE | {"on", "at", "by", "from", "of", "to"}
+_DISTANCE = re.compile(
+    r"[\d.]*(?:miles?|mi|km|k|m|met(?:re|er)s)?|blocks?|min(?:ute)?s?|walk|drive|distance|far|away"
+    r"|across|street|road|corner|north|south|east|west"
+)
+_STREETS = frozenset(["street", "st", "avenue", "ave", "road", "rd", "boulevard", "blvd", "lane"])
 _VERB_ENDINGS = ("ed", "ing", "izes", "ises")
 _LONGEST_NAME = 8
 _FEWEST_NAMESAKES = 3
@@ -34,7 +40,8 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
     if preposition not in _PREPOSITIONS or start >= len(words):
         return None
     start += words[start] == "the" and start + 1 < len(words)
-    found = _location(phrases, start, preposition, after_something=at > 0)
+    after_a_distance = at > 0 and bool(_DISTANCE.fullmatch(words[at - 1]))
+    found = _location(phrases, start, preposition, after_a_distance)
     if found and isinstance(found.meaning, q.Inside | q.Downtown):
         # Nobody is "in" a street: that is a district which shares its name.
         district = preposition == "in" and any(r.kind == "street" for r in regions_of(found))
@@ -44,7 +51,7 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
 
 
 def _location(
-    phrases: Phrases, start: int, preposition: str, after_something: bool
+    phrases: Phrases, start: int, preposition: str, after_a_distance: bool
 ) -> Clause | None:
     following = phrases.known(start)
     if following and isinstance(following.meaning, q.Downtown | q.NearMe | q.Near):
@@ -53,19 +60,24 @@ def _location(
         return point
     region = _region(phrases, start)
     firm = region if region and _is_firm(region) else None
-    # "within a mile of" leads to a place; "best of" at the start of a line does not.
-    to_a_place = preposition in _NEAR or (after_something and preposition in ("of", "from"))
+    # "within a mile of" leads to a place; "a list of" does not.
+    to_a_place = preposition in _NEAR or (after_a_distance and preposition in ("of", "from"))
     if to_a_place or preposition == "in":
         longest = _end_of_name(phrases, start, loosely=True)
         for end in range(longest, firm.end if firm else start, -1):
             if following and following.end >= end and not _may_be(following, q.Food):
                 break
+            if not _is_a_name(phrases, start, end):
+                continue
             if near := _landmark(phrases, start, end, to_a_place, fuzzy=not region):
                 return Clause(near, start, end)
     end = _end_of_name(phrases, start, loosely=False)
     if region and (firm or region.end >= end or preposition not in _SURE):
-        return region
-    if preposition not in _SURE or not _may_be(following, q.Food if to_a_place else q.Word):
+        kind = "".join(phrases.words[region.end : region.end + 1])
+        return replace(region, end=region.end + (not firm and kind in STREET_TYPES))
+    if street := _unknown_street(phrases, start):
+        return street
+    if preposition not in _SURE or not _may_be(following, q.Word):
         return None
     if len(phrases.words[start]) == 1:  # No town: a name, such as "in n out".
         end = _end_of_name(phrases, start, loosely=True)
@@ -73,6 +85,8 @@ def _location(
     if regions := phrases.scope.main.gazetteer.misspelt(words):
         return Clause(q.Inside(regions), start, end, guessed=True)
     in_town = preposition != "in" or phrases.words[start - 1] == "the"
+    if any(_is_a_mood(phrases.known(at)) for at in range(start, end)):
+        return None
     if preposition == "in" and _is_prose(phrases, start - 1 - in_town, words):
         return None
     return Clause(q.Elsewhere(" ".join(words).title(), in_town), start, end)
@@ -83,7 +97,31 @@ def _is_prose(phrases: Phrases, at: int, words: list[str]) -> bool:
     after_a_verb = at > 0 and phrases.words[at - 1].endswith(_VERB_ENDINGS)
     if after_a_verb and phrases.known(at - 1) is None:
         return all(map(is_english, words))
-    return words[0] in MOOD_OF or (len(words) == 1 and words[0].isalpha() and is_chat(words[0]))
+    return len(words) == 1 and words[0].isalpha() and is_chat(words[0])
+
+
+def _is_a_mood(clause: Clause | None) -> bool:
+    return clause is not None and isinstance(clause.meaning, q.Mood)
+
+
+def _is_a_name(phrases: Phrases, start: int, end: int) -> bool:
+    """Whether words can be a place to be near. "Nearby Italian restaurant" has no such place."""
+    at = start
+    while at < end and (known := phrases.known(at)) and not is_unknown(known):
+        at = known.end
+    if at < end:
+        return True
+    whole = phrases.scope.main.names.spelt(phrases.words[start:end])
+    return bool(whole) and end - start > 1 and phrases.words[start - 1] != "nearby"
+
+
+def _unknown_street(phrases: Phrases, start: int) -> Clause | None:
+    """A street that the catalogue lacks, as in "on Nelson Avenue"."""
+    for last in range(start + 1, min(start + 3, len(phrases.words))):
+        words = phrases.words[start : last + 1]
+        if words[-1] in _STREETS and is_unknown(phrases.known(last - 1)):
+            return Clause(q.Elsewhere(" ".join(words).title()), start, last + 1)
+    return None
 
 
 def _region(phrases: Phrases, start: int) -> Clause | None:

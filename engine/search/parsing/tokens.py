@@ -14,6 +14,10 @@ _EMOJI = {sign: words for words, signs in table("emoji").items() for sign in sig
 _PICTURE = re.compile("([\U0001f1e6-\U0001f1ff]{2}|[\u2190-\u2bff\U0001f000-\U0001faff])\\1*")
 ID = re.compile(r"(?<!\S)(?i:id):(\S+)")
 COORDINATES = r"(-?\d{1,3}\.\d{2,}),(-?\d{1,3}\.\d{2,})"
+_NUMBERS = {words[0]: number for number, words in table("numbers").items()}
+_COUNTED = re.compile(
+    rf"\b({'|'.join(_NUMBERS)})(?=[ -](?:stars?|miles?|km|dollars|bucks|[ap] ?m|oclock|minutes?)\b)"
+)
 _REWRITES = [
     (re.compile(pattern), words)
     for pattern, words in (
@@ -24,6 +28,8 @@ _REWRITES = [
         (r"<=?", " up to "),
         (r"\bw/o\b", "without"),
         (r"\b([ap])\.m\b", r"\1m"),
+        (r"(?<=\d )([ap]) m\b", r"\1m"),
+        (r"(?<=\d) th\b", "th"),
     )
 ]
 _WORD = re.compile(
@@ -53,6 +59,7 @@ def split_line(line: str) -> tuple[tuple[str, ...], frozenset[int]]:
             words.append(f"id:{part}")
             continue
         text = anyascii(spaced(_PICTURE.sub(_spell_out, part))).lower()
+        text = _COUNTED.sub(lambda found: _NUMBERS[found[1]], text)
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
         for found in _WORD.finditer(text):

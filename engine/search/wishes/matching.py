@@ -9,7 +9,7 @@ from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
-from engine.search.subject import OUT, Subject, count_mentions, often, tiers
+from engine.search.subject import OUT, Subject, count_mentions, mentioning, often, tiers
 from engine.search.wishes.foods import by_food, unmentioned
 from engine.search.wishes.likeness import apply_likeness
 from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
@@ -66,7 +66,7 @@ def _suit_mood(
 ) -> Bools | None:
     """The places that suit a mood, or None if it had to be set aside."""
     signs = apply_mood(scope, mood, subject)
-    reviewed = count_mentions(scope, mood.words) > 0
+    reviewed = mentioning(scope, mood.words)
     if not subject.has_any((signs | reviewed) & ~scope.closed()):
         if not lacking:
             among = f"{subject.label} places" if subject.label else "places"
@@ -97,7 +97,8 @@ def _suit_words(
         if subject.has_any(having):
             subject.weigh(_IN_THE_NAME * having)
         if reviewed and _is_found(query, run, reviewed):
-            having = having | reviewed.mentioned
+            found = [clause.text for clause in run if clause.text in reviewed.found]
+            having = having | mentioning(scope, found)
         if subject.has_any(having & ~scope.closed()):
             suited.append(having)
             labels.append(f"“{phrase}”")
@@ -106,7 +107,9 @@ def _suit_words(
     if missing:
         listed = ", ".join(phrase for phrase, _ in missing)
         reason = unmentioned(scope, listed, subject.label)
-        if subject.label and not scope.text.has_text:
+        if any(mentioning(scope, [phrase]).any() for phrase, _ in missing):
+            reason = f"Reviews say too little of “{listed}”."
+        elif subject.label and not scope.text.has_text:
             reason = f"This data has no tips or reviews to search for “{listed}”."
         aside = bool(subject.label) and (query.is_sentence or all(d for _, d in missing))
         if scope.loosen or aside or query.is_spoken_refusal:

@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats
 from engine.reviews.mention import Mention, describe
+from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
-from engine.search.english import is_chat, is_everyday
+from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.subject import Evidence
@@ -18,6 +19,7 @@ _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains)
 _CONTEXT = 2
+_REPEATED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,6 @@ class Reviewed:
     """What reviews say of a wish."""
 
     stars: Floats
-    mentioned: Bools
     evidence: Evidence
     found: set[str]
     """The words of the wish that tell places apart, or are too rare to judge."""
@@ -60,10 +61,8 @@ def read_reviews(
         return None
     added = len(scope.asker.view) - len(fit.scores)
     stars = _STARS * np.arcsinh(fit.scores.clip(0))
-    mentioned = fit.mentioned
-    if added:
-        stars, mentioned = np.pad(stars, (0, added)), np.pad(mentioned, (0, added))
-    found = {*fit.telling, *(word for word in fit.known if not is_everyday(word))}
+    stars = np.pad(stars, (0, added)) if added else stars
+    found = {word for word in fit.known if _says_something(scope, word, word in fit.telling)}
     own = {clause.text for run in runs for clause in run if not is_chat(clause.text)}
 
     def evidence(row: int) -> str:
@@ -72,7 +71,14 @@ def read_reviews(
         others = (phrase for phrase in more if said.isdisjoint(phrase.split()))
         return describe([*typed, *_mentions_at(scope, row, others)])
 
-    return Reviewed(stars, mentioned, evidence, found, set(fit.unknown))
+    return Reviewed(stars, evidence, found, set(fit.unknown))
+
+
+def _says_something(scope: Scope, word: str, uneven: bool) -> bool:
+    """Whether a word is a food, is not English, or is one that some places are known for."""
+    if kinds_of(word) & FOOD or not is_english(word):
+        return True
+    return uneven and scope.mentions(word)[1].max(initial=0) >= _REPEATED
 
 
 def _in_context(query: Query, runs: Sequence[Sequence[Clause]]) -> Iterator[str]:

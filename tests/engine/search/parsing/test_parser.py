@@ -20,7 +20,7 @@ lines = st.text(max_size=60) | st.lists(st.sampled_from(FRAGMENTS), max_size=8).
 @given(st.permutations(CLAUSES))
 def test_clauses_come_in_any_order(town, clauses):
     found = town.find(" ".join(clauses))
-    assert found.heading == "Mexican in Ashford, $$ or less, open now, no chains"
+    assert found.heading == "Mexican in Ashford, $$ or less, open now, no chains, cheapest first"
     assert set(town.called(found.rows)) == {"Casa Brava", "Taquería Sol"}
     assert found.order == "price"
 
@@ -76,3 +76,22 @@ def test_any_line_is_safe_as_a_name_a_location_or_a_category(town, line):
 )
 def test_distances(text, units, km):
     assert parse_distance(text, units) == pytest.approx(km, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"),
+    [
+        ("a list of thai restaurants", "Thai"),
+        ("a nearby thai restaurant", "Thai"),
+        ("thai within a mile of smoke ring", "Thai within 1.0 mi of Smoke Ring"),
+        ("pizza at a decent price", "Pizza, $$ or less"),
+        ("pizza under ten dollars", "Pizza, $"),
+        ("a five star pizza parlor", "Pizza, averaging at least 4.5 ★"),
+        ("burgers that stay open 24 7", "Burgers, open 24 hours"),
+        ("pizza open at eleven p m", "Pizza, open at 11 pm"),
+        ("thai on nelson avenue", "Thai"),
+        ("thai that serves dessert", "Thai"),
+    ],
+)
+def test_sentences(town, line, heading):
+    assert town.find(line).heading == heading

@@ -42,6 +42,15 @@ DISLIKES = [
     "i dont want {} again",
     "{} is not my thing",
     "{}? no thanks",
+    "{}'s out",
+    "{} won't work",
+    "{} again? no",
+    "don't send me to a {} place",
+    "stop suggesting {}",
+    "rule {} out",
+    "we had {} last night",
+    "my gf vetoed {}",
+    "places that aren't {}",
 ]
 WISHES = [
     "i am after {}",
@@ -58,6 +67,10 @@ WISHES = [
     "no, {}",
     "no i want {}",
     "no allergies, {} please",
+    "isn't there any {} around",
+    "who wouldn't want {}",
+    "cant think of anything but {}",
+    "{} with my gf",
 ]
 
 
@@ -96,6 +109,10 @@ class TestWaysToSayIt:
         ("thai sorrel, i hate fish", "Thai Sorrel, no fish"),
         ("i want thai for free", "Thai"),
         ("allergy friendly pizza", "Pizza"),
+        ("gf is allergic to nuts", "Places, no nuts"),
+        ("gf pho", "Pho, gluten free"),
+        ("pizza places that arent too expensive", "Pizza, $$ or less"),
+        ("i dont want to cook, pizza", "Pizza"),
     ],
 )
 def test_what_a_refusal_reaches(town, line, heading):
