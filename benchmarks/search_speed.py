@@ -30,6 +30,7 @@ from bot.settings import load_settings
 from engine.core.places import Place
 from engine.core.text import fold
 from engine.search.lexicon import table
+from engine.search.vocabulary import MOOD_OF
 from engine.training.rebuild import import_data
 from tests.engine.search.mistyping import mistype
 
@@ -52,6 +53,15 @@ SHAPES = (
     "{cuisine} in Atlantis",
     "",
 )
+MOOD_SHAPES = (
+    "{mood}",
+    "somewhere {mood} with {word}",
+    "{mood} {cuisine} in {town}",
+    "where can i find a place known for {word} and {other}",
+    "{mood} with a patio, not {cuisine}",
+    "vegan {cuisine}, {mood}",
+)
+MOOD_WORDS = sorted({words for mood in MOOD_OF.values() for words in mood.words})
 
 
 def main() -> None:
@@ -74,9 +84,10 @@ def invent(folder: Path, count: int, seed: int) -> list[Path]:
     dice = random.Random(seed)
     records = [business.record for business in invent_businesses(count, seed, only_food=True)]
     tips = [
-        {"business_id": record["business_id"], "user_id": "u", "text": f"Get the {dish}."}
+        {"business_id": record["business_id"], "user_id": "u", "text": text}
         for record in records
         for dish in dice.choices(DISHES, k=5)
+        for text in [f"Get the {dish}. So {dice.choice(MOOD_WORDS)}."]
     ]
     files = [folder / "business.json", folder / "tip.json"]
     for file, rows in zip(files, (records, tips), strict=True):
@@ -112,7 +123,8 @@ async def measure(folder: Path, seed: int) -> None:
         timings = {
             "one WRatio scan": await timed(scan, typed[:SCANS]),
             "find, mistyped name": await timed(replying("find"), typed[:LINES]),
-            "find, free text": await timed(replying("find"), free_text(places, dice)),
+            "find, free text": await timed(replying("find"), lines(SHAPES, places, dice)),
+            "find, mood": await timed(replying("find"), lines(MOOD_SHAPES, places, dice)),
             "rate, mistyped name": await timed(replying("rate"), typed[LINES : 2 * LINES]),
             "autocomplete": await timed(lambda text: app.suggest(request, text), unfinished),
         }
@@ -125,23 +137,30 @@ async def measure(folder: Path, seed: int) -> None:
         print(f"{label:22}" + "".join(f"{ours:10.2f}{ours / scan:8.2f}" for ours, scan in pairs))
 
 
-def free_text(places: Sequence[Place], dice: random.Random) -> list[str]:
-    lines = []
+def lines(shapes: Sequence[str], places: Sequence[Place], dice: random.Random) -> list[str]:
+    filled = []
     for number in range(LINES):
         place = dice.choice(places)
-        cuisine = dice.choice(place.cuisines or ("pizza",))
-        where = {"town": place.city, "postcode": place.postal_code or place.city}
-        shape = SHAPES[number % len(SHAPES)]
-        lines.append(
-            shape.format(cuisine=cuisine, dish=dice.choice(DISHES), name=place.name, **where)
+        word, other = dice.sample(MOOD_WORDS + DISHES, 2)
+        filled.append(
+            shapes[number % len(shapes)].format(
+                cuisine=dice.choice(place.cuisines or ("pizza",)),
+                dish=dice.choice(DISHES),
+                name=place.name,
+                town=place.city,
+                postcode=place.postal_code or place.city,
+                mood=dice.choice(list(MOOD_OF)),
+                word=word,
+                other=other,
+            )
         )
-    return lines
+    return filled
 
 
-async def timed(call: Callable[[str], Awaitable[object]], lines: Sequence[str]) -> list[float]:
+async def timed(call: Callable[[str], Awaitable[object]], typed: Sequence[str]) -> list[float]:
     """Milliseconds of CPU time for each line, which other programs do not disturb."""
     times = []
-    for line in lines:
+    for line in typed:
         start = time.process_time()
         await call(line)
         times.append(1000 * (time.process_time() - start))

@@ -27,7 +27,7 @@ def is_everyday(word: str) -> bool:
 
 def is_chat(word: str) -> bool:
     """Whether a word alone says nothing about a place: a number, "cant", "until", "truly"."""
-    if word.isdigit() or len(word) == 1:
+    if word.isdigit() or len(word) < 3:
         return True
     return commonness(word) >= (_EVERYDAY if word.endswith("ly") else _CHAT)
 

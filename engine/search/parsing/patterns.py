@@ -44,7 +44,7 @@ _AVERAGE = re.compile(
 _TOP_AVERAGE = 4.5
 _PARTY = re.compile(
     r"(?:(?:table |dinner |lunch )?for|(?:group|party) of) (\d\d?) "
-    r"(?![ap]m |dollars |bucks )(?:people )?"
+    r"(?![ap]m |dollars |bucks )(?:people )?|(?:like |about )?(\d\d?) (?:of us|people|guests) "
 )
 _GROUP = 5
 _WITHIN = re.compile(
@@ -53,7 +53,7 @@ _WITHIN = re.compile(
 )
 _TRIP = re.compile(
     r"(?:within |in |under )?(?:(?:a )?(\d{1,3}) ?min(?:ute)?s? (walk |drive |away )?"
-    r"|walking distance |walkable )"
+    r"|walking distance |walkable |(?:can |could )?walk to |on foot |(?:a )?short walk )"
 )
 _WALKING_KM_A_MINUTE, _DRIVING_KM_A_MINUTE, _SHORT_WALK_MINUTES = 0.08, 0.6, 15
 _POINT = re.compile(rf"(?:(?:in|near|at|around|of|from|to) )*{COORDINATES} ")
@@ -107,7 +107,7 @@ def read_pattern(rest: str, units: str) -> PatternMatch | None:
         label = f"{latitude:.3f}, {longitude:.3f}"
         return PatternMatch(found[0], q.Near(Area(label, "", latitude, longitude)))
     if found := _PARTY.match(rest):
-        if int(found[1]) < _GROUP:
+        if int(found[1] or found[2]) < _GROUP:
             return PatternMatch(found[0], q.Filler(venue=True))
         return PatternMatch(found[0], q.Feature("good for groups"), implied=True)
     if found := _AVERAGE.match(rest):

@@ -87,7 +87,7 @@ def _is_negative(clause: Clause, following: list[str]) -> bool:
     """Whether a word is negative. One like "stop" is so in "stop suggesting", not in "stop for"."""
     if clause.text in CONVERSATION["aversions"]:
         return not following or following[0].endswith("ing") or following[0] in ("of", "from")
-    return clause.text in CONVERSATION["negative_words"]
+    return clause.text in CONVERSATION["negative_words"] and clause.meaning != q.Filler()
 
 
 def _is_edible(clause: Clause) -> bool:

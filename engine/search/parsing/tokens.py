@@ -16,7 +16,8 @@ ID = re.compile(r"(?<!\S)(?i:id):(\S+)")
 COORDINATES = r"(-?\d{1,3}\.\d{2,}),(-?\d{1,3}\.\d{2,})"
 _NUMBERS = {words[0]: number for number, words in table("numbers").items()}
 _COUNTED = re.compile(
-    rf"\b({'|'.join(_NUMBERS)})(?=[ -](?:stars?|miles?|km|dollars|bucks|[ap] ?m|oclock|minutes?)\b)"
+    rf"\b({'|'.join(_NUMBERS)})"
+    r"(?=[ -](?:stars?|miles?|km|dollars|bucks|[ap] ?m|oclock|minutes?|people|of us)\b)"
 )
 _REWRITES = [
     (re.compile(pattern), words)

@@ -39,11 +39,10 @@ def having(scope: Scope, food: q.Food) -> Bools:
     return scope.in_categories(food.categories) | _called(scope, food)
 
 
-def unmentioned(scope: Scope, phrase: str, among: str = "") -> str:
-    where = f" under {among}" if among else ""
+def unmentioned(scope: Scope, phrase: str) -> str:
     if scope.text.has_text:
-        return f"Nothing{where} has “{phrase}” in its name, tips or reviews."
-    return f"Nothing{where} is named “{phrase}”, and this data has no tips or reviews to search."
+        return f"Nothing has “{phrase}” in its name, tips or reviews."
+    return f"Nothing is named “{phrase}”, and this data has no tips or reviews to search."
 
 
 def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) -> Ints:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.core.arrays import Bools
 from engine.search import query as q
+from engine.search.english import is_chat
 from engine.search.index import Scope
 from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
@@ -13,7 +14,7 @@ from engine.search.subject import OUT, Subject, count_mentions, mentioning, ofte
 from engine.search.wishes.foods import by_food, unmentioned
 from engine.search.wishes.likeness import apply_likeness
 from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
-from engine.search.wishes.words import Reviewed, named_after, phrases, read_reviews, words_of
+from engine.search.wishes.words import Reviewed, named_after, read_reviews, runs_of_wishes
 
 _UNSUITED = 4
 """The tiers that ramen drops when nobody called it spicy."""
@@ -26,17 +27,12 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     subject, dishes = by_food(scope, query)
     for _, like in query.each(q.Like):
         apply_likeness(scope, like, subject)
-    _leave_out_services(scope, subject)
     has_food = bool(subject.label)
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]
     moods += stand_ins(scope, query) if scope.loosen else ()
-    runs = phrases(query)
-    reviewed = None
-    if runs or moods or dishes:
-        more = [*dishes, *(words for _, mood, _ in moods for words in mood.words)]
-        reviewed = read_reviews(scope, query, runs, more)
-        if reviewed and runs and not any(_is_found(query, run, reviewed) for run in runs):
-            reviewed = read_reviews(scope, query, [], more)
+    runs = runs_of_wishes(scope, query)
+    phrases = [*dishes, *(words for _, mood, _ in moods for words in mood.words)]
+    reviewed = read_reviews(scope, query, runs, phrases) if runs or phrases else None
     if reviewed:
         subject.weigh(reviewed.stars)
         subject.evidence.append(reviewed.evidence)
@@ -49,7 +45,8 @@ def by_wish(scope: Scope, query: Query) -> Subject:
         unsuited = ~np.logical_or.reduce(signs)
         subject.tier = np.minimum(subject.tier, OUT - otherwise * unsuited.view(np.int8))
         subject.tier += otherwise * unsuited.view(np.int8)
-        _lift_whole_dish(scope, query, runs, subject, labels)
+        _lift_whole_dish(scope, query, subject, labels)
+    _leave_out_services(scope, subject)
     for clause, mood in query.each(q.Mood):
         if clause.negated:
             refuse_mood(scope, mood, subject)
@@ -84,7 +81,7 @@ def _suit_mood(
 def _suit_words(
     scope: Scope,
     query: Query,
-    runs: Sequence[Sequence[Clause]],
+    runs: Sequence[str],
     reviewed: Reviewed | None,
     subject: Subject,
     labels: list[str],
@@ -92,60 +89,44 @@ def _suit_words(
     """For each run of words that is found, the places that have it. Others are set aside."""
     suited, missing = [], []
     for run in runs:
-        phrase = words_of(query, run)
-        having = named_after(scope, phrase)
+        having = named_after(scope, run)
         if subject.has_any(having):
             subject.weigh(_IN_THE_NAME * having)
-        if reviewed and _is_found(query, run, reviewed):
-            found = [clause.text for clause in run if clause.text in reviewed.found]
-            having = having | mentioning(scope, found)
+        if reviewed and run in reviewed.having:
+            having = having | reviewed.having[run]
         if subject.has_any(having & ~scope.closed()):
             suited.append(having)
-            labels.append(f"“{phrase}”")
-        else:
-            missing.append((phrase, all(c.meaning == q.Word(describes=True) for c in run)))
-    if missing:
-        listed = ", ".join(phrase for phrase, _ in missing)
-        reason = unmentioned(scope, listed, subject.label)
-        if any(mentioning(scope, [phrase]).any() for phrase, _ in missing):
-            reason = f"Reviews say too little of “{listed}”."
-        elif subject.label and not scope.text.has_text:
-            reason = f"This data has no tips or reviews to search for “{listed}”."
-        aside = bool(subject.label) and (query.is_sentence or all(d for _, d in missing))
-        if scope.loosen or aside or query.is_spoken_refusal:
-            subject.give_up(listed, reason)
-        else:
-            subject.keep(scope.mask())
-            subject.notes.append(reason)
-            labels.append(f"“{listed}”")
+            labels.append(f"“{run}”")
+        elif not all(map(is_chat, run.split())):
+            missing.append(run)
+    if not missing:
+        return suited
+    listed = ", ".join(missing)
+    reason = unmentioned(scope, listed)
+    if subject.label or mentioning(scope, missing).any():
+        reason = f"I cannot tell which places go with “{listed}”."
+    described = all(word.describes for clause, word in query.each(q.Word) if not clause.negated)
+    in_passing = bool(subject.label) and (query.is_sentence or described)
+    if scope.loosen or in_passing or query.is_spoken_refusal:
+        subject.give_up(listed, reason)
+    else:
+        subject.keep(scope.mask())
+        subject.notes.append(reason)
+        labels.append(f"“{listed}”")
     return suited
 
 
-def _is_found(query: Query, run: Sequence[Clause], reviewed: Reviewed) -> bool:
-    """Whether reviews tell which places suit a run of words."""
-    words = {clause.text for clause in run}
-    # In a bare "golden pagoda", one word that no review has shows that it is a name.
-    a_name = not query.is_sentence and not words.isdisjoint(reviewed.unknown)
-    return not a_name and not words.isdisjoint(reviewed.found)
-
-
-def _lift_whole_dish(
-    scope: Scope,
-    query: Query,
-    runs: Sequence[Sequence[Clause]],
-    subject: Subject,
-    labels: list[str],
-) -> None:
+def _lift_whole_dish(scope: Scope, query: Query, subject: Subject, labels: list[str]) -> None:
     """With the food beside them, words may be one dish: "fish tacos", "polish boy"."""
-    foods = [clause for clause, _ in query.each(q.Food) if not clause.negated]
-    if len(foods) != 1:
+    foods = [clause for clause in query.wishes if isinstance(clause.meaning, q.Food)]
+    if len(foods) != 1 or any(query.each(q.Like)):
         return
-    for run in runs:
-        if run[-1].end == foods[0].start or run[0].start == foods[0].end:
-            start, end = min(run[0].start, foods[0].start), max(run[-1].end, foods[0].end)
-            whole = " ".join(query.words[start:end])
-            together = count_mentions(scope, [whole])
-            if together.any() and (label := f"“{words_of(query, run)}”") in labels:
+    for run in query.runs_of_words(negated=False):
+        start, end = run[0].start, run[-1].end
+        label = f"“{' '.join(query.words[start:end])}”"
+        if label in labels and (end == foods[0].start or start == foods[0].end):
+            whole = " ".join(query.words[min(start, foods[0].start) : max(end, foods[0].end)])
+            if (together := count_mentions(scope, [whole])).any():
                 later = np.minimum(subject.tier + 2, OUT)
                 subject.tier = np.minimum(tiers(often(together), together > 0), later)
                 subject.label = whole

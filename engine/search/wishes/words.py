@@ -2,46 +2,44 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from engine.core.arrays import Bools, Floats
 from engine.reviews.mention import Mention, describe
+from engine.reviews.wishes import moods_of, wish_tokens
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.index import Scope
+from engine.search.lexicon import WORDS
 from engine.search.query import Clause, Query
-from engine.search.subject import Evidence
+from engine.search.subject import Evidence, mentioning
 
 _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains)
-_CONTEXT = 2
+_FAINT = frozenset(WORDS["faint"])
 _REPEATED = 2
+"""An English word is a wish only if some place has it in this many reviews."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reviewed:
-    """What reviews say of a wish."""
+    """What reviews say of a search's wishes."""
 
     stars: Floats
     evidence: Evidence
-    found: set[str]
-    """The words of the wish that tell places apart, or are too rare to judge."""
-    unknown: set[str]
-    """Those that no review has."""
+    having: dict[str, Bools]
+    """For each run of words that reviews can answer, the places that they bear it out for."""
 
 
-def phrases(query: Query) -> list[Sequence[Clause]]:
+def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
     """The runs of unknown words that are asked for, apart from those that are only chat."""
-    runs = query.runs_of_words(negated=False)
-    return [run for run in runs if not all(is_chat(clause.text) for clause in run)]
-
-
-def words_of(query: Query, run: Sequence[Clause]) -> str:
-    return " ".join(query.words[run[0].start : run[-1].end])
+    if not query.wishes and scope.text.has_text:
+        return [clause.text for clause in query.clauses if clause.text in _FAINT]
+    runs = (query.words[run[0].start : run[-1].end] for run in query.runs_of_words(negated=False))
+    return [" ".join(run) for run in runs if not all(map(is_chat, run)) or _is_a_mood(run)]
 
 
 def named_after(scope: Scope, phrase: str) -> Bools:
@@ -53,42 +51,58 @@ def named_after(scope: Scope, phrase: str) -> Bools:
 
 
 def read_reviews(
-    scope: Scope, query: Query, runs: Sequence[Sequence[Clause]], more: Sequence[str]
+    scope: Scope, query: Query, runs: Sequence[str], phrases: Sequence[str]
 ) -> Reviewed | None:
-    """How well each place's reviews fit these runs of the query's words, and `more` phrases."""
-    wish = ", ".join([*_in_context(query, runs), *more])
-    if not wish or (fit := scope.text.fit(wish)) is None:
+    """How well each place's reviews fit runs of the query's words, and other phrases."""
+    typed = [clause.text if _may_describe(clause) else "," for clause in query.clauses if runs]
+    wish = ", ".join([" ".join(typed), *phrases])
+    if not (runs or phrases) or (fit := scope.text.fit(wish)) is None:
         return None
-    added = len(scope.asker.view) - len(fit.scores)
-    stars = _STARS * np.arcsinh(fit.scores.clip(0))
-    stars = np.pad(stars, (0, added)) if added else stars
-    found = {word for word in fit.known if _says_something(scope, word, word in fit.telling)}
-    own = {clause.text for run in runs for clause in run if not is_chat(clause.text)}
+    added = (0, len(scope.asker.view) - len(fit.scores))
+    # With nothing else to go on, a word need not tell places apart.
+    only = len(query.wishes) <= sum(len(run.split()) for run in runs) and query.is_sentence
+    having = {}
+    for run in runs:
+        words = run.split()
+        # In a bare "golden pagoda", a word that no review has shows that it is a name.
+        if query.is_sentence or set(fit.unknown).isdisjoint(words):
+            found = [word for word in words if _is_a_wish(scope, word, only or word in fit.telling)]
+            if _is_a_mood(words):
+                having[run] = np.pad(fit.mentioned, added)
+            elif found:
+                having[run] = mentioning(scope, found)
+    if runs and not having:
+        return read_reviews(scope, query, (), phrases)
+    own = {word for run in having for word in run.split() if not is_chat(word)}
+    stray = set(wish.replace(",", " ").split()) - own
 
     def evidence(row: int) -> str:
-        typed = [m for m in fit.evidence(row) if not own.isdisjoint(m.words.split())]
-        said = {word for mention in typed for word in mention.words.split()}
-        others = (phrase for phrase in more if said.isdisjoint(phrase.split()))
-        return describe([*typed, *_mentions_at(scope, row, others)])
+        # "Lunch" alone is no evidence of "business lunch".
+        said = [m for m in fit.evidence(row) if not stray.issuperset(m.words.split())]
+        others = {word for mention in said for word in mention.words.split()}
+        whole = (phrase for phrase in phrases if others.isdisjoint(phrase.split()))
+        mentions = [*said, *_mentions_at(scope, row, whole)]
+        return describe(sorted(mentions, key=lambda mention: _rank(mention, own, phrases)))
 
-    return Reviewed(stars, evidence, found, set(fit.unknown))
+    stars = _STARS * np.arcsinh(fit.scores.clip(0))
+    return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having)
 
 
-def _says_something(scope: Scope, word: str, uneven: bool) -> bool:
-    """Whether a word is a food, is not English, or is one that some places are known for."""
+def _rank(mention: Mention, own: set[str], phrases: Sequence[str]) -> tuple[bool, bool]:
+    """A sort key that puts the search's own words first, and reviewers' other words last."""
+    return own.isdisjoint(mention.words.split()), mention.words not in phrases
+
+
+def _is_a_mood(words: Sequence[str]) -> bool:
+    """Whether reviewers are known to have other words for these."""
+    return bool(moods_of(wish_tokens(" ".join(words))))
+
+
+def _is_a_wish(scope: Scope, word: str, uneven: bool) -> bool:
+    """Whether reviews have a word that is a food, is not English, or marks some places out."""
     if kinds_of(word) & FOOD or not is_english(word):
-        return True
-    return uneven and scope.mentions(word)[1].max(initial=0) >= _REPEATED
-
-
-def _in_context(query: Query, runs: Sequence[Sequence[Clause]]) -> Iterator[str]:
-    """The runs with the words around them that may be part of the wish: "with" or "wine"."""
-    wanted = {clause for run in runs for clause in run}
-    for usable, group in groupby(query.clauses, _may_describe):
-        clauses = list(group)
-        if usable and (own := [at for at, clause in enumerate(clauses) if clause in wanted]):
-            around = clauses[max(0, own[0] - _CONTEXT) : own[-1] + 1 + _CONTEXT]
-            yield " ".join(clause.text for clause in around)
+        return not word.isdigit() and len(scope.mentions(word)[0]) > 0
+    return uneven and not is_chat(word) and scope.mentions(word)[1].max(initial=0) >= _REPEATED
 
 
 def _may_describe(clause: Clause) -> bool:

@@ -112,7 +112,7 @@ class TestWaysToSayIt:
         ("gf is allergic to nuts", "Places, no nuts"),
         ("gf pho", "Pho, gluten free"),
         ("pizza places that arent too expensive", "Pizza, $$ or less"),
-        ("i dont want to cook, pizza", "Pizza"),
+        ("i dont want to drive for pizza", "Pizza"),
     ],
 )
 def test_what_a_refusal_reaches(town, line, heading):
