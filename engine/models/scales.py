@@ -1,8 +1,9 @@
 """Comparing the averages and review counts of different sources.
 
-A Google 4.3 is not a Yelp 4.3. Models learn, and lists are ordered, on a *common scale*: that of
-the source with the most averages. Another source's averages are mapped onto it so that the means
-and the spreads agree, and its review counts so that their typical sizes do.
+A Google 4.3 is not a Yelp 4.3. The default model learns on the scale of the *main source*, the one
+with the most averages. Another source's averages are mapped onto it so that the means and the
+spreads agree, and its review counts so that their typical sizes do. Lists are ordered on the
+*common scale*, which is the main source's unless that is more generous than Yelp, and then Yelp's.
 """
 
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ DAMPING_REVIEWS = 5
 
 @dataclass(frozen=True, slots=True)
 class Scales:
-    """Each place's scale: shown = intercept + slope x common. With no average it is the common."""
+    """Each place's scale: shown = intercept + slope x main. With no average it is the main one."""
 
     source: Ints
     """(places,): a number for the source of its average, or -1."""
@@ -33,6 +34,8 @@ class Scales:
     slope: Floats
     review_worth: Floats
     """What one of its source's reviews counts for in fame."""
+    to_common: tuple[float, float] = 0, 1
+    """The intercept and the slope that take the main scale to the common one."""
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> Self:
@@ -41,7 +44,7 @@ class Scales:
         own = [codes.setdefault(catalogue.places[row].source, len(codes)) for row in rated.tolist()]
         source = np.full(len(catalogue), -1)
         source[rated] = own
-        if len(codes) < 2:
+        if not codes:
             return cls(source, np.zeros(len(source)), np.ones(len(source)), np.ones(len(source)))
         code, average = source[rated], catalogue.average[rated]
         size = np.bincount(code)
@@ -54,21 +57,23 @@ class Scales:
         variance = damped((average - mean[code]) ** 2, (SPREAD_PER_HEADROOM * (5 - usual)) ** 2)
         fame = np.log1p(catalogue.review_count[rated])
         typical = damped(fame, fame.mean())
-        common = size.argmax()
-        slope = np.sqrt(variance / variance[common])
+        main = size.argmax()
+        slope = np.sqrt(variance / variance[main])
+        stretch = SPREAD_PER_HEADROOM * (5 - YELP_MEAN) / np.sqrt(variance[main])
         return cls(
             source,
-            np.append(mean - slope * mean[common], 0)[source],
+            np.append(mean - slope * mean[main], 0)[source],
             np.append(slope, 1)[source],
-            np.append(np.exp(typical[common] - typical), 1)[source],
+            np.append(np.exp(typical[main] - typical), 1)[source],
+            (YELP_MEAN - stretch * mean[main], stretch) if usual[main] > YELP_MEAN else (0, 1),
         )
 
-    def common(self, shown: Floats) -> Floats:
-        """One value for each place, taken from its own scale to the common one."""
+    def main(self, shown: Floats) -> Floats:
+        """One value for each place, taken from its own scale to the main one."""
         return (shown - self.intercept) / self.slope
 
-    def shown(self, common: Floats) -> Floats:
-        return self.intercept + self.slope * common
+    def shown(self, main: Floats) -> Floats:
+        return self.intercept + self.slope * main
 
 
 def average_ranks(catalogue: Catalogue) -> Floats:

@@ -54,8 +54,8 @@ class Ranker:
         return Estimator(self.stats, self.model.features())
 
     @cached_property
-    def common_averages(self) -> Floats:
-        return Scales.of(self.model.catalogue).common(self.model.catalogue.average)
+    def comparable_averages(self) -> Floats:
+        return Scales.of(self.model.catalogue).main(self.model.catalogue.average)
 
     def visits(self, person: FittedPerson, added: Catalogue) -> VisitProfile:
         return VisitProfile(self.stats, person.features, self._zones(added), person.people)

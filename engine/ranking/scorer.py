@@ -50,9 +50,9 @@ class Scorer:
     def on_common_scale(self, rows: Ints, predicted: Floats) -> Floats:
         return self._person.features.on_common_scale(rows, predicted)
 
-    def common_average(self, rows: Ints) -> Floats:
-        """The published averages on the common scale; NaN for a place with none."""
-        return Stacked(self._ranker.common_averages, self._history.added.average).take(rows)
+    def comparable_average(self, rows: Ints) -> Floats:
+        """The published averages, all on one scale; NaN for a place with none."""
+        return Stacked(self._ranker.comparable_averages, self._history.added.average).take(rows)
 
     def chances(self, rows: Ints, predicted: Floats | None = None) -> Floats:
         """(rows, 5): the chance of each star. Pass their predictions if they are at hand."""

@@ -10,7 +10,7 @@ from engine.core.matrices import Stacked, sum_by, sum_rows
 from engine.ranking.interface import PlaceColumns
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import EASE_SCALE
-from engine.ranking.weights import SIMILARITY_WEIGHTS
+from engine.ranking.weights import LOVED_STARS, SIMILARITY_WEIGHTS
 
 
 def similar_places(
@@ -49,7 +49,7 @@ def similar_places(
         "shared_visitors": np.log1p(EASE_SCALE * shared),
         "nearness": np.log(sum_rows(stats.zone_links, zone) + 0.1).take(zones.take(rows)),
         "price_gap": np.abs(price - own_price) * (price * own_price > 0),
-        "crowd": places.crowd.take(rows),
+        "crowd": np.minimum(places.crowd.take(rows), LOVED_STARS),
         "popularity": stats.popularity[listed],
     }
     if topics is not None:

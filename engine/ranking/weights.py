@@ -92,6 +92,6 @@ SIMILARITY_WEIGHTS = {
     "shared_visitors": 0.5,
     "nearness": 0.2,
     "price_gap": -0.25,
-    "crowd": 0.2,
+    "crowd": 1.0,
     "popularity": 0.1,
 }

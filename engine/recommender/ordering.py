@@ -235,7 +235,7 @@ def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]
     elif found.order == "average":
         # Averages come in half stars, so of two equal ones the more reviewed goes first.
         reviews = np.log1p(np.maximum(view.column("review_count", rows), 0))
-        average = profile.scorer.common_average(rows)
+        average = profile.scorer.comparable_average(rows)
         scores = average + weights.REVIEW_COUNT_WEIGHT * reviews
         scores = np.nan_to_num(scores, nan=last)
     else:

@@ -60,7 +60,7 @@ class PlaceFeatures:
             Stacked(catalogue.chain, catalogue.chain[:0]),
             np.pad(stars, ((0, 1), (0, 0))),
             np.vstack([cuisines.T @ own, own.mean(axis=0)]),
-            np.append(offset, 0) if offset.any() else None,
+            np.append(offset, np.median(offset)) if offset.any() else None,
             np.append(guessed, True),
         )
 

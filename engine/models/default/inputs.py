@@ -20,7 +20,7 @@ EMBEDDING = 16
 
 @dataclass(frozen=True, slots=True)
 class TrainingInputs:
-    """Stars here are on the common scale."""
+    """Stars here are on the main source's scale."""
 
     scales: Scales
     mean: float
@@ -45,7 +45,7 @@ def training_inputs(data: Dataset, ratings: Ratings, seed: int) -> TrainingInput
     catalogue, reviewers = data.catalogue, len(data.reviewers)
     scales = Scales.of(catalogue)
     unseen, stars = unseen_reviews(data), ratings.stars
-    if (excess := np.nan_to_num(catalogue.average - scales.common(catalogue.average))).any():
+    if (excess := np.nan_to_num(catalogue.average - scales.main(catalogue.average))).any():
         stars = stars - excess.astype(np.float32)[ratings.place]
         unseen = replace(
             unseen, mean=unseen.mean - excess, precision=unseen.precision * scales.slope**2
@@ -101,11 +101,16 @@ def _measures(
     balanced = sparse.csr_array(visits * (1 / np.sqrt(activity + 2))[:, None] * by_place)
     # The first direction is only popularity, which has a measure of its own.
     embedding = leading_directions(balanced, EMBEDDING + 1, seed)[:, 1:] * by_place[:, None]
-    popularity = np.log1p((held + unseen) * scales.review_worth)
+    reviews = (held + unseen) * scales.review_worth
+    # A place with no reviews may only come from a source that has none.
+    fewest = reviews[reviews > 0].min() if reviews.any() else 0
+    popularity = np.log1p(np.maximum(reviews, fewest))
     branches = np.where(
         catalogue.chain < 0, 1, np.bincount(catalogue.chain + 1)[catalogue.chain + 1]
     )
-    visitors_activity = visits.T @ np.log1p(activity) / np.maximum(held, 1)
+    # Drawn towards the mean, or a place with no visitors would seem to have the idlest ones.
+    activities = visits.T @ np.log1p(activity)
+    visitors_activity = (activities + activities.sum() / max(held.sum(), 1)) / (held + 1)
     others = [
         popularity,
         popularity**2,

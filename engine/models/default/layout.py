@@ -23,6 +23,8 @@ def factor_tables(inputs: TrainingInputs, factors: Factors, ratings: Ratings) ->
             "mean": np.array([inputs.mean]),
             "noise": np.array([factors.noise]),
             "cuisine_variance": np.array([usual_variance(len(ratings))]),
+            "common_intercept": np.array([inputs.scales.to_common[0]], dtype=np.float64),
+            "common_slope": np.array([inputs.scales.to_common[1]], dtype=np.float64),
         },
         "member_prior": {
             **columns_of(factors.covariance, TERM_COLUMNS, "term"),

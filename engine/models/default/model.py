@@ -60,7 +60,9 @@ class Default:
         terms = np.column_stack([np.ones(len(catalogue)), matrix_of(places, PLACE_COLUMNS)])
         crowd = constants["mean"] + terms @ self._member_mean
         stars = matrix_of(places, STAR_COLUMNS).astype(np.float32)
-        offset = np.asarray(places.get("scale_offset", 0), dtype=np.float64)
+        shown = crowd + places.get("scale_offset", 0)
+        crowd = constants.get("common_intercept", 0) + constants.get("common_slope", 1) * crowd
+        offset = shown - crowd
         unseen = np.where(
             np.isfinite(catalogue.average), np.maximum(places["unseen_reviews"], 1), 0
         )

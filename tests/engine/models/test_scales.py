@@ -28,17 +28,17 @@ def published(row):
     return {"source": "yelp", "average": round(7.1 + 1.6 * WORTH[row]) / 2, "review_count": 150}
 
 
-def test_one_source_is_its_own_common_scale():
+def test_one_source_is_learned_on_its_own_scale():
     catalogue = changed(
         TOWN, lambda row: {"source": "google", "average": 4 + row % 9 / 10}
     ).catalogue
-    assert np.array_equal(Scales.of(catalogue).common(catalogue.average), catalogue.average)
+    assert np.array_equal(Scales.of(catalogue).main(catalogue.average), catalogue.average)
 
 
 def test_a_few_places_of_a_generous_source_are_marked_down_as_is_usual():
     places = [Place(str(n), "A", "yelp", average=2.5 + n % 5 / 2) for n in range(50)]
     catalogue = Catalogue([*places, Place("g", "G", "google", average=4.3), Place("m", "M", "osm")])
-    *_, google, mapped = Scales.of(catalogue).common(np.full(52, 4.3))
+    *_, google, mapped = Scales.of(catalogue).main(np.full(52, 4.3))
     assert 3.4 < google < 3.8
     assert mapped == 4.3
 
@@ -52,9 +52,22 @@ def test_predictions_keep_to_the_average_shown_and_the_order_compares_like_with_
     error = scorer.predict(ROWS) - data.catalogue.average
     assert np.abs(error[GOOGLE]).mean() < 0.08
     assert np.abs(error[~GOOGLE]).mean() < 0.15
-    for score in scorer.rank_score(ROWS), scorer.common_average(ROWS):
+    for score in scorer.rank_score(ROWS), scorer.comparable_average(ROWS):
         assert 0.2 < GOOGLE[np.argsort(-score)[:60]].mean() < 0.47
         assert np.corrcoef(score, WORTH)[0, 1] > 0.9
+
+
+def test_a_town_with_only_generous_averages_is_ordered_as_strictly_as_any():
+    figures = {0: (4.7, 200), 1: (4.3, 3000)}
+
+    def generous(row):
+        average, count = figures.get(row, (round(4.25 + 0.4 * WORTH[row], 1), 300))
+        return {"source": "google", "average": average, "review_count": count, "categories": ()}
+
+    added = Catalogue([Place("new", "New")])
+    scorer = Scorer(fit_default(changed(unrated(TOWN), generous))[1], History(added=added))
+    assert scorer.predict(np.array([0, 1, 400])) == pytest.approx([4.7, 4.3, 4.25], abs=0.1)
+    assert np.subtract(*scorer.rank_score(ROWS[:2])) > 3
 
 
 def test_a_place_is_ranked_within_its_own_source_and_a_few_raves_do_not_top_it():

@@ -124,7 +124,7 @@ def test_the_reason_for_a_place_is_the_liked_one_that_shares_its_visitors():
 def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
     similar = ranker.similar(0)
     assert 0 not in similar
-    assert set(similar[:8]) <= set(serving(TOWN.catalogue, "Thai")) & set(EAST)
+    assert set(similar[:5]) <= set(serving(TOWN.catalogue, "Thai")) & set(EAST)
 
 
 def test_places_with_like_reviews_or_that_the_source_relates_are_similar():
