@@ -70,5 +70,5 @@ def _facts(context: Context, entry: Entry) -> list[str]:
         *map(wording.sentence, () if entry.closed else opening),
         reviews.known_for(context, entry.row),
         reviews.quote(context, entry.row),
-        reasons.reason(context, entry),
+        reasons.personal(context, entry),
     ]

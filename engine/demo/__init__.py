@@ -9,13 +9,14 @@ from engine.demo.dice import Dice
 from engine.demo.plan import load_plan
 from engine.demo.reviewers import Crowd
 from engine.demo.venues import build_venues
+from engine.demo.writing import Writer
 
 
 def write_city(folder: Path, seed: int = 0) -> None:
     """Write business, review, tip and user files. One seed gives the same bytes everywhere."""
     plan, dice = load_plan(), Dice(seed)
     venues = build_venues(plan, dice)
-    crowd = Crowd(plan, venues, dice)
+    crowd = Crowd(plan, venues, dice, Writer(venues, Dice(seed + 1)))
     folder.mkdir(parents=True, exist_ok=True)
     _write(folder / "business.json", (venue.business() for venue in venues))
     _write(folder / "review.json", crowd.reviews)

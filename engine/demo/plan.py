@@ -49,7 +49,6 @@ class Plan(msgspec.Struct, frozen=True):
     landmarks: list[Landmark]
     chains: list[Chain]
     schedules: dict[str, list[list[str]]]
-    remarks: dict[str, list[str]]
     cuisines: dict[str, Cuisine]
 
 

@@ -1,4 +1,4 @@
-"""The demo city's reviewers: their tastes, where those take them, and what they write."""
+"""The demo city's reviewers: their tastes, and where those take them."""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -9,6 +9,7 @@ from operator import mul
 from engine.demo.dice import Dice
 from engine.demo.plan import District, Plan
 from engine.demo.venues import Venue
+from engine.demo.writing import Writer
 
 _REVIEWERS = 900
 _LAST_DAY = date(2025, 6, 30)
@@ -35,8 +36,8 @@ class _Reviewer:
 class Crowd:
     """Sends every reviewer out to eat, and adds their stars to the venues."""
 
-    def __init__(self, plan: Plan, venues: list[Venue], dice: Dice) -> None:
-        self._plan, self._venues, self._dice = plan, venues, dice
+    def __init__(self, plan: Plan, venues: list[Venue], dice: Dice, writer: Writer) -> None:
+        self._plan, self._venues, self._dice, self._writer = plan, venues, dice, writer
         self.reviews: list[dict[str, object]] = []
         self.tips: list[dict[str, object]] = []
         self._reviewers = [self._reviewer(number) for number in range(1, _REVIEWERS + 1)]
@@ -93,7 +94,7 @@ class Crowd:
         return list({venue.id: venue for venue in chosen}.values())
 
     def _visit(self, reviewer: _Reviewer, venue: Venue) -> None:
-        dice, remarks = self._dice, self._plan.remarks
+        dice = self._dice
         expected = (
             _ORDINARY_STARS
             + venue.quality
@@ -105,16 +106,14 @@ class Crowd:
         reviewer.visits += 1
         day = _LAST_DAY - timedelta(dice.below(_DAYS_OF_HISTORY))
         visit = {"user_id": reviewer.id, "business_id": venue.id, "date": f"{day} 19:00:00"}
-        mood = "good" if stars >= 4 else "fair" if stars == 3 else "poor"
-        remark = dice.pick(remarks[mood]).format(dice.pick(venue.dishes))
         self.reviews.append(
             {
                 "review_id": f"review-{len(self.reviews) + 1}",
                 **visit,
                 "stars": stars,
-                "text": f"{remark} {dice.pick(remarks['asides'])}",
+                "text": self._writer.review(venue, stars, dice),
             }
         )
         if stars >= 4 and dice.chance(0.2):
-            tip = dice.pick(remarks["tips"]).format(dice.pick(venue.dishes))
+            tip = self._writer.tip(venue, dice)
             self.tips.append({**visit, "text": tip, "compliment_count": dice.below(3)})

@@ -16,6 +16,9 @@ from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
 from engine.store.text_search import Counted
 
+_LEAST_SHARE = 0.03
+"""Of its texts, those that must mention a dish for a place to be known for it."""
+
 
 class ReviewIndex:
     """Safe to call from any thread. A row beyond the catalogue is a place with no text."""
@@ -45,7 +48,9 @@ class ReviewIndex:
             return ()
         found = self._index.dishes(row)
         found = self._listed_dishes.at(row) if found is None else found
-        return self._mentions(row, known_dishes(found, self._catalogue.places[row]))
+        dishes = known_dishes(found, self._catalogue.places[row])
+        least = _LEAST_SHARE * self._texts_of(row)
+        return self._mentions(row, [dish for dish in dishes if dish.texts >= least])
 
     def praise(self, row: int) -> tuple[Mention, ...]:
         """What a place is praised for more than others are, most of all first."""

@@ -17,7 +17,8 @@ from engine.store.catalogue import RatingReader
 
 LEAST_PEERS = 5
 LEAST_REVIEWS = 10
-"""A place with fewer is neither called the best of its kind, nor keeps another from that."""
+"""A place with fewer is not called the best of its kind."""
+_MOST_TIED = 3
 _CACHED_RATINGS = 200_000
 
 
@@ -27,7 +28,8 @@ class Leaders:
 
     places: int
     best: frozenset[int]
-    """Those with the highest average, unless more than three share it."""
+    """Those with the highest average, unless too many share it."""
+    tied: bool
     busiest: int | None
     """The one with the most reviews."""
 
@@ -58,11 +60,12 @@ class PlaceFacts:
         rows = rows[(catalogue.metro[rows] == metro) & ~catalogue.closed[rows]]
         known = rows[catalogue.review_count[rows] >= LEAST_REVIEWS]
         if len(known) < LEAST_PEERS:
-            return Leaders(len(rows), frozenset(), None)
-        averages = np.nan_to_num(catalogue.average[known])
-        best = known[averages >= max(averages.max(), LIKED_STARS)].tolist()
+            return Leaders(len(rows), frozenset(), False, None)
+        averages = np.nan_to_num(catalogue.average[rows])
+        top = rows[averages >= max(averages.max(), LIKED_STARS)]
+        best = frozenset(np.intersect1d(top, known).tolist() if len(top) <= _MOST_TIED else ())
         busiest = int(known[catalogue.review_count[known].argmax()])
-        return Leaders(len(rows), frozenset(best if len(best) <= 3 else ()), busiest)
+        return Leaders(len(rows), best, len(top) > 1, busiest)
 
     @cached_property
     def _by_category(self) -> "sparse.csc_array[Any]":

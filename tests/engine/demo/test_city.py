@@ -26,7 +26,7 @@ def digest(folder):
 
 
 def test_the_city_is_the_one_that_the_manual_describes(city):
-    assert digest(city).startswith("aceea543a701e137")
+    assert digest(city).startswith("e0bd1fafa93e7e4a")
 
 
 def test_another_seed_makes_another_city(city, tmp_path):

@@ -29,3 +29,19 @@ def test_past_the_budget_only_the_busiest_places_lose_text_and_no_rating_is_lost
     reader.close()
     assert len(imported.ratings) == 65
     assert "at most 20 reviews a place" in imported.report
+
+
+def test_a_tables_scores_are_put_on_five_stars_before_a_review_counts_as_a_rant(tmp_path):
+    rows = ["ann,Luna,9,Fine soup", "bob,Luna,10,Fine soup", "cy,Luna,3,Grim soup", "di,Luna,8,Hm"]
+    ratings = "\n".join(["user,restaurant,score,review", *rows])
+    imported = Imported(tmp_path, {"p.csv": "name,cuisine\nLuna,Thai\n", "r.csv": ratings})
+    reader = CatalogueReader(imported.path)
+    assert reader.mentions("soup")[1].tolist() == [2]
+    reader.close()
+
+
+def test_texts_without_a_word_leave_a_catalogue_without_text(tmp_path):
+    files = {"b.json": lines(business("a")), "r.json": lines(review("u", "a", text="... the !"))}
+    reader = CatalogueReader(Imported(tmp_path, files).path)
+    assert not reader.has_text
+    reader.close()

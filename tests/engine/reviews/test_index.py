@@ -1,0 +1,97 @@
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from engine.reviews.index import ReviewIndex
+from engine.store.catalogue import CatalogueReader, read_catalogue, read_dataset
+
+OTHER = {"Other": ["We parked outside and waited for our table."] * 30}
+
+
+def counts(mentions):
+    return {mention.words: mention.count for mention in mentions}
+
+
+def test_dishes_have_their_whole_name_in_its_usual_spelling(reviewed):
+    texts = ["The famous Turtle Soup was great.", "Loved the turtle soup!"] * 4
+    texts += ["Crème brûlée, please."] * 3 + ["Creme brulee, please.", "Good soup."]
+    texts += ["I had shrimp and grits."] * 4 + ["PAD THAI is good."] * 3
+    assert counts(reviewed({"Place": texts} | OTHER).known_for(0)) == {
+        "turtle soup": 8,
+        "shrimp and grits": 4,
+        "crème brûlée": 4,
+        "pad Thai": 3,
+    }
+
+
+def test_a_word_is_a_dish_if_people_order_it(reviewed):
+    texts = ["I ordered the zorblat.", "We met the landlord."] * 4
+    assert counts(reviewed({"Place": texts} | OTHER).known_for(0)) == {"zorblat": 4}
+
+
+def test_its_own_name_a_rant_and_a_denial_are_not_what_a_place_is_known_for(reviewed):
+    texts = ["Rusty Oyster is the best.", "No gumbo here.", (1, "The burger is a crime.")] * 6
+    texts += ["Good fries.", "Everything is fried."] * 3
+    assert counts(reviewed({"Rusty Oyster": texts} | OTHER).known_for(0)) == {"fries": 3}
+
+
+def test_two_spellings_are_one_dish(reviewed):
+    texts = ["Good omelet."] * 5 + ["Good omelette."] * 4
+    assert list(counts(reviewed({"Place": texts} | OTHER).known_for(0))) == ["omelet"]
+
+
+def test_praise_and_complaint_heed_negation_and_stars(reviewed):
+    texts = ["Huge portions.", (1, "The staff were not friendly."), (2, "So authentic, they say.")]
+    index = reviewed({"Place": texts * 4 + ["It is never loud."] * 4} | OTHER)
+    assert counts(index.praise(0)) == {"big portions": 4}
+    assert counts(index.complaints(0)) == {"rude staff": 4}
+    assert index.praise(1) == index.complaints(2) == index.known_for(2) == ()
+
+
+@pytest.mark.parametrize(
+    ("average", "quoted"),
+    [(4.5, "The lamb curry here is wonderful."), (1.5, "The lamb curry here is disgusting.")],
+)
+def test_the_quote_is_typical_and_agrees_with_the_average(reviewed, average, quoted):
+    texts = [
+        (5, "My uncle collects wonderful antique barometers."),
+        (5, "We went on Sunday. The lamb curry here is wonderful. See you."),
+        (1, "The lamb curry here is disgusting."),
+        (5, "It is wonderful lamb curry, lamb curry."),
+        (5, "The lamb curry is fucking wonderful, lamb curry."),
+    ]
+    assert reviewed({"Place": texts}, {"Place": average}).quote(0) == quoted
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    with zipfile.ZipFile(Path(__file__).parents[2] / "released" / "0.1.0.zip") as archive:
+        return Path(archive.extract("data/generations/catalogue-1.db", tmp_path))
+
+
+def test_a_catalogue_of_format_1_has_mentions_fits_and_words(format_1):
+    catalogue = read_catalogue(format_1)
+    with closing(CatalogueReader(format_1)) as reader:
+        index, row = ReviewIndex(reader, catalogue), catalogue.row_of["p6"]
+        assert row in index.mentions("khao soi")[0]
+        found = index.fit("somewhere for khao soi")
+        assert found.mentioned[found.scores.argmax()]
+        assert found.evidence(row)[0].words == "khao soi"
+    assert read_dataset(format_1, words=True).words[[row]].sum() > 0
+
+
+@pytest.mark.parametrize(
+    ("tip", "shown"),
+    [("Disgusting.", False), ("Not good at all.", False), ("No queue before noon.", True)],
+)
+def test_format_1_quotes_no_complaint_under_a_liked_place(format_1, tip, shown):
+    catalogue = read_catalogue(format_1)
+    row = catalogue.row_of["p6"]
+    with closing(sqlite3.connect(format_1)) as db, db:
+        db.execute("REPLACE INTO tips VALUES (?, ?)", (row, tip))
+        db.execute("UPDATE places SET average = 4.5")
+    with closing(CatalogueReader(format_1)) as reader:
+        assert ReviewIndex(reader, read_catalogue(format_1)).quote(row) == (tip if shown else None)
