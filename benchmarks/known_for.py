@@ -1,6 +1,6 @@
 """What review text adds, or would add, to a member's order, and to `!like`.
 
-    python -m benchmarks.known_for FOLDER [--category NAME] [--seeds 6 7 8] [--weights 0.5 3]
+    python -m benchmarks.known_for FOLDER [--category NAME] [--seeds 6 7 8] [--no-categories]
 
 FOLDER holds Yelp's gzipped files. The text is indexed without the withheld reviews. Two places are
 alike by the dishes that they are known for, or by their reviews' topics. For the order, a place's
@@ -19,6 +19,7 @@ import numpy as np
 
 import engine
 from benchmarks.ingredients import copy_without_withheld
+from benchmarks.peers import without_categories
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import LIKED_STARS
 from engine.core.splits import Split, histories, known_users
@@ -35,9 +36,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--category", action="append", default=[])
     parser.add_argument("--seeds", nargs="+", type=int, default=list(range(6, 14)))
-    parser.add_argument("--weights", nargs="+", type=float, default=[0.5, 3.0])
+    parser.add_argument("--weights", nargs="+", type=float, default=[3.0])
+    parser.add_argument("--no-categories", action="store_true")
     options = parser.parse_args()
     data, results = engine.load(options.folder, categories=options.category), defaultdict(list)
+    if options.no_categories:
+        data = without_categories(data)
     for seed in options.seeds:
         split = known_users(data, seed)
         alike = likenesses(options.folder, options.category, split)

@@ -66,8 +66,7 @@ def main() -> None:
     options = parser.parse_args()
     data = engine.load(*options.paths, categories=options.category)
     if options.no_categories:
-        places = [msgspec.structs.replace(place, categories=()) for place in data.catalogue.places]
-        data = replace(data, catalogue=Catalogue(places))
+        data = without_categories(data)
     peers = options.only or [*RANKERS, *([] if options.ranking or options.later else RATERS)]
     if options.speed:
         compare_speed(known_users(data, options.seeds[0]).train)
@@ -223,6 +222,11 @@ def ranking(top: Ints, test: Ratings, data: Dataset) -> Scores:
         "NDCG@10": score.ndcg,
         "regret": np.nan if score.regret is None else score.regret,
     }
+
+
+def without_categories(data: Dataset) -> Dataset:
+    places = [msgspec.structs.replace(place, categories=()) for place in data.catalogue.places]
+    return replace(data, catalogue=Catalogue(places))
 
 
 def latest(data: Dataset) -> Dataset:

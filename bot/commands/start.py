@@ -47,7 +47,7 @@ async def start(context: Context, area: str = "") -> Reply:
     if area:
         return await _ask_liked(await context.prefer(home=await locate(context, area)))
     areas = await compute(_areas, context)
-    if not areas:
+    if len(areas) < 2:
         return await _ask_liked(context)
     choices = (context.action(a.label, "start-area", a.label, in_place=True) for a in areas)
     return _question(context, 1, "Where do you eat?", Menu("Your area", tuple(choices)), "liked")

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Ratings, rating_matrix
 from engine.core.geo import distance_km
@@ -123,6 +123,11 @@ class PlaceStats:
     @cached_property
     def is_open(self) -> Floats:
         return np.append(~self.catalogue.closed, True).astype(np.float32)
+
+    @cached_property
+    def is_restaurant(self) -> Bools:
+        """(places + 1,): false for what is only a bar, a café or a shop."""
+        return np.array([*("Restaurants" in p.categories for p in self.catalogue.places), True])
 
     @cached_property
     def region_share(self) -> Floats:

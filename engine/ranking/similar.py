@@ -45,6 +45,7 @@ def similar_places(
     signals = {
         "cuisine": cuisine,
         "related": named,
+        "same_trade": stats.is_restaurant.take(listed) == stats.is_restaurant[own_listed],
         "embedding": stats.embeddings.similarity(direction, listed)[:, 0],
         "shared_visitors": np.log1p(EASE_SCALE * shared),
         "nearness": np.log(sum_rows(stats.zone_links, zone) + 0.1).take(zones.take(rows)),

@@ -88,6 +88,7 @@ SIMILARITY_WEIGHTS = {
     "cuisine": 3.0,
     "topics": 3.0,
     "related": 2.0,  # The source lists it as similar.
+    "same_trade": 1.0,  # Both are restaurants, or neither is.
     "embedding": 1.0,
     "shared_visitors": 0.5,
     "nearness": 0.2,

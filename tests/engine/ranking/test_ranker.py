@@ -140,6 +140,13 @@ def test_places_with_like_reviews_or_that_the_source_relates_are_similar():
     assert other_food in seeded
 
 
+def test_a_restaurant_with_no_cuisine_is_like_restaurants_before_bars():
+    def kinds(row):
+        return {"categories": ("Wine Bars",) if row % 2 else ("Restaurants",)}
+
+    assert not (fit(changed(unrated(TOWN), kinds)).similar(0)[:10] % 2).any()
+
+
 def test_an_added_place_has_an_order_and_similar_places():
     ranker = fit(unrated(TOWN))
     added = Catalogue(
