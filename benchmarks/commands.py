@@ -5,7 +5,8 @@
 DATA is an imported data folder; the demo's is `demo` in the data folder. The run uses a copy of its
 catalogue and model. Each command comes from another member, so no cache holds them. On Discord it
 is a slash command, timed from the gateway's event to the loopback server having the answer. In the
-terminal it is timed from writing a line to reading the line of JSON.
+terminal it is timed from writing a line to reading the line of JSON. The steps of a meal
+and the lists of a server whose members share come last, from `benchmarks.meals`.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from typing import Any
 import numpy as np
 from discord import Permissions
 
+from benchmarks import meals
 from benchmarks.load import retrain
 from benchmarks.scratch import copy_of
 from engine.store import generations
@@ -32,8 +34,8 @@ from tests.loopback.traffic import MIX, Traffic
 
 MEMBERS = 2000
 START = "(start to answer)"
-# Presses come last, when there are buttons to press.
-KINDS = sorted(MIX, key=lambda kind: kind == "press")
+# Presses come when there are buttons to press. A weekly table comes last, as it sets an area.
+KINDS = sorted(MIX, key=lambda kind: (kind == "weekly", kind == "press"))
 
 Seconds = dict[str, list[float]]
 
@@ -48,10 +50,13 @@ async def on_discord(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
             await (await discord.slash(OWNER, "find")).reply()
             seconds[START] = [time.perf_counter() - began]
             for kind in KINDS:
+                if kind == "weekly":  # It needs the server's time zone.
+                    await (await discord.slash(OWNER, "setup", traffic.largest_town)).reply()
                 for _ in range(repeats):
                     exchange = await traffic.ask(discord, kind, typed_share=0)
                     traffic.saw(kind, exchange, await exchange.reply())
                     seconds[kind].append(exchange.seconds)
+            seconds |= await meals.on_discord(discord, meals.moves(traffic, MEMBERS, repeats))
             seconds["retrain"] = [(await retrain(discord, after=0))[1]]
     return seconds
 
@@ -73,9 +78,7 @@ def in_terminal(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
             began = time.perf_counter()
             answer = say(line)
             took = time.perf_counter() - began
-            for file in map(Path, answer["files"]):
-                file.unlink()
-                file.parent.rmdir()
+            meals.remove_files(answer)
             return took
 
         say("find")
@@ -84,6 +87,7 @@ def in_terminal(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
         for turn, kind in enumerate(kind for kind in kinds for _ in range(repeats)):
             say(f":as {FIRST_MEMBER + turn % MEMBERS}")
             seconds.setdefault(kind, []).append(timed(typed(kind, traffic, sheet, say)))
+        seconds |= meals.in_terminal(say, meals.moves(traffic, MEMBERS, repeats))
         seconds["retrain"] = [timed("retrain")]
     return seconds
 
@@ -93,11 +97,13 @@ def typed(kind: str, traffic: Traffic, sheet: Path, say: Callable[[str], dict[st
     if kind == "import":
         sheet.write_bytes(traffic.sheet())
         return f"import {sheet}"
+    if kind == "weekly":
+        say(f"!setup {traffic.largest_town}")
     if kind == "press":
         while not (choices := say(f"find {traffic.text('find')}")["choices"]):
             pass
         return str(traffic.dice.choice(choices)["number"])
-    return f"{kind.split()[0]} {traffic.text(kind)}"
+    return f"!{kind.split()[0]} {traffic.text(kind)}"
 
 
 def main() -> None:

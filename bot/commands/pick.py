@@ -17,8 +17,8 @@ from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.meals import SEATS, Seat
-from engine.recommender.group import Choice, joint_asker, shortlist
-from engine.recommender.mealtime import Sitting, sitting
+from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
+from engine.recommender.together.mealtime import Sitting, sitting
 from engine.recommender.worker import compute
 from engine.search.results import Search
 
@@ -119,12 +119,14 @@ async def _refresh(context: Context, token: str, search: Search) -> Reply:
     return replace(reply, replaces="shared")
 
 
-async def _choose(context: Context, search: Search, party: Party) -> tuple[Sitting, list[Choice]]:
+async def _choose(
+    context: Context, search: Search, party: Party
+) -> tuple[Sitting, list[Shortlisted]]:
     (diners, home), meal = await party.diners(context), party.meal
     winners = await context.store.meals.winners(meal.server, meal.party) if meal.server else []
     search = msgspec.structs.replace(search, without=(*search.without, *meal.vetoed))
 
-    def choose() -> tuple[Sitting, list[Choice]]:
+    def choose() -> tuple[Sitting, list[Shortlisted]]:
         asker = joint_asker(replace(context.asker, home=home, units=context.server_units), diners)
         eating = sitting(search, context.finder, asker, datetime.fromtimestamp(meal.opened_at, UTC))
         if eating.found.private and not is_alone(context):
@@ -193,7 +195,7 @@ def _notes(context: Context, party: Party, eating: Sitting, any_place: bool) -> 
     if eating.postponed:
         notes.append(f"None is known to be open now, so this is for {when}.")
     elif any_place:
-        notes.append(f"For {when}, without places known to be shut.")
+        notes.append(f"For {when}.")
     if meal.vetoed:
         notes.append(f"{wording.count(len(meal.vetoed), 'place')} vetoed or passed over.")
     notes += found.notes

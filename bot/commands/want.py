@@ -23,10 +23,11 @@ async def want(context: Context, place: str = "", *, only: str = "") -> Reply:
     if named.certain:
         return await _add(context, named.rows[0])
     _, found = await filtered(context, [], place)
-    if len(found.named) or not len(found.rows) or not context.profile.wants:
+    filters = named.ordinary or (len(found.rows) and not len(found.named))
+    if not (filters and context.profile.wants):
         return await ask_which(context, named, "want")
     reply = await show(context, only=place)
-    choices = tuple(place_choice(context, row, "want") for row in named.rows[:MENU])
+    choices = tuple(place_choice(context, row, "want") for row in named.rows[:PAGE])
     namesakes = [Menu("Or add a place of that name", choices)] if choices else []
     return replace(reply, controls=(*reply.controls, *namesakes))
 

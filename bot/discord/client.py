@@ -21,10 +21,10 @@ from bot.core.replies import Reply
 from bot.core.requests import Person, Request, Upload, Via
 from bot.discord import portal, slash
 from bot.discord.addressing import hear
+from bot.discord.channels import DiscordChannels, may_speak
 from bot.discord.components import Press, read_form, read_press
 from bot.discord.interaction_responder import InteractionResponder, is_visit
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
-from bot.discord.posting import DiscordChannels
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from bot.settings import Settings
 from bot.tasks import cancel
@@ -289,9 +289,7 @@ def _permissions_to_answer(message: discord.Message) -> discord.Permissions | No
     if message.guild is None or message.guild.me is None:
         return None
     allowed = message.channel.permissions_for(message.guild.me)
-    in_thread = isinstance(message.channel, discord.Thread)
-    speaks = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-    return allowed if speaks else None
+    return allowed if may_speak(message.channel, allowed) else None
 
 
 def _person(user: discord.abc.User) -> Person:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Option
-from bot.views import wording
 from bot.views.listings import Describe, paged
 from engine.recommender.entries import Entry
 from engine.recommender.filtering import narrowed
@@ -35,7 +34,7 @@ async def filtered_page(
     if not only:
         return await paged(context, head, rows, step=step, page=page, describe=describe)
     passing, found = await filtered(context, rows, only)
-    counted = f"{len(passing) or 'None':} of {wording.count(len(rows), 'place')}."
+    counted = f"{len(passing):,} of {len(rows):,}." if passing else "Nothing on the list matches."
     offers = (
         context.action("Show them all", step, in_place=True),
         context.action("Search everywhere", "find", Search(only)),

@@ -103,7 +103,7 @@ def edited_place(
 def filled_in(place: Place, details: PlaceDetails, finder: Finder) -> Correction:
     """The cuisines, diets and price that a member gives to a place of the catalogue."""
     if details.name or details.address:
-        what = f"“{details.address[:60]}” is not a cuisine or diet that I know, and " * (
+        what = f"“{details.address[:60]}” is no cuisine or diet that I know, and " * (
             not details.name
         )
         raise ForkcastError(

@@ -18,7 +18,7 @@ from tests.loopback.server import Loopback
 
 # Shares of the traffic, in parts of 1,000. /forget is asked and not confirmed.
 MIX = {
-    "find": 279,
+    "find": 249,
     "autocomplete": 170,
     "press": 150,
     "rate with score": 110,
@@ -27,11 +27,14 @@ MIX = {
     "why": 30,
     "ratings": 25,
     "start": 20,
+    "went": 15,
     "pick": 15,
     "want": 15,
     "top": 10,
     "prefs": 10,
     "help": 10,
+    "diary": 7,
+    "note": 5,
     "home": 5,
     "share": 5,
     "unrate": 5,
@@ -39,12 +42,14 @@ MIX = {
     "taste": 4,
     "export": 3,
     "import": 2,
+    "recap": 2,
     "privacy": 2,
     "add": 1,
     "edit": 1,
     "closed": 1,
     "forget": 1,
     "setup": 1,
+    "weekly": 1,
 }
 _PRESSED_ON = ("find", "rate", "rate with score", "like", "ratings", "start", "pick", "press")
 _FILTERS = ("", "", "", "cheap", "open now", "no chains", "somewhere new", "sort by average")
@@ -67,6 +72,7 @@ class Traffic:
         self._places = self.dice.choices(places, fame, k=200_000)
         common = Counter(category for place in places for category in place.categories)
         self._cuisines = [category for category, _ in common.most_common(60)]
+        self.largest_town = Counter(place.city for place in places).most_common(1)[0][0]
         self._pressable: deque[tuple[int, Json, Json]] = deque(maxlen=200)
 
     async def enrol(self, folder: Path, id_prefix: str = "") -> int:
@@ -114,7 +120,7 @@ class Traffic:
         # The same control again at once would be a double tap, which gets no answer.
         pressed = _codes(exchange.payload["data"]) if "message" in exchange.payload else set()
         controls = [c for c in controls_of(message) if pressed.isdisjoint(_codes(c))]
-        if kind in _PRESSED_ON and controls:
+        if kind in _PRESSED_ON and controls and "id" in message:  # A form is no message.
             self._pressable.append((exchange.member, message, self.dice.choice(controls)))
 
     async def _press(self, discord: Loopback) -> Exchange:
@@ -134,6 +140,9 @@ class Traffic:
             "find": self._query,
             "pick": lambda: self.dice.choice(self._cuisines),
             "rate with score": lambda: f"{self._full_name()} {self._stars():g}",
+            "went": lambda: f"{self._full_name()} {self._stars():g} yesterday",
+            "note": lambda: f"{self._full_name()}: ask for a table by the window",
+            "weekly": lambda: "fridays at 11:30",
             "home": lambda: self._place().city,
             "add": lambda: f"Stall {next(self._stalls)}",
             "edit": lambda: f"Stall 1, {self.dice.choice(self._cuisines)}",

@@ -37,7 +37,11 @@ async def went(
     stars = stars or named.stars or 0
     if named.certain:
         return await _log(context, named.rows[0], stars, when, note)
-    purpose = "Nothing is saved yet. Pick the place to log your visit."
+    if not named.name:
+        raise ForkcastError(f"Name the place too: {context.spell('went')} NAME {place}")
+    scored = f", with {wording.stars(stars)}" if stars else ""
+    visit = f"a visit on {short_day(when, context.today)}{scored}"
+    purpose = f"Nothing is saved yet. Pick the place to log {visit}."
     reply = await ask_which(context, named, "went-at", stars, str(when), note, purpose=purpose)
     return replace(reply, private=reply.private or _is_private(context, note))
 
@@ -59,13 +63,14 @@ async def _log(context: Context, row: int, stars: float, day: date, note: str) -
     context = await (context.in_private() if private else context).reload()
     place = context.view.place(row)
     what = f"{wording.stars(stars)} for" if stars else "a visit to"
-    undo = context.action("Undo", "diary-undo", written.serial, in_place=True, style="danger")
+    step = "diary-undo-own" if private else "diary-undo"
+    undo = context.action("Undo", step, written.serial, in_place=True, style="danger")
     buttons = [undo, note_button(context, row)]
     if written.rated and stars != int(stars):
         label = wording.stars(stars)
         buttons.append(context.action(label, "star", stars, reference(place), in_place=True))
     # The stars score the newest visit, so an older one is not offered them.
-    scores = [star_buttons(context, row, stars)] if written.rated or not stars else []
+    scores = [star_buttons(context, row, stars)] if written.latest else []
     return Reply(
         f"Saved: {what} {place.name}, {short_day(day, context.today)}"
         + ", with your note" * bool(note),
@@ -83,7 +88,7 @@ def _remarks(context: Context, row: int, stars: float, first: bool, written: Wri
     if context.request.private and written.visits > 1:
         remarks.append(f"That makes {written.visits:,} visits.")
     if not stars:
-        remarks.append("How was it?")
+        remarks += ["How was it?"] * written.latest
     elif not written.rated:
         remarks += ["Your rating stays that of a later visit."] * context.request.private
     else:
@@ -123,4 +128,8 @@ COMMANDS = (
         read=_read,
     ),
 )
-STEPS = (Step("went-at", went_at), Step("diary-undo", undo))
+STEPS = (
+    Step("went-at", went_at),
+    Step("diary-undo", undo),
+    Step("diary-undo-own", undo, personal=True),
+)

@@ -18,8 +18,8 @@ from engine.core.errors import ForkcastError
 from engine.core.meals import DuePost, Meal
 from engine.core.members import Snapshot
 from engine.core.places import Place
-from engine.recommender.group import Choice, choice_of
-from engine.recommender.mealtime import local_time
+from engine.recommender.together.group import Shortlisted, choice_of
+from engine.recommender.together.mealtime import local_time
 from engine.recommender.worker import compute
 
 VOTE_HOURS = 1
@@ -133,12 +133,12 @@ async def show_winner(context: Context, party: Party) -> Reply:
     return _announcement(context, party, choice, "It won the vote.")
 
 
-async def _choice(context: Context, party: Party, row: int) -> Choice:
+async def _choice(context: Context, party: Party, row: int) -> Shortlisted:
     diners, _ = await party.diners(context)
     return await compute(choice_of, row, diners)
 
 
-def _announcement(context: Context, party: Party, choice: Choice, how: str) -> Reply:
+def _announcement(context: Context, party: Party, choice: Shortlisted, how: str) -> Reply:
     meal, place = party.meal, choice.entry.place
     listing = party.listing(context, choice, [wording.where(place)])
     buttons = [context.action("We've eaten", "meal-ask", meal.token)]

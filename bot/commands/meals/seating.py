@@ -14,7 +14,7 @@ from engine.core.geo import Area
 from engine.core.meals import Meal, Seat
 from engine.core.members import Member
 from engine.recommender.crowd import Verdict
-from engine.recommender.group import Choice, Diner
+from engine.recommender.together.group import Diner, Shortlisted
 from engine.search.hours import clock
 
 _NOW_SECONDS = 300
@@ -87,7 +87,11 @@ class Party:
         return diners, first.preferences.home
 
     def listing(
-        self, context: Context, choice: Choice, lines: list[str], members: Verdict | None = None
+        self,
+        context: Context,
+        choice: Shortlisted,
+        lines: list[str],
+        members: Verdict | None = None,
     ) -> Listing:
         """A place with the lowest prediction at the table, then `lines`, then each prediction."""
         entry, place = choice.entry, choice.entry.place

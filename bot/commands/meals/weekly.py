@@ -1,19 +1,18 @@
 """`!weekly`: a table that opens in a channel every week."""
 
 import re
-from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.commands.meals.seating import Party, meal_time, new_meal
-from bot.commands.pick import show_table
+from bot.commands.meals.seating import meal_time
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Command, Option
 from engine.core.errors import ForkcastError
 from engine.core.meals import DuePost, Weekly
 from engine.recommender.diary.days import parse_weekday
+from engine.recommender.worker import compute
 from engine.search.hours import DAYS, clock
-from engine.search.results import Search
+from engine.search.results import Asker, Search
 
 USAGE = "fridays at 11:30 thai"
 _STOP = ("off", "stop", "cancel", "clear", "none")
@@ -82,10 +81,12 @@ async def _start(context: Context, server: str, schedule: str) -> None:
     plan = read_schedule(schedule, zone.key if zone else "")
     due_at = plan.next_after(context.seconds)
     # A search that finds nothing is better refused now than posted every week.
-    then = replace(context, now=datetime.fromtimestamp(due_at, UTC))
-    trial = await show_table(then, Party(new_meal(then, ""), [], []), Search(plan.query))
-    if not trial.places:
-        raise ForkcastError(f"Nothing changed: “{plan.query[:60]}” would find no place then.")
+    asker = Asker(context.view, datetime.fromtimestamp(due_at, UTC), area=area, private=False)
+    found = await compute(lambda: context.finder.find(Search(plan.query), asker, loosen=False))
+    if not len(found.rows):
+        raise ForkcastError(
+            f"Nothing changed: “{plan.query[:60]}” would find no place. {' '.join(found.notes)}"
+        )
     await context.store.posts.start_weekly(plan, DuePost("weekly", server, server, channel, due_at))
 
 

@@ -66,6 +66,9 @@ def _relative_day(words: str, today: date) -> date | None:
         if ago[2] == "month":
             return today - relativedelta(months=count)
         return today - timedelta(count * (7 if ago[2] == "week" else 1))
+    if ordinal := re.fullmatch(r"(?:on )?the ([0-9]{1,2})(?:st|nd|rd|th)", words):
+        month = today - relativedelta(months=int(int(ordinal[1]) > today.day))
+        return month.replace(day=int(ordinal[1]))
     if _WEEKEND.fullmatch(words):
         words = "last saturday" if words.startswith("last") else "saturday"
     named = _WEEKDAY.fullmatch(words.removeprefix("on "))

@@ -45,6 +45,8 @@ class Written:
     """To that place, this one included."""
     rated: bool
     """Its stars are now the member's rating of the place."""
+    latest: bool
+    """They have no visit there on a later day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,16 +85,17 @@ class Diarist:
         newest = stars if all(visit.day <= day for visit in visits if visit.stars) else None
         if newest:
             statements += await self._rating(row, newest, self.given)
+        latest = all(visit.day <= day for visit in visits)
         same = next((visit for visit in reversed(visits) if visit.day == day), None)
         if once and same and stars:
             statements.append(scoring_statement(self.member, same.serial, stars, bool(newest)))
             await self._write(statements)
-            return Written(same.serial, len(visits), bool(newest))
+            return Written(same.serial, len(visits), bool(newest), latest)
         check_diary_room(len(stored), 1)
         entry = DiaryEntry(self._snapshot(row), day, stars=shown, note=clean_note(note))
         statements.append(entries_statement(self.member, [entry]))
         statements += [rated_with_statement(self.member)] if newest else []
-        return Written(await self._write(statements), len(visits) + 1, bool(newest))
+        return Written(await self._write(statements), len(visits) + 1, bool(newest), latest)
 
     async def take_out(self, serial: int, *, undoing: bool) -> DiaryEntry:
         """Remove an entry, and with it a rating that came from it.

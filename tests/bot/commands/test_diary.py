@@ -59,6 +59,11 @@ async def test_a_name_may_hold_a_weekday_or_a_colon(ana):
     ]
 
 
+async def test_a_note_needs_no_colon_after_a_whole_name(ana):
+    await ana.do("note casa paloma ask for the patio")
+    assert await diary(ana) == ["Casa Paloma: Noted 5 Jan · “ask for the patio”"]
+
+
 async def test_today_is_the_day_where_they_eat(ana, clock):
     clock.advance(hours=8)  # Wednesday in Greenwich, and still Tuesday in the demo city.
     assert "5 Jan" in (await ana.do("went yayoi")).title

@@ -47,6 +47,21 @@ async def test_when_all_are_shut_the_table_is_for_the_next_meal(app, ana, clock)
     assert table.places and not shut(app, table, clock.now + timedelta(hours=7.5))
 
 
+@pytest.mark.parametrize(
+    ("line", "when"),
+    [
+        ("lunch", "now"),
+        ("today", "now"),
+        ("dinner", "today at 7 pm"),
+        ("lunch tomorrow", "tomorrow at noon"),
+        ("friday", "Friday 8 Jan at 7 pm"),
+        ("monday 1pm", "Monday 11 Jan at 1 pm"),
+    ],
+)
+async def test_the_line_gives_the_meals_time(ana, line, when):
+    assert f"For {when}." in (await ana.in_server().do(f"pick {line}")).notes
+
+
 async def test_tomorrow_stays_the_day_that_was_meant(ana, bo, clock):
     table = await ana.in_server().do("pick tomorrow 7pm")
     clock.advance(hours=20)

@@ -23,6 +23,7 @@ TUESDAY = date(2027, 1, 5)
         ("last tuesday", "2026-12-29"),
         ("last weekend", "2027-01-02"),
         ("two weeks ago", "2026-12-22"),
+        ("on the 20th", "2026-12-20"),
         ("3 jan", "2027-01-03"),
         ("on the 6th of January", "2026-01-06"),
         ("Dec 24, 2020", "2020-12-24"),

@@ -22,7 +22,7 @@ FAMILIAR_STARS = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class Shortlisted:
     entry: Entry
     """With the lowest prediction, and nothing of anyone's ratings."""
     predicted: tuple[float, ...]
@@ -65,7 +65,7 @@ def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:
 
 def shortlist(
     found: Found, diners: Sequence[Diner], count: int, been: Sequence[int] = ()
-) -> list[Choice]:
+) -> list[Shortlisted]:
     """The places where the least happy person is happiest, among those the group might go to.
 
     score = 6 x (lowest prediction, up to 4.3, + 0.4 if on a to-try list, - 0.6 x familiar)
@@ -105,15 +105,17 @@ def shortlist(
             rated=None,
             distance_km=known_distance(found, int(kept[index])),
         )
-        choices.append(Choice(entry, each, bool(wanted[index])))
+        choices.append(Shortlisted(entry, each, bool(wanted[index])))
     return choices
 
 
-def choice_of(row: int, diners: Sequence[Diner]) -> Choice:
+def choice_of(row: int, diners: Sequence[Diner]) -> Shortlisted:
     """One place, as a table's shortlist would show it."""
     view, rows = diners[0].public.view, np.array([row], dtype=np.int32)
     each = tuple(float(diner.predict(rows)[0]) for diner in diners)
-    return Choice(Entry(row, view.place(row), min(each), view.is_closed(row), None), each, False)
+    return Shortlisted(
+        Entry(row, view.place(row), min(each), view.is_closed(row), None), each, False
+    )
 
 
 def _visit_score(profile: Profile, rows: Ints) -> Floats:

@@ -20,8 +20,7 @@ _LOOKED_THROUGH = 100
 """The latest messages of a channel, for a post that may have been sent already."""
 
 
-def may_speak(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    allowed = channel.permissions_for(channel.guild.me)
+def may_speak(channel: object, allowed: discord.Permissions) -> bool:
     in_thread = isinstance(channel, discord.Thread)
     return allowed.send_messages_in_threads if in_thread else allowed.send_messages
 
@@ -48,7 +47,7 @@ class DiscordChannels(Channels):
 
     def may_post(self, server: str, channel: str) -> bool:
         known = self._known(server, channel)
-        return known is None or may_speak(known)
+        return known is None or may_speak(known, known.permissions_for(known.guild.me))
 
     async def post(self, due: DuePost, reply: Reply) -> Delivery:
         if self._client.get_guild(int(due.server)) is None:

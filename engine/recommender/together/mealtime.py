@@ -8,11 +8,20 @@ import numpy as np
 
 from engine.core.arrays import Bools
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.core.text import fold
 from engine.search.finder import Finder
 from engine.search.hours import When
 from engine.search.results import Asker, Found, Search
 
 LUNCH, DINNER = 12 * 60, 19 * 60
+_MEALS = {
+    "breakfast": (9 * 60, 120),
+    "brunch": (11 * 60, 180),
+    "lunch": (LUNCH, 180),
+    "dinner": (DINNER, 240),
+    "supper": (DINNER, 240),
+}
+"""When each starts, and for how many minutes it is not too late."""
 _WHOLE_DAY = 12 * 60
 """A stretch this long names a day, and no time on it."""
 _DAYS_AHEAD = 3
@@ -34,10 +43,11 @@ def local_time(moment: datetime, place: Place) -> datetime:
 
 def sitting(search: Search, finder: Finder, asker: Asker, opened: datetime) -> Sitting:
     """A time in the search, such as "tomorrow", is read as of when the table was `opened`."""
-    when = finder.when(search, asker)
-    if when and when.start is None:
-        when = None
-    found = finder.find(search, replace(asker, now=opened) if when else asker, loosen=False)
+    when = _when(search, finder, asker)
+    then = replace(asker, now=opened) if when else asker
+    found = finder.find(search, then, loosen=False)
+    if not len(found.rows) and not found.standing_notes:  # Nobody's diet or budget gives way.
+        found = finder.find(search, then)
     if not len(found.rows):
         return Sitting(found, asker.now)
     place = asker.view.place(int(found.rows[0]))
@@ -48,18 +58,33 @@ def sitting(search: Search, finder: Finder, asker: Asker, opened: datetime) -> S
         # If most are shut, a few of unknown hours are no reason to eat at that time.
         if open_then.mean() > 0.5 or any(asker.view.place(r).hours for r in found.rows[open_then]):
             return Sitting(_only(found, open_then), at, postponed=at != times[0])
-    # The search has checked its own stretch of time, at some moment of which these are open.
-    return Sitting(found if when else _only(found, open_then), times[0])
+    # A search for a stretch of time has found places that are open at some moment of it.
+    checked = finder.when(search, asker) and not found.set_aside
+    return Sitting(found if checked else _only(found, open_then), times[0])
+
+
+def _when(search: Search, finder: Finder, asker: Asker) -> When | None:
+    """The time that the search names, or else that of the meal that it names. None is now."""
+    when, words = finder.when(search, asker), fold(search.text).split()
+    meal = next((word for word in words if word in _MEALS), "")
+    if when is None:
+        # Breakfast is also a cuisine, and served all day.
+        return When(meal, *_MEALS[meal]) if meal and _MEALS[meal][0] >= LUNCH else None
+    if when.start is None:
+        return None
+    if when.minutes < _WHOLE_DAY:
+        return when
+    start, minutes = _MEALS[meal or "dinner"]
+    if not meal and when.weekday is None and not when.days_ahead:
+        return None  # "Today" alone.
+    return replace(when, start=start, minutes=minutes)
 
 
 def _start(when: When, now: datetime) -> datetime:
     minute = now.weekday() * MINUTES_PER_DAY + now.hour * 60 + now.minute
-    begins = when.begins(minute)
-    ahead = (begins - minute) % MINUTES_PER_WEEK
+    ahead = (when.begins(minute) - minute) % MINUTES_PER_WEEK
     if ahead > MINUTES_PER_WEEK - when.minutes:  # It has begun.
         ahead -= MINUTES_PER_WEEK
-    if when.minutes >= _WHOLE_DAY:
-        ahead += DINNER - begins % MINUTES_PER_DAY
     return now.replace(second=0, microsecond=0) + timedelta(minutes=ahead)
 
 

@@ -1,0 +1,1 @@
+"""A table: when it will eat, and the places that suit everyone at it."""
