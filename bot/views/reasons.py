@@ -60,23 +60,23 @@ def _general(why: Reason, entry: Entry) -> str:
             change = "Better" if why.effect > 0 else "Worse"
             return f"{change} of late: its last {why.count} ratings average {why.stars:.1f}"
         case "loved":
-            return f"{_portion(why)} gave it 5 ★"
+            return f"{_portion(why)} are 5 ★"
         case "liked":
-            return f"{_portion(why)} gave it 4 ★ or more"
+            return f"{_portion(why)} are 4 ★ or more"
         case "panned":
-            return f"{_portion(why)} gave it 2 ★ or less"
+            return f"{_portion(why)} are 2 ★ or less"
         case "divisive":
-            return f"Loved or loathed: {why.share:.0%} gave it 2 ★ or less"
+            return f"Loved or loathed: {why.share:.0%} of ratings are 2 ★ or less"
         case _:
             return ", ".join(why.words).capitalize()
 
 
 def _portion(why: Reason) -> str:
     if why.share == 1:
-        return f"All {why.count:,} reviewers"
+        return f"All {why.count:,} ratings"
     if why.count < _AS_A_SHARE_FROM:
-        return f"{round(why.share * why.count)} of {why.count} reviewers"
-    return f"{min(why.share, 0.99):.0%} of reviewers"
+        return f"{round(why.share * why.count)} of {why.count} ratings"
+    return f"{min(why.share, 0.99):.0%} of ratings"
 
 
 def _by_average(context: Context, entry: Entry) -> str:

@@ -7,17 +7,21 @@ A fit adds four standardised parts: the lifts of the wish's own words and pairs;
 other words for its moods; the two smoothed between places with like reviews; and the reviews' tone.
 """
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 
 from engine.core.arrays import Bools, Floats, Ints
+from engine.reviews.counting import changes
 from engine.reviews.mention import Mention
 from engine.reviews.topics import size_levels
 from engine.reviews.wishes import moods_of, positives, wish_tokens
 from engine.reviews.word_kinds import PLAIN, kinds_of
+from engine.store.catalogue_schema import POSTING
 from engine.store.text_search import TextIndex, all_texts
 from engine.store.text_terms import TextTerm, Token, pair_term, plain_word, stem, word_term
 
@@ -32,6 +36,7 @@ _ENOUGH_TO_TELL, _CLUMPED = 30, 1.5
 """From this many mentions, a word tells places apart if two of its mentions are this many times
 likelier than chance to be of one place."""
 _MOST_EVIDENCE = 3
+_CACHED_BYTES = 16_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,20 @@ class _Said:
     total: float
     weight: float
     """Higher for rarer words, and negative for what the wish refuses."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Mood:
+    """Reviewers' words for one mood."""
+
+    said: Sequence[_Said]
+    lifts: Floats
+    mentioned: Bools
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return 5 * len(self.lifts) + sum(16 * len(each.rows) for each in self.said)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +117,8 @@ class WishScorer:
         self._blank = np.flatnonzero(index.amounts == 0)
         self._total = int(index.texts.sum())
         self._topics = index.topics()
+        self._moods = LRUCache[object, _Mood](_CACHED_BYTES, lambda mood: mood.size)
+        self._lock = threading.Lock()
         self._tone = self._standardised(index.tone())
 
     def fit(self, wish: str) -> WishFit | None:
@@ -107,23 +128,26 @@ class WishScorer:
         words = [each for said in by_word.values() for each in said]
         pairs = dict.fromkeys(filter(None, (pair_term(*two) for two in pairwise(tokens))))
         own = words + [each for pair in pairs for each in self._pair(pair)]
-        others: list[_Said] = []
+        moods: list[_Mood] = []
         moody = set()
         for phrases, asking in moods_of(tokens).items():
-            if said := [s for p in phrases for s in self._said(p, self._index.phrase(p), 1)]:
-                others += said
+            if (mood := self._mood(phrases)).said:
+                moods.append(mood)
                 moody |= {token.word for token in asking}
+        others = [each for mood in moods for each in mood.said]
         if not own and not others:
             return None
 
-        lifts = self._lifts(own)
-        direct = self._standardised(lifts + MOODS * self._lifts(others))
+        direct = lifts = self._standardised(self._lifts(own))
+        if moods:
+            widened = self._standardised(np.sum([mood.lifts for mood in moods], axis=0))
+            direct = self._standardised(lifts + MOODS * widened)
         smooth = self._standardised(self._topics @ (direct @ self._topics))
         scores = self._standardised(direct + SMOOTHING * smooth) + TONE * self._tone
         scores = self._standardised(scores)
         scores[self._blank] = scores.min() - 1
         if others or any(not token.negated and by_word[token.word] for token in tokens):
-            mentioned = self._mentioned([each for each in words if each.weight > 0], others)
+            mentioned = self._mentioned([each for each in words if each.weight > 0], moods)
         else:
             mentioned = (self._index.amounts > 0) & (lifts >= 0)  # It only refuses.
         known = tuple(word for word, said in by_word.items() if said or word in moody)
@@ -137,6 +161,11 @@ class WishScorer:
             others,
             self._index.texts,
         )
+
+    @cachedmethod(lambda self: self._moods, lock=lambda self: self._lock)
+    def _mood(self, phrases: tuple[str, ...]) -> _Mood:
+        said = [each for text in phrases for each in self._said(text, self._index.phrase(text), 1)]
+        return _Mood(said, self._lifts(said), self._having(said))
 
     def _positive(self, token: Token) -> Token:
         """A superlative stands for its plain word, which reviews have far more often."""
@@ -184,14 +213,14 @@ class WishScorer:
         return bool((said.counts * (said.counts - 1) / expected).sum() / said.total >= _CLUMPED)
 
     def _lifts(self, said: Sequence[_Said]) -> Floats:
-        """The standardised sum of weighted lifts."""
+        """The weighted sum of lifts."""
         expected = np.zeros_like(self._shares)
         for each in said:
             expected += each.weight * np.log1p(each.net.sum() * self._shares)
         lifts: Floats = -expected[self._level]
         for each in said:
             np.add.at(lifts, each.rows, each.weight * np.log1p(each.net))
-        return self._standardised(lifts)
+        return lifts
 
     def _standardised(self, values: Floats) -> Floats:
         """With mean 0 and deviation 1 over the places with text, and 0 for the others."""
@@ -201,20 +230,29 @@ class WishScorer:
         values[self._blank] = 0
         return values / max(float(np.sqrt(values @ values / places)), 1e-4)
 
-    def _mentioned(self, words: Sequence[_Said], others: Sequence[_Said]) -> Bools:
-        rarest = min(each.total for each in words or others)
+    def _mentioned(self, words: Sequence[_Said], moods: Sequence[_Mood]) -> Bools:
+        rarest = min((each.total for each in words), default=0)
         most = max(_RARE_RATE * self._total, _RARE_RATIO * rarest)
-        mentioned = np.zeros(len(self._level), dtype=np.bool_)
-        for each in (*(word for word in words if word.total <= most), *others):
-            mentioned[each.rows[each.net > 0]] = True
+        mentioned = self._having([each for each in words if each.total <= most])
+        for mood in moods:
+            mentioned |= mood.mentioned
         return mentioned
+
+    def _having(self, said: Sequence[_Said]) -> Bools:
+        having = np.zeros(len(self._level), dtype=np.bool_)
+        for each in said:
+            having[each.rows] |= each.net > 0
+        return having
 
 
 def _added(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The postings of either of two terms."""
-    both = np.concatenate([one, other])
-    both = both[np.argsort(both["place"], kind="stable")]
-    twice = np.flatnonzero(both["place"][1:] == both["place"][:-1])
-    for count in ("liked", "panned"):
-        both[count][twice] += both[count][twice + 1]
-    return np.delete(both, twice + 1)
+    if not len(one) or not len(other):
+        return one if len(one) else other
+    # As plain numbers, which numpy moves ten times faster than records.
+    both = np.concatenate([one.view("<i8"), other.view("<i8")])
+    both = both[np.argsort(both.astype(np.int32), kind="stable")]
+    opens = changes(both.astype(np.int32))
+    again = np.flatnonzero(~opens)
+    both[again - 1] += both[again] >> 32 << 32
+    return both[opens].view(POSTING)

@@ -29,7 +29,7 @@ class ReviewIndex:
         self.texts = reader.text.texts
         """For each row, how many reviews and tips were indexed."""
         self._lock = threading.Lock()
-        self._fits = LRUCache[object, WishFit | None](8)
+        self._fits = LRUCache[object, WishFit | None](4)
         self._dishes = LRUCache[object, tuple[Mention, ...]](2048)
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:

@@ -12,6 +12,9 @@ from scipy import sparse
 from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import LIKED_STARS, Ratings
+from engine.recommender.reasons.kinds import Reason
+from engine.recommender.reasons.patterns import spread, trend
+from engine.reviews.counting import changes
 from engine.reviews.index import ReviewIndex
 from engine.store.catalogue import RatingReader
 
@@ -41,17 +44,27 @@ class PlaceFacts:
         self._catalogue, self._reader, self.reviews = catalogue, reader, reviews
         self._lock = threading.Lock()
         self._ratings = LRUCache[object, Ratings](_CACHED_RATINGS, lambda found: len(found) + 50)
+        self._fans = LRUCache[object, Ints](_CACHED_RATINGS, lambda found: len(found) + 50)
+        self._patterns = LRUCache[object, tuple[Reason, ...]](4096)
         self._leaders = LRUCache[object, Leaders](1024)
 
     @cachedmethod(lambda self: self._ratings, lock=lambda self: self._lock)
     def ratings(self, row: int) -> Ratings:
-        """Each reviewer's newest rating of a place, by reviewer."""
-        return self._reader.ratings_of(row).latest()
+        """A place's ratings, oldest first."""
+        return self._reader.ratings_of(row)
 
+    @cachedmethod(lambda self: self._fans, lock=lambda self: self._lock)
     def fans(self, row: int) -> Ints:
-        """The reviewers who liked a place, ascending."""
+        """The reviewers who liked a place, ascending and each once."""
         ratings = self.ratings(row)
-        return ratings.reviewer[ratings.stars >= LIKED_STARS]
+        fans = np.sort(ratings.reviewer[ratings.stars >= LIKED_STARS])
+        return fans[changes(fans)]
+
+    @cachedmethod(lambda self: self._patterns, lock=lambda self: self._lock)
+    def patterns(self, row: int) -> tuple[Reason, ...]:
+        """What the spread of a place's ratings, and their change over time, have to say."""
+        ratings = self.ratings(row)
+        return (*spread(ratings), *trend(ratings))
 
     @cachedmethod(lambda self: self._leaders, lock=lambda self: self._lock)
     def leaders(self, cuisine: str, metro: int) -> Leaders:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.arrays import Ints
-from engine.core.dataset import LIKED_STARS
+from engine.core.dataset import LIKED_STARS, Ratings
 from engine.core.places import Place
 from engine.models.base import Explanation
 from engine.recommender.profile import Profile
@@ -58,10 +58,9 @@ class PersonalReasons:
         if (favourite := next(like_it, None)) is not None:
             groups.insert(0, (view.place(favourite), self._fans_of(favourite)))
         for named, fans in groups:
-            given = ratings.stars[np.isin(ratings.reviewer, fans, assume_unique=True, kind="sort")]
-            if len(given) < LEAST_FANS:
+            if len(given := _given_by(fans, ratings)) < LEAST_FANS:
                 continue
-            stars = float(given.mean())
+            stars = sum(given) / len(given)
             gain = (stars - overall) * (1 if predicted >= PROMISING else -1)
             if gain >= 0 and (
                 stars >= LIKED_STARS if predicted >= PROMISING else stars < PROMISING
@@ -88,6 +87,17 @@ class PersonalReasons:
         """The reviewers who like at least two of their favourites."""
         fans = np.sort(np.concatenate([self._fans_of(row) for row in self._favourites]))
         return np.unique(fans[1:][fans[1:] == fans[:-1]])
+
+
+def _given_by(reviewers: Ints, ratings: Ratings) -> list[float]:
+    """The newest stars from each of these reviewers, who are in ascending order."""
+    if len(reviewers) < LEAST_FANS:
+        return []
+    theirs = (
+        reviewers.take(reviewers.searchsorted(ratings.reviewer), mode="clip") == ratings.reviewer
+    )
+    newest = zip(ratings.reviewer[theirs].tolist(), ratings.stars[theirs].tolist(), strict=True)
+    return list(dict(newest).values())
 
 
 def _alike(one: Place, other: Place) -> bool:

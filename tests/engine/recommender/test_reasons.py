@@ -8,7 +8,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.dataset import Ratings
 from engine.core.places import Place
 from engine.recommender.entries import reasoned_entries
-from engine.recommender.reasons import general
+from engine.recommender.reasons import patterns
 from engine.recommender.reasons.choosing import MOST_REPEATS
 from engine.recommender.reasons.facts import PlaceFacts
 from engine.recommender.reasons.personal import PersonalReasons
@@ -88,6 +88,6 @@ def test_a_place_has_the_top_average_only_if_no_open_peer_shows_a_higher_one(riv
 
 @pytest.mark.parametrize(("latest", "said"), [([2, 3], [2.5]), ([4, 4], [])])
 def test_a_change_of_late_must_be_beyond_chance(latest, said):
-    stars = np.array(latest * 10 + [3, 5] * 30, dtype=float)
-    ratings = Ratings(np.arange(80), np.zeros(80), stars, day=np.arange(80, 0, -1))
-    assert [reason.stars for reason in general.trend(ratings)] == said
+    stars = np.array([3, 5] * 30 + latest * 10, dtype=float)
+    ratings = Ratings(np.arange(80), np.zeros(80), stars, day=np.arange(1, 81))
+    assert [reason.stars for reason in patterns.trend(ratings)] == said

@@ -118,3 +118,4 @@ def test_evidence_is_a_share_only_where_that_reads_well():
         "“cosy” in 1 review in 5 · “date” in 1 review"
     )
     assert describe([Mention("pho", 80, 98)]) == "“pho” in 80 reviews"
+    assert describe([Mention("pho", 1, 1)]) == "“pho” is mentioned"
