@@ -19,19 +19,18 @@ _FULLER_NAME = 0.4
 _RESPELT = 83
 """How alike, out of 100, two spellings of one dish are: "omelet" and "omelette"."""
 _NAME = re.compile(r"[\w'& -]{2,40}")
-_MOST = 6
+_MOST = 5
 _WORD = re.compile(r"[\w']+")
 
 
 def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
     """The dishes found, weightiest first, without the place's name and each under one name."""
-    own = _stems(f"{place.name} {place.city} {place.address}")
-    refused = kind.phrases(kind.word_lists()["not_dishes"])
+    own = _stems(place.name) | _stems(place.city)
     kept: list[Counted] = []
     for dish in found:
         if len(kept) == _MOST or (kept and dish.weight < _LEAST_WEIGHT * kept[0].weight):
             break
-        if dish.name in refused or not _NAME.fullmatch(dish.name) or _is_own_name(dish.name, own):
+        if not _is_dish(dish.name) or _is_own_name(dish.name, own):
             continue
         at = next((n for n, other in enumerate(kept) if _overlap(dish.name, other.name)), None)
         if at is None:
@@ -43,21 +42,29 @@ def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
     return [dish._replace(name=_capitalised(dish.name)) for dish in kept]
 
 
+@lru_cache(4096)
+def _is_dish(name: str) -> bool:
+    """False for garnishes, stray punctuation, and the "chicken roasted" of "…under a brick"."""
+    if not _NAME.fullmatch(name) or name in kind.phrases(kind.word_lists()["not_dishes"]):
+        return False
+    return not name.endswith("ed") or bool(kind.kinds_of(name.split()[-1]) & kind.FOOD)
+
+
 def _is_own_name(name: str, own: frozenset[str]) -> bool:
     """At Tony's Pizza, "pizza" is a dish and "tonys pizza" is not."""
-    words = [word for word in fold(name).split() if word not in STOP_WORDS]
-    kinds = [kind.kinds_of(word) for word in words]
-    if not words or not _stems(name) <= own:
-        return not words
-    return not (kinds[-1] & kind.DISH and all(each & kind.FOOD for each in kinds))
+    if not _stems(name) <= own:
+        return False
+    kinds = [kind.kinds_of(word) for word in fold(name).split() if word not in STOP_WORDS]
+    return not (kinds and kinds[-1] & kind.DISH and all(each & kind.FOOD for each in kinds))
 
 
 def _overlap(one: str, other: str) -> bool:
     """Whether one name is within the other, or is the other spelt or divided differently."""
-    if _stems(one) <= _stems(other) or _stems(other) <= _stems(one):
+    stems, others = _stems(one), _stems(other)
+    if stems <= others or others <= stems:
         return True
-    short, long = sorted((_letters(one), _letters(other)), key=len)
-    return long.endswith(short) or fuzz.ratio(short, long) >= _RESPELT
+    one, other = _letters(one), _letters(other)
+    return one.endswith(other) or other.endswith(one) or fuzz.ratio(one, other) >= _RESPELT
 
 
 @lru_cache(4096)

@@ -93,7 +93,8 @@ class WishFit:
         shown: list[Mention] = []
         for merit, mention in sorted(found, key=lambda pair: -pair[0]):
             said = {word for earlier in shown for word in earlier.words.split()}
-            if not shown or (merit > 0 and said.isdisjoint(mention.words.split())):
+            adds = merit > 0 and mention.count > 1 and said.isdisjoint(mention.words.split())
+            if adds or not shown:
                 shown.append(mention)
         return tuple(shown[:_MOST_EVIDENCE])
 

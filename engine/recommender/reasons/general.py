@@ -39,10 +39,11 @@ class GeneralReasons:
             yield from self._standing(row)
             yield from self._facts.patterns(row)
         own = [name for name in _WORTH_A_TRIP if name in place.features]
-        if only_here := tuple(name for name in own if self._features[name] == 1):
+        only_here = tuple(name for name in own if self._features[name] == 1)
+        if only_here and not self._alone:
             yield Reason("features", 0.7, words=only_here[:2])
         if place.average is not None:
-            yield Reason("average", 0.3)
+            yield Reason("average", 0.75 if place.average >= 4.5 else 0.3)
         elif self._alone and not (catalogued and len(self._facts.ratings(row))):
             yield Reason("unrated", 0.8)
 
