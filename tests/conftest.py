@@ -1,4 +1,5 @@
 import os
+import socket
 import shutil
 from pathlib import Path
 
@@ -9,11 +10,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def refusing_address():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}/"
+
+
 @pytest.fixture(autouse=True)
-def clean_environment(monkeypatch):
+def clean_environment(monkeypatch, refusing_address):
+    """No test sees the developer's settings, or can reach a real service by default."""
     for name in list(os.environ):
         if name.startswith(("FORKCAST_", "DISCORD_")) and name != "FORKCAST_TEST_DATA":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("FORKCAST_OVERPASS_API", refusing_address)
+    monkeypatch.setenv("FORKCAST_GOOGLE_LOCAL_URL", refusing_address)
 
 
 @pytest.fixture(scope="session")
