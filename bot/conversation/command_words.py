@@ -22,6 +22,7 @@ _EVERYDAY = frozenset(
     | {"pick", "share", "forget", "status", "note"}
 )
 """Commands whose names also begin ordinary sentences."""
+_FOR_ME = re.compile(r"(?i)(?:me|a|an|one|for|some\w*|up)\b")
 _LONGEST_NAME = 5
 _NO_NEW_PLACE = re.compile(
     r"(?i)^(?:it|that|this|them|a|an|some|more|my|\W?\d+|the \w+ one)\b"
@@ -89,7 +90,7 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
         plain = intent == "visit" and turn.reading.stated and turn.reading.stars is None
         return typed("went", rest) if plain and turn.reading.places[0].name else None
     if command.name == "pick":
-        return typed("pick", rest) if intent == "search" and turn.context.request.server else None
+        return typed("pick", rest) if intent == "search" and not _FOR_ME.match(rest) else None
     short = len(rest.split()) <= _LONGEST_NAME or command.name != "rate"
     unmistakable = command.name not in _EVERYDAY and (unknown or (intent == "search" and short))
     return typed(command.name, rest) if unmistakable else None

@@ -14,11 +14,27 @@ from engine.core.places import DIETS
 from engine.recommender.worker import compute
 from engine.search.results import Search
 
-_SOMEONE_ELSE = re.compile(r"\b(?:my (?!diet)|shes|hes|of us|friends?|someone|they|she|he)\b")
-_NO_LONGER = re.compile(r"\b(?:stopped|quit|used to|anymore)\b")
-_LIVES = re.compile(r"\b(?:live|living|based|located|moved|home|house|zip|postcode|location)\b")
+_THEMSELVES = re.compile(
+    r"\b(?:i|im|ive|we|were|weve|me|my|our|here|btw|fyi|just got|been|lifelong"
+    r"|moved|living|based)\b"
+)
+_SOMEONE_ELSE = re.compile(
+    r"\b(?:(?:my|our) (?!diet|fav|home|house|place|apartment|flat|zip|postcode|location"
+    r"|area|town|city|neighborhood|address|thing)\w+|shes|hes|of us|friends?|someone|they|she|he)\b"
+)
+_NO_LONGER = re.compile(
+    r"\b(?:stopped|quit|used to|anymore|no longer|(?:im|am) not|moved (?:out|away))\b"
+)
+_LIVES = re.compile(
+    r"\b(?:live|living|based|located|moved|home|house|apartment|flat|zip|postcode|location)\b"
+)
 _AT_HOME = re.compile(rf"{_LIVES.pattern}|\b(?:im|i am|we|were|staying|stay)\b")
 _MOST_ROWS = 5
+
+
+def _is_of_themselves(turn: Turn) -> bool:
+    others = _SOMEONE_ELSE.search(turn.rest) or turn.reading.question
+    return _THEMSELVES.search(turn.rest) is not None and not others
 
 
 def _list_with(button: Action, note: str, listing: Call) -> Call:
@@ -36,10 +52,10 @@ def _list_with(button: Action, note: str, listing: Call) -> Call:
 async def diet(turn: Turn) -> Call:
     context = turn.context
     diets = [name for name in details.features(turn.vocabulary, turn.reading.rest) if name in DIETS]
-    if not diets or _SOMEONE_ELSE.search(turn.rest):
+    if not diets or not _is_of_themselves(turn):
         return await search(turn)
     words, codes = " and ".join(diets), ",".join(diets)
-    if is_negated(turn.reading.rest) or _NO_LONGER.search(turn.rest):
+    if _NO_LONGER.search(turn.rest):
         drop = context.action(f"Not {words}", "diet", False, codes, style="primary")
         return say(f"Take {words} off your diet?", "Tap, or say yes.", buttons=(drop,))
     keep = context.action(f"Save {words} as my diet", "diet", True, codes, style="primary")
@@ -55,7 +71,7 @@ async def diet(turn: Turn) -> Call:
 
 
 async def home(turn: Turn) -> Call:
-    if not _AT_HOME.search(turn.rest):
+    if not _AT_HOME.search(turn.rest) or not _is_of_themselves(turn):
         return await search(turn)
     context, texts = turn.context, details.locations(turn.line)
 
@@ -83,8 +99,7 @@ async def taste(turn: Turn) -> Call:
     said = details.cuisines(turn.vocabulary, words)
     names = list(dict.fromkeys(filter(None, map(context.finder.category, said))))
     mixed = len(names) > 1 and "but" in turn.rest.split()
-    theirs = _SOMEONE_ELSE.search(turn.rest.replace("my fav", ""))
-    if not names or mixed or theirs or turn.reading.stars is None:
+    if not names or mixed or _SOMEONE_ELSE.search(turn.rest) or turn.reading.stars is None:
         return await search(turn)
     likes = turn.reading.stars > 3
     label = f"Remember that I {'like' if likes else 'dislike'} {' and '.join(names)}"

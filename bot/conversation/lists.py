@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.answers import answer
+from bot.conversation.buttons import for_place
 from bot.conversation.calls import Call, Turn, build, press, run, say
 from bot.core.context import Context
 from bot.core.replies import Action, Reply
@@ -33,7 +34,8 @@ def _labelled(actions: Sequence[Action], label: str) -> Action | None:
 
 async def more(turn: Turn) -> Call:
     recent = turn.recent
-    if button := _labelled((*recent.offered, *recent.with_list), "More"):
+    buttons = (*recent.offered, *recent.with_list)
+    if button := _labelled(buttons, "More") or _labelled(buttons, "Show others"):
         return press(turn.context, button)
     if not recent.page:
         return run("find", search=Search())
@@ -58,6 +60,10 @@ async def back(turn: Turn) -> Call:
 async def reject(turn: Turn) -> Call:
     """Leave out one place or, for a bare "not that" after a list, all that were on it."""
     named, last = turn.reading.places[0], turn.recent.search
+    if veto := for_place(turn, "pick-veto"):
+        return veto
+    if not named.name and not named.certain and _labelled(turn.recent.with_list, "Show others"):
+        return await more(turn)
     if not named.rows or (named.name and (last is None or named.ordinary)):
         return await (search(turn) if named.name else more(turn))
     whole_page = not named.name and turn.shown.subject is None

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.commands.answers import answer
+from bot.conversation.buttons import for_place
 from bot.conversation.calls import Call, Turn, build, run, say
 from bot.conversation.lists import aspect, search
 from bot.core.context import Context
@@ -15,7 +16,8 @@ from engine.conversation import details
 from engine.conversation.reading import QUESTIONS
 from engine.search.results import Named
 
-_AND_THAT = re.compile(r"(?:(?:ok|and|so|but) )*(?:(?:what|how) about|and)\b")
+_AND_THAT = re.compile(r"(?:(?:ok|and|so|but) )*(?:(?:what|how) about|and|same (?:\w+ )?for)\b")
+_DECIDING = re.compile(r"\b(?:lets (?:do|go)|(?:go|going) (?:with|for)|take)\b")
 _OF_ONE = re.compile(
     r"\b(?:(?:is|does|do|are|will|has|have|at|to) (?:it|they|that|this)|their|they|hours|there$)\b"
 )
@@ -44,11 +46,12 @@ def _detail(turn: Turn, topic: str) -> str:
 
 async def question(turn: Turn) -> Call:
     topic, named = turn.reading.intent, turn.reading.places[0]
+    decides = turn.reading.stated and _DECIDING.search(turn.rest)
+    if decides and (call := for_place(turn, "meal-go")):
+        return call
     of_the_list = not named.name and not named.certain and turn.shown.subject is None
     if of_the_list and topic in ("feature", "hours") and not _OF_ONE.search(turn.rest):
         return await search(turn)
-    if topic == "about" and turn.recent.topic and _AND_THAT.match(turn.rest):
-        return _answer(turn, named, *turn.recent.topic)
     if not (detail := _detail(turn, topic)) and topic == "feature":
         topic = "about"
     return _answer(turn, named, topic, detail)
@@ -81,6 +84,14 @@ def _answer(turn: Turn, named: Named, topic: str, detail: str) -> Call:
         return replace(answered, controls=(*answered.controls, *menu))
 
     return build(reply)
+
+
+def same_again(turn: Turn) -> Call | None:
+    """The last question, for another place: "what about the second one"."""
+    places, topic = turn.reading.places, turn.recent.topic
+    if topic and len(places) == 1 and _AND_THAT.fullmatch(turn.rest):
+        return _answer(turn, places[0], *topic)
+    return None
 
 
 def about_the_subject(turn: Turn) -> Call | None:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from bot.conversation import habits, lists, questions, small_talk, statements
-from bot.conversation.calls import Call, Turn, press, say, typed
+from bot.conversation.buttons import chosen
+from bot.conversation.calls import Call, Turn, say, typed
 from bot.conversation.command_words import command_of, fitting, last_resort
 from bot.core.context import Context
 from bot.core.recents import Recent
-from bot.views import wording
 from engine.conversation.reading import read
-from engine.conversation.references import Shown, pointed_at
+from engine.conversation.references import Shown
 from engine.core.text import fold
 from engine.recommender.worker import compute
 
@@ -47,7 +47,7 @@ async def _call(context: Context, line: str, recent: Recent) -> Call:
     command = command_of(line)
     if command and (call := await fitting(context, *command)):
         return call
-    if call := _choice(context, line, recent):
+    if call := chosen(context, line, recent):
         return call
 
     def turn_of() -> Turn:
@@ -66,29 +66,11 @@ async def _call(context: Context, line: str, recent: Recent) -> Call:
         return typed(COMMANDS_ASKED_FOR[intent])
     if intent == "search" and (call := questions.about_the_subject(turn)):
         return call
-    call = await ROUTES[intent](turn)
+    call = questions.same_again(turn) or await ROUTES[intent](turn)
     seen = {*turn.shown.numbered.values(), turn.shown.subject}
     if any(seen.intersection(named.rows) for named in turn.reading.places):
         return replace(call, follows=True)
     return call
-
-
-def _choice(context: Context, line: str, recent: Recent) -> Call | None:
-    """A message that is only a star button's number, or picks a place from the last list."""
-    text = line.strip(" .!")
-    stars = [a for a in recent.offered if text.isdecimal() and a.label == wording.stars(int(text))]
-    if len(stars) == 1:
-        return press(context, stars[0])
-    shown = recent.shown(context.view)
-    named = pointed_at(f"#{text}" if text.isdecimal() else text, replace(shown, subject=None))
-    if named is None or not named.certain:
-        return None
-    # The list's menu has its places in order, and knows what picking one is for.
-    name, page = context.view.place(named.rows[0]).name, shown.page
-    choices = recent.with_list[page.index(named.rows[0]) :] if named.rows[0] in page else ()
-    if choices and choices[0].label.startswith(name) and recent.at_list:
-        return press(context, choices[0])
-    return replace(typed("rate", f"id:{context.view.place(named.rows[0]).id}"), follows=True)
 
 
 def _shown(context: Context, recent: Recent) -> Shown:

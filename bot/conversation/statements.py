@@ -20,7 +20,7 @@ from engine.search.results import Named
 
 _NOTHING_YET = "Nothing is recorded yet."
 _WENT = re.compile(
-    r"\b(?:went|ate|visited|tried|(?:was|were) (?:at|there)|had|got back|hit up|stopped"
+    r"\b(?:went|ate|dined|visited|tried|(?:was|were) (?:at|there)|had|got back|hit up|stopped"
     r"|checked out|log)\b"
 )
 _TO_RATE = re.compile(r"\b(?:rate|review|was|were|is|went|ate|had|tried|never|back|me|my)\b")
@@ -105,7 +105,7 @@ async def note(turn: Turn) -> Call:
 async def feeling(turn: Turn) -> Call:
     named, stars = turn.reading.places[0], turn.reading.stars
     if turn.reading.intent == "feeling" and stars is None and not _TO_RATE.search(turn.rest):
-        return await (search(turn) if named.name else question(_as(turn, "about")))
+        return await (search(_as(turn, "search")) if named.name else question(_as(turn, "about")))
     if turn.reading.intent == "rating" and is_negated(turn.reading.rest):
         stars = None
     likely = stars and int(stars + 0.5)

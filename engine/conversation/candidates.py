@@ -22,15 +22,18 @@ _ON_THE_PAGE = 0.6
 _WHOLE_OF_ORDINARY_WORDS = 0.4
 _PART = 0.35
 _UNKNOWN = 0.15
-_PART_OF_ORDINARY_WORDS = 0.05
+_PART_OF_ORDINARY_WORDS = -0.05
 _UNLIKELY = -0.15
 _PER_WORD = 0.06
 
 _LONGEST = 8
+_SHORTEST_PART = 3
 _MOST = 5
 _MOST_NAMED = 4
 _ORDINARY = 4.0
 """A word this common in English, on the Zipf scale, is often said with no name in mind."""
+_RARE = 3.5
+"""Words that match no name are taken for one only if one is rarer than this."""
 _NEVER_IN_A_PART = ("DAY", "SCORE", "GOOD", "BAD", "NUMBER", "FEATURE", "DIET")
 _JOINERS = ("and", "of", "the", "of the", "on the", "in the", "a")
 _BEFORE_ADDRESS = ("on", "in", "at")
@@ -67,6 +70,11 @@ class Message:
 
     def typed(self, first: int, last: int) -> str:
         return self.line[self.words[first].start : self.words[last - 1].end]
+
+    def is_location(self, first: int, last: int) -> bool:
+        after_preposition = first > 0 and self.words[first - 1].text in ("in", "around", "near")
+        area = last < len(self.words) and self.words[last].text in ("area", "side", "neighborhood")
+        return after_preposition or area or [*filter(None, self.tokens[first:last])] == ["AREA"]
 
     def may_be_in_a_name(self, at: int) -> bool:
         """Whether a word says nothing else in the sentence. A whole name may hold any word."""
@@ -149,6 +157,8 @@ def _parts(scope: Scope, message: Message, run: range, shown: Shown) -> Iterator
             if not all(any(text in part.names.words for part in scope.parts) for text in texts):
                 break
             particular = any(_is_particular(message, at) for at in range(first, last))
+            if len("".join(texts)) < _SHORTEST_PART:
+                continue
             if not particular and (len(texts) == 1 or GENERIC_WORDS.issuperset(texts)):
                 continue
             having = scope.column(lambda part: part.names.with_words(texts))  # noqa: B023
@@ -159,17 +169,16 @@ def _parts(scope: Scope, message: Message, run: range, shown: Shown) -> Iterator
                 if _is_rare(texts) or (particular and last - first > 1)
                 else _PART_OF_ORDINARY_WORDS
             )
-            if _is_a_theme(scope, having) or [*filter(None, message.tokens[first:last])] == [
-                "AREA"
-            ]:
+            if _is_a_theme(scope, having) or message.is_location(first, last):
                 weight = _UNLIKELY
             elif particular and having[list(shown.page)].any():
                 weight = _ON_THE_PAGE
             yield NameCandidate(first, last, weight + _PER_WORD * len(texts))
     particulars = [at for at in run if _is_particular(message, at)]
     if particulars:
-        rare = _is_rare([message.words[at].text for at in particulars])
-        weight = _UNKNOWN + _PER_WORD * len(run) if rare else _UNLIKELY
+        rare = any(commonness(message.words[at].text) < _RARE for at in particulars)
+        likely = rare and not message.is_location(run.start, run.stop)
+        weight = _UNKNOWN + _PER_WORD * len(run) if likely else _UNLIKELY
         yield NameCandidate(run.start, run.stop, weight)
 
 

@@ -16,8 +16,9 @@ _FEATURE_WORDS = {
     word: feature
     for feature, words in {
         "dogs allowed": "dog dogs pup puppy pet pets doggo",
-        "reservations": "book booking bookings reserve",
+        "reservations": "book booking bookings reserve rezzo reso res",
         "parking": "park",
+        "outdoor seating": "outdoors",
         "quiet": "loud noisy noise",
         "alcohol": "bar booze drink drinks liquor beer beers wine cocktail cocktails",
         "romantic": "date dates",
@@ -33,8 +34,9 @@ _EVERYDAY = 3.3
 _BEFORE_HOME = frozenset(
     {"in", "near", "at", "around", "on", "by", "from", "to", "as", "is", "im", "of"}
 )
+_LONGEST_AFTER_HOME = 3
 _AFTER_HOME = re.compile(
-    r"(?i)(?:\W+(?:now|btw|by the way|fyi|lol|tho|though|pls|please|is home))*\W*$"
+    r"(?i)(?:\W+(?:now|btw|by the way|fyi|lol|tho|though|pls|please|is (?:my )?home|for me))*\W*$"
 )
 
 
@@ -106,4 +108,5 @@ def locations(line: str) -> list[str]:
     line = _AFTER_HOME.sub("", line)
     words = split(line)
     starts = [word.start for before, word in pairwise(words) if before.text in _BEFORE_HOME]
-    return [line[start:] for start in starts] or [line]
+    ends = [len(line), *(word.end for word in words[-2 : -2 - _LONGEST_AFTER_HOME : -1])]
+    return [line[start:end] for start in starts for end in ends if start < end] or [line]

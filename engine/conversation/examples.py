@@ -39,6 +39,9 @@ def word_list(name: str) -> frozenset[str]:
 OPINIONS = _stars("opinions")
 FEELINGS = _stars("feelings")
 FUNCTION_WORDS = word_list("function")
+KEYWORDS = {
+    word: intent for intent, words in _TABLES["keywords"].items() for word in _entries(words)
+}
 INTENTS = tuple(_TABLES["intents"])
 
 
@@ -46,6 +49,7 @@ INTENTS = tuple(_TABLES["intents"])
 def plain_words() -> frozenset[str]:
     """The commonest words of conversation. Any other may be part of a name."""
     texts = [*_TABLES["intents"].values(), *_TABLES["asides"].values(), *OPINIONS, *FEELINGS]
+    texts += KEYWORDS
     texts.append("first second third fourth fifth")
     return FUNCTION_WORDS.union(re.findall("[a-z]+", " ".join(texts)))
 

@@ -8,7 +8,7 @@ from statistics import median_low
 from engine.conversation.tagging import mended
 from engine.core.places import MINUTES_PER_DAY
 from engine.search import query as q
-from engine.search.english import is_everyday
+from engine.search.english import is_english, is_everyday
 from engine.search.hours import DAYS, When, clock
 from engine.search.index import Scope
 from engine.search.parsing.fields import field_of, parse_fields
@@ -18,7 +18,9 @@ from engine.search.query import Clause, Query
 from engine.search.results import Search
 from engine.search.rewriting import rewrite
 
-_DEAR = "(?:expensive|pricey|pricy|spendy|dear|costly|steep|fancy|posh|bougie|boujee|upscale)"
+_DEAR = (
+    "(?:expensive|pricey|pricy|spendy|dear|spenny|costly|steep|fancy|posh|bougie|boujee|upscale)"
+)
 _TOO = (
     "(?:too|less|not (?:so|as|that|too|quite so)|bit|kinda|pretty|little|all|look|are"
     "|nothing(?: too| that| so)?)"
@@ -28,9 +30,11 @@ _COMPARISONS = {
     for name, patterns in {
         "cheaper": (
             f"cheaper|{_TOO} {_DEAR}|lower price[sd]?|less money|too much money|too rich",
+            "(?:not|dont) (?:\\w+ ){1,2}(?:spend|pay) (?:that|so|too) much",
             "made of money|(?:im|were) (?:broke|skint|poor)",
             "more (?:cheap|affordable|reasonable|economic(?:al)?|budget(?: friendly)?)",
-            "(?:cant|cannot) afford|costs? (?:too much|less)|easier on (?:the|my) wallet",
+            "(?:cant|cannot) afford|beyond (?:my|our) \\w+",
+            "costs? (?:too much|less)|easier on (?:the|my) wallet",
             "(?:out of|over|above|beyond) (?:my |our )?(?:budget|price range)",
         ),
         "dearer": (
@@ -39,11 +43,12 @@ _COMPARISONS = {
             "too (?:cheap|casual|basic|divey)",
         ),
         "closer": (
-            "(?:closer|nearer|more (?:close|near))(?! to (?!me|us|home|here|my))",
-            f"{_TOO} far(?: away| out)?",
+            "(?:closer|nearer|more (?:close|near))(?! to (?!me|us|home|here|my|the house))"
+            "(?: to (?:me|us|home|here|my \\w+|the house))?|all that way",
+            f"{_TOO} far(?: away| out)?|(?:less of a|shorter) (?:trek|drive|walk|hike|trip)",
             "(?:dont (?:want to|wanna)|cant|not) (?:driv|go|walk|travel)\\w* (?:\\w+ )?far",
         ),
-        "further": ("(?:further|farther)(?: out| away| afield)?|wider(?: area)?",),
+        "further": ("(?:further|farther)(?: out| away| afield|\\W*$)|wider(?: area)?",),
         "later": ("(?:open )?later|closes? too early",),
         "earlier": ("(?:opens? )?earlier|opens? too late",),
         "better": (
@@ -56,6 +61,7 @@ _REWORDINGS = [
     (re.compile(rf"\b(?:{pattern})\b"), words)
     for pattern, words in {
         "(?:closer|nearer) to": "near",
+        "(?:take|leave|cut|filter) out (?:the|all|any)(?: the)?|get rid of": "no",
         "quieter|calmer|(?:too|less) (?:loud|noisy)": "quiet",
         "healthier": "healthy",
         "spicier|hotter": "spicy",
@@ -80,7 +86,7 @@ _SUBJECTS = {
 }
 _SWAP = re.compile(
     r"\b(?:(?:what|how) ?(?:about|bout|abt)|instead|actually|rather|make (?:it|that)|switch|swap"
-    r"|change (?:it|that|to)|same|changed? (?:my|our|of) \w+|i (?:said|meant?)"
+    r"|change (?:it|that|to)|same|changed? (?:my|our|their|her|his|of) \w+|i (?:said|meant?)"
     r"|on second thought|nvm|never ?mind|scratch that)\b"
     r"|^(?:(?:ok|okay|hmm+|no|oh|wait|um)\W+)*(?:or|maybe|try|now|nah|nope|lets (?:do|try))\b"
     r"|\bthen\W*$"
@@ -92,12 +98,14 @@ _ADD = re.compile(
 )
 _CUES = re.compile(
     r"\b(?:(?:any |which |one )?of (?:those|these|them)|ones|as well|same(?: thing| again)?"
-    r"|changed? (?:my|our|of) \w+|i (?:said|meant?)"
+    r"|changed? (?:my|our|their|her|his|of) \w+|i (?:said|meant?)"
     r"|switch|swap|change (?:it|that)|on second thoughts?|scratch that|nvm|never ?mind"
+    r"|(?:aint|got|is there) (?:there )?nothing"
     r"|bout|abt|rather|add|plus|^no(?=,| wait| actually| i )|^nah|^nope)\b"
 )
 """Words that only say how the search changes."""
 _EITHER = re.compile(r"^or\b(?!.*\binstead)|^(?:and|also|plus|add)\b|\b(?:too|as well)\W*$")
+_AFTERTHOUGHT = re.compile(r"\b(?:forgot|btw|by the way|keep it|gotta|has to|needs to|must)\b")
 _MEAL = re.compile(r"\b(?:eat|food|restaurants?|dinner|lunch|meal|hungry|starving)\b")
 _LATER_MINUTES = 120
 _SAYS_NOTHING = (q.Filler, q.Negation)
@@ -115,8 +123,7 @@ def next_search(scope: Scope, last: Search | None, line: str, seen: Sequence[int
     text, old = _after_dropping(scope, plain, old)
     text = _reworded(text, lambda name: _in_absolute_terms(scope, name, old, seen))
     new = parse(_CUES.sub(" ", text), scope)
-    if is_comparative(line):
-        new = new.without([c for c in new.clauses if c.meaning == q.Word() and not c.negated])
+    new = _without_chat(scope, new, compares=is_comparative(line))
     if text != plain or _continues(old, new, plain):
         swaps = _SWAP.search(plain) is not None or not _ADD.search(plain)
         merged = _merged(old, new, swaps, either=_EITHER.search(plain) is not None)
@@ -200,6 +207,20 @@ def _shifted(when: When | None, later: bool) -> str:
     return f"open {day} {'after' if later else 'at'} {clock(minute)}"
 
 
+def _without_chat(scope: Scope, query: Query, compares: bool) -> Query:
+    """Beside a change that is understood, other words are taken to be the reason for it."""
+    words = [c for c in query.clauses if c.meaning == q.Word() and not c.allergy]
+    others = query.without(words).clauses
+    if all(isinstance(clause.meaning, _SAYS_NOTHING) for clause in others):
+        return query
+
+    def is_chat(word: str) -> bool:
+        known = word in scope.main.names.words or len(scope.mentions(word)[0]) > 0
+        return compares or is_english(word) or not known
+
+    return query.without([clause for clause in words if all(map(is_chat, clause.text.split()))])
+
+
 def _is_subject(clause: Clause) -> bool:
     """Whether a clause says what to eat, or names a place."""
     unknown = clause.meaning == q.Word() and not is_everyday(clause.text)
@@ -211,6 +232,8 @@ def _continues(old: Query, new: Query, text: str) -> bool:
     said = [clause for clause in new.clauses if not isinstance(clause.meaning, _SAYS_NOTHING)]
     if not said:
         return False
+    if _AFTERTHOUGHT.search(text) and not any(isinstance(c.meaning, q.Food) for c in said):
+        return True
     if _SWAP.search(text) or _ADD.search(text):
         return True
     if any(map(_is_subject, said)):

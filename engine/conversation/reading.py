@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from engine.conversation.candidates import Message, NameCandidate, name_candidates, resolve
+from engine.conversation.examples import KEYWORDS
 from engine.conversation.follow_ups import is_comparative
 from engine.conversation.references import Shown, has_pronoun
 from engine.conversation.tagging import classifier, has_filter, mended, tag
@@ -16,6 +17,7 @@ from engine.conversation.verdicts import (
     is_hearsay,
     is_own_word,
     is_question,
+    leads_plainly,
     marked_scores,
 )
 from engine.conversation.words import TypedWord, split
@@ -30,6 +32,8 @@ ABOUT_A_PLACE = QUESTIONS | (
     {"why", "like", "reject", "rating", "feeling", "visit", "note", "save", "want", "closed"}
     | {"unrate"}
 )
+_MAY_NAME_FOOD = frozenset({"feature", "rating", "feeling", "visit", "note", "order", "address"})
+_NEVER_UNSAID = frozenset({"closed", "want", "visit", "note", "unrate", "feeling"})
 _NEEDS = {
     "rating": {"SCORE"},
     "diet": {"DIET"},
@@ -44,23 +48,24 @@ _USES = {
     "diary": {"DAY"},
 }
 _WISHES = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "DAY", "FILTER", "hungry", "starving"})
-_AMOUNT = re.compile(r"\d\+|\$")
+_NARROWING = re.compile(r"\d\+|\$|(?i:\b(?:around|near|over in) \w)")
 _RELATIONS = frozenset(
     {"near", "by", "close", "next", "from", "like", "similar", "than", "not", "no", "but", "except"}
     | {"besides", "without", "or", "and", "around", "anything", "something", "somewhere", "dont"}
 )
-"""Beside a name, these ask for other places."""
+"""Before a name, these ask for other places."""
 _AS_TYPED = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "WORD"})
 
 # These are on the scale of the classifier's scores, which run from about 0 to 1.
 _LEAST = 0.22
 """A message that fits no intent this well is a search."""
+_KEYWORD = 0.25
 _UNUSED_WISH = 0.3
 _UNUSED_WORD = 0.06
 _NOTHING_SHOWN = 0.15
 _NO_PRONOUN = 0.1
 _SECOND_NAME = 0.3
-_NAME_NOT_FOUND = 0.4
+_NAME_NOT_FOUND = 0.15
 _SURE_NAME = 0.6
 _MOST_LOOKUPS = 3
 
@@ -94,7 +99,7 @@ def read(scope: Scope, line: str, shown: Shown) -> Reading:
     words = split(line)
     texts = [word.text for word in words]
     tokens, marked = tag(scope, texts), marked_scores(line, words)
-    narrows = has_filter(scope, texts) or is_comparative(line) or bool(_AMOUNT.search(line))
+    narrows = has_filter(scope, texts) or is_comparative(line) or bool(_NARROWING.search(line))
     message = Message(line, words, _masked(tokens, marked, "SCORE"), narrows)
     found = name_candidates(scope, message, shown)
     options = [(), *((candidate,) for candidate in found), *_pairs(found)]
@@ -106,17 +111,22 @@ def read(scope: Scope, line: str, shown: Shown) -> Reading:
     for guess in guesses:
         if guess.value <= best.value or len(resolved) > _MOST_LOOKUPS:
             break
-        if guess.intent == "search" and not _is_name_with_chat(message, guess.names):
+        chat = guess.intent == "search" and _is_name_with_chat(message, guess.names)
+        sure = all(candidate.weight > _SURE_NAME for candidate in guess.names)
+        if guess.intent == "search" and sure and not chat:
             best, places = replace(guess, names=()), ()
             break
         for candidate in set(guess.names).difference(resolved):
             resolved[candidate] = resolve(scope, message, candidate, shown)
         named = tuple(resolved[candidate] for candidate in guess.names)
         missing = [candidate for candidate in guess.names if _is_missing(resolved[candidate])]
-        if guess.intent == "search" and (missing or named[0].ordinary):
-            guess, named, missing = replace(guess, names=()), (), []
+        if guess.intent == "search" and missing:
+            continue
+        if guess.intent == "search" and (not chat or named[0].ordinary):
+            guess, named = replace(guess, names=()), ()
         possible = len(missing) < 2 and all(candidate.likely for candidate in missing)
-        if possible and (value := guess.value - _NAME_NOT_FOUND * len(missing)) > best.value:
+        value = guess.value - sum(candidate.weight + _NAME_NOT_FOUND for candidate in missing)
+        if possible and value > best.value:
             best, places = replace(guess, value=value), named
     return _reading(message, best, places, shown)
 
@@ -129,9 +139,13 @@ def _is_name_with_chat(message: Message, found: Sequence[NameCandidate]) -> bool
     """Whether a search is one name, and words around it that ask for nothing more."""
     if len(found) != 1 or found[0].pointed:
         return False
-    rest = [token for at, token in enumerate(message.tokens) if at not in found[0].span]
-    wishes = message.has_filter or not (_WISHES | _RELATIONS).isdisjoint(rest)
-    return bool(rest) and not wishes and ("WORD" not in rest or found[0].weight > _SURE_NAME)
+    name, words = found[0], message.words
+    before, after = message.tokens[: name.first], message.tokens[name.last :]
+    closes_clause = bool(after) and words[name.last].clause > words[name.last - 1].clause
+    wishes = (message.has_filter and not closes_clause) or not _WISHES.isdisjoint([*before, *after])
+    related = not _RELATIONS.isdisjoint(before) or "but" in after
+    vague = "WORD" in (*before, *after) and len(name.span) == 1 and name.weight <= _SURE_NAME
+    return bool(before or after) and not (wishes or related or vague)
 
 
 def _pairs(found: Sequence[NameCandidate]) -> Iterator[tuple[NameCandidate, ...]]:
@@ -163,9 +177,12 @@ def _guesses(
     pronoun = has_pronoun([word for at, word in enumerate(message.words) if at not in named])
     weight = sum(candidate.weight for candidate in option)
     said = [*tokens, *["FILTER"] * message.has_filter]
+    fits = classifier().scores(tokens)
+    for intent in {KEYWORDS[token] for token in tokens if token in KEYWORDS}:
+        fits[intent] += _KEYWORD
     values = [
         (score + weight - cost, intent)
-        for intent, score in classifier().scores(tokens).items()
+        for intent, score in fits.items()
         if score > 0 and (cost := _cost(intent, said, len(option), pronoun, shown)) is not None
     ]
     for value, intent in sorted(values, reverse=True)[:2]:
@@ -183,16 +200,23 @@ def _cost(
     if intent == "compare":
         return 0.0 if names == 2 or (names and pronoun and shown.it().rows) else None
     if intent in ABOUT_A_PLACE:
+        unused = 0 if intent in _MAY_NAME_FOOD else len({"FOOD", "AREA"}.intersection(tokens))
+        unused += intent == "reject" and "FILTER" in tokens
         if names:
-            return _SECOND_NAME * (names - 1)
+            return _SECOND_NAME * (names - 1) + _UNUSED_WISH * unused
+        if intent in _NEVER_UNSAID and not pronoun and shown.subject is None:
+            return None
         narrows = not _WISHES.isdisjoint(tokens)
-        unsaid = (_NO_PRONOUN + _UNUSED_WISH * narrows) * (not pronoun and shown.subject is None)
-        return unsaid + _NOTHING_SHOWN * (not shown.it().rows)
+        unsaid = (
+            _NO_PRONOUN * (not pronoun)
+            + _UNUSED_WISH * narrows * (not pronoun or intent not in QUESTIONS)
+        ) * (shown.subject is None)
+        return unsaid + _UNUSED_WISH * unused + _NOTHING_SHOWN * (not shown.it().rows)
     if names:
         return None
-    unused = _WISHES.intersection(tokens) - _USES.get(intent, set())
+    wishes = _WISHES.intersection(tokens) - _USES.get(intent, set())
     unknown = 0 if intent in ("home", "off_topic") else tokens.count("WORD")
-    return _UNUSED_WISH * len(unused) + _UNUSED_WORD * unknown
+    return _UNUSED_WISH * len(wishes) + _UNUSED_WORD * unknown
 
 
 def _reading(message: Message, guess: _Guess, places: tuple[Named, ...], shown: Shown) -> Reading:
@@ -224,6 +248,9 @@ def _reading(message: Message, guess: _Guess, places: tuple[Named, ...], shown: 
     if intent != "rating":
         return replace(reading, stars=felt_stars(rest))
     score = guess.scores[0]
+    if len(guess.scores) == 1:  # A second name is then part of a remark.
+        places = places if len(places) == 1 or guess.names[1].first < score.first else places[:1]
     alone = len(guess.scores) == len(places) == 1 and score.valid
+    alone = alone and leads_plainly(words, _masked(message.tokens, guess.names, "NAME"), score)
     stated = alone and is_own_word(line, said, words[score.first].clause)
-    return replace(reading, stars=score.stars, stated=stated)
+    return replace(reading, places=places, stars=score.stars, stated=stated)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 from engine.conversation.classifier import Classifier
-from engine.conversation.examples import OPINIONS, examples, known_words, plain_words
+from engine.conversation.examples import OPINIONS, examples, known_words, plain_words, word_list
 from engine.core.places import DIETS
 from engine.search import query as q
 from engine.search.english import commonness
@@ -36,12 +36,19 @@ SHORT_FORMS = {
         "till": "til",
         "hours": "hrs",
         "with": "w",
-        "something": "smth sth",
+        "something": "smth sth sumthin somethin sumthing",
         "favorite": "favourite fav",
         "neighborhood": "neighbourhood",
         "please": "plz",
         "pricey": "pricy",
         "love": "luv",
+        "that": "dat tht",
+        "this": "dis",
+        "cheaper": "cheapr",
+        "where": "wer whr",
+        "and": "n nd",
+        "be": "b",
+        "closer": "closr",
         "fourth": "forth",
     }.items()
     for short in shorts.split()
@@ -101,7 +108,9 @@ def tag(scope: Scope, words: Sequence[str]) -> list[str]:
 def has_filter(scope: Scope, words: Sequence[str]) -> bool:
     """Whether words that no token marks would narrow a search, as "cheap" and "chains" do."""
     phrases = (scope.main.vocabulary.longest(words[at:]) for at in range(len(words)))
-    return any(phrase and isinstance(phrase[1].meaning, _FILTERS) for phrase in phrases)
+    chat = word_list("praise")
+    pairs = zip(words, phrases, strict=True)
+    return any(p and isinstance(p[1].meaning, _FILTERS) and word not in chat for word, p in pairs)
 
 
 def _tags(
@@ -127,6 +136,8 @@ def _phrase(words: Sequence[str], vocabulary: Vocabulary) -> tuple[int, str]:
             return length, "FOOD"
         case q.Feature(name):
             return length, "DIET" if name in DIETS else "FEATURE"
+    if word in ("celiac", "coeliac", "gluten"):
+        return 1, "DIET"
     if not word.isascii() and split_words(word):
         return 1, "FOOD"  # An emoji that search can spell out.
     if word in _DAYS:

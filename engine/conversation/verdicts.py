@@ -21,7 +21,7 @@ _SCORE = re.compile(
 _BARE = re.compile(rf"(?:10|[0-9])(?:[.,]\d)?|{'|'.join(_NUMBERS[2:])}")
 _ASKING = re.compile(
     r"(?:(?:hey|hi|so|ok|and|but|um|hmm|wait|yo|btw) )*"
-    r"(?:is(?! an? )|are|was(?! (?:at|an?|in) )|does|do|did(?! not| dinner| lunch)"
+    r"(?:is(?! an? )|are|was(?! (?:at|an?|in) )|does|do|did(?= (?:i|you|we|they|it)\b)"
     r"|would(?! give| say| rate)|will|should|shall|can|could|has|have (?:i|you)"
     r"|what(?! a )|whats|which|who|why|how|when|where|isnt|wasnt)\b"
 )
@@ -35,20 +35,24 @@ _IDIOM = re.compile(
 )
 _HEARSAY = re.compile(
     r"\b(?:heard|hear|says|said|told|tells|reckons|thinks|claims|swears|rates|gives|according"
-    r"|apparently|supposed|supposedly|allegedly|raves|loves|hates|looks|sounds|seems"
+    r"|apparently|supposed|supposedly|allegedly|hope|hoping|raves|loves|hates|looks|sounds|seems"
     r"|(?:(?:my|our|his|her) \w+|he|she) (?:\w+ly )?(?:loved|liked|hated|enjoyed|recommended)"
     r"|(?:never|havent|not) (?:even |actually |yet )?(?:been|tried|eaten|gone|went))\b"
 )
 _NOT_THEIRS = re.compile(
     r"\b(?:yelp|google|tripadvisor|online|reviews|reviewers"
-    r"|people|everyone|average|if|unless|hope|hoping|hopefully|expect|expecting|bet|might|may|wish"
+    r"|people|everyone|average|if|unless|hopefully|expect|expecting|bet|might|may|wish"
     r"|wonder|wondering|whether|better be|should be|must be|will be|would be|gonna be|used to"
-    r"|has|predicted|predict|prediction|almost|nearly|jk|kidding|tomorrow|thought"
+    r"|has|predicted|predict|prediction|almost|nearly|jk|kidding|yeah right|as if|my ass"
+    r"|no one ever|dreams|lies|sarcasm|imagine|doubt it|tomorrow|thought"
     r"|(?:is|its) rated|(?:my|our|his|her|a) \w+ (?:gave|rated|would|went|ate)"
     r"|(?:he|she|they|you|u|someone|somebody|mom|mum|dad) (?:gave|rated|would|give|went|ate)"
     r"|didnt (?:go|eat|try)|dont (?:rate|give|save|record|log))\b"
 )
-_GAVE = re.compile(r"\b(\w+) (?:gave|rated)\b")
+_VISIT_VERBS = frozenset(
+    {"went", "ate", "tried", "visited", "had", "took", "dined", "did", "hit", "back"}
+)
+_FEELING_WORDS = frozenset(" ".join(FEELINGS).split())
 _SOFTENING = frozenset({"kinda", "pretty", "bit", "somewhat", "fairly", "slightly"})
 _STRENGTHENING = frozenset({"so", "soo", "super", "insanely", "incredibly", "absolutely", "damn"})
 _LONGEST_FEELING = 3
@@ -129,15 +133,30 @@ def is_own_word(line: str, words: Sequence[TypedWord], clause: int) -> bool:
     """Whether a clause states the writer's own verdict: no question, negation, hope or hearsay."""
     text = _IDIOM.sub("", joined(words))
     own_clause = _IDIOM.sub("", joined([word for word in words if word.clause == clause]))
-    givers = _GAVE.findall(text)
     return not (
         is_question(line, words)
         or _ASKING.match(own_clause)
         or _NEGATION.search(own_clause)
         or is_hearsay(words)
         or _NOT_THEIRS.search(text)
-        or not word_list("before_own_gave").issuperset(givers)
     )
+
+
+def leads_plainly(words: Sequence[TypedWord], tokens: Sequence[str], score: StatedScore) -> bool:
+    """Whether the words before a score only say that it is given. "Dave gave" and "imagine" do not.
+
+    `tokens` has NAME for the place. After "went to NAME", anything may be said of the visit.
+    """
+    name = tokens.index("NAME") if "NAME" in tokens else score.first
+    clauses = {words[name].clause, words[score.first].clause}
+    visited = not _VISIT_VERBS.isdisjoint(word.text for word in words[:name])
+    together = max((at for at in range(name) if joined(words[at : at + 2]) == "and i"), default=0)
+    if visited and words[together].text in _VISIT_VERBS:
+        return True
+    leading = [*zip(words, tokens, strict=True)][together : name if visited else score.first]
+    plain = word_list("rating_frame") | _FEELING_WORDS
+    said = (token for word, token in leading if word.clause in clauses)
+    return all(token in plain or (token != "WORD" and not token.islower()) for token in said)
 
 
 def felt_stars(words: Sequence[TypedWord]) -> int | None:

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.recents import REMEMBERED_SECONDS
-from tests.talking import ids
+from tests.talking import ids, words
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,15 @@ async def test_forgetting_a_member_forgets_their_context(ana):
     await ana.chat("mexican")
     await ana.press(await ana.chat("please delete all my data"), "Erase")
     assert "Mexican" not in (await ana.chat("with a patio")).title
+
+
+async def test_words_work_a_tables_buttons(ana):
+    here = ana.in_server()
+    first = ids(await here.say("pick mexican"))
+    vetoed = await here.chat("not the second one")
+    assert vetoed.title.startswith("Table") and first[1] not in ids(vetoed)
+    others = await here.chat("anything else?")
+    assert others.title.startswith("Table") and not set(ids(others)) & set(ids(vetoed))
+    winner = await here.chat("lets go with the first one")
+    assert ids(winner) == ids(others)[:1]
+    assert "Call it off" in words(winner)
