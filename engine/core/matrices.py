@@ -100,7 +100,7 @@ def multiply_rows(matrix: sparse.csr_array | Floats, rows: Ints, weights: Floats
         return np.asarray(matrix @ weights).take(rows, axis=0)
     if isinstance(matrix, np.ndarray):
         return np.asarray(matrix.take(rows, axis=0) @ weights)
-    if not has_few_entries(matrix, rows) or weights.size > len(weights):
+    if not has_few_entries(matrix, rows) or weights.shape[1:] > (1,):
         return np.asarray(matrix[rows] @ weights)
     owner, column, value = entries(matrix, rows)
     sums = sum_by(owner, value * weights.take(column), len(rows))
