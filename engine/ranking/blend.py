@@ -56,7 +56,7 @@ def fit_blend(model: RatingModel, validation: ValidationSplit, seed: int) -> Flo
         while (trial := _objective(data, weights + step, default))[0] > loss + 0.01:
             step /= 2
         weights, (loss, gradient, hessian) = weights + step, trial
-    return weights
+    return weights + [signal.extra for signal in SIGNALS]
 
 
 def _bounded_step(gradient: Floats, hessian: Floats, lowest: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""One person's predictions, chances, order and reasons."""
+"""One person's predictions, chances, order and explanations."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +7,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.dataset import LIKED_STARS, History
-from engine.core.matrices import Stacked, entries, has_few_entries
+from engine.core.dataset import History
+from engine.core.matrices import Stacked
 from engine.models.base import Explanation, Model, Predictor
 from engine.ranking.interface import FittedPerson
 from engine.ranking.questions import choose_questions
@@ -16,8 +16,6 @@ from engine.ranking.ranker import Ranker
 from engine.ranking.signals import VisitProfile, combine
 from engine.ranking.top import page_order, top_n, whole_pages
 
-WORTH_CITING = 0.003
-"""The weakest EASE weight that is given as a reason."""
 EXPLAINED_RATINGS = 5
 """How many ratings are left out, one at a time, to explain another model's prediction."""
 
@@ -81,19 +79,6 @@ class Scorer:
         """Roughly `rank_score`, and much quicker for thousands of rows. Use it to shortlist."""
         estimator = self._ranker.estimator
         return estimator.scores(self._visits, self._person, self._weights).take(rows)
-
-    def liked_neighbors(self, rows: Ints) -> Ints:
-        """For each of a few rows, the liked place with the largest EASE weight in it, else -1."""
-        stats, liked = self._ranker.stats, self._history.places[self._history.stars >= LIKED_STARS]
-        if has_few_entries(stats.ease, liked):
-            source, other, strength = entries(stats.ease, stats.listed(liked))
-        else:
-            block = stats.ease[stats.listed(liked)][:, stats.listed(rows)].tocoo()
-            source, other, strength = block.row, rows[block.col], block.data
-        (links,) = ((other == rows[:, None]).any(axis=0) & (strength >= WORTH_CITING)).nonzero()
-        links = links[strength[links].argsort(kind="stable")]
-        strongest = dict(zip(other[links].tolist(), liked[source[links]].tolist(), strict=True))
-        return np.array([strongest.get(row, -1) for row in rows.tolist()], dtype=np.int64)
 
     def questions(self, candidates: Ints, skipped: Ints, count: int) -> Ints:
         """The candidates that `!start` asks about next. `skipped` is oldest first."""

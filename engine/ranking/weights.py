@@ -16,6 +16,8 @@ class Signal:
     """Its weight where there are too few ratings to learn one."""
     least: float = 0.0
     """The lowest weight that training may give it."""
+    extra: float = 0.0
+    """Added after training, which learns where people go and not how much they enjoy it."""
 
 
 SIGNALS = (
@@ -29,17 +31,17 @@ SIGNALS = (
     Signal("scene", 1.0),  # The similarity of embeddings.
     Signal("region", 2.0, least=2.0),
     Signal("zone", 1.0),
-    Signal("cuisine", 0.8, least=0.3),
+    Signal("cuisine", 0.8, least=0.3, extra=-0.25),  # People are harder on the food they know.
     Signal("stated", 1.2, least=1.2),
     Signal("chain", 0.7),
-    Signal("neighbours", 0.2),  # The EASE score.
+    Signal("neighbours", 0.2, extra=0.6),  # The EASE score.
     Signal("neighbours_for_size", 1.5),
-    Signal("avoided", 0.15, least=0.15),
+    Signal("avoided", 0.05, least=0.05),
 )
 
 # What a meal is worth. The signals say where someone would go; this says whether to send them.
 LOVED_STARS = 4.25
-SHORTFALL_WEIGHT = 10.0
+SHORTFALL_WEIGHT = 12.0
 """Per star by which a prediction falls short of LOVED_STARS."""
 EXCESS_WEIGHT = 1.5
 """Per star above it."""

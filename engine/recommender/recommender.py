@@ -148,9 +148,6 @@ class Recommender:
         history = History(profile.history.places[known], profile.history.stars[known])
         return similar_reviewers(history, row, self.catalogue, raters, theirs)
 
-    def tip(self, row: int) -> str | None:
-        return self.reader.tip(row) if row < len(self.catalogue) else None
-
     def has_crowd(self, view: View, row: int) -> bool:
         """Whether anyone's opinion stands behind a prediction for this place."""
         return not self.trained.is_guess(row) or bool(view.crowd.raters([row]))

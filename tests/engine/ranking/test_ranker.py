@@ -114,13 +114,6 @@ def test_a_disliked_place_never_pulls_its_neighbours_up(ranker, row):
     assert ranks(lover)[neighbours].mean() < ranks(stranger)[neighbours].mean()
 
 
-def test_the_reason_for_a_place_is_the_liked_one_that_shares_its_visitors():
-    places = dict.fromkeys(["a", "a2", "b", "b2", "c", "c2", "alone"], ())
-    visits = {f"{key}{n}": [(key, 4), (f"{key}2", 4)] for key in "abc" for n in range(20)}
-    scorer = Scorer(fit(written(places, visits)), rated({0: 5, 2: 4, 4: 1}))
-    assert scorer.liked_neighbors(np.array([3, 1, 5, 6])).tolist() == [2, 0, -1, -1]
-
-
 def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
     similar = ranker.similar(0)
     assert 0 not in similar
@@ -211,6 +204,7 @@ def test_of_similar_places_those_at_the_same_price_come_first():
         Dataset(Catalogue([Place("a", "A", latitude=1.0), Place("b", "B")]), ["ann"], ratings()),
         written(dict.fromkeys("abcde", ()), {n: [(key, 5) for key in "abcde"] for n in "xyz"}),
         written(dict.fromkeys("abcde", ()), {n: [(key, 1) for key in "abcde"] for n in "xyz"}),
+        changed(TOWN, lambda row: {"categories": ()}),
         changed(unrated(TOWN), lambda row: {"latitude": 3.0, "longitude": 3.0}),
         changed(TOWN, lambda row: {"latitude": None, "longitude": None} if row % 3 else {}),
     ],
@@ -223,7 +217,6 @@ def test_a_catalogue_with_next_to_nothing_still_answers(data):
         scorer = Scorer(ranker, history)
         assert np.isfinite(scorer.rank_score(rows)).all()
         assert scorer.chances(rows).sum(axis=1) == pytest.approx(1)
-        assert len(scorer.liked_neighbors(rows)) == len(rows)
         assert set(scorer.questions(rows, NOTHING, 4)) <= set(rows) - set(history.places)
     assert 0 not in ranker.similar(0, added)
     assert 0 not in ranker.similar(0)

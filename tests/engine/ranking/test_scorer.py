@@ -104,6 +104,5 @@ def test_the_ways_for_few_and_for_many_ratings_agree(ranker, monkeypatch):
     for limit in 0, 10**9:
         monkeypatch.setattr(matrices, "FEW_ENTRIES", limit)
         scorer = Scorer(ranker, history)
-        answers.append([*scorer.rank_score(few), *scorer.liked_neighbors(few)])
+        answers.append(scorer.rank_score(few))
     assert answers[0] == pytest.approx(answers[1], abs=1e-4)
-    assert max(answers[0][40:]) >= 0
