@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.moods import HALVES, ndcg
+from benchmarks.moods import DEPTH, HALVES, ndcg
 from engine.reviews import fit
 from engine.store import generations
 from engine.store.catalogue import CatalogueReader, read_catalogue
@@ -44,7 +44,7 @@ def main() -> None:
                     start = time.process_time()
                     found = scorer.fit(question)
                     seconds.append(time.process_time() - start)
-                    rows = np.argsort(-found.scores) if found else []
+                    rows = np.argsort(-found.scores)[:DEPTH] if found else []
                     gains.append(ndcg([ids[row] for row in rows], set(fitting)))
             halves = "".join(f"{np.mean(gains[first::2]):>8.3f}" for first in HALVES.values())
             print(f"{label:<18}{halves}{1000 * np.median(seconds):>8.1f}")
