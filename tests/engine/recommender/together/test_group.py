@@ -6,7 +6,8 @@ import pytest
 
 from engine.core.geo import Area
 from engine.core.members import Holdings, Preferences, Snapshot, Want
-from engine.recommender import Recommender, group
+from engine.recommender import Recommender
+from engine.recommender.together import group
 from engine.recommender.together.group import Diner, joint_asker, shortlist
 from engine.search.results import Asker, Found, Standing
 from engine.store import generations
