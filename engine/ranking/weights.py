@@ -32,7 +32,7 @@ SIGNALS = (
     Signal("region", 2.0, least=2.0),
     Signal("zone", 1.0),
     Signal("cuisine", 0.8, least=0.3, extra=-0.25),  # People are harder on the food they know.
-    Signal("stated", 1.2, least=1.2),
+    Signal("stated", 3.0, least=3.0),
     Signal("chain", 0.7),
     Signal("neighbours", 0.2, extra=0.6),  # The EASE score.
     Signal("neighbours_for_size", 1.5),
@@ -56,7 +56,7 @@ GUESS_SHARE = 0.02
 NEARNESS_WEIGHT = 1.2
 """Per doubling of distance."""
 UNKNOWN_DISTANCE_KM = 5.0
-THRIFT_PER_PRICE_STEP = 1.0
+THRIFT_PER_PRICE_STEP = 1.5
 """What one more $ costs a place in the order, for each level of thrift."""
 USUAL_PRICE = 2
 REVIEW_COUNT_WEIGHT = 1e-4

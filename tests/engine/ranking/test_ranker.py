@@ -88,8 +88,8 @@ def test_so_it_does_on_real_data(real_data, name):
 
 def test_stated_likes_and_dislikes_move_the_order(ranker):
     place = ranks(Scorer(ranker, History(liked=("Thai",), disliked=("Sushi",))))
-    assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 35
-    assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 85
+    assert np.median(place[serving(TOWN.catalogue, "Thai")]) < 30
+    assert np.median(place[serving(TOWN.catalogue, "Sushi")]) > 90
 
 
 @pytest.mark.parametrize("data", [TOWN, unrated(TOWN)])
