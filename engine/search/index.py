@@ -1,7 +1,7 @@
 """The index of a catalogue, and the scope that joins it to the index of added places."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, Protocol, TypeVar
 
@@ -145,6 +145,7 @@ class Scope:
     """Whether a wish that cannot be met may be set aside."""
     edited: Index | None = None
     """The index of `asker.view.edited`."""
+    _mentions: dict[str, tuple[Ints, Ints]] = field(default_factory=dict)
 
     @property
     def main(self) -> Index:
@@ -179,7 +180,9 @@ class Scope:
         """The rows that mention a phrase, and how often. Filler like "of the" is not counted."""
         if EMPTY_WORDS.issuperset(phrase.split()):
             return np.empty(0, dtype=np.int32), np.empty(0, dtype=np.int32)
-        return self.text.mentions(phrase)
+        if phrase not in self._mentions:
+            self._mentions[phrase] = self.text.mentions(phrase)
+        return self._mentions[phrase]
 
     def in_categories(self, names: tuple[str, ...]) -> Bools:
         return self.details(lambda part: part.in_categories(names))

@@ -13,7 +13,11 @@ def split_list(entries: str) -> list[str]:
     return [entry.strip() for entry in entries.split(",") if entry.strip()]
 
 
-_TABLES = read_tables("lexicon") | read_tables("refusals") | read_tables("landmarks")
+_TABLES = {
+    name: entries
+    for file in ("lexicon", "refusals", "idioms", "landmarks")
+    for name, entries in read_tables(file).items()
+}
 
 
 def table(name: str) -> dict[str, list[str]]:

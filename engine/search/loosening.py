@@ -128,6 +128,9 @@ def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
             label = condition_of(scope, meaning).label
             yield _Step(label, group, q.Price(max(1, lowest - 1), min(4, highest + 1)))
             yield _Step(label, group, q.Sort("price") if lowest == 1 else None)
+        case When():
+            yield _Step(meaning.label, group, q.NotShut(meaning))
+            yield _Step(meaning.label, group)
         case _:
             yield _Step(condition_of(scope, meaning).label, group)
 

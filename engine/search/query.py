@@ -88,6 +88,13 @@ class AlwaysOpen:
 
 
 @dataclass(frozen=True, slots=True)
+class NotShut:
+    """Open at this time, or with hours that are not known."""
+
+    when: When
+
+
+@dataclass(frozen=True, slots=True)
 class Inside:
     regions: tuple[Region, ...]
     """One for each metro area that has a region of this name."""
@@ -180,7 +187,7 @@ class Unreadable:
 
 
 Location: TypeAlias = Inside | Downtown | Near | NearMe | Elsewhere | Within
-Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When
+Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When | NotShut
 Wish: TypeAlias = Food | Mood | Like | Word
 Meaning: TypeAlias = (
     Wish | Ingredient | Filter | Location | Sort | Waiver | Filler | Negation | Unreadable

@@ -15,7 +15,7 @@ from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.subject import OUT, Evidence, first_of, tiers
 
-_KINDS = (q.Price, q.Feature, When, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated)
+_KINDS = (q.Price, q.Feature, When, q.NotShut, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +112,9 @@ def condition_of(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Con
             return Condition(f"{'not ' * negated}{name}", passes ^ negated, lacking=lacking)
         case When() | q.AlwaysOpen():
             return _hours(scope, meaning, negated)
+        case q.NotShut(when):
+            unknown = ~scope.column(lambda part: part.timetable.known)
+            return Condition("hours not known", unknown | _hours(scope, when, False).passes)
         case q.MinAverage(stars):
             average = scope.column(lambda part: part.catalogue.average)
             passes = average < stars if negated else average >= stars

@@ -9,9 +9,10 @@ from engine.core.text import fold
 from engine.search import query as q
 from engine.search.english import is_chat
 from engine.search.filters.conditions import Condition
+from engine.search.filters.diets import catering
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
-from engine.search.subject import count_mentions
+from engine.search.subject import OUT, count_mentions
 from engine.search.wishes.foods import having
 
 _KINDS_NAMED = 4
@@ -64,6 +65,11 @@ def _without_ingredient(
 ) -> Condition:
     """Leave out the kinds of place built on an ingredient, apart from a kind that is asked for."""
     label = ingredient.label
+    diet = catering(scope, ingredient.diet) if ingredient.diet else None
+    if diet and clause.allergy and (diet.grade < OUT).any():
+        return Condition(
+            f"no {label}", diet.grade < OUT, [clause], grade=diet.grade, evidence=diet.evidence
+        )
     asked = _asked_categories(wanted, label)
     suitable = scope.with_feature(ingredient.diet)
     risky = scope.column(lambda part: part.called(ingredient.words)).copy()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.core.places import DIETS
 from engine.core.text import fold
 from engine.search import query as q
-from engine.search.english import is_chat, is_everyday
+from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.index import Scope
 from engine.search.lexicon import EMPTY_WORDS, GENERIC_WORDS
 from engine.search.names.branches import branches
@@ -22,6 +22,7 @@ _MOST_NAMED = 8
 """Words that fit more names than this are a theme, like "garden", and ask for no one place."""
 _LONG_NAME = 3
 """A name of this many ordinary words is still one with a generic word after it."""
+_LONGEST_SLIPPED = 5
 _REACH = 8
 """How many understood clauses on each side of the unknown words a name may take in."""
 
@@ -101,6 +102,8 @@ def _best_span(scope: Scope, query: Query, needed: Sequence[Clause]) -> NameSpan
     # Slips are dear to look for, so only in the widest run, the narrowest, and one between.
     between = min(runs, key=lambda run: _leftover(query, run) + len(run))
     with_slips = dict.fromkeys([widest, between, clauses[first:last]])
+    if len(clauses) > _LONGEST_SLIPPED and all(is_english(clause.text) for clause in needed):
+        with_slips = {}  # A long line of real words is a sentence.
     tries = [(run, False) for run in runs] + [(run, True) for run in with_slips]
     best = None
     for run, fuzzy in tries:

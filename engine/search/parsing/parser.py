@@ -9,6 +9,7 @@ from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.parsing.comparisons import read_likeness
 from engine.search.parsing.cues import CONVERSATION
+from engine.search.parsing.idioms import mark_idioms
 from engine.search.parsing.phrases import OR, Phrases, is_unknown, regions_of
 from engine.search.parsing.polarity import widen_negations
 from engine.search.parsing.prepositions import read_location
@@ -43,6 +44,7 @@ def parse(line: str, scope: Scope) -> Query:
             excluding |= negated
     _read_people(clauses)
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
+    mark_idioms(phrases, clauses)
     _read_moods(clauses)
     _join_alternatives(clauses)
     _join_foods(clauses)

@@ -42,7 +42,7 @@ def _negated_from(phrases: Phrases, clauses: Sequence[Clause], food: int) -> int
             return None
         if _is_negative(clause, words):
             # In "not crowded sushi", the word before the food is what is refused.
-            adjective = gap and isinstance(gap[-1].meaning, q.Word) and words[-1] != "another"
+            adjective = gap and isinstance(gap[-1].meaning, q.Word)
             wished = not CONVERSATION["wishing"].isdisjoint(words[1:]) and "dare" not in words
             blocked = not CONVERSATION["other_objects"].isdisjoint(
                 [*words, *map(" ".join, pairwise(words))]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.search import query as q
+from engine.search.english import is_english
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import OR, Phrases
 from engine.search.parsing.small_talk import ignore_small_talk
@@ -61,6 +62,7 @@ def _items(phrases: Phrases, clauses: list[Clause]) -> Iterator[Clause]:
         words = ["gluten"] if clause.text in _COELIAC else phrases.words[clause.start :]
         length, term = ingredients().longest(words) or (1, None)
         unknown = clause.guessed or clause.meaning == q.Word()
+        unknown = unknown and not is_english(words[0])
         if not term and unknown and not phrases.scope.main.names.spelt(words[:1]):
             _, term = ingredients().misspelt(words[:1]) or ("", None)
         if term and (end := clause.start + length) in ends:

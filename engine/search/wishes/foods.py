@@ -14,6 +14,8 @@ from engine.search.subject import OUT, Subject, count_mentions, often, tiers
 
 _STAPLES = frozenset(WORDS["staples"])
 _MOST_SPELLINGS = 3
+_COMPOUND_FROM = 7
+"""A dish with this many letters counts at the start of a longer word: Schnitzelhaus."""
 
 
 def by_food(scope: Scope, query: Query) -> tuple[Subject, list[str]]:
@@ -50,10 +52,12 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     if not food.is_dish and listed.any():
         # A name counts only where the source gives no cuisine: not for "Wine Depot", a shop.
         return tiers(listed | called & scope.details(lambda part: part.unlabelled))
+    if len(food.words[0]) >= _COMPOUND_FROM and food.words[0].isalpha():
+        called = called | scope.mask(scope.main.names.completing(food.words[:1])[0])
     spellings = food.words[:_MOST_SPELLINGS]
     mentions = count_mentions(scope, spellings)
     mentioned, known_for = mentions > 0, often(mentions)
-    own = tuple(name for name in food.categories if fold(name) in food.words)
+    own = (food.label, *(name for name in food.categories if fold(name) in food.words))
     best = scope.in_categories(own) | listed & (called | known_for)
     if mentioned.any():
         dishes.append(max(spellings, key=lambda words: len(scope.mentions(words)[0])))

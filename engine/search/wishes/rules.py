@@ -20,64 +20,64 @@ _LUCK = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class Shortlist:
     passes: Bools
     stars: Floats | None = None
     evidence: Evidence | None = None
     note: str = ""
 
 
-def _independent(scope: Scope) -> Choice:
-    return Choice(scope.column(lambda part: part.catalogue.chain < 0))
+def _independent(scope: Scope) -> Shortlist:
+    return Shortlist(scope.column(lambda part: part.catalogue.chain < 0))
 
 
-def _small(scope: Scope) -> Choice:
+def _small(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
     cheap = scope.details(lambda part: part.catalogue.price) <= 1
     passes = _independent(scope).passes & cheap & (reviews <= _review_count(scope, 85))
-    return Choice(passes, evidence=lambda _: "Independent, and not widely known")
+    return Shortlist(passes, evidence=lambda _: "Independent, and not widely known")
 
 
-def _gem(scope: Scope) -> Choice:
+def _gem(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
     average = scope.column(lambda part: part.catalogue.average)
     few = (reviews >= _FEWEST_REVIEWS) & (reviews <= _review_count(scope, 70))
-    return Choice(
+    return Shortlist(
         _independent(scope).passes & few & (average >= _WELL_RATED),
         evidence=lambda row: f"Averages {average[row]:.1f} from only {reviews[row]:,} reviews",
     )
 
 
-def _famous(scope: Scope) -> Choice:
+def _famous(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
-    return Choice(
+    return Shortlist(
         reviews >= _review_count(scope, 70),
         _STARS_A_DOUBLING * np.log2(1 + np.maximum(reviews, 0), dtype=np.float32),
         lambda row: f"Reviewed {reviews[row]:,} times",
     )
 
 
-def _random(scope: Scope) -> Choice:
+def _random(scope: Scope) -> Shortlist:
     poor = scope.column(lambda part: part.catalogue.average) < _WELL_RATED
     # The same draw for a minute, so that turning the page does not deal again.
     dice = np.random.default_rng(int(scope.asker.now.timestamp()) // 60)
-    return Choice(
+    return Shortlist(
         ~poor & _independent(scope).passes & ~scope.mask(scope.asker.rated),
         _LUCK * dice.random(len(poor), dtype=np.float32),
         note="Drawn at random from the well-rated places that you have not rated.",
     )
 
 
-def _different(scope: Scope) -> Choice:
+def _different(scope: Scope) -> Shortlist:
     view, rated = scope.asker.view, scope.asker.rated
     tried = {name for row in rated.tolist() for name in view.place(row).cuisines}
     note = "Less common cuisines, apart from any that you have rated."
-    return Choice(~scope.in_categories(tuple(sorted(tried))) & ~scope.mask(rated), note=note)
+    return Shortlist(~scope.in_categories(tuple(sorted(tried))) & ~scope.mask(rated), note=note)
 
 
-def _recent(scope: Scope) -> Choice:
+def _recent(scope: Scope) -> Shortlist:
     note = "This data does not say when places opened. These are places that you have not rated."
-    return Choice(~scope.mask(scope.asker.rated), note=note)
+    return Shortlist(~scope.mask(scope.asker.rated), note=note)
 
 
 def _review_count(scope: Scope, percentile: int) -> float:
@@ -87,7 +87,7 @@ def _review_count(scope: Scope, percentile: int) -> float:
     return max(_FEW_REVIEWS, int(sample[len(sample) * percentile // 100]) if len(sample) else 0)
 
 
-RULES: dict[str, Callable[[Scope], Choice]] = {
+RULES: dict[str, Callable[[Scope], Shortlist]] = {
     "independent": _independent,
     "small": _small,
     "gem": _gem,

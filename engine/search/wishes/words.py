@@ -20,6 +20,8 @@ _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains)
 _FAINT = frozenset(WORDS["faint"])
+_LEADING = frozenset(WORDS["leading"])
+_LEAD = 3
 _REPEATED = 2
 """An English word is a wish only if some place has it in this many reviews."""
 
@@ -38,8 +40,23 @@ def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
     """The runs of unknown words that are asked for, apart from those that are only chat."""
     if not query.wishes and scope.text.has_text:
         return [clause.text for clause in query.clauses if clause.text in _FAINT]
-    runs = (query.words[run[0].start : run[-1].end] for run in query.runs_of_words(negated=False))
-    return [" ".join(run) for run in runs if not all(map(is_chat, run)) or _is_a_mood(run)]
+    foods = [clause for clause in query.wishes if isinstance(clause.meaning, q.Food)]
+    runs = []
+    for run in query.runs_of_words(negated=False):
+        words = query.words[run[0].start : run[-1].end]
+        chat = all(map(is_chat, words)) and not _is_a_mood(words)
+        if not chat and not (foods and query.is_sentence and _is_an_aside(query, run, foods)):
+            runs.append(" ".join(words))
+    return runs
+
+
+def _is_an_aside(query: Query, run: Sequence[Clause], foods: Sequence[Clause]) -> bool:
+    """Whether everyday words say nothing of the food, as in "I'm a student and want Thai"."""
+    start, end = run[0].start, run[-1].end
+    if any(kinds_of(c.text) & FOOD or not is_english(c.text) or c.meaning != q.Word() for c in run):
+        return False
+    describes = any(food.start == end or (food.end == start and len(run) == 1) for food in foods)
+    return not describes and _LEADING.isdisjoint(query.words[max(0, start - _LEAD) : start])
 
 
 def named_after(scope: Scope, phrase: str) -> Bools:
@@ -54,7 +71,7 @@ def read_reviews(
     scope: Scope, query: Query, runs: Sequence[str], phrases: Sequence[str]
 ) -> Reviewed | None:
     """How well each place's reviews fit runs of the query's words, and other phrases."""
-    typed = [clause.text if _may_describe(clause) else "," for clause in query.clauses if runs]
+    typed = [c.text if _may_describe(scope, c) else "," for c in query.clauses if runs]
     wish = ", ".join([" ".join(typed), *phrases])
     if not (runs or phrases) or (fit := scope.text.fit(wish)) is None:
         return None
@@ -105,7 +122,11 @@ def _is_a_wish(scope: Scope, word: str, uneven: bool) -> bool:
     return uneven and not is_chat(word) and scope.mentions(word)[1].max(initial=0) >= _REPEATED
 
 
-def _may_describe(clause: Clause) -> bool:
+def _may_describe(scope: Scope, clause: Clause) -> bool:
+    """Whether a clause's words are worth looking for. A cuisine that is a category is not."""
+    if isinstance(food := clause.meaning, q.Food) and not food.is_dish:
+        listed = any(name in scope.main.catalogue.category_of for name in food.categories)
+        return not (listed or clause.negated)
     return isinstance(clause.meaning, _DESCRIBING) and not clause.negated
 
 

@@ -37,6 +37,11 @@ def test_as_little_as_possible_is_set_aside_and_named(town, line, names, heading
     assert not town.strict.names(line)
 
 
+def test_with_nothing_known_to_be_open_those_with_unknown_hours_are_listed(town):
+    found = town.find("pizza open 9am")
+    assert (found.heading, town.called(found.rows)) == ("Pizza, hours not known", ["Pizza"])
+
+
 def test_with_nothing_cheap_the_cheapest_come_first(town):
     found = town.find("cheap seafood")
     assert (found.order, len(found.rows)) == ("price", 2)

@@ -1,8 +1,14 @@
+import re
+import tomllib
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.core.places import Place
+from engine.search.parsing.parser import parse
+from engine.search.query import Food
 
 SEAFOOD = {"Dara O'Shea's Oyster House", "Gull & Anchor"}
 THAI = {"Thai Sorrel", "Thai Gardens Cafe"}
@@ -120,20 +126,22 @@ def test_what_a_refusal_reaches(town, line, heading):
     assert (found.heading, len(found.rows) > 0) == (heading, True)
 
 
+KINDS = {
+    "Peanut Gallery": "Bars",
+    "Siam Corner": "Thai",
+    "Crab Hut": "Diners",
+    "Maki Maki": "Sushi Bars",
+    "Dairy Barn": "Diners",
+    "Two Scoops": "Gelato",
+    "Crust": "Pizza",
+    "Safe Slice": "Pizza, Gluten-Free",
+}
+
+
 @pytest.fixture(scope="module")
 def street(town):
-    kinds = {
-        "Peanut Gallery": "Bars",
-        "Siam Corner": "Thai",
-        "Crab Hut": "Diners",
-        "Maki Maki": "Sushi Bars",
-        "Dairy Barn": "Diners",
-        "Two Scoops": "Gelato",
-        "Crust": "Pizza",
-        "Safe Slice": "Pizza, Gluten-Free",
-    }
     return town.among(
-        *(Place(name, name, categories=tuple(kind.split(", "))) for name, kind in kinds.items())
+        *(Place(name, name, categories=tuple(kind.split(", "))) for name, kind in KINDS.items())
     )
 
 
@@ -143,7 +151,7 @@ def street(town):
         ("peanut allergy", {"Peanut Gallery", "Siam Corner", "Two Scoops"}),
         ("allergic to shellfish", {"Crab Hut", "Maki Maki"}),
         ("lactose intolerant", {"Dairy Barn", "Two Scoops", "Crust", "Safe Slice"}),
-        ("allergic to gluten", {"Crust"}),
+        ("allergic to gluten", {*KINDS} - {"Safe Slice"}),
         ("i have allergies", set()),
     ],
 )
@@ -152,12 +160,10 @@ def test_an_allergen_rules_out_the_places_built_on_it(street, line, left_out):
     assert ASK in street.find(line).notes[0]
 
 
-def test_a_cuisine_that_is_asked_for_stays_with_a_warning_and_the_suitable_first(street):
-    found = street.find("pizza, gluten allergy")
-    assert set(street.called(found.rows)) == {"Crust", "Safe Slice"}
-    assert street.first("pizza, gluten allergy") == {"Safe Slice"}
-    assert "known to be gluten free stay in" in street.find("celiac").notes[-1]
-    assert "You asked for Pizza," in found.notes[1]
+def test_a_cuisine_that_is_asked_for_stays_with_a_warning(street):
+    found = street.find("thai, peanut allergy")
+    assert street.called(found.rows) == ["Siam Corner"]
+    assert "You asked for Thai," in found.notes[1]
     assert (
         "You asked for Ice Cream & Frozen Yogurt," in street.find("dairy-free ice cream").notes[1]
     )
@@ -187,3 +193,20 @@ def test_an_allergy_in_the_diet_field_is_kept_too(town):
     found = town.find("$$$$", diet="shellfish allergy")
     assert len(found.rows)
     assert SEAFOOD.isdisjoint(town.called(found.rows))
+
+
+def test_a_coeliac_gets_only_places_with_a_sign_of_gluten_free_food(street):
+    assert street.evidence("pizza safe for a coeliac") == {"Safe Slice": "Listed as gluten free"}
+
+
+@pytest.mark.parametrize(("kind", "refused"), [("refusals", True), ("wishes", False)])
+def test_idioms(town, kind, refused):
+    examples = tomllib.loads(Path(__file__).with_name("attitudes.toml").read_text("utf-8"))
+    lines = [line.strip() for line in re.split(r"[|\n]", examples["examples"][kind].strip())]
+    scope = town.finder.scope(town.asker)
+
+    def is_refused(line):
+        foods = parse(line.replace("X", "thai"), scope).each(Food)
+        return any(clause.negated for clause, food in foods if food.label == "Thai")
+
+    assert [line for line in lines if is_refused(line) != refused] == []

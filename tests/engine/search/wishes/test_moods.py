@@ -64,6 +64,11 @@ def test_an_everyday_word_in_a_sentence_is_no_name(town, line):
     assert not len(town.find(line).named)
 
 
+def test_everyday_words_apart_from_the_food_are_an_aside(town):
+    assert town.find("im by the window and want coffee").heading == "Coffee & Tea"
+    assert town.find("i want coffee with armchairs").heading == "Coffee & Tea, “armchairs”"
+
+
 def test_a_hidden_gem_is_well_rated_little_reviewed_and_no_chain(town):
     figures = {"Gem": (4.5, 20), "Fluke": (5, 3), "Dull": (3, 20), "Famous": (4.5, 900)}
     street = town.among(

@@ -1,0 +1,79 @@
+"""Reads the idioms that refuse a food, or that only seem to: "give Thai a miss", "I miss Thai"."""
+
+import re
+from collections.abc import Sequence
+
+from engine.search import query as q
+from engine.search.hours import When
+from engine.search.lexicon import table
+from engine.search.parsing.cues import CONVERSATION
+from engine.search.parsing.phrases import OR, Phrases
+from engine.search.query import Clause
+
+_IDIOMS = table("idioms")
+_TALK = (q.Filler, q.Word, q.Negation, q.Mood, q.Elsewhere)
+_FOODS = re.compile(r"X(?: (?:or |and |/ )?X)*(?: (?:food|places?|restaurants?|spots?|joints?)\b)?")
+
+
+def _any_of(*lists: str) -> re.Pattern[str]:
+    entries = "|".join(entry for name in lists for entry in _IDIOMS[name])
+    return re.compile(rf"(?<![^ ])(?:{entries})(?![^ ])")
+
+
+_AGAINST = _any_of("disgust", "dislike", "surfeit", "rejection")
+_APPROVAL, _LONGING, _WISH = map(_any_of, ("approval", "longing", "wishes"))
+
+
+def mark_idioms(phrases: Phrases, clauses: Sequence[Clause]) -> None:
+    """Mark the foods that an idiom refuses, and turn the idiom's own words into filler."""
+    for part in _parts(phrases, clauses):
+        foods = [clause for clause in part if isinstance(clause.meaning, q.Food)]
+        talk = [clause for clause in part if _is_talk(clause)]
+        if not (foods and talk) or any(clause.allergy for clause in part):
+            continue
+        words = " ".join("X" if clause in foods else clause.text for clause in part)
+        if (sentence := _FOODS.sub("X", words)).count("X") > 1:
+            continue
+        refused = any(food.negated for food in foods)
+        if refused and _LONGING.search(sentence):
+            _settle(foods, talk, refused=False)
+        elif not refused and _refuses(sentence) and not _is_a_name(phrases, part):
+            _settle(foods, talk, refused=True)
+
+
+def _settle(foods: Sequence[Clause], talk: Sequence[Clause], refused: bool) -> None:
+    for clause in talk:
+        clause.meaning, clause.negated = q.Filler(), False
+    if refused:
+        talk[0].meaning = q.Negation(spoken=True)
+    for food in foods:
+        food.negated = refused
+
+
+def _is_talk(clause: Clause) -> bool:
+    """Whether a clause may be part of an idiom, as the day is in "we had Thai on Monday"."""
+    if isinstance(clause.meaning, When):
+        return clause.implied and clause.text not in ("tonight", "now", "right now")
+    return isinstance(clause.meaning, _TALK) and clause.text not in (*OR, "and")
+
+
+def _refuses(sentence: str) -> bool:
+    negative = not CONVERSATION["negative_words"].isdisjoint(sentence.split())
+    against = _AGAINST.search(sentence) or (negative and _APPROVAL.search(sentence))
+    return bool(against) and not (_WISH.search(sentence) or _LONGING.search(sentence))
+
+
+def _parts(phrases: Phrases, clauses: Sequence[Clause]) -> Sequence[Sequence[Clause]]:
+    """The whole line, or its sentences if more than one of them has a food."""
+    parts: list[list[Clause]] = [[]]
+    for clause in clauses:
+        if clause.start in phrases.pauses or clause.text in ("but", "so"):
+            parts.append([])
+        parts[-1].append(clause)
+    with_food = sum(any(isinstance(c.meaning, q.Food) for c in part) for part in parts)
+    return parts if with_food > 1 else [clauses]
+
+
+def _is_a_name(phrases: Phrases, part: Sequence[Clause]) -> bool:
+    words = phrases.words[part[0].start : part[-1].end]
+    return any(not match.fit.added for match in phrases.scope.matches(words, fuzzy=False))
