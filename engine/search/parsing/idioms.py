@@ -37,7 +37,7 @@ def mark_idioms(phrases: Phrases, clauses: Sequence[Clause]) -> None:
         refused = any(food.negated for food in foods)
         if refused and _LONGING.search(sentence):
             _settle(foods, talk, refused=False)
-        elif not refused and _refuses(sentence) and not _is_a_name(phrases, part):
+        elif not _has_an_object(part) and _refuses(sentence) and not _is_a_name(phrases, part):
             _settle(foods, talk, refused=True)
 
 
@@ -57,6 +57,12 @@ def _is_talk(clause: Clause) -> bool:
     return isinstance(clause.meaning, _TALK) and clause.text not in (*OR, "and")
 
 
+def _has_an_object(part: Sequence[Clause]) -> bool:
+    """Whether something is refused already, as in "Thai, I hate crowds"."""
+    spoken = any(isinstance(c.meaning, q.Negation) and c.meaning.spoken for c in part)
+    return any(c.negated and (spoken or not isinstance(c.meaning, _TALK)) for c in part)
+
+
 def _refuses(sentence: str) -> bool:
     negative = not CONVERSATION["negative_words"].isdisjoint(sentence.split())
     against = _AGAINST.search(sentence) or (negative and _APPROVAL.search(sentence))
@@ -64,14 +70,16 @@ def _refuses(sentence: str) -> bool:
 
 
 def _parts(phrases: Phrases, clauses: Sequence[Clause]) -> Sequence[Sequence[Clause]]:
-    """The whole line, or its sentences if more than one of them has a food."""
+    """The sentences that have a food. The only one takes in the rest: "Thai? Ugh"."""
     parts: list[list[Clause]] = [[]]
     for clause in clauses:
-        if clause.start in phrases.pauses or clause.text in ("but", "so"):
+        if clause.start in phrases.pauses or (clause.text == "so" and len(parts[-1]) > 1):
             parts.append([])
         parts[-1].append(clause)
-    with_food = sum(any(isinstance(c.meaning, q.Food) for c in part) for part in parts)
-    return parts if with_food > 1 else [clauses]
+    with_food = [part for part in parts if any(isinstance(c.meaning, q.Food) for c in part)]
+    if len(with_food) != 1:
+        return with_food
+    return [[clause for part in parts[parts.index(with_food[0]) :] for clause in part]]
 
 
 def _is_a_name(phrases: Phrases, part: Sequence[Clause]) -> bool:

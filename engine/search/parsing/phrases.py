@@ -36,6 +36,11 @@ class Phrases:
         words, self.pauses = split_line(line)
         self.scope = scope
         self.words = [self._mend_keyword(word) for word in words]
+        for at, word in enumerate(words[:-1]):
+            if words[at + 1] == "out" and word.endswith("d") and not is_english(word):
+                stems = (word[:-1], word[:-2])  # "I'm pizza'd out"
+                known = (stem for stem in stems if stem and scope.main.vocabulary.longest([stem]))
+                self.words[at] = next(known, word)
         self._known: dict[int, Clause | None] = {}
 
     def known(self, at: int) -> Clause | None:

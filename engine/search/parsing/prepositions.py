@@ -19,7 +19,7 @@ from engine.search.query import Clause
 _NEAR = frozenset({"near", "around", "nearby", "close to", "next to", "near to", "closest to"})
 _SURE = _NEAR | {"in"}
 """Prepositions that are always followed by a location, even one that the catalogue lacks."""
-_PREPOSITIONS = _SURE | {"on", "at", "by", "from", "of", "to"}
+_PREPOSITIONS = _SURE | {"on", "at", "round", "by", "from", "of", "to"}
 _DISTANCE = re.compile(
     r"[\d.]*(?:miles?|mi|km|k|m|met(?:re|er)s)?|blocks?|min(?:ute)?s?|walk|drive|distance|far|away"
     r"|across|street|road|corner|north|south|east|west"
@@ -126,6 +126,8 @@ def _unknown_street(phrases: Phrases, start: int) -> Clause | None:
 
 def _region(phrases: Phrases, start: int) -> Clause | None:
     region, following = phrases.region(start, Gazetteer.loosely), phrases.known(start)
+    if region and following and following.end > region.end and _is_a_mood(following):
+        return None  # "go on surprise me"
     if region and following and following.end >= region.end and not _may_be(following, q.Inside):
         return None  # "in the morning", though there is a street of that name.
     if following and regions_of(following) and not (region and region.end > following.end):

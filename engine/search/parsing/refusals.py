@@ -62,9 +62,10 @@ def _items(phrases: Phrases, clauses: list[Clause]) -> Iterator[Clause]:
         words = ["gluten"] if clause.text in _COELIAC else phrases.words[clause.start :]
         length, term = ingredients().longest(words) or (1, None)
         unknown = clause.guessed or clause.meaning == q.Word()
-        unknown = unknown and not is_english(words[0])
         if not term and unknown and not phrases.scope.main.names.spelt(words[:1]):
-            _, term = ingredients().misspelt(words[:1]) or ("", None)
+            spelling, term = ingredients().misspelt(words[:1]) or ("", None)
+            if is_english(words[0]) and sorted(spelling) != sorted(words[0]):
+                term = None  # "Diary" is dairy, but "better" is not butter.
         if term and (end := clause.start + length) in ends:
             text = " ".join(phrases.words[clause.start : end])
             clause = Clause(term.meaning, clause.start, end, text=text)

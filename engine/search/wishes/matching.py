@@ -1,6 +1,7 @@
 """Puts a search's foods, moods and other words together as one subject."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -62,6 +63,8 @@ def _suit_mood(
     scope: Scope, clause: Clause, mood: q.Mood, lacking: str, subject: Subject, labels: list[str]
 ) -> Bools | None:
     """The places that suit a mood, or None if it had to be set aside."""
+    if lacking and subject.label:
+        mood = replace(mood, kinds=())  # Among Chinese places, "Diners" does not mean cheap.
     signs = apply_mood(scope, mood, subject)
     reviewed = mentioning(scope, mood.words)
     if not subject.has_any((signs | reviewed) & ~scope.closed()):

@@ -116,6 +116,8 @@ class TestWaysToSayIt:
         ("i want thai for free", "Thai"),
         ("allergy friendly pizza", "Pizza"),
         ("gf is allergic to nuts", "Places, no nuts"),
+        ("worst day ever, pizza", "Pizza"),
+        ("thai, i hate crowds", "Thai"),
         ("gf pho", "Pho, gluten free"),
         ("pizza places that arent too expensive", "Pizza, $$ or less"),
         ("i dont want to drive for pizza", "Pizza"),
