@@ -1,6 +1,6 @@
 import os
-import socket
 import shutil
+import socket
 from pathlib import Path
 
 import pytest

@@ -47,7 +47,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
     query = with_fields(reading)
     filters = query.without(subject.answered) if subject.answered else query
     where = SearchArea(scope, filters)
-    asked = [*conditions(scope, filters), *exclusions(scope, query), *where.conditions]
+    asked = [*conditions(scope, filters), *exclusions(scope, filters), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
     listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
     matching = (subject.tier < OUT) & listable

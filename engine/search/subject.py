@@ -16,6 +16,8 @@ Evidence: TypeAlias = Callable[[int], str]
 
 OUT = 100
 """The tier of a place that does not match."""
+IN_THE_NAME = np.float32(0.3)
+"""The predicted stars that a word of the search is worth in a place's name."""
 OFTEN = 3
 _SHARE_OF_MOST = 0.05
 
@@ -34,7 +36,7 @@ class Subject:
     notes: list[str] = field(default_factory=list)
     set_aside: list[str] = field(default_factory=list)
     answered: list[Clause] = field(default_factory=list)
-    """Filters that the data lacks, which were searched for as moods."""
+    """Filters that the data lacks, and refused words, which were looked for in reviews."""
 
     def weigh(self, stars: Floats) -> None:
         self.relevance = stars if self.relevance is None else self.relevance + stars

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.reviews.word_kinds import DISH, INGREDIENT, kinds_of
 from engine.search import query as q
 from engine.search.english import is_chat
 from engine.search.index import Scope
@@ -46,6 +47,7 @@ def parse(line: str, scope: Scope) -> Query:
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     mark_idioms(phrases, clauses)
     _read_moods(clauses)
+    _read_dish_names(scope, clauses)
     _join_alternatives(clauses)
     _join_foods(clauses)
     _read_side_orders(clauses)
@@ -134,6 +136,17 @@ def _join_foods(clauses: Sequence[Clause]) -> None:
                 continue
             elif (foods[first].is_dish or ingredient) and not first.either:
                 first.meaning = q.Word(describes=True)
+
+
+def _read_dish_names(scope: Scope, clauses: Sequence[Clause]) -> None:
+    """A food before a dish that the lexicon lacks is part of its name: "bread pudding"."""
+    for first, second in pairwise(clauses):
+        if not (isinstance(first.meaning, q.Food) and second.meaning == q.Word()):
+            continue
+        plain = not (first.negated or second.negated) and kinds_of(first.text) & INGREDIENT
+        a_dish = plain and kinds_of(second.text) & DISH
+        if a_dish and len(scope.mentions(f"{first.text} {second.text}")[0]):
+            first.meaning = q.Word()
 
 
 def _read_side_orders(clauses: Sequence[Clause]) -> None:

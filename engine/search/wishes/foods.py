@@ -10,7 +10,7 @@ from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.lexicon import WORDS
 from engine.search.query import Query
-from engine.search.subject import OUT, Subject, count_mentions, often, tiers
+from engine.search.subject import IN_THE_NAME, OUT, Subject, count_mentions, often, tiers
 
 _STAPLES = frozenset(WORDS["staples"])
 _MOST_SPELLINGS = 3
@@ -64,6 +64,9 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     if food.words[0] in _STAPLES and listed.any():
         return tiers(best, listed & mentioned | called, listed, known_for)
     tier = tiers(best, called | known_for, listed & mentioned, mentioned)
+    if not listed.any() and mentioned.any():
+        tier = tiers(tier < OUT)  # Reviews are all there is, and they give a finer order.
+        subject.weigh(IN_THE_NAME * (best | called))
     if ((tier < OUT) & ~scope.closed()).any():
         if not food.is_dish:
             subject.notes.append(f"No place is listed as {food.label}; these go by names and tips.")

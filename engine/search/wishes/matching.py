@@ -6,21 +6,37 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Bools
+from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
-from engine.search.english import is_chat
+from engine.search.english import is_chat, is_english
 from engine.search.index import Scope
 from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
-from engine.search.subject import OUT, Subject, count_mentions, mentioning, often, tiers
+from engine.search.subject import (
+    IN_THE_NAME,
+    OUT,
+    Subject,
+    count_mentions,
+    mentioning,
+    often,
+    tiers,
+)
 from engine.search.wishes.foods import by_food, unmentioned
 from engine.search.wishes.likeness import apply_likeness
 from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
-from engine.search.wishes.words import Reviewed, named_after, read_reviews, runs_of_wishes
+from engine.search.wishes.words import (
+    Reviewed,
+    is_a_mood,
+    is_a_question,
+    named_after,
+    read_dishes,
+    read_reviews,
+    refused_runs,
+    runs_of_wishes,
+)
 
 _UNSUITED = 4
 """The tiers that ramen drops when nobody called it spicy."""
-_IN_THE_NAME = np.float32(0.6)
-"""The predicted stars that a word of the search is worth in a place's name."""
 
 
 def by_wish(scope: Scope, query: Query) -> Subject:
@@ -32,8 +48,8 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]
     moods += stand_ins(scope, query) if scope.loosen else ()
     runs = runs_of_wishes(scope, query)
-    phrases = [*dishes, *(words for _, mood, _ in moods for words in mood.words)]
-    reviewed = read_reviews(scope, query, runs, phrases) if runs or phrases else None
+    refused = refused_runs(scope, query)
+    reviewed = _read(scope, query, runs, dishes, moods, bool(refused))
     if reviewed:
         subject.weigh(reviewed.stars)
         subject.evidence.append(reviewed.evidence)
@@ -42,11 +58,15 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     suited = [_suit_mood(scope, *mood, subject, labels) for mood in moods]
     suited += _suit_words(scope, query, runs, reviewed, subject, labels)
     if signs := [places for places in suited if places is not None]:
+        signs += [reviewed.close] if reviewed and reviewed.close is not None else []
         otherwise = _UNSUITED if has_food and scope.loosen else OUT
         unsuited = ~np.logical_or.reduce(signs)
         subject.tier = np.minimum(subject.tier, OUT - otherwise * unsuited.view(np.int8))
         subject.tier += otherwise * unsuited.view(np.int8)
         _lift_whole_dish(scope, query, subject, labels)
+    for run in refused if reviewed else ():
+        subject.answered += run
+        labels.append(f"not “{' '.join(clause.text for clause in run)}”")
     _leave_out_services(scope, subject)
     for clause, mood in query.each(q.Mood):
         if clause.negated:
@@ -57,6 +77,27 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     label = ", ".join(dict.fromkeys(filter(None, [subject.label, *labels])))
     subject.label = label[:1].upper() + label[1:]
     return subject
+
+
+def _read(
+    scope: Scope,
+    query: Query,
+    runs: Sequence[str],
+    dishes: Sequence[str],
+    moods: Sequence[tuple[Clause, q.Mood, str]],
+    refuses: bool,
+) -> Reviewed | None:
+    """What reviews say of everything that categories and filters do not answer."""
+    question = is_a_question(query)
+    phrases = list(dishes)
+    for clause, mood, _ in moods:
+        if not (question and is_a_mood(clause.text.split())):
+            phrases += mood.words[: 1 if runs or len(moods) > 1 else 2]
+    worded = any(mood.words for _, mood, _ in moods)
+    cuisines = any(not food.is_dish for _, food in query.each(q.Food))
+    if runs or worded or refuses or (dishes and cuisines and question):
+        return read_reviews(scope, query, runs, phrases) or read_dishes(scope, dishes)
+    return read_dishes(scope, dishes)
 
 
 def _suit_mood(
@@ -94,7 +135,7 @@ def _suit_words(
     for run in runs:
         having = named_after(scope, run)
         if subject.has_any(having):
-            subject.weigh(_IN_THE_NAME * having)
+            subject.weigh(IN_THE_NAME * having)
         if reviewed and run in reviewed.having:
             having = having | reviewed.having[run]
         if subject.has_any(having & ~scope.closed()):
@@ -104,6 +145,8 @@ def _suit_words(
             missing.append(run)
     if not missing:
         return suited
+    if labels and query.is_sentence and all(map(is_english, " ".join(missing).split())):
+        return suited  # In a question that was understood, these are its wording.
     listed = ", ".join(missing)
     reason = unmentioned(scope, listed)
     if subject.label or mentioning(scope, missing).any():
@@ -131,7 +174,9 @@ def _lift_whole_dish(scope: Scope, query: Query, subject: Subject, labels: list[
             whole = " ".join(query.words[min(start, foods[0].start) : max(end, foods[0].end)])
             if (together := count_mentions(scope, [whole])).any():
                 later = np.minimum(subject.tier + 2, OUT)
-                subject.tier = np.minimum(tiers(often(together), together > 0), later)
+                lifted = tiers(often(together), together > 0)
+                if not is_a_question(query) or kinds_of(run[-1].text) & FOOD:
+                    subject.tier = np.minimum(lifted, later)
                 subject.label = whole
                 labels.remove(label)
             return

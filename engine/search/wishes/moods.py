@@ -81,7 +81,7 @@ def _stand_in(clause: Clause) -> q.Mood | None:
         case q.Feature(name) if name not in DIETS:
             mood = STAND_INS.get(name, q.Mood(name))
             return replace(mood, label=name, words=mood.words or (name, clause.text))
-        case q.Price(lowest, highest) if lowest > 2 or highest < 2:
+        case q.Price(lowest, highest) if lowest > 2 or (lowest, highest) in ((1, 1), (1, 2)):
             return STAND_INS["dear" if lowest > 2 else "cheap"]
         case When(start=int(start)) if start >= _LATE:
             return STAND_INS["late"]

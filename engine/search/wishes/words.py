@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,17 +12,21 @@ from engine.reviews.wishes import moods_of, wish_tokens
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.english import is_chat, is_english, is_everyday
-from engine.search.index import Scope
+from engine.search.index import Index, Scope
 from engine.search.lexicon import WORDS
 from engine.search.query import Clause, Query
 from engine.search.subject import Evidence, mentioning
 
 _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
-_DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains)
+_STARS_A_LIFT = 0.6
+_DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains, q.Unrated)
 _FAINT = frozenset(WORDS["faint"])
 _LEADING = frozenset(WORDS["leading"])
 _LEAD = 3
+_QUESTION_WORDS = 5
+_CLOSE_FIT = 1.5
+"""The deviations from which a place suits a question though no review has its words."""
 _REPEATED = 2
 """An English word is a wish only if some place has it in this many reviews."""
 
@@ -34,20 +39,42 @@ class Reviewed:
     evidence: Evidence
     having: dict[str, Bools]
     """For each run of words that reviews can answer, the places that they bear it out for."""
+    close: Bools | None = None
+    """For a question, the places whose reviews as a whole fit it well."""
 
 
 def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
     """The runs of unknown words that are asked for, apart from those that are only chat."""
-    if not query.wishes and scope.text.has_text:
-        return [clause.text for clause in query.clauses if clause.text in _FAINT]
     foods = [clause for clause in query.wishes if isinstance(clause.meaning, q.Food)]
     runs = []
     for run in query.runs_of_words(negated=False):
         words = query.words[run[0].start : run[-1].end]
-        chat = all(map(is_chat, words)) and not _is_a_mood(words)
+        chat = all(map(is_chat, words)) and not is_a_mood(words)
         if not chat and not (foods and query.is_sentence and _is_an_aside(query, run, foods)):
             runs.append(" ".join(words))
+    if runs or not scope.text.has_text or any(c.meaning != q.Word() for c in query.wishes):
+        return runs
+    return [clause.text for clause in query.clauses if clause.text in _FAINT]
+
+
+def refused_runs(scope: Scope, query: Query) -> list[Sequence[Clause]]:
+    """The refused words that no name has but reviews do, as in "not crowded"."""
+    runs: list[Sequence[Clause]] = []
+    for run in query.runs_of_words(negated=True):
+        words = " ".join(clause.text for clause in run)
+        named = scope.column(partial(_with_words, words.split())).any()
+        if not (run[0].allergy or named or is_chat(words)) and len(scope.mentions(words)[0]):
+            runs.append(run)
     return runs
+
+
+def _with_words(words: Sequence[str], part: Index) -> Bools:
+    return part.names.with_words(words)
+
+
+def is_a_question(query: Query) -> bool:
+    """Whether a line is long enough that all its words should count in reviews."""
+    return len(query.words) >= _QUESTION_WORDS and query.is_sentence
 
 
 def _is_an_aside(query: Query, run: Sequence[Clause], foods: Sequence[Clause]) -> bool:
@@ -64,32 +91,36 @@ def named_after(scope: Scope, phrase: str) -> Bools:
     words = phrase.split()
     if len(words) == 1 and is_everyday(phrase):
         return scope.mask()
-    return scope.column(lambda part: part.names.with_words(words))
+    return scope.column(partial(_with_words, words))
 
 
 def read_reviews(
     scope: Scope, query: Query, runs: Sequence[str], phrases: Sequence[str]
 ) -> Reviewed | None:
     """How well each place's reviews fit runs of the query's words, and other phrases."""
-    typed = [c.text if _may_describe(scope, c) else "," for c in query.clauses if runs]
-    wish = ", ".join([" ".join(typed), *phrases])
-    if not (runs or phrases) or (fit := scope.text.fit(wish)) is None:
+    question = is_a_question(query)
+    whole_line = runs or question or any(clause.negated for clause, _ in query.each(q.Word))
+    wish = ", ".join([_typed(scope, query) if whole_line else "", *phrases])
+    if (fit := scope.text.fit(wish)) is None:
         return None
     added = (0, len(scope.asker.view) - len(fit.scores))
     # With nothing else to go on, a word need not tell places apart.
     only = len(query.wishes) <= sum(len(run.split()) for run in runs) and query.is_sentence
     having = {}
     for run in runs:
-        words = run.split()
+        words, whole = run.split(), mentioning(scope, [run] * (" " in run))
         # In a bare "golden pagoda", a word that no review has shows that it is a name.
-        if query.is_sentence or set(fit.unknown).isdisjoint(words):
-            found = [word for word in words if _is_a_wish(scope, word, only or word in fit.telling)]
-            if _is_a_mood(words):
-                having[run] = np.pad(fit.mentioned, added)
-            elif found:
-                having[run] = mentioning(scope, found)
-    if runs and not having:
-        return read_reviews(scope, query, (), phrases)
+        if not (query.is_sentence or set(fit.unknown).isdisjoint(words)):
+            continue
+        found = [word for word in words if _is_a_wish(scope, word, only or word in fit.telling)]
+        if is_a_mood(words):
+            having[run] = np.pad(fit.mentioned, added)
+        elif whole.any() and (kinds_of(words[-1]) & FOOD or not query.is_sentence):
+            having[run] = whole
+        elif found and (query.is_sentence or len(found) == sum(not is_chat(w) for w in words)):
+            having[run] = mentioning(scope, found)
+    if runs and not having and not question:
+        return read_reviews(scope, query, (), phrases) if phrases else None
     own = {word for run in having for word in run.split() if not is_chat(word)}
     stray = set(wish.replace(",", " ").split()) - own
 
@@ -102,7 +133,20 @@ def read_reviews(
         return describe(sorted(mentions, key=lambda mention: _rank(mention, own, phrases)))
 
     stars = _STARS * np.arcsinh(fit.scores.clip(0))
-    return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having)
+    close = np.pad(fit.scores > _CLOSE_FIT, added) if question else None
+    return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having, close)
+
+
+def read_dishes(scope: Scope, dishes: Sequence[str]) -> Reviewed | None:
+    """How much more often than other places' each place's reviews have these dishes."""
+    if not dishes:
+        return None
+    stars, texts = np.zeros(len(scope.asker.view), dtype=np.float32), scope.text.texts
+    for dish in dishes:
+        rows, times = scope.mentions(dish)
+        expected = texts[rows] * (times.sum() / texts.sum())
+        stars[rows] += _STARS_A_LIFT * np.log((times + 1) / (expected + 1)).clip(0)
+    return Reviewed(stars, lambda row: describe([*_mentions_at(scope, row, dishes)]), {})
 
 
 def _rank(mention: Mention, own: set[str], phrases: Sequence[str]) -> tuple[bool, bool]:
@@ -110,7 +154,7 @@ def _rank(mention: Mention, own: set[str], phrases: Sequence[str]) -> tuple[bool
     return own.isdisjoint(mention.words.split()), mention.words not in phrases
 
 
-def _is_a_mood(words: Sequence[str]) -> bool:
+def is_a_mood(words: Sequence[str]) -> bool:
     """Whether reviewers are known to have other words for these."""
     return bool(moods_of(wish_tokens(" ".join(words))))
 
@@ -122,12 +166,24 @@ def _is_a_wish(scope: Scope, word: str, uneven: bool) -> bool:
     return uneven and not is_chat(word) and scope.mentions(word)[1].max(initial=0) >= _REPEATED
 
 
-def _may_describe(scope: Scope, clause: Clause) -> bool:
-    """Whether a clause's words are worth looking for. A cuisine that is a category is not."""
-    if isinstance(food := clause.meaning, q.Food) and not food.is_dish:
-        listed = any(name in scope.main.catalogue.category_of for name in food.categories)
-        return not (listed or clause.negated)
-    return isinstance(clause.meaning, _DESCRIBING) and not clause.negated
+def _typed(scope: Scope, query: Query) -> str:
+    """The line, with a comma in place of whatever categories and filters answer."""
+    return " ".join(_as_wish(scope, clause) for clause in query.clauses)
+
+
+def _as_wish(scope: Scope, clause: Clause) -> str:
+    match clause.meaning:
+        case q.Word() if clause.negated:
+            return "," if clause.allergy else f"not {clause.text},"
+        case q.Food(categories=names, is_dish=False):
+            kept = not any(name in scope.main.catalogue.category_of for name in names)
+        case q.Price():
+            kept = not scope.main.catalogue.price.any()
+        case q.Elsewhere(landmark=kept):
+            pass
+        case meaning:
+            kept = isinstance(meaning, _DESCRIBING)
+    return clause.text if kept and not clause.negated else ","
 
 
 def _mentions_at(scope: Scope, row: int, phrases: Iterable[str]) -> Iterator[Mention]:

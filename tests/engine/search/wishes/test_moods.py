@@ -64,6 +64,13 @@ def test_an_everyday_word_in_a_sentence_is_no_name(town, line):
     assert not len(town.find(line).named)
 
 
+def test_a_refused_word_counts_against_the_places_whose_reviews_have_it(town):
+    found = town.find("no armchairs")
+    stars = dict(zip(town.called(found.rows), found.relevance, strict=True))
+    assert (found.heading, found.set_aside) == ("Not “armchairs”", ())
+    assert stars["Inkwell Café"] < stars["Casa Brava"]
+
+
 def test_everyday_words_apart_from_the_food_are_an_aside(town):
     assert town.find("im by the window and want coffee").heading == "Coffee & Tea"
     assert town.find("i want coffee with armchairs").heading == "Coffee & Tea, “armchairs”"
