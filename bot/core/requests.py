@@ -39,6 +39,8 @@ class Request:
     """Where they ask; empty in a direct message with the bot."""
     private: bool = True
     """Only the asker sees the place where they asked: a direct or an ephemeral message."""
+    visiting: bool = False
+    """They ask in a group chat, or in a server without the bot, which can only answer there."""
     admin: bool = False
     """The application's owner or team, or listed in FORKCAST_ADMINS."""
     manager: bool = False
@@ -53,11 +55,6 @@ class Request:
     """Answer as this reviewer in the data set."""
     progress: Callable[[Reply], Awaitable[None]] = _ignore
     """Shows an interim reply, which the next one or the result replaces."""
-
-    @property
-    def visiting(self) -> bool:
-        """They ask in a group chat, or in a server without the bot, which can only answer there."""
-        return self.server is None and bool(self.channel)
 
     @property
     def member_id(self) -> str:

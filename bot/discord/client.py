@@ -228,6 +228,7 @@ class Client(discord.AutoShardedClient):
             server=None if direct or visiting else str(interaction.guild_id),
             channel="" if direct else str(interaction.channel_id),
             private=responder.private,
+            visiting=visiting,
             admin=interaction.user.id in self._admins,
             manager=interaction.permissions.manage_guild and not visiting,
             prefix=self._spelling(direct) if typed and not visiting else "/",

@@ -23,14 +23,15 @@ _NOW_SECONDS = 300
 def new_meal(context: Context, token: str) -> Meal:
     """A table is known by its token and its place, so no button reaches another server's."""
     request = context.request
-    party = f"{request.server or request.channel or context.member.id}:{token}"
+    where = context.member.id if is_alone(context) else request.server or request.channel
+    party = f"{where}:{token}"
     channel = request.channel if request.server and not request.private else ""
     return Meal(party, request.server, channel, context.seconds)
 
 
 def is_alone(context: Context) -> bool:
     """Whether this is a direct message, where nobody else can join."""
-    return not (context.request.server or context.request.channel)
+    return not (context.request.server or context.request.visiting)
 
 
 @dataclass(frozen=True, slots=True)

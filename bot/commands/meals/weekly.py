@@ -61,7 +61,7 @@ async def weekly(context: Context, schedule: str = "") -> Reply:
     where = "this channel" if post.channel == request.channel else "the channel where it was set"
     notes = [f"The next opens {meal_time(first, context.now)}, in {where}."]
     notes += [f"Its search: {plan.query}"] if plan.query else []
-    notes.append(f"Time zone: {plan.zone or first.tzname()}, from {context.spell('setup')}'s area.")
+    notes.append(f"Time zone: {plan.zone or first.tzname()}")
     return Reply(
         f"A table opens on {DAYS[plan.weekday]}s at {clock(plan.minute)}",
         notes=tuple(notes),

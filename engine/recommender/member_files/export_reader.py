@@ -27,6 +27,7 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.places import DIETS
+from engine.recommender.diary.days import FIRST_YEAR
 from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table
@@ -161,6 +162,8 @@ def _entry(went: bool, row: dict[str, str]) -> DiaryEntry:
         day = datetime.fromisoformat(row["date"]).date()
     except ValueError:
         raise ValueError("no day in the form 2027-01-31") from None
+    if day.year < FIRST_YEAR:
+        raise ValueError(f"a day before {FIRST_YEAR}")
     return DiaryEntry(_place(row), day, went, parse_stars(row["stars"]) if went else None, note)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import msgspec
@@ -162,12 +163,12 @@ def additions(
         new_wants,
         _new_corrections(draft.corrections, own, profile),
         None if preferences == profile.preferences else preferences,
-        _new_entries(draft.diary, diary, profile),
+        _new_entries(draft.diary, diary, profile, now),
     )
 
 
 def _new_entries(
-    given: Sequence[DiaryEntry], held: Sequence[DiaryEntry], profile: Profile
+    given: Sequence[DiaryEntry], held: Sequence[DiaryEntry], profile: Profile, now: int
 ) -> tuple[DiaryEntry, ...]:
     """Those that the diary lacks. Two visits on one day are two, whatever their stars now are."""
 
@@ -175,7 +176,9 @@ def _new_entries(
         return _identity(entry.place, profile), entry.day, entry.went, fold(entry.note)
 
     unmatched, new = Counter(map(key, held)), []
-    for entry in given:
+    # A visit in the future would outrank every real one. It is tomorrow already in some places.
+    latest = datetime.fromtimestamp(now, UTC).date() + timedelta(1)
+    for entry in (each for each in given if each.day <= latest):
         unmatched[same := key(entry)] -= 1
         if unmatched[same] < 0:
             new.append(msgspec.structs.replace(entry, place=_current(entry.place, profile)))

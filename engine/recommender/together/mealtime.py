@@ -1,9 +1,11 @@
 """When a table will eat, and leaving out the places that are shut then."""
 
+import re
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import msgspec
 import numpy as np
 
 from engine.core.arrays import Bools
@@ -25,6 +27,10 @@ _MEALS = {
 _WHOLE_DAY = 12 * 60
 """A stretch this long names a day, and no time on it."""
 _DAYS_AHEAD = 3
+_SOON = re.compile(
+    r"\bin (half an|an?|[0-9]{1,3}) ?(h)?(?(2)(?:ou)?r?|min(?:ute)?)s?\b", re.IGNORECASE
+)
+"""To a search this is a journey's length. To a table it is when to meet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,11 @@ def local_time(moment: datetime, place: Place) -> datetime:
 
 def sitting(search: Search, finder: Finder, asker: Asker, opened: datetime) -> Sitting:
     """A time in the search, such as "tomorrow", is read as of when the table was `opened`."""
+    if soon := _SOON.search(search.text):
+        count = int(soon[1]) if soon[1].isdigit() else 0.5 if " " in soon[1] else 1
+        at = opened + timedelta(minutes=count * (60 if soon[2] else 1))
+        search = msgspec.structs.replace(search, text=_SOON.sub("", search.text).strip())
+        asker = replace(asker, now=max(asker.now, at))
     when = _when(search, finder, asker)
     then = replace(asker, now=opened) if when else asker
     found = finder.find(search, then, loosen=False)

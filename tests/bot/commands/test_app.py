@@ -94,6 +94,19 @@ async def test_autocomplete_values_name_one_branch_exactly(app, ana):
     assert (await app.suggest(ana.request, ""))[0][1] == value
 
 
+async def test_a_suggestions_label_names_its_place_as_its_value_does(app, ana):
+    await ana.do("closed id:burrito-barn-downtown", "add Burrito Bay, Route 5")
+    suggestions = await app.suggest(ana.request, "burrito ba")
+    assert len(suggestions) > 6
+    for label, value in suggestions:
+        shown = await ana.slash("rate", place=label)
+        assert (f"id:{shown.places[0].id}", shown.places[0].number, shown.recorded) == (
+            value,
+            None,
+            None,
+        )
+
+
 @pytest.mark.parametrize(
     "line", ["recap thai", "forget yayoi", "export 2020", "status x", "taste bo"]
 )

@@ -167,6 +167,15 @@ async def test_the_diary_is_exported_forgotten_and_imported_whole(ana, settings)
     assert not actions(await ana.upload(file.name, file.content))
 
 
+async def test_an_edited_export_brings_no_day_that_cannot_have_been(ana):
+    days = ("2026-05-01", "2099-01-01", "0001-01-01", "soon")
+    rows = (f"visit,Yayoi,4,{day},demo,yayoi," for day in days)
+    preview = await ana.upload("a.csv", "\n".join(["kind,name,stars,date,source,id,given", *rows]))
+    assert "2 unreadable" in words(preview)
+    await ana.press(preview, "Import")
+    assert await diary(ana) == ["Yayoi: Went 1 May 2026 · 4 ★"]
+
+
 @pytest.mark.parametrize("from_backup", [False, True])
 async def test_each_rating_of_version_1_is_a_first_visit(settings, from_backup):
     old = Path(__file__).parents[2] / "engine/store/members_versions/001.sql"

@@ -52,6 +52,9 @@ async def test_when_all_are_shut_the_table_is_for_the_next_meal(app, ana, clock)
     [
         ("lunch", "now"),
         ("today", "now"),
+        ("thai in 30 mins", "today at 1 pm"),
+        ("in half an hour", "today at 1 pm"),
+        ("in 2 hours", "today at 2:30 pm"),
         ("dinner", "today at 7 pm"),
         ("lunch tomorrow", "tomorrow at noon"),
         ("friday", "Friday 8 Jan at 7 pm"),

@@ -65,6 +65,12 @@ async def test_a_public_bot_may_not_serve_restricted_data(discord):
     assert await failures(discord, terms=["For study only."]) == []
 
 
+async def test_user_install_must_be_allowed_in_the_portal_too(discord):
+    settings = Settings(token=TOKEN, discord_api=discord.api, user_install=True)
+    findings = await asyncio.to_thread(check_discord, settings)
+    assert ["Tick User Install" in each.remedy for each in findings if not each.ok] == [True]
+
+
 def test_missing_certificates_are_not_blamed_on_the_network():
     key = SimpleNamespace(host="discord.com", port=443, is_ssl=True)
     with pytest.raises(PortalError, match="Install Certificates"), plain_errors(Settings()):

@@ -146,14 +146,6 @@ async def test_a_chart_is_shown_and_an_export_reads_back(town):
     assert "Saved 2 ratings" in words(await town.press(town.ben, preview, "Import"))
 
 
-async def test_a_label_that_is_sent_as_text_names_its_place(town):
-    choices = await town.ana.autocomplete(town.channel, "rate", "place", "burrito ba")
-    for choice in choices[:6]:
-        answer = await town.slash(town.ana, "rate", place=choice["name"], stars="3")
-        assert choice["name"].split(" · ")[1] in words(answer)
-        assert "Saved" in words(answer)
-
-
 async def test_a_listed_place_opens_twice(town):
     listed = await town.say(town.ana, "!find mexican")
     first = await town.press(town.ana, listed, "Open")
