@@ -1,9 +1,11 @@
 """The picture in `!recap`."""
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from unicodedata import category
 
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
@@ -15,8 +17,8 @@ WIDTH, MARGIN, GAP = 1080, 56, 24
 LISTED = 5
 PAPER, PANEL, INK, FAINT, ORANGE = "#1e1f22", "#2b2d31", "#f2f3f5", "#a3a7ae", "#f28c28"
 _TALLEST = 1500
-_FIRST_MISSING_LETTER = "\u0530"
-"""The font has Latin, Greek and Cyrillic. Other scripts are spelt in Latin letters."""
+_NOT_IN_THE_FONT = re.compile("[^ -\u052f\u1e00-\u1fff★’]")
+"""It has Latin, Greek and Cyrillic."""
 
 
 @cache
@@ -26,6 +28,11 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
 
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
     return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", name), size)
+
+
+def _drawable(text: str) -> str:
+    """With other scripts in Latin letters, and without emoji."""
+    return _NOT_IN_THE_FONT.sub(lambda c: "" if category(c[0]) == "So" else anyascii(c[0]), text)
 
 
 def score(place: Standout) -> str:
@@ -52,8 +59,7 @@ class _Poster:
         bold: bool = False,
         anchor: str = "la",
     ) -> None:
-        letters = (c if c < _FIRST_MISSING_LETTER or c in "★’" else anyascii(c) for c in words)
-        line, font = " ".join("".join(letters).split())[:120], _font(size, bold)
+        line, font = " ".join(_drawable(words).split())[:120], _font(size, bold)
         while (width := font.getlength(line)) > room:
             line = line[: min(len(line) - 2, int(len(line) * room / width))].rstrip(" ,") + "…"
         self.draw.text((x, self.y + down), line, colour, font, anchor=anchor)
@@ -92,7 +98,7 @@ class _Poster:
             self.text(x, 22, "CUISINES", 24, FAINT)
             for at, (name, visits) in enumerate(cuisines):
                 top = 70 + 62 * at
-                self.text(x, top, name, 28, room=room - 80)
+                self.text(x, top, name, 28, room=room - 96)
                 self.text(x + room, top, f"{visits:,}", 28, FAINT, anchor="ra")
                 end = x + max(8, room * visits / cuisines[0][1])
                 self.draw.rounded_rectangle(
