@@ -3,6 +3,7 @@
 from bot.core.context import Context
 from bot.views.reviews import listed
 from bot.views.wording import clip, stars
+from engine.core.places import DIETS
 from engine.recommender.entries import Entry
 from engine.recommender.reasons.kinds import PERSONAL, Reason
 
@@ -68,7 +69,8 @@ def _general(why: Reason, entry: Entry) -> str:
         case "divisive":
             return f"Loved or loathed: {why.share:.0%} of ratings are 2 ★ or less"
         case _:
-            return ", ".join(why.words).capitalize()
+            named = (f"{name} options" if name in DIETS else name for name in why.words)
+            return ", ".join(named).capitalize()
 
 
 def _portion(why: Reason) -> str:

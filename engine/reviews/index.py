@@ -16,8 +16,8 @@ from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
 from engine.store.text_search import Counted
 
-_LEAST_SHARE = 0.03
-"""Of its texts, those that must mention a dish for a place to be known for it."""
+_LEAST_SHARE, _ENOUGH_TEXTS = 0.03, 4
+"""A place is known for a dish that this share of its texts mention, or this many."""
 
 
 class ReviewIndex:
@@ -49,7 +49,7 @@ class ReviewIndex:
         found = self._index.dishes(row)
         found = self._listed_dishes.at(row) if found is None else found
         dishes = known_dishes(found, self._catalogue.places[row])
-        least = _LEAST_SHARE * self._texts_of(row)
+        least = min(_LEAST_SHARE * self._texts_of(row), _ENOUGH_TEXTS)
         return self._mentions(row, [dish for dish in dishes if dish.texts >= least])
 
     def praise(self, row: int) -> tuple[Mention, ...]:

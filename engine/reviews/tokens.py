@@ -179,4 +179,4 @@ def _plain(text: str) -> str:
     """A text in which every character beyond ASCII is a letter, and "&" is a word."""
     if not text.isascii():
         text = _FOREIGN_MARK.sub(lambda mark: _PLAIN_MARKS.get(mark[0], " "), text)
-    return text.replace("&", " & ")
+    return text.replace("&", " & ").replace("(Translated by Google)", "\n")

@@ -48,7 +48,9 @@ async def test_the_data_folder_opens_whole(folder, from_backup):
         assert "Budget: $$ or less" in words(await ann.do("prefs"))
         assert "Oakmere" in (await ann.do("home")).title
         assert "Distances: miles" in words(await ann.do("setup"))
-        assert "Back Porch Supper" in words(await ann.but(server=None, channel="", private=True).do("add"))
+        assert "Back Porch Supper" in words(
+            await ann.but(server=None, channel="", private=True).do("add")
+        )
     assert generations.current(folder) == served
     assert set(raters(folder / "members.db")) == {"terminal:ann"}
 

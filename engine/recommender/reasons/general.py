@@ -49,7 +49,7 @@ class GeneralReasons:
 
     def _standing(self, row: int) -> Iterator[Reason]:
         catalogue = self._view.catalogue
-        for cuisine in catalogue.places[row].cuisines[:3]:
+        for cuisine in catalogue.places[row].cuisines[:2]:  # Those that its row shows.
             leaders = self._facts.leaders(cuisine, int(catalogue.metro[row]))
             among = 0.1 * math.log1p(leaders.places)
             if row in leaders.best:

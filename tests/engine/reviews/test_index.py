@@ -95,3 +95,8 @@ def test_format_1_quotes_no_complaint_under_a_liked_place(format_1, tip, shown):
         db.execute("UPDATE places SET average = 4.5")
     with closing(CatalogueReader(format_1)) as reader:
         assert ReviewIndex(reader, read_catalogue(format_1)).quote(row) == (tip if shown else None)
+
+
+def test_a_translation_is_quoted_without_googles_label(reviewed):
+    text = "(Translated by Google) Wonderful arepas and fresh juice.\n\n(Original)\nArepas ricas."
+    assert reviewed({"Place": [text]}).quote(0) == "Wonderful arepas and fresh juice."
