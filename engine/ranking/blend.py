@@ -2,7 +2,7 @@
 
     P(the next place that they like is i) = exp(score_i) / sum_j exp(score_j)
 
-The weights maximise this over the ratings that validation withheld. There are two sets, for a
+The weights maximise this over the 4s and 5s that validation withheld. There are two sets, for a
 newcomer and for a regular, and a person's weights lie between them by how many ratings they have.
 """
 
