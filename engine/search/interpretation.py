@@ -61,7 +61,8 @@ def _is_meant(query: Query, span: NameSpan) -> bool:
 
 def _is_a_dish(scope: Scope, span: NameSpan) -> bool:
     """Whether the words are only part of a name, and other places' reviews use them more."""
-    if span.matches[0].fit.exact:
+    fit = span.matches[0].fit
+    if fit.exact or (fit.whole and len(span.words) > 1):
         return False
     mentions = count_mentions(scope, [" ".join(span.words)])
     rows = np.concatenate([match.rows for match in span.matches])

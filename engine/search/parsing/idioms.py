@@ -28,6 +28,7 @@ def mark_idioms(phrases: Phrases, clauses: Sequence[Clause]) -> None:
     """Mark the foods that an idiom refuses, and turn the idiom's own words into filler."""
     for part in _parts(phrases, clauses):
         foods = [clause for clause in part if isinstance(clause.meaning, q.Food)]
+        foods = foods or [clause for clause in part if clause.meaning == q.Chains(wanted=True)]
         talk = [clause for clause in part if _is_talk(clause)]
         if not (foods and talk) or any(clause.allergy for clause in part):
             continue
@@ -78,7 +79,7 @@ def _parts(phrases: Phrases, clauses: Sequence[Clause]) -> Sequence[Sequence[Cla
         parts[-1].append(clause)
     with_food = [part for part in parts if any(isinstance(c.meaning, q.Food) for c in part)]
     if len(with_food) != 1:
-        return with_food
+        return with_food or [clauses]
     return [[clause for part in parts[parts.index(with_food[0]) :] for clause in part]]
 
 

@@ -46,6 +46,7 @@ def parse(line: str, scope: Scope) -> Query:
     _read_people(clauses)
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     mark_idioms(phrases, clauses)
+    _refuse_whole_names(scope, clauses)
     _read_moods(clauses)
     _read_dish_names(scope, clauses)
     _join_alternatives(clauses)
@@ -76,6 +77,16 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
             if any(not match.fit.added for match in phrases.scope.matches(words, fuzzy=False)):
                 return Clause(q.Word(), at, end)
     return None
+
+
+def _refuse_whole_names(scope: Scope, clauses: Sequence[Clause]) -> None:
+    """In "Oasis Bagels never again", one place is refused, and not every bagel."""
+    for first, last in pairwise(clauses):
+        ends_a_name = last.negated and not last.allergy and isinstance(last.meaning, q.Food)
+        if ends_a_name and first.meaning == q.Word() and not first.negated:
+            words = f"{first.text} {last.text}".split()
+            if any(match.fit.whole for match in scope.matches(words, fuzzy=False)):
+                first.negated, last.meaning = True, q.Word()
 
 
 def _read_people(clauses: Sequence[Clause]) -> None:

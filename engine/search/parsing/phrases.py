@@ -36,11 +36,7 @@ class Phrases:
         words, self.pauses = split_line(line)
         self.scope = scope
         self.words = [self._mend_keyword(word) for word in words]
-        for at, word in enumerate(words[:-1]):
-            if words[at + 1] == "out" and word.endswith("d") and not is_english(word):
-                stems = (word[:-1], word[:-2])  # "I'm pizza'd out"
-                known = (stem for stem in stems if stem and scope.main.vocabulary.longest([stem]))
-                self.words[at] = next(known, word)
+        self._surfeits = {at + 1 for at in range(len(words) - 1) if self._mend_surfeit(at)}
         self._known: dict[int, Clause | None] = {}
 
     def known(self, at: int) -> Clause | None:
@@ -78,8 +74,20 @@ class Phrases:
             return word if word.removesuffix("s") == keyword.removesuffix("s") else keyword
         return word
 
+    def _mend_surfeit(self, at: int) -> bool:
+        """Take the ending off the food in "pizza'd out". Returns whether there was one."""
+        word = self.words[at]
+        if self.words[at + 1] == "out" and word.endswith("d") and not is_english(word):
+            for stem in filter(None, (word[:-1], word[:-2])):
+                if self.scope.main.vocabulary.longest([stem]):
+                    self.words[at] = stem
+                    return True
+        return False
+
     def _options(self, at: int) -> list[Clause]:
         rest = self.words[at:]
+        if at in self._surfeits:
+            return [Clause(q.Negation(forward=False, backward=True, spoken=True), at, at + 1)]
         if rest[0] in (*OR, "-"):
             return [Clause(q.Negation() if rest[0] == "-" else q.Filler(), at, at + 1)]
         options = []

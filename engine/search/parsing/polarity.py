@@ -93,7 +93,7 @@ def _is_negative(clause: Clause, following: list[str]) -> bool:
 def _is_edible(clause: Clause) -> bool:
     if isinstance(clause.meaning, q.Word):
         return ingredients().longest([clause.text]) is not None
-    return isinstance(clause.meaning, q.Food)
+    return isinstance(clause.meaning, q.Food) or clause.meaning == q.Chains(wanted=True)
 
 
 def _is_talk(clause: Clause) -> bool:

@@ -168,15 +168,19 @@ def _is_a_wish(scope: Scope, word: str, uneven: bool) -> bool:
 
 def _typed(scope: Scope, query: Query) -> str:
     """The line, with a comma in place of whatever categories and filters answer."""
-    return " ".join(_as_wish(scope, clause) for clause in query.clauses)
+    edges = {edge for c, _ in query.each(q.Word) if not c.negated for edge in (c.start, c.end)}
+    return " ".join(
+        _as_wish(scope, c, not edges.isdisjoint((c.start, c.end))) for c in query.clauses
+    )
 
 
-def _as_wish(scope: Scope, clause: Clause) -> str:
+def _as_wish(scope: Scope, clause: Clause, beside_a_word: bool) -> str:
     match clause.meaning:
         case q.Word() if clause.negated:
             return "," if clause.allergy else f"not {clause.text},"
         case q.Food(categories=names, is_dish=False):
-            kept = not any(name in scope.main.catalogue.category_of for name in names)
+            listed = any(name in scope.main.catalogue.category_of for name in names)
+            kept = beside_a_word or not listed
         case q.Price():
             kept = not scope.main.catalogue.price.any()
         case q.Elsewhere(landmark=kept):

@@ -1,5 +1,7 @@
 import pytest
 
+from engine.core.places import Place
+
 MEXICAN = {"Casa Brava", "Taquería Sol", "Zorro Mexican Grill"}
 PIZZA = {"Pizzeria Belmonte", "Pizza Shack", "Pizza", "Marco's Pizza", "Harbour Slice"}
 
@@ -41,6 +43,12 @@ def test_a_dish_that_the_lexicon_lacks_is_still_found_in_tips(town):
 def test_two_foods_side_by_side_are_one_dish(town):
     assert town.first("fish tacos") == {"Casa Brava"}
     assert town.names("fish tacos") == MEXICAN
+
+
+def test_a_dish_starts_a_longer_word_of_a_name_or_is_a_category(town):
+    kinds = {"Schnitzelhaus": "Pubs", "Zum Hirsch": "Schnitzel", "Stube": "German"}
+    street = town.among(*(Place(name, name, categories=(kind,)) for name, kind in kinds.items()))
+    assert street.names("schnitzel") == {"Schnitzelhaus", "Zum Hirsch"}
 
 
 def test_a_staple_implies_its_cuisine_without_any_text(bare_town):
