@@ -57,6 +57,7 @@ TIPS = {
     "Lantern Wok": ["Decent soup dumplings", "The soup is thin, the dumplings thick"],
     "Cheap Eats Cafe": ["Paczki on Tuesdays"],
     "Casa Brava": ["Try the fish tacos", "I cant wait to come again, table 12"],
+    "Gull & Anchor": ["A halal friend came along", *(f"Visit {n} went well" for n in range(60))],
     "Smoke Ring": ["They do a vegan jackfruit plate", "Rubbed with kosher salt"],
     "Pho 77": ["Plenty of gluten free choices", "Cured my hangover"],
     "Inkwell Café": ["A fireplace and armchairs", "Grab the armchairs by the window"],

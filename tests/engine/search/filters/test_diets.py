@@ -14,7 +14,7 @@ def test_known_places_come_first_and_likely_ones_say_why(town):
 
 
 def test_no_cuisine_vouches_for_halal_kosher_or_gluten_free(town):
-    assert town.names("halal") == {"Saffron Gate"}
+    assert town.names("halal") == {"Saffron Gate"}  # One tip in 61 is too few.
     assert town.names("gluten free") == {"Pho 77"}
     assert not town.names("kosher")  # A tip has "kosher salt".
 
