@@ -15,12 +15,12 @@ from weakref import WeakValueDictionary
 
 from bot.commands.meals.announcing import send_due
 from bot.commands.privacy import FORGET_STEP
-from bot.commands.registry import BY_NAME, NEED_THE_BOT, STEPS
+from bot.commands.registry import BY_NAME, NEED_THE_BOT
 from bot.conversation import understand
+from bot.conversation.calls import coded
 from bot.core.allowance import Allowances
-from bot.core.arguments import Arguments, from_code, from_line, from_options
+from bot.core.arguments import Arguments, from_line, from_options
 from bot.core.channels import Channels
-from bot.core.codes import EXPIRED
 from bot.core.context import Context
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
@@ -38,6 +38,8 @@ from engine.store.members import MemberStore
 LONGEST_TEXT = 500
 _DATA_FILES = (".csv", ".tsv", ".json", ".geojson", ".html", ".zip", ".xlsx", ".xls", ".ods")
 """A message with one of these is an import, whatever its caption."""
+_LENGTHY = "retrain"
+"""It lasts minutes and stores nothing of the member's, so it does not hold their turn."""
 _SWEEP_SECONDS = 3600
 _POSTING_SECONDS = 10.0
 
@@ -111,13 +113,10 @@ class App:
         """Run a button, or a menu with the `values` that were picked, for whoever pressed it."""
         try:
             line, in_place = self._services.codes.decode(code)
+            call = coded(line, values)
         except ForkcastError as error:
             return _problem(str(error))
-        name, _, text = line.partition(" ")
-        if (step := STEPS.get(name) or BY_NAME.get(name)) is None:
-            return _problem(EXPIRED)
-        handler = step.handler
-        reply = await self._answer(request, step, lambda _: from_code(handler, text, values))
+        reply = await self._answer(request, call.step, call.arguments)
         if in_place and reply.replaces == "nothing" and not reply.problem:
             return replace(reply, replaces="own")
         return reply
@@ -166,19 +165,28 @@ class App:
                 with self.upkeep.serving() as recommender:
                     context = await Context.load(self._services, recommender, request)
                     call = await understand(context, line)
+                    step = replace(call.step, cost=call.step.cost - 1)
+                    if step.name != _LENGTHY:
+                        return await self._answer(request, step, call.arguments, context)
         except Exception as error:
             return _failure("conversation", error)
-        step = replace(call.step, cost=call.step.cost - 1)
-        if call.private:
-            step = replace(step, personal=True)
         return await self._answer(request, step, call.arguments)
 
-    async def _answer(self, request: Request, target: Step, arguments: _Reader) -> Reply:
+    async def _answer(
+        self, request: Request, target: Step, arguments: _Reader, context: Context | None = None
+    ) -> Reply:
+        """With `context`, the member's turn has already begun."""
         if target.personal:
-            request = replace(request, private=True)
+            request, context = replace(request, private=True), context and context.in_private()
         try:
             self._admit(request, target)
-            reply = await self._handle(request, target, arguments)
+            if context:
+                reply = await self._handle(context, target, arguments)
+            else:
+                async with nullcontext() if target.name == _LENGTHY else self._turn(request):
+                    with self.upkeep.serving() as recommender:
+                        context = await Context.load(self._services, recommender, request)
+                        reply = await self._handle(context, target, arguments)
         except Exception as error:
             reply = _failure(target.name, error)
         return replace(reply, private=True) if target.personal else reply
@@ -210,17 +218,12 @@ class App:
                 f"{request.prefix}pick @name invites them to a table."
             )
 
-    async def _handle(self, request: Request, target: Step, arguments: _Reader) -> Reply:
-        lengthy = target.name == "retrain"  # It lasts minutes, and stores nothing of theirs.
-        started = time.perf_counter()
-        async with nullcontext() if lengthy else self._turn(request):
-            with self.upkeep.serving() as recommender:
-                context = await Context.load(self._services, recommender, request)
-                reply = await target.handler(context, **arguments(context))
-            if not lengthy and target.name != FORGET_STEP:
-                context.leave_trail(listing.id for listing in reply.places)
-                self._services.recents.note(request, reply)
-                self._services.latencies.append(time.perf_counter() - started)
+    async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
+        reply = await target.handler(context, **arguments(context))
+        if target.name not in (_LENGTHY, FORGET_STEP):
+            context.leave_trail(listing.id for listing in reply.places)
+            self._services.recents.note(context.request, reply)
+            self._services.latencies.append(time.perf_counter() - context.started)
         return reply
 
 

@@ -1,11 +1,11 @@
 """A message as it was understood, and the ways to say what it runs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from bot.commands.registry import BY_NAME, STEPS
 from bot.core.arguments import Arguments, from_code, from_line
-from bot.core.codes import reference
+from bot.core.codes import EXPIRED, reference
 from bot.core.context import Context
 from bot.core.recents import Recent
 from bot.core.replies import Action, Reply
@@ -13,6 +13,7 @@ from bot.core.spec import Step
 from engine.conversation.reading import Reading
 from engine.conversation.references import Shown
 from engine.conversation.words import joined
+from engine.core.errors import ForkcastError
 from engine.search.vocabulary import Vocabulary
 
 
@@ -43,7 +44,6 @@ class Call:
     arguments: Callable[[Context], Arguments] = lambda _: {}
     follows: bool = False
     """It builds on an earlier reply, so it is private if that was."""
-    private: bool = False
 
 
 def run(name: str, *, follows: bool = False, **arguments: object) -> Call:
@@ -56,15 +56,22 @@ def typed(name: str, text: str = "") -> Call:
     return Call(BY_NAME[name], lambda context: from_line(BY_NAME[name], context, text))
 
 
+def coded(line: str, picks: Sequence[str] = ()) -> Call:
+    """What a button's decoded line runs."""
+    name, _, text = line.partition(" ")
+    if (step := STEPS.get(name) or BY_NAME.get(name)) is None:
+        raise ForkcastError(EXPIRED)
+    handler = step.handler
+    return Call(step, lambda _: from_code(handler, text, picks), follows=True)
+
+
 def press(context: Context, action: Action) -> Call:
-    name, _, text = context.services.codes.decode(action.code)[0].partition(" ")
-    step = STEPS.get(name) or BY_NAME[name]
-    return Call(step, lambda _: from_code(step.handler, text, ()), follows=True)
+    return coded(context.services.codes.decode(action.code)[0])
 
 
-def build(reply: Callable[[Context], Awaitable[Reply]], personal: bool = False) -> Call:
+def build(reply: Callable[[Context], Awaitable[Reply]]) -> Call:
     """A reply that no command gives."""
-    return Call(Step("conversation", reply, personal=personal))
+    return Call(Step("conversation", reply))
 
 
 def say(title: str, *notes: str, buttons: tuple[Action, ...] = ()) -> Call:

@@ -1,5 +1,6 @@
 """One request, with everything that a command may need to answer it."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -41,13 +42,15 @@ class Context:
     corrections: tuple[Correction, ...]
     """The added and closed places that apply here."""
     profile: Profile
+    started: float
+    """When work on it began, by `time.perf_counter`."""
 
     @classmethod
     async def load(
         cls, services: Services, recommender: Recommender, request: Request, rated: bool = True
     ) -> Self:
         """Without `rated` their ratings are not read, which is enough to look up names."""
-        now, cache = services.clock(), services.cache(recommender)
+        started, now, cache = time.perf_counter(), services.clock(), services.cache(recommender)
         member, server = await services.store.meet(request.member_id, request.server)
         direct = request.server is None
         if request.visiting and not request.private:
@@ -60,8 +63,9 @@ class Context:
         corrected = await cache.view(recommender, server, member if direct else None, shared)
         whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)
         profile = await cache.profile(recommender, whose, corrected.view, reviewer)
+        corrections = corrected.corrections
         return cls(
-            services, request, recommender, now, member, server, corrected.corrections, profile
+            services, request, recommender, now, member, server, corrections, profile, started
         )
 
     async def profile_of(self, member: Member) -> Profile:
