@@ -23,8 +23,9 @@ async def search(turn: Turn) -> Call:
     if turn.reading.intent == "search" and turn.reading.places:
         return run("find", search=Search(turn.reading.places[0].name))
     seen = shown.page if shown.subject is None else (shown.subject,)
+    moved_on = shown.subject not in (None, *shown.numbered.values())
     scope = context.finder.scope(context.asker, last.metro if last else "")
-    wanted = await compute(next_search, scope, last, turn.line, seen)
+    wanted = await compute(next_search, scope, last, turn.line, seen, moved_on)
     return run("find", search=wanted, follows=wanted != Search(turn.line))
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from engine.conversation.candidates import Message, NameCandidate, name_candidates, resolve
+from engine.conversation.comparatives import is_comparative
 from engine.conversation.examples import KEYWORDS
-from engine.conversation.follow_ups import is_comparative
 from engine.conversation.references import Shown, has_pronoun
 from engine.conversation.tagging import classifier, has_filter, mended, tag
 from engine.conversation.verdicts import (

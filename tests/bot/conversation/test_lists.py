@@ -24,6 +24,8 @@ from tests.talking import ids, words
         (["vegan thai", "what about indian"], "vegan indian"),
         (["pizza, im allergic to nuts", "thai"], "thai, im allergic to nuts"),
         (["mexican", "thanks", "cheaper"], "mexican $"),
+        (["mexican", "a good place to study"], "a good place to study"),
+        (["mexican", "is yayoi open", "outdoor seating anywhere"], "outdoor seating anywhere"),
         (["top rated sushi"], "top rated sushi"),
         (["home cooking"], "home cooking"),
         (["want pizza"], "pizza"),
