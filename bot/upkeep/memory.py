@@ -1,14 +1,13 @@
 """Loading and freeing a generation of data without stalling replies or growing the process."""
 
 import asyncio
-import ctypes
 import gc
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from bot.settings import Settings
+from engine.core.environment import return_free_memory
 from engine.recommender import Recommender
 from engine.store import generations
 
@@ -35,7 +34,7 @@ def _load(settings: Settings, after: Recommender | None) -> Recommender:
     recommender = generations.load(
         settings.data, lambda found: Recommender(found, settings.model, after)
     )
-    _return_free_memory()
+    return_free_memory()
     return recommender
 
 
@@ -44,10 +43,4 @@ def _release(idle: list[Recommender]) -> None:
         idle.pop().close()
     # Parts of it refer to themselves. One pause is better than a copy kept every night.
     gc.collect()
-    _return_free_memory()
-
-
-def _return_free_memory() -> None:
-    """glibc holds on to freed memory that lies between blocks still in use, until it is asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    return_free_memory()

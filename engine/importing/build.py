@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from engine.core.arrays import Ints
 from engine.core.dataset import SECONDS_PER_DAY
+from engine.core.environment import return_free_memory
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.progress import Progress, silent
@@ -62,6 +63,7 @@ def build_catalogue(
         job = _Import(writer, selection, town, tables, target.parent, stack)
         job.read_all(files, progress)
         _check_columns(tables, job.summary)
+        return_free_memory()
         places, row_of_key = job.write(progress, source)
         writer.write_info(
             CatalogueInfo(
@@ -84,11 +86,13 @@ def build_catalogue(
         if large:
             load_town_table.cache_clear()
             gc.collect()  # On a small server, indexing needs this memory back.
+            return_free_memory()
         summary.texts = texts.finish(row_of_key, places, partial(progress, "Indexing texts"))
         summary.text_cap = texts.cap
     del texts, places
     if large:
         gc.collect()  # So does training.
+        return_free_memory()
     progress("Writing the catalogue", 1.0)
     return summary
 
