@@ -14,7 +14,6 @@ from engine.recommender.worker import compute
 from engine.search import hours
 
 _VERDICTS = ((4.0, "Yes, probably"), (3.5, "Probably"), (3.0, "Perhaps"), (0, "Probably not"))
-_TOO_CLOSE = 0.05
 
 
 async def answer(context: Context, topic: str, detail: str, place: str) -> Reply:
@@ -99,8 +98,8 @@ async def compare(context: Context, by: str, first: str, second: str) -> Reply:
     if pair[other].closed:
         gone = "Both have" if pair[better].closed else f"Pick {name}: {pair[other].place.name} has"
         title = f"{gone} closed for good"
-    elif stars(better) - stars(other) < _TOO_CLOSE:
-        title = f"{name} suits you better, but only just: {figures}"
+    elif round(stars(better), 1) == round(stars(other), 1):
+        title = f"{name} suits you better by a hair: both are about {stars(better):.1f} ★"
     else:
         title = f"{name} suits you better: {figures}"
     lines = [facts.contrast(context, by, pair[better].row, pair[other].row), title]

@@ -1,11 +1,14 @@
 """Short replies to what asks for nothing."""
 
-from bot.conversation.calls import Call, Turn, press, say
+import re
 
+from bot.conversation.calls import Call, Turn, press, say
+from bot.conversation.lists import more
+
+_TURNING_DOWN = re.compile(r"\b(?:no|nah|nope)$")
 _REPLIES = {
     "thanks": "You are welcome. Tell me how it was, and I will learn your taste",
     "bye": "Bye, and eat well",
-    "no": "All right, nothing changed",
     "chatter": "Here when you are hungry",
     "complaint": "Sorry. Say what was off, such as “cheaper” or “not pizza”, and I will retry",
     "off_topic": "I only know about places to eat. What are you hungry for?",
@@ -34,4 +37,11 @@ async def yes(turn: Turn) -> Call:
     return say("What would you like?", "Name a place by its number, or tell me what to look for.")
 
 
-ROUTES = {**dict.fromkeys(_REPLIES, reply), "greeting": greeting, "yes": yes}
+async def no(turn: Turn) -> Call:
+    """After a list, a bare no turns it down."""
+    if turn.recent.page and turn.recent.at_list and _TURNING_DOWN.search(turn.rest):
+        return await more(turn)
+    return say("All right, nothing changed")
+
+
+ROUTES = {**dict.fromkeys(_REPLIES, reply), "greeting": greeting, "yes": yes, "no": no}

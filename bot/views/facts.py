@@ -32,7 +32,7 @@ def opening(context: Context, row: int, time: str) -> str:
     if context.view.is_closed(row):
         return f"{place.name} has closed for good"
     if not place.hours:
-        return _unknown(f"{place.name}’s hours")
+        return _unknown(f"the hours of {place.name}")
     if when is None or when.start is None:
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
         return f"{place.name} is {hours.status(place, context.now)} (today: {today})"
@@ -49,7 +49,7 @@ def opening(context: Context, row: int, time: str) -> str:
 def address(context: Context, row: int) -> str:
     place = context.view.place(row)
     if not wording.where(place):
-        return _unknown(f"{place.name}’s address")
+        return _unknown(f"an address for {place.name}")
     line = f"{place.name} is {'at' if place.address else 'in'} {wording.where(place)}"
     if (km := km_from_home(context, place)) is not None:
         line += f", {format_distance(km, context.units)} from your home"
@@ -88,20 +88,22 @@ def contrast(context: Context, by: str, *rows: int) -> str:
 
 def price(place: Place) -> str:
     if not place.price:
-        return _unknown(f"{place.name}’s prices")
+        return _unknown(f"prices for {place.name}")
     return f"{place.name} is {'$' * place.price}: {_PRICES[place.price]}"
 
 
 def phone(place: Place) -> str:
     return (
-        f"{place.name}: {place.phone}" if place.phone else _unknown(f"{place.name}’s phone number")
+        f"{place.name}: {place.phone}"
+        if place.phone
+        else _unknown(f"a phone number for {place.name}")
     )
 
 
 def website(place: Place) -> str:
     if place.website:
         return f"{place.name}: {place.website}"
-    return _unknown(f"{place.name}’s website or menu")
+    return _unknown(f"a website or menu for {place.name}")
 
 
 def offering(context: Context, row: int, thing: str) -> str:

@@ -52,11 +52,6 @@ class NameCandidate:
     def span(self) -> range:
         return range(self.first, self.last)
 
-    @property
-    def likely(self) -> bool:
-        """Whether the words are a name even if no place is found for them."""
-        return self.weight > 0
-
     def covers(self, other: "NameCandidate") -> bool:
         return self.first <= other.first and other.last <= self.last
 

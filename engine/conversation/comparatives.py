@@ -27,7 +27,7 @@ _COMPARISONS = {
             "made of money|(?:im|were) (?:broke|skint|poor)",
             "more (?:cheap|affordable|reasonable|economic(?:al)?|budget(?: friendly)?)",
             "(?:cant|cannot) afford|beyond (?:my|our) \\w+",
-            "costs? (?:too much|less)|easier on (?:the|my) wallet",
+            "costs? (?:too much|less)|(?:the|my) wallet",
             "(?:out of|over|above|beyond) (?:my |our )?(?:budget|price range)",
         ),
         "dearer": (

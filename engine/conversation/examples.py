@@ -62,14 +62,15 @@ def known_words() -> frozenset[str]:
 
 def examples() -> Iterator[tuple[str, str, float]]:
     """Messages with their intents and weights, the same every time. Each choice is taken."""
-    dice = random.Random(0)
     for intent, lines in _PHRASINGS.items():
+        dice = random.Random(intent)
         for line in lines.strip().splitlines():
             unmarked = dice.random() < _WITHOUT_QUESTION_MARK
             yield line.removesuffix("?" * unmarked), intent, _PHRASING_WEIGHT
     before, after = (_TABLES["asides"][side].split("|") for side in ("before", "after"))
     for intent, lines in _TABLES["intents"].items():
         for line in lines.strip().splitlines():
+            dice = random.Random(line)  # So that editing one line changes no other's examples.
             for message in _spelt_out(line, dice):
                 if dice.random() < _WITHOUT_QUESTION_MARK:
                     message = message.removesuffix("?")

@@ -45,7 +45,8 @@ _CUES = re.compile(
     r"|changed? (?:my|our|their|her|his|of) \w+|i (?:said|meant?)"
     r"|switch|swap|change (?:it|that)|on second thoughts?|scratch that|nvm|never ?mind"
     r"|(?:aint|got|is there) (?:there )?nothing"
-    r"|bout|abt|rather|add|plus|^no(?=,| wait| actually| i )|^nah|^nope)\b"
+    r"|bout|abt|rather|add|plus|^no(?=,| wait| actually| i )"
+    r"|^nah|^nope|^(?:(?:ok|okay|and)\W+)?now)\b"
 )
 """Words that only say how the search changes."""
 _EITHER = re.compile(r"^or\b(?!.*\binstead)|^(?:and|also|plus|add)\b|\b(?:too|as well)\W*$")

@@ -21,6 +21,8 @@ from engine.conversation.verdicts import (
     marked_scores,
 )
 from engine.conversation.words import TypedWord, split
+from engine.core.text import fold
+from engine.search.english import is_english
 from engine.search.index import Scope
 from engine.search.results import Named
 
@@ -38,6 +40,7 @@ _NEEDS = {
     "rating": {"SCORE"},
     "diet": {"DIET"},
     "taste": {"FOOD"},
+    "my_taste": {"i", "im", "me", "my", "myself"},
     "like": {"like", "similar", "alternative", "alternatives", "same", "reminds", "comparable"},
 }
 _USES = {
@@ -65,7 +68,7 @@ _UNUSED_WORD = 0.06
 _NOTHING_SHOWN = 0.15
 _NO_PRONOUN = 0.1
 _SECOND_NAME = 0.3
-_NAME_NOT_FOUND = 0.15
+_PLAIN_FIT = 0.65
 _SURE_NAME = 0.6
 _MOST_LOOKUPS = 3
 
@@ -106,33 +109,51 @@ def read(scope: Scope, line: str, shown: Shown) -> Reading:
     guesses = [g for option in options for g in _guesses(message, option, marked, shown)]
     guesses.sort(key=lambda guess: -guess.value)
 
-    best, places = _Guess(_LEAST, "search", (), marked), tuple[Named, ...]()
+    best, places = _settled(scope, message, guesses, shown) or (_Guess(0, "search", (), ()), ())
+    return _reading(message, best, places, shown)
+
+
+def _settled(
+    scope: Scope, message: Message, guesses: Sequence[_Guess], shown: Shown
+) -> tuple[_Guess, tuple[Named, ...]] | None:
+    """The best guess whose names bear it out, with their places."""
     resolved: dict[NameCandidate, Named] = {}
+    unknown: tuple[_Guess, tuple[Named, ...]] | None = None
     for guess in guesses:
-        if guess.value <= best.value or len(resolved) > _MOST_LOOKUPS:
-            break
-        chat = guess.intent == "search" and _is_name_with_chat(message, guess.names)
-        sure = all(candidate.weight > _SURE_NAME for candidate in guess.names)
-        if guess.intent == "search" and sure and not chat:
-            best, places = replace(guess, names=()), ()
+        if guess.value <= _LEAST or len(resolved) > _MOST_LOOKUPS:
             break
         for candidate in set(guess.names).difference(resolved):
             resolved[candidate] = resolve(scope, message, candidate, shown)
         named = tuple(resolved[candidate] for candidate in guess.names)
-        missing = [candidate for candidate in guess.names if _is_missing(resolved[candidate])]
-        if guess.intent == "search" and missing:
-            continue
-        if guess.intent == "search" and (not chat or named[0].ordinary):
-            guess, named = replace(guess, names=()), ()
-        possible = len(missing) < 2 and all(candidate.likely for candidate in missing)
-        value = guess.value - sum(candidate.weight + _NAME_NOT_FOUND for candidate in missing)
-        if possible and value > best.value:
-            best, places = replace(guess, value=value), named
-    return _reading(message, best, places, shown)
+        if any(map(_is_missing, named)):
+            if unknown is None and _surely_names_a_place(message, guess):
+                unknown = guess, named
+        elif guess.intent != "search":
+            return (guess, named) if named or unknown is None else unknown
+        elif _is_name_with_chat(message, guess.names) and _is_distinct(named[0]):
+            return guess, named
+        elif not named or guess.names[0].weight > _SURE_NAME:
+            return (replace(guess, names=()), ()) if named or unknown is None else unknown
+    return unknown
+
+
+def _surely_names_a_place(message: Message, guess: _Guess) -> bool:
+    """Whether words that match no place are a name all the same: "is Zorblax open"."""
+    if len(guess.names) != 1 or guess.intent in ("search", "reject"):
+        return False
+    (name,) = guess.names
+    others = message.has_filter or has_pronoun(message.words)
+    return name.weight > 0 and guess.value - name.weight > _PLAIN_FIT and not others
 
 
 def _is_missing(named: Named) -> bool:
     return bool(named.name) and (not named.rows or named.grade == "loose")
+
+
+def _is_distinct(named: Named) -> bool:
+    """Whether words are surely meant as a name, though nothing around them says so."""
+    rare = not all(map(is_english, fold(named.name).split()))
+    return not named.ordinary and (named.grade == "exact" or rare)
 
 
 def _is_name_with_chat(message: Message, found: Sequence[NameCandidate]) -> bool:
