@@ -115,7 +115,7 @@ def _whole_names(scope: Scope, message: Message) -> Iterator[NameCandidate]:
                 continue
             if any(_is_particular(message, at) for at in range(first, last)):
                 weight = _WHOLE if len(texts) > 1 or _is_rare(texts) else _PART
-            elif len(tokens) == 1 or GENERIC_WORDS.issuperset(texts):
+            elif len(tokens) == 1 or GENERIC_WORDS.issuperset(set(texts) - FUNCTION_WORDS):
                 weight = _UNLIKELY
             else:
                 weight = _WHOLE_OF_ORDINARY_WORDS

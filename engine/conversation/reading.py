@@ -40,6 +40,8 @@ _NEEDS = {
     "rating": {"SCORE"},
     "diet": {"DIET"},
     "taste": {"FOOD"},
+    "start": {"start", "started", "set", "quiz", "know", "learn", "personal", "personalize", "new"}
+    | {"questions", "rate", "onboard", "begin", "setup"},
     "my_taste": {"i", "im", "me", "my", "myself"},
     "like": {"like", "similar", "alternative", "alternatives", "same", "reminds", "comparable"},
 }
@@ -52,6 +54,13 @@ _USES = {
 }
 _WISHES = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "DAY", "FILTER", "hungry", "starving"})
 _NARROWING = re.compile(r"\d\+|\$|(?i:\b(?:around|near|over in) \w)")
+_ANY_PLACE = re.compile(
+    r"\b(?:find(?: me)?|looking for|where can (?:i|we) (?:get|eat|go)|craving|feel like"
+    r"|nearest|closest)\b(?! NAME)"
+    r"|^(?!.*\b(?:NAME|it|they|that place)\b).*\b(?:restaurants?|eater(?:y|ies)|someplace)\b"
+    r"|\b(?:a|an|any|some) (?:(?!NAME|at |to |for )\w+ ){0,3}(?:restaurants?|places?|eatery|NAME)\b"
+)
+"""Tokens that ask for some place or other, and not about a certain one."""
 _RELATIONS = frozenset(
     {"near", "by", "close", "next", "from", "like", "similar", "than", "not", "no", "but", "except"}
     | {"besides", "without", "or", "and", "around", "anything", "something", "somewhere", "dont"}
@@ -63,6 +72,7 @@ _AS_TYPED = frozenset({"FOOD", "DIET", "FEATURE", "AREA", "WORD"})
 _LEAST = 0.22
 """A message that fits no intent this well is a search."""
 _KEYWORD = 0.25
+_ANY_PLACE_ASKED = 0.6
 _UNUSED_WISH = 0.3
 _UNUSED_WORD = 0.06
 _NOTHING_SHOWN = 0.15
@@ -201,6 +211,7 @@ def _guesses(
     fits = classifier().scores(tokens)
     for intent in {KEYWORDS[token] for token in tokens if token in KEYWORDS}:
         fits[intent] += _KEYWORD
+    fits["search"] += _ANY_PLACE_ASKED * bool(_ANY_PLACE.search(" ".join(tokens)))
     values = [
         (score + weight - cost, intent)
         for intent, score in fits.items()
@@ -228,6 +239,8 @@ def _cost(
         if intent in _NEVER_UNSAID and not pronoun and shown.subject is None:
             return None
         narrows = not _WISHES.isdisjoint(tokens)
+        if narrows and not shown.it().rows and not pronoun:
+            return None
         unsaid = (
             _NO_PRONOUN * (not pronoun)
             + _UNUSED_WISH * narrows * (not pronoun or intent not in QUESTIONS)

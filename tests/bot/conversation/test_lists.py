@@ -26,6 +26,7 @@ from tests.talking import ids, words
         (["mexican", "thanks", "cheaper"], "mexican $"),
         (["mexican", "a good place to study"], "a good place to study"),
         (["mexican", "is yayoi open", "outdoor seating anywhere"], "outdoor seating anywhere"),
+        (["is there a thai restaurant that has a patio"], "thai patio"),
         (["top rated sushi"], "top rated sushi"),
         (["home cooking"], "home cooking"),
         (["want pizza"], "pizza"),
