@@ -3,15 +3,11 @@
 from dataclasses import replace
 
 from bot.conversation.calls import Call, Turn, press, typed
-from bot.core.codes import AFRESH, IN_PLACE, REMEMBERED
 from bot.core.context import Context
 from bot.core.recents import Recent
 from bot.views import wording
 from engine.conversation.references import pointed_at
 from engine.core.text import fold
-
-_MARKS = (AFRESH, IN_PLACE, REMEMBERED)
-"""The choices of a menu of several have none, and cannot be pressed alone."""
 
 
 def chosen(context: Context, line: str, recent: Recent) -> Call | None:
@@ -20,7 +16,7 @@ def chosen(context: Context, line: str, recent: Recent) -> Call | None:
     label = wording.stars(int(text)) if text.isdecimal() else text
     safe = (action for action in recent.offered if action.style != "danger" and not action.detail)
     same = [action for action in safe if fold(action.label) == fold(label) != ""]
-    if len(same) == 1 and same[0].code.startswith(_MARKS):
+    if len(same) == 1:
         return press(context, same[0])
     shown = replace(recent.shown(context.view), subject=None)
     named = pointed_at(f"#{text}" if text.isdecimal() else text, shown)
@@ -38,7 +34,7 @@ def for_place(turn: Turn, step: str) -> Call | None:
     """The last list's choice that runs `step` on the place that the message is about."""
     named, page, codes = turn.reading.places[0], turn.shown.page, turn.context.services.codes
     rows = [row for row in named.rows if row in page]
-    offered = (action for action in turn.recent.with_list if action.code.startswith(_MARKS))
+    offered = turn.recent.with_list
     choices = [a for a in offered if codes.decode(a.code)[0].partition(" ")[0] == step]
     if len(rows) != 1 or len(choices) != len(page):
         return None

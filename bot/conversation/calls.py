@@ -1,7 +1,8 @@
 """A message as it was understood, and the ways to say what it runs."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from bot.commands.registry import BY_NAME, STEPS
 from bot.core.arguments import Arguments, from_code, from_line
@@ -44,6 +45,9 @@ class Call:
     arguments: Callable[[Context], Arguments] = lambda _: {}
     follows: bool = False
     """It builds on an earlier reply, so it is private if that was."""
+
+    def in_private(self) -> Self:
+        return replace(self, step=replace(self.step, personal=True))
 
 
 def run(name: str, *, follows: bool = False, **arguments: object) -> Call:

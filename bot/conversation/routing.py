@@ -39,7 +39,7 @@ async def understand(context: Context, line: str) -> Call:
     recent = context.services.recents.of(context.request)
     call = await _call(context, line, recent)
     if recent.private and call.follows:
-        return replace(call, step=replace(call.step, personal=True))
+        return call.in_private()
     return call
 
 

@@ -1,6 +1,7 @@
 """Short replies to what asks for nothing."""
 
 import re
+from dataclasses import replace
 
 from bot.conversation.calls import Call, Turn, press, say
 from bot.conversation.lists import more
@@ -33,7 +34,7 @@ async def yes(turn: Turn) -> Call:
     if len(main) == 1 and main[0].style != "danger" and main[0].label != "Undo":
         return press(turn.context, main[0])
     if offered and not turn.recent.at_list:
-        return say("Tap the one that you mean", buttons=offered[:5])
+        return replace(say("Tap the one that you mean", buttons=offered[:5]), follows=True)
     return say("What would you like?", "Name a place by its number, or tell me what to look for.")
 
 

@@ -82,7 +82,8 @@ def _log_visit(turn: Turn, stars: float) -> Call:
     if named.certain:
         return run("went-at", stars=stars, day=day, note=note, place=turn.reference(named.rows[0]))
     purpose = f"{_NOTHING_YET} Pick the place to log your visit."
-    return which(turn, named, "went-at", stars, str(day), note, purpose=purpose)
+    asking = which(turn, named, "went-at", stars, str(day), note, purpose=purpose)
+    return asking.in_private() if note else asking  # Its choices carry the note.
 
 
 async def visit(turn: Turn) -> Call:
@@ -99,7 +100,7 @@ async def note(turn: Turn) -> Call:
         return run("note-form", place=turn.reference(named.rows[0]))
     if named.certain and not turn.reading.question:
         return run("note-at", text=text, place=turn.reference(named.rows[0]))
-    return which(turn, named, "note-at", text, purpose="Pick the place for your note.")
+    return which(turn, named, "note-at", text, purpose="Pick the place for your note.").in_private()
 
 
 async def feeling(turn: Turn) -> Call:

@@ -97,7 +97,9 @@ class Recents:
 
 
 def _actions(reply: Reply) -> tuple[Action, ...]:
-    rows = (row.choices if isinstance(row, Menu) else row for row in reply.controls)
+    """Those that can be pressed alone, unlike the choices of a menu of several."""
+    alone = (row for row in reply.controls if not (isinstance(row, Menu) and row.code))
+    rows = (row.choices if isinstance(row, Menu) else row for row in alone)
     return tuple(action for row in rows for action in row)
 
 

@@ -66,7 +66,7 @@ def _facts(context: Context, entry: Entry) -> list[str]:
     opening = [hours.status(place, context.now), " · ".join(hours.week(place))]
     return [
         ", ".join(place.cuisines[:5]),
-        " · ".join(filter(None, [wording.where(place), place.phone, place.website])),
+        " · ".join(filter(None, [wording.where(place), place.phone, wording.website(place)])),
         *map(wording.sentence, () if entry.closed else opening),
         reviews.known_for(context, entry.row),
         reviews.quote(context, entry.row),

@@ -102,7 +102,7 @@ def phone(place: Place) -> str:
 
 def website(place: Place) -> str:
     if place.website:
-        return f"{place.name}: {place.website}"
+        return f"{place.name}: {wording.website(place)}"
     return _unknown(f"a website or menu for {place.name}")
 
 

@@ -39,6 +39,11 @@ def where(place: Place | Snapshot) -> str:
     return ", ".join(part for part in (place.address, place.city) if part)
 
 
+def website(place: Place) -> str:
+    """Without its scheme, since a data file's address is never a live link."""
+    return place.website.split("://")[-1]
+
+
 def average(place: Place) -> str:
     if place.average is None:
         return "no average"

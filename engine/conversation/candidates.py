@@ -114,7 +114,7 @@ def _whole_names(scope: Scope, message: Message) -> Iterator[NameCandidate]:
             if (FUNCTION_WORDS.issuperset(texts) and len(texts) < 3) or tokens == ["SCORE"]:
                 continue
             if any(_is_particular(message, at) for at in range(first, last)):
-                weight = _WHOLE if len(texts) > 1 or _is_rare(texts) else _PART
+                weight = _WHOLE if len(texts) > 1 or _is_rare(texts) else _UNKNOWN
             elif len(tokens) == 1 or GENERIC_WORDS.issuperset(set(texts) - FUNCTION_WORDS):
                 weight = _UNLIKELY
             else:
@@ -126,7 +126,7 @@ def _is_particular(message: Message, at: int) -> bool:
     """Whether a word is no part of conversation, as it was typed."""
     token, word = message.tokens[at], message.words[at].text
     plain = word in plain_words() or word in SHORT_FORMS
-    return token == "WORD" or (token.islower() and not plain)
+    return (token == "WORD" or (token.islower() and not plain)) and word not in GENERIC_WORDS
 
 
 def _runs(message: Message) -> Iterator[range]:

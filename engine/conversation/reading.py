@@ -58,9 +58,10 @@ _ANY_PLACE = re.compile(
     r"\b(?:find(?: me)?|looking for|where can (?:i|we) (?:get|eat|go)|craving|feel like"
     r"|nearest|closest)\b(?! NAME)"
     r"|^(?!.*\b(?:NAME|it|they|that place)\b).*\b(?:restaurants?|eater(?:y|ies)|someplace)\b"
-    r"|\b(?:a|an|any|some) (?:(?!NAME|at |to |for )\w+ ){0,3}(?:restaurants?|places?|eatery|NAME)\b"
+    r"|\b(?:a|an|any|some) (?:(?!NAME|at |to |for )\w+ ){0,3}(?:restaurants?|places?|eatery)\b"
 )
 """Tokens that ask for some place or other, and not about a certain one."""
+_LINK = re.compile(r"https?://\S+")
 _RELATIONS = frozenset(
     {"near", "by", "close", "next", "from", "like", "similar", "than", "not", "no", "but", "except"}
     | {"besides", "without", "or", "and", "around", "anything", "something", "somewhere", "dont"}
@@ -79,6 +80,7 @@ _NOTHING_SHOWN = 0.15
 _NO_PRONOUN = 0.1
 _SECOND_NAME = 0.3
 _PLAIN_FIT = 0.65
+_WHOLE_NAME = 0.55
 _SURE_NAME = 0.6
 _MOST_LOOKUPS = 3
 
@@ -109,14 +111,20 @@ class _Guess:
 
 
 def read(scope: Scope, line: str, shown: Shown) -> Reading:
-    words = split(line)
+    if not (words := split(line := _LINK.sub(" ", line))):
+        return Reading("chatter")
     texts = [word.text for word in words]
     tokens, marked = tag(scope, texts), marked_scores(line, words)
     narrows = has_filter(scope, texts) or is_comparative(line) or bool(_NARROWING.search(line))
     message = Message(line, words, _masked(tokens, marked, "SCORE"), narrows)
     found = name_candidates(scope, message, shown)
     options = [(), *((candidate,) for candidate in found), *_pairs(found)]
-    guesses = [g for option in options for g in _guesses(message, option, marked, shown)]
+    whole = {candidate for candidate in found if candidate.weight > _WHOLE_NAME}
+    guesses = [
+        guess
+        for option in options
+        for guess in _guesses(message, option, marked, shown, bool(whole.difference(option)))
+    ]
     guesses.sort(key=lambda guess: -guess.value)
 
     best, places = _settled(scope, message, guesses, shown) or (_Guess(0, "search", (), ()), ())
@@ -196,9 +204,16 @@ def _masked(
 
 
 def _guesses(
-    message: Message, option: tuple[NameCandidate, ...], marked: Sequence[StatedScore], shown: Shown
+    message: Message,
+    option: tuple[NameCandidate, ...],
+    marked: Sequence[StatedScore],
+    shown: Shown,
+    names_one: bool,
 ) -> Iterator[_Guess]:
-    """The two best intents that are possible if these are the names."""
+    """The two best intents that are possible if these are the names.
+
+    `names_one` is whether the message holds a whole name that is not one of them.
+    """
     named = {at for candidate in option for at in candidate.span}
     scores = [score for score in marked if score.first not in named]
     if not scores and len(option) < 2:
@@ -211,7 +226,8 @@ def _guesses(
     fits = classifier().scores(tokens)
     for intent in {KEYWORDS[token] for token in tokens if token in KEYWORDS}:
         fits[intent] += _KEYWORD
-    fits["search"] += _ANY_PLACE_ASKED * bool(_ANY_PLACE.search(" ".join(tokens)))
+    if not names_one and _ANY_PLACE.search(" ".join(tokens)):
+        fits["search"] += _ANY_PLACE_ASKED
     values = [
         (score + weight - cost, intent)
         for intent, score in fits.items()

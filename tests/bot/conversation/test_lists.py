@@ -119,3 +119,10 @@ async def test_words_work_a_tables_buttons(ana):
     winner = await here.chat("lets go with the first one")
     assert ids(winner) == ids(others)[:1]
     assert "Call it off" in words(winner)
+
+
+async def test_yes_does_not_repeat_private_buttons_in_a_channel(ana):
+    await ana.do("home alder falls", "prefs vegan")
+    here = ana.in_server()
+    await here.do("find near me", "prefs")
+    assert (await here.chat("yes")).private

@@ -58,7 +58,9 @@ async def test_a_chain_offers_its_other_branches(ana):
     assert "today:" in other.title
 
 
-@pytest.mark.parametrize("line", ["thanks so much!", "heyyy", "lol", "you suck", "good bot", "bye"])
+@pytest.mark.parametrize(
+    "line", ["thanks so much!", "heyyy", "lol", "you suck", "good bot", "https://example.org/cat"]
+)
 async def test_small_talk_is_no_search(ana, line):
     reply = await ana.chat("mexican", line)
     assert not (reply.places or reply.problem or reply.footer)

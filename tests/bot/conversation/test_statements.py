@@ -129,3 +129,11 @@ async def test_saving_acts_on_the_place_just_shown(ana, line):
 async def test_yes_never_confirms_an_erasure(ana):
     await ana.chat("yayoi 5/5", "delete my data", "yes")
     assert await ana.ratings() == {"Yayoi": 5}
+
+
+@pytest.mark.parametrize(
+    "line", ["went to burrito barn yesterday, 8/10, ask for zebra", "note for burrito barn: zebra"]
+)
+async def test_choices_that_carry_a_note_are_private(ana, line):
+    asked = await ana.in_server().chat(line)
+    assert asked.private and len(asked.places) > 1
