@@ -2,7 +2,6 @@
 
 from bot.commands import (
     answers,
-    corrections,
     find,
     home,
     operating,
@@ -18,6 +17,7 @@ from bot.commands import (
     want,
     why,
 )
+from bot.commands.corrections import add, closed, edit, keeping
 from bot.commands.diary import note, pages, recap, went
 from bot.commands.meals import afterwards, deciding, weekly
 from bot.core.context import Context
@@ -87,7 +87,8 @@ _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
     *(went, note, pages, recap),
     *(pick, deciding, afterwards, weekly),
-    *(sharing, corrections, uploads, privacy, operating, answers),
+    *(add, edit, closed, keeping),
+    *(sharing, uploads, privacy, operating, answers),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),

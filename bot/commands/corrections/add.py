@@ -1,0 +1,104 @@
+"""`!add`: a place that is missing."""
+
+from dataclasses import replace
+
+import msgspec
+
+from bot.commands.corrections.keeping import USAGE, list_corrections, scope, store_correction
+from bot.core.codes import reference
+from bot.core.context import Context
+from bot.core.replies import MOST_ROWS, Blank, Form, Reply
+from bot.core.spec import Command, Option, Step, Values
+from bot.views import wording
+from bot.views.card import card
+from engine.core.errors import ForkcastError
+from engine.core.members import Correction
+from engine.recommender.new_places import (
+    LONGEST_NAME,
+    PlaceDetails,
+    new_place,
+    read_details,
+)
+from engine.recommender.worker import compute
+from engine.search.results import Asker
+
+
+def locator(context: Context, server: str | None) -> Asker:
+    """For locating a place. One that a server will see must not depend on a private home."""
+    return context.without_home().asker if server else context.asker
+
+
+async def added_card(context: Context, added: Correction, done: str, note: str) -> Reply:
+    context = await context.reload()
+    row = context.row(reference(added.place))
+    notes = [note]
+    if (
+        added.place.address
+        and added.place.latitude is None
+        and not any(map(str.isdigit, added.place.address))
+    ):
+        notes.append(
+            f"I took “{wording.clip(added.place.address, 60)}” for its address. If that is part of "
+            "its name, undo, and add it with the whole name in double quotes."
+        )
+    if not context.view.place(row).cuisines:
+        notes.append(f"It has no cuisine. Give one with {context.spell('edit')} NAME, CUISINE.")
+    return replace(await card(context, row), title=f"{done} {added.place.name}", notes=tuple(notes))
+
+
+async def add(context: Context, details: PlaceDetails) -> Reply:
+    if details == PlaceDetails():
+        return await list_corrections(context, 0, "added")
+    owner = context.request.server or context.member.id
+    asker = locator(context, context.request.server)
+    added = await compute(new_place, details, owner, context.finder, asker)
+    undo = await store_correction(context, added)
+    reply = await added_card(context, added, "Added", f"Added for {scope(context)} only.")
+    return replace(reply, controls=(*reply.controls[: MOST_ROWS - 1], (undo,)))
+
+
+def _read_add(context: Context, text: str) -> Values:
+    details = read_details(text, context.finder)
+    if not details.name.strip():
+        raise ForkcastError(f"Start with the place's name: {context.spell('add')} {USAGE}")
+    return msgspec.structs.asdict(details)
+
+
+async def ask_for_place(context: Context) -> Reply:
+    blanks = (
+        Blank("Name", longest=LONGEST_NAME, required=True),
+        Blank("Cuisine", "thai, vegan"),
+        Blank("Address", "12 Mill Ave, Springfield"),
+        Blank("Price", "$ to $$$$", longest=4),
+    )
+    return Reply(
+        "Add a place",
+        notes=(f"Send {context.spell('add')} {USAGE}",),
+        form=Form("Add a place", context.action("", "add-save").code, blanks),
+    )
+
+
+async def add_from_form(context: Context, *, picks: tuple[str, ...]) -> Reply:
+    name, cuisine, address, price = (text.strip() for text in picks)
+    if price not in "$$$$":
+        raise ForkcastError(f"That was not saved: “{price}” is not a price from $ to $$$$.")
+    return await add(context, PlaceDetails(name, cuisine, address, len(price) or None))
+
+
+DETAILS = (
+    Option("cuisine", "Cuisines and diets, such as thai, vegan"),
+    Option("address", "Street and town"),
+    Option("price", "Its price", choices={"$" * level: level for level in range(1, 5)}),
+)
+COMMANDS = (
+    Command(
+        "add",
+        add,
+        "Add a place that is missing",
+        USAGE,
+        (Option("name", "Its name; leave out to list the added places"), *DETAILS),
+        read=_read_add,
+        cost=2,
+    ),
+)
+STEPS = (Step("add-form", ask_for_place, personal=True), Step("add-save", add_from_form, cost=2))
