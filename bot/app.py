@@ -18,6 +18,7 @@ from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, NEED_THE_BOT
 from bot.conversation import understand
 from bot.conversation.calls import coded
+from bot.conversation.mentions import refusal, with_others
 from bot.core.allowance import Allowances
 from bot.core.arguments import Arguments, from_line, from_options
 from bot.core.channels import Channels
@@ -160,11 +161,14 @@ class App:
         if len(line) > LONGEST_TEXT:
             return _TOO_LONG
         try:
+            if not request.mentioned and (code := self._services.tables.button_for(request, line)):
+                return await self.press(request, code)
             self._spend(request, 1)
             async with self._turn(request):
                 with self.upkeep.serving() as recommender:
                     context = await Context.load(self._services, recommender, request)
                     call = await understand(context, line)
+                    call = with_others(request, line, call) if request.mentioned else call
                     step = replace(call.step, cost=call.step.cost - 1)
                     if step.name != _LENGTHY:
                         return await self._answer(request, step, call.arguments, context)
@@ -212,17 +216,14 @@ class App:
         if target.access == "manager" and request.server is not None and not request.manager:
             raise ForkcastError("That needs the Manage Server permission.")
         if request.mentioned and isinstance(target, Command) and not target.takes("member"):
-            raise ForkcastError(
-                f"{request.prefix}{target.name} does not take another member, so I did nothing. "
-                f"{request.prefix}taste @name compares your tastes, and "
-                f"{request.prefix}pick @name invites them to a table."
-            )
+            raise refusal(request, f"{request.prefix}{target.name} does not take another member")
 
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
         reply = await target.handler(context, **arguments(context))
         if target.name not in (_LENGTHY, FORGET_STEP):
             context.leave_trail(listing.id for listing in reply.places)
             self._services.recents.note(context.request, reply)
+            self._services.tables.note(context.request, reply)
             self._services.latencies.append(time.perf_counter() - context.started)
         return reply
 

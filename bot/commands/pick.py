@@ -11,6 +11,7 @@ from bot.commands.find import QUERY_OPTIONS
 from bot.commands.meals.deciding import start_vote, winner_menu
 from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal
 from bot.core.context import Context
+from bot.core.open_tables import JOIN, LEAVE
 from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
@@ -174,8 +175,8 @@ async def show_table(context: Context, party: Party, search: Search) -> Reply:
 
 def _seat_buttons(context: Context, token: str, search: Search, places: int) -> tuple[Action, ...]:
     buttons = [
-        context.action("Join", "pick-join", token, search, style="primary"),
-        context.action("Leave", "pick-leave", token, search),
+        context.action("Join", JOIN, token, search, style="primary"),
+        context.action("Leave", LEAVE, token, search),
     ]
     if places > 1 and not context.request.visiting:
         buttons.append(context.action("Start a poll", "pick-poll", token, search))
@@ -222,8 +223,8 @@ COMMANDS = (
     ),
 )
 STEPS = (
-    Step("pick-join", join),
-    Step("pick-leave", leave),
+    Step(JOIN, join),
+    Step(LEAVE, leave),
     Step("pick-veto", veto),
     Step("pick-others", others),
     Step("pick-again", bring_back),

@@ -2,19 +2,18 @@
 
 import re
 
-from bot.commands.rate import star
 from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.replies import Menu, Reply, Section
+from bot.core.replies import Menu, Recorded, Reply, Section
 from bot.core.spec import PLACE, Command, Step, Values
 from bot.views import wording
 from bot.views.filters import ONLY, filtered_page
-from bot.views.listings import MENU, kind_and_place, start_button
+from bot.views.listings import MENU, kind_and_place, lone_listing, open_menu, start_button
 from bot.views.naming import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
 from engine.recommender.diary.timeline import entries_at
-from engine.recommender.recording import remove_rating
+from engine.recommender.recording import remove_rating, restore_rating
 from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10
@@ -93,16 +92,25 @@ async def _remove(context: Context, rating: Rating) -> Reply:
     if (row := context.profile.row_of(rating.place)) is None:
         return Reply(title)
     place = reference(context.view.place(row))
-    undo = context.action("Undo", "rerate", rating.stars, place, in_place=True)
+    undo = context.action("Undo", "rerate", rating.stars, place, rating.rated_at, in_place=True)
     kept = await entries_at(context.store, context.member.id, context.profile, row)
     note = f"Your visits and notes there stay in {context.spell('diary')}."
     return Reply(title, notes=(note,) if kept else (), controls=((undo,),))
 
 
-async def rerate(context: Context, stars: float, place: str) -> Reply:
-    if context.row(place) in context.profile.ratings:
+async def rerate(context: Context, stars: float, place: str, rated_at: int = 0) -> Reply:
+    if (row := context.row(place)) in context.profile.ratings:
         raise ForkcastError("Nothing to undo: you have rated that place again since.")
-    return await star(context, stars, place)
+    member, via, at = context.member.id, context.request.via, rated_at or context.seconds
+    await restore_rating(context.store, member, context.profile, row, stars, via, at)
+    listing = await lone_listing(await context.reload(), row)
+    return Reply(
+        f"Saved again: {wording.stars(stars)} for {listing.name}",
+        places=(listing,),
+        footer=wording.footer(context),
+        controls=open_menu(context, [row]),
+        recorded=Recorded(listing.id, stars),
+    )
 
 
 COMMANDS = (

@@ -51,5 +51,10 @@ class Channels:
     async def end_poll(self, meal: Meal) -> None:
         """Close its poll, if that can be done."""
 
-    async def schedule(self, server: str, outing: Outing) -> None:
+    async def schedule(self, server: str, outing: Outing) -> str:
+        """Make an event, and return its id."""
         raise ForkcastError("Events are made on Discord only.")
+
+    async def unschedule(self, server: str, event: str) -> bool:
+        """Remove an event. False if it may still be there."""
+        return False

@@ -41,6 +41,10 @@ class Codes:
             raise ForkcastError(EXPIRED)
         return whole[1:], whole[0] == IN_PLACE
 
+    def step_of(self, code: str) -> str:
+        """The name of what a code runs. One that has expired gives no step's name."""
+        return self._long.get(code, code)[1:].partition(" ")[0]
+
 
 def reference(place: Place | Snapshot) -> str:
     """A place's id with checksums of its name and site, as an import may give the id to another."""

@@ -50,6 +50,8 @@ class Request:
     mentioned: Person | None = None
     """The other member whom the message or a slash option names."""
     also_mentioned: tuple[Person, ...] = ()
+    quoted: tuple[str, ...] = ()
+    """The codes of the buttons on the message that they reply to."""
     upload: Upload | None = None
     reviewer: str | None = None
     """Answer as this reviewer in the data set."""

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from bot.core.channels import Channels
 from bot.core.codes import Codes
 from bot.core.membership import Membership
+from bot.core.open_tables import OpenTables
 from bot.core.recents import Recents
 from bot.settings import Settings
 from bot.upkeep import Upkeep
@@ -26,6 +27,7 @@ class Services:
         """An interface that can post sets this."""
         self.membership = Membership(store, lambda: clock().timestamp())
         self.recents = Recents(lambda: clock().timestamp())
+        self.tables = OpenTables(self.codes, lambda: clock().timestamp())
         self.latencies: deque[float] = deque(maxlen=1000)
         """Seconds that the latest replies took."""
         self._caches: WeakKeyDictionary[Recommender, ProfileCache] = WeakKeyDictionary()

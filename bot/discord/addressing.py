@@ -18,27 +18,26 @@ class Said:
     """It began with the prefix or a slash, so a command's name at its start is that command."""
 
 
-def hear(content: str, prefix: str, own_ids: Collection[int], direct: bool) -> Said | None:
-    """`direct` is a direct message, or a reply to one of the bot's messages.
+def hear(
+    content: str, prefix: str, own_ids: Collection[int], direct: bool, pinged: bool = False
+) -> Said | None:
+    """`direct` is a direct message, and `pinged` a reply to the bot with its ping on. Such a reply
+    is for the others in the channel if it has no words, or names one of them.
 
     `own_ids` are the bot's and its role's, which Discord offers side by side after an "@".
     """
     text = content.strip()
     opening = _MENTION.match(text)
     called = opening is not None and int(opening[1]) in own_ids
+    others = tuple(who for who in map(int, _MENTION.findall(text)) if who not in own_ids)
+    addressed = called or direct or (pinged and bool(text) and not others)
     if opening and called:
         text = text[opening.end() :].lstrip(" \t\n,:")
     if prefixed := text[: len(prefix)].lower() == prefix.lower():
         text = text[len(prefix) :]
-    elif called or direct:
+    elif addressed:
         # A slash command, typed out instead of picked.
         prefixed, text = text.startswith("/"), text.removeprefix("/")
     else:
         return None
-    named = (int(found) for found in _MENTION.findall(text))
-    return Said(
-        line=" ".join(_MENTION.sub(" ", text).split()),
-        addressed=called or direct,
-        mentions=tuple(someone for someone in named if someone not in own_ids),
-        prefixed=prefixed,
-    )
+    return Said(" ".join(_MENTION.sub(" ", text).split()), addressed, others, prefixed)

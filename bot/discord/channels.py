@@ -1,13 +1,14 @@
 """What the bot does in a server unasked: posting, reading a poll and making an event."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import discord
 
 from bot.core.channels import Channels, Delivery, Outing, Unreachable
 from bot.core.replies import Menu, Reply
+from bot.discord.components import codes_in
 from bot.discord.markup import plain
 from bot.discord.rendering import render
 from bot.discord.responder import DELIVERY_ERRORS, NETWORK_ERRORS, describe
@@ -78,12 +79,12 @@ class DiscordChannels(Channels):
         with suppress(*DELIVERY_ERRORS):
             await self._poll_message(meal).end_poll()
 
-    async def schedule(self, server: str, outing: Outing) -> None:
+    async def schedule(self, server: str, outing: Outing) -> str:
         if (guild := self._client.get_guild(int(server))) is None:
             raise ForkcastError("I am no longer in this server.")
         try:
             with _reaching_discord():
-                await guild.create_scheduled_event(
+                event = await guild.create_scheduled_event(
                     name=plain(outing.name, 100),
                     description=outing.link[:1000],
                     location=plain(outing.address or outing.name, 100),
@@ -96,6 +97,16 @@ class DiscordChannels(Channels):
             raise ForkcastError("I need the Create Events permission for that.") from None
         except discord.HTTPException as error:
             raise ForkcastError(f"Discord refused the event ({describe(error)}).") from None
+        return str(event.id)
+
+    async def unschedule(self, server: str, event: str) -> bool:
+        if (guild := self._client.get_guild(int(server))) is None:
+            return False
+        try:
+            await (await guild.fetch_scheduled_event(int(event), with_counts=False)).delete()
+        except DELIVERY_ERRORS as error:
+            return isinstance(error, discord.NotFound)
+        return True
 
     def _known(self, server: str, channel: str) -> discord.abc.GuildChannel | discord.Thread | None:
         guild = self._client.get_guild(int(server))
@@ -113,14 +124,6 @@ class DiscordChannels(Channels):
             return True
         code = next(row[0].code for row in reply.controls if not isinstance(row, Menu))
         async for message in channel.history(limit=_LOOKED_THROUGH):
-            if message.author == self._client.user and _has_button(message.components, code):
+            if message.author == self._client.user and code in codes_in(message.components):
                 return True
         return False
-
-
-def _has_button(components: Sequence[object], code: str) -> bool:
-    return any(
-        str(getattr(part, "custom_id", "")).endswith(f":{code}")
-        or _has_button(getattr(part, "children", ()), code)
-        for part in components
-    )

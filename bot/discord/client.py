@@ -18,17 +18,16 @@ from bot.app import App
 from bot.commands.registry import BY_NAME, COMMANDS, NEED_THE_BOT
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
-from bot.core.requests import Person, Request, Upload, Via
-from bot.discord import portal, slash
+from bot.core.requests import Request, Via
+from bot.discord import incoming, portal, slash
 from bot.discord.addressing import hear
-from bot.discord.channels import DiscordChannels, may_speak
-from bot.discord.components import Press, read_form, read_press
+from bot.discord.channels import DiscordChannels
+from bot.discord.components import Press, codes_in, read_form, read_press
 from bot.discord.interaction_responder import InteractionResponder, is_visit
 from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from bot.settings import Settings
 from bot.tasks import cancel
-from engine.core.errors import ForkcastError
 
 log = logging.getLogger(__name__)
 
@@ -127,19 +126,23 @@ class Client(discord.AutoShardedClient):
             return
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
-        to_us = direct or self._answers_us(message)
-        said = hear(message.content, self._prefix, self._own_ids(message.guild), to_us)
+        quoted = incoming.quoted(message, self.user)
+        pinged = quoted is not None and self.user in message.mentions
+        own_ids = [own.id for own in (self.user, message.guild and message.guild.self_role) if own]
+        said = hear(message.content, self._prefix, own_ids, direct, pinged)
         if said is None or not self.is_new(message.id):
             return
-        allowed = DIRECT_PERMISSIONS if direct else _permissions_to_answer(message)
+        allowed = DIRECT_PERMISSIONS if direct else incoming.permissions_to_answer(message)
         if allowed is None:
             return
         responder = MessageResponder(message, allowed)
         author = message.author
         people = {person.id: person for person in message.mentions}
-        named = [_person(people[id_]) for id_ in dict.fromkeys(said.mentions) if id_ in people]
+        named = [
+            incoming.person(people[id_]) for id_ in dict.fromkeys(said.mentions) if id_ in people
+        ]
         request = Request(
-            member=_person(author),
+            member=incoming.person(author),
             via="message",
             server=str(message.guild.id) if message.guild else None,
             channel="" if direct else str(message.channel.id),
@@ -149,7 +152,8 @@ class Client(discord.AutoShardedClient):
             prefix=self._spelling(direct),
             mentioned=next(iter(named), None),
             also_mentioned=tuple(named[1:]),
-            upload=_upload(message.attachments[0]) if message.attachments else None,
+            quoted=tuple(codes_in(quoted.components)) if quoted else (),
+            upload=incoming.upload(message.attachments[0]) if message.attachments else None,
             progress=responder.progress,
         )
         with self._tracked():
@@ -171,8 +175,8 @@ class Client(discord.AutoShardedClient):
         options = {option: value for option, value in given.items() if isinstance(value, str)}
         responder = InteractionResponder(interaction, discreet=BY_NAME[name].is_discreet(options))
         people = (v for v in given.values() if isinstance(v, discord.Member | discord.User))
-        named = [_person(person) for person in people if person != self.user]
-        files = (_upload(v) for v in given.values() if isinstance(v, discord.Attachment))
+        named = [incoming.person(person) for person in people if person != self.user]
+        files = (incoming.upload(v) for v in given.values() if isinstance(v, discord.Attachment))
         request = replace(
             self._request(interaction, responder, "slash"),
             mentioned=next(iter(named), None),
@@ -223,7 +227,7 @@ class Client(discord.AutoShardedClient):
         direct = interaction.guild_id is None and not visiting
         typed = interaction.message is not None and not interaction.message.interaction_metadata
         return Request(
-            member=_person(interaction.user),
+            member=incoming.person(interaction.user),
             via=via,
             server=None if direct or visiting else str(interaction.guild_id),
             channel="" if direct else str(interaction.channel_id),
@@ -238,15 +242,6 @@ class Client(discord.AutoShardedClient):
     def _spelling(self, direct: bool) -> str:
         """Replies suggest the prefix only where the bot can hear it."""
         return self._prefix if direct or self.intents.message_content else "/"
-
-    def _answers_us(self, message: discord.Message) -> bool:
-        """Whether it replies to one of our messages, and Discord has let us read it."""
-        answered = message.reference and message.reference.resolved
-        ours = isinstance(answered, discord.Message) and answered.author == self.user
-        return ours and bool(message.content or message.attachments)
-
-    def _own_ids(self, guild: discord.Guild | None) -> list[int]:
-        return [own.id for own in (self.user, guild and guild.self_role) if own]
 
     def is_new(self, event_id: int) -> bool:
         """Whether to answer this event. Discord can send one twice."""
@@ -283,25 +278,3 @@ class _Tree(discord.app_commands.CommandTree[Client]):
 
 def _remembering(seconds: float) -> TTLCache[Any, Any]:
     return TTLCache(_MOST_REMEMBERED, seconds, lambda: time.monotonic())
-
-
-def _permissions_to_answer(message: discord.Message) -> discord.Permissions | None:
-    """None where the bot may not speak: a command there would take effect unacknowledged."""
-    if message.guild is None or message.guild.me is None:
-        return None
-    allowed = message.channel.permissions_for(message.guild.me)
-    return allowed if may_speak(message.channel, allowed) else None
-
-
-def _person(user: discord.abc.User) -> Person:
-    return Person(str(user.id), user.display_name)
-
-
-def _upload(attachment: discord.Attachment) -> Upload:
-    async def read() -> bytes:
-        try:
-            return await attachment.read()
-        except DELIVERY_ERRORS:
-            raise ForkcastError("Discord did not hand over the file. Attach it again.") from None
-
-    return Upload(attachment.filename, attachment.size, read)

@@ -5,7 +5,7 @@ position, which makes it unique, and the action's code. That fills Discord's 100
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -52,6 +52,14 @@ def read_form(custom_id: str, rows: Sequence[Mapping[str, Any]]) -> Press | None
     press = read_press(custom_id, ())
     blanks = (blank for row in rows for blank in row.get("components") or [row["component"]])
     return press and replace(press, values=tuple(blank.get("value") or "" for blank in blanks))
+
+
+def codes_in(components: Sequence[object]) -> Iterator[str]:
+    """The codes of a received message's buttons, however deep they lie."""
+    for part in components:
+        if isinstance(part, discord.Button) and (press := read_press(part.custom_id or "", ())):
+            yield press.code
+        yield from codes_in(getattr(part, "children", ()))
 
 
 def rows_of_controls(controls: Sequence[Control], asker: int) -> list[list[Item]]:

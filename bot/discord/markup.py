@@ -8,8 +8,10 @@ _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 _INLINE = re.compile(r"[\\*_~`|\[\]<>]")
 # Headings, small print and lists.
 _LINE_MARKER = re.compile(r"^(\d*(?=\.(?:\s|$))|(?=[#+-]))")
-# Discord finds these without regard to backslashes: @everyone, scheme://host and host.tld/invite.
-_LIVE = re.compile(r"@(?=everyone|here)|:(?=//)|\.(?=[a-z]{2,}/)", re.IGNORECASE)
+# Discord finds these without regard to backslashes: @everyone, scheme://host and its own invites.
+_LIVE = re.compile(
+    r"@(?=everyone|here)|:(?=//)|(?:(?<=discord)|(?<=discordapp))\.(?=[a-z]{2,}/)", re.IGNORECASE
+)
 _ZERO_WIDTH_SPACE = "\u200b"
 
 

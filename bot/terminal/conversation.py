@@ -21,8 +21,8 @@ from engine.core.meals import DuePost
 
 SWITCH = ":as"
 _MENTION = re.compile(r"(?<!\S)@(\S.*)")
-_ONE_WORD_MENTION = re.compile(r"(?<!\S)@([^\s,]+),?")
-"""Among the words of a search, a name cannot hold a space."""
+_ONE_WORD_MENTION = re.compile(r"(?<!\S)@([^\s,\d][^\s,]*),?")
+"""Among the words of a search, a name cannot hold a space, and "@7pm" is a time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,15 +124,14 @@ class Conversation:
             if command.takes("file") and (prefixed or "." in text):
                 return await self.app.run(replace(request, upload=_upload(text)), command.name, "")
             if command.takes("member") and command.takes("text"):
-                named = [_person(name) for name in _ONE_WORD_MENTION.findall(text)]
-                if named:
-                    request = replace(request, mentioned=named[0], also_mentioned=tuple(named[1:]))
-                    return await self.app.run(
-                        request, command.name, _ONE_WORD_MENTION.sub("", text)
-                    )
+                request, text = _with_mentions(request, text)
+                if request.mentioned:
+                    return await self.app.run(request, command.name, text)
             elif command.takes("member") and (mention := _MENTION.search(text)):
                 request = replace(request, mentioned=_person(mention[1]))
                 return await self.app.run(request, command.name, text[: mention.start()].strip())
+        if not prefixed:
+            request, line = _with_mentions(request, line)
         reply = await self.app.message(request, self._unprefixed(line), prefixed=prefixed)
         assert reply is not None, "a message addressed to the bot is always answered"
         return reply
@@ -157,6 +156,14 @@ def _save(attachment: Attachment) -> Path:
 
 def _person(name: str) -> Person:
     return Person(f"terminal:{name}", name)
+
+
+def _with_mentions(request: Request, text: str) -> tuple[Request, str]:
+    """The request with the members whom `text` names, and the text without them."""
+    if not (named := [_person(name) for name in _ONE_WORD_MENTION.findall(text)]):
+        return request, text
+    request = replace(request, mentioned=named[0], also_mentioned=tuple(named[1:]))
+    return request, " ".join(_ONE_WORD_MENTION.sub("", text).split())
 
 
 def _upload(text: str) -> Upload:

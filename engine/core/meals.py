@@ -34,7 +34,8 @@ class Meal(msgspec.Struct, frozen=True):
     """The id of the message whose poll is running."""
     winner: Snapshot | None = None
     meal_at: int = 0
-    has_event: bool = False
+    event: str = ""
+    """The id of its entry in the server's calendar."""
     asked: bool = False
     """The diners have been asked how it was."""
 

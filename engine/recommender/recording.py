@@ -10,7 +10,7 @@ from engine.recommender.diary.timeline import entries_at, first_visit
 from engine.recommender.profile import Profile
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
-from engine.store.members.diary import entries_statement, scoring_statement
+from engine.store.members.diary import entries_statement, scoring_statements
 from engine.store.members.ratings import confirming_statement
 
 REPEAT_SECONDS = 600
@@ -61,7 +61,7 @@ async def record_rating(
         latest = visits[-1]
         corrected = old is not None and recent and latest.stars == old.stars != stars
         if latest.stars is None or corrected:
-            statements.append(scoring_statement(member, latest.serial, stars, not repeated))
+            statements += scoring_statements(member, latest.serial, stars, not repeated)
     elif old and old.serial and not recent:
         # The old rating stood for their first visit, whose day must not move.
         statements.append(entries_statement(member, [first_visit(old, now.tzinfo)]))
@@ -80,6 +80,13 @@ async def remove_rating(store: MemberStore, member: str, profile: Profile, ratin
         raise ForkcastError("That rating belongs to the data set, so it cannot be removed here.")
     row = profile.row_of(rating.place)
     await store.ratings.remove(member, [rating.serial] if row is None else profile.serials(row))
+
+
+async def restore_rating(
+    store: MemberStore, member: str, profile: Profile, row: int, stars: float, given: str, at: int
+) -> None:
+    """Store a removed rating again. It keeps its time, which may be the day of a first visit."""
+    await store.ratings.record(member, await new_rating(profile, row, stars, given, at), ())
 
 
 async def record_want(store: MemberStore, member: str, profile: Profile, row: int) -> None:

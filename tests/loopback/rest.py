@@ -74,6 +74,8 @@ class Rest:
                 web.get("/channels/{channel}/messages/{message}", self._fetch),
                 web.post("/channels/{channel}/polls/{message}/expire", self._end_poll),
                 web.post("/guilds/{server}/scheduled-events", self._schedule),
+                web.get("/guilds/{server}/scheduled-events/{event}", self._event),
+                web.delete("/guilds/{server}/scheduled-events/{event}", self._event),
                 web.patch("/channels/{channel}/messages/{message}", self._edit),
                 web.post("/interactions/{id}/{token}/callback", self._callback),
                 web.post("/webhooks/{id}/{token}", self._follow_up),
@@ -171,9 +173,16 @@ class Rest:
     async def _schedule(self, request: web.Request) -> web.Response:
         event = await request.json()
         self._refuse_any(limits.event_faults(event))
-        self.events.append(event)
         added = {"id": str(payloads.snowflake()), "guild_id": request.match_info["server"]}
-        return json_response(event | added | {"status": 1})
+        self.events.append(event | added | {"status": 1})
+        return json_response(self.events[-1])
+
+    async def _event(self, request: web.Request) -> web.Response:
+        (event,) = (each for each in self.events if each["id"] == request.match_info["event"])
+        if request.method == "GET":
+            return json_response(event)
+        self.events.remove(event)
+        return web.Response(status=204)
 
     async def _edit(self, request: web.Request) -> web.Response:
         message, exchange = self._find(request)

@@ -137,7 +137,7 @@ async def remove(context: Context, serial: int) -> Reply:
         if before and before.stars != (after and after.stars):
             now = f"is back to {wording.stars(after.stars)}" if after else "went with it"
             notes.append(f"Your rating {now}.")
-        again = ("went-at", entry.stars or 0, str(entry.day)) if entry.went else ("note-at",)
+        again = ("went-own", entry.stars or 0, str(entry.day)) if entry.went else ("note-at",)
         place = reference(context.view.place(row))
         buttons.insert(0, context.action("Undo", *again, entry.note, place, in_place=True))
     title = f"Took out your {'visit to' if entry.went else 'note on'} {entry.place.name}"

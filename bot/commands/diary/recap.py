@@ -45,7 +45,8 @@ async def recap(context: Context, whose: Literal["me", "server"] = "me", period:
 
 async def _own_visits(context: Context) -> list[Visit]:
     own = await context.store.diary.entries(context.member.id), context.profile.holdings.ratings
-    return await asyncio.to_thread(visits_of, [own], context.profile, context.local_now.tzinfo)
+    zone, public = context.local_now.tzinfo, context.candid and not context.request.private
+    return await asyncio.to_thread(visits_of, [own], context.profile, zone, public=public)
 
 
 async def _shared_visits(context: Context) -> list[Visit]:

@@ -43,7 +43,8 @@ async def went(
     visit = f"a visit on {short_day(when, context.today)}{scored}"
     purpose = f"Nothing is saved yet. Pick the place to log {visit}."
     reply = await ask_which(context, named, "went-at", stars, str(when), note, purpose=purpose)
-    return replace(reply, private=reply.private or _is_private(context, note))
+    # The menu's choices carry the note, and anyone who sees a menu can read and pick them.
+    return replace(reply, private=score_is_private(context) or bool(note))
 
 
 async def went_at(context: Context, stars: float, day: date, note: str, place: str) -> Reply:
@@ -51,19 +52,15 @@ async def went_at(context: Context, stars: float, day: date, note: str, place: s
     return await _log(context, context.row(place), stars, day, note)
 
 
-def _is_private(context: Context, note: str) -> bool:
-    """Discord shows a slash command's options with its reply, so one with a note is private."""
-    return score_is_private(context) or (bool(note) and context.request.via == "slash")
-
-
 async def _log(context: Context, row: int, stars: float, day: date, note: str) -> Reply:
     old = context.profile.ratings.get(row)
     written = await context.diarist.add_visit(row, day, stars or None, note)
-    private = _is_private(context, note)
+    # Discord shows a slash command's options with its reply.
+    private = score_is_private(context) or (bool(note) and context.request.via == "slash")
     context = await (context.in_private() if private else context).reload()
     place = context.view.place(row)
     what = f"{wording.stars(stars)} for" if stars else "a visit to"
-    step = "diary-undo-own" if private else "diary-undo"
+    step = "diary-undo-own" if context.request.private else "diary-undo"
     undo = context.action("Undo", step, written.serial, in_place=True, style="danger")
     buttons = [undo, note_button(context, row)]
     if written.rated and stars != int(stars):
@@ -130,6 +127,7 @@ COMMANDS = (
 )
 STEPS = (
     Step("went-at", went_at),
+    Step("went-own", went_at, personal=True),
     Step("diary-undo", undo),
     Step("diary-undo-own", undo, personal=True),
 )

@@ -8,7 +8,7 @@ import hashlib
 import logging
 
 from bot.commands.meals.afterwards import question
-from bot.commands.meals.deciding import count_votes, show_winner
+from bot.commands.meals.deciding import count_votes, show_winner, undecided
 from bot.commands.meals.seating import Party
 from bot.commands.pick import show_table
 from bot.core.channels import Unreachable
@@ -76,7 +76,9 @@ async def _weekly_table(context: Context, post: DuePost, plan: Weekly) -> Reply:
     token = hashlib.blake2s(f"{post.server} {post.due_at}".encode(), digest_size=4).hexdigest()
     party = await Party.load(context, token)
     await context.store.meals.sit(party.meal, (), context.seconds)
-    return await show_table(context, party, Search(plan.query))
+    reply = await show_table(context, party, Search(plan.query))
+    context.services.tables.note(context.request, reply)
+    return reply
 
 
 async def _of_meal(context: Context, post: DuePost) -> Reply | None:
@@ -86,6 +88,7 @@ async def _of_meal(context: Context, post: DuePost) -> Reply | None:
         return await question(context, party)
     if party.meal.winner:
         return await show_winner(context, party)
-    if (reply := await count_votes(context, party, announced=True)) is None:
-        await context.store.meals.end_poll(post.subject)
-    return reply
+    if party.meal.poll and (reply := await count_votes(context, party, announced=True)):
+        return reply
+    await context.store.meals.end_poll(post.subject)
+    return undecided(context, party.meal)

@@ -103,6 +103,21 @@ async def count_votes(context: Context, party: Party, announced: bool) -> Reply 
     return await _settle(context, party, row, meal.meal_at, how, announced)
 
 
+def undecided(context: Context, meal: Meal) -> Reply | None:
+    """What is posted when a poll ends with no winner. None if its places are all gone."""
+    if not (rows := [row for row in map(context.profile.row_of, meal.ballot) if row is not None]):
+        return None
+    first = place_choice(context, rows[0], "meal-go", meal.token, meal.meal_at)
+    return Reply(
+        "The poll is over, and I counted no votes",
+        notes=("Anyone at the table can still choose.",),
+        controls=(
+            (replace(first, label=f"Go to {first.label}", style="primary", detail=""),),
+            winner_menu(context, meal.token, rows, datetime.fromtimestamp(meal.meal_at, UTC)),
+        ),
+    )
+
+
 async def go(context: Context, token: str, at: int, place: str) -> Reply:
     party, row = await Party.joined(context, token), context.row(place)
     meal = _not_eaten(party.meal)
@@ -125,7 +140,8 @@ async def _settle(
         question = DuePost("question", meal.party, meal.server, meal.channel, at + MEAL_SECONDS)
     predicted = {s.member: stars for s, stars in zip(party.seats, choice.predicted, strict=False)}
     await context.store.meals.choose(meal, predicted, question, announced)
-    return _announcement(context, replace(party, meal=meal), choice, how)
+    reply = _announcement(context, replace(party, meal=meal), choice, how)
+    return replace(reply, notes=(*reply.notes, *await _drop_event(context, party.meal)))
 
 
 async def show_winner(context: Context, party: Party) -> Reply:
@@ -180,13 +196,17 @@ def _not_eaten(meal: Meal) -> Meal:
 async def make_event(context: Context, token: str) -> Reply:
     meal = _not_eaten((await Party.joined(context, token)).meal)
     place = context.view.place(winner_row(context, meal))
-    if meal.has_event or meal.server is None:
+    if meal.event or meal.server is None:
         raise ForkcastError("It is among this server's events already.")
     starts = max(starts_at(meal, place), local_time(context.now + _EVENT_NOTICE, place))
     ends = starts + timedelta(seconds=MEAL_SECONDS)
     outing = Outing(place.name, wording.where(place), wording.map_link(place), starts, ends)
-    await context.services.channels.schedule(meal.server, outing)
-    await context.store.meals.set_event(meal.party)
+    channels = context.services.channels
+    event = await channels.schedule(meal.server, outing)
+    if (await Party.load(context, token)).meal != meal:
+        await channels.unschedule(meal.server, event)
+        raise ForkcastError("Somebody has just made its event, or changed the meal.")
+    await context.store.meals.set_event(meal.party, event)
     return Reply(f"{place.name} is among this server's events", public=True)
 
 
@@ -194,9 +214,17 @@ async def call_off(context: Context, token: str) -> Reply:
     meal = _not_eaten((await Party.joined(context, token)).meal)
     name = context.view.place(winner_row(context, meal)).name
     await context.store.meals.choose(msgspec.structs.replace(meal, winner=None), {}, None, False)
-    notes = ["The table is still open, to choose another."]
-    notes += ["Its event stays until someone cancels it in the server's events."] * meal.has_event
-    return Reply(f"{name} is off", notes=tuple(notes), replaces="shared")
+    notes = ("The table is still open, to choose another.", *await _drop_event(context, meal))
+    return Reply(f"{name} is off", notes=notes, replaces="shared")
+
+
+async def _drop_event(context: Context, meal: Meal) -> tuple[str, ...]:
+    """Remove the event of a winner that no longer stands, if it has one, and say how that went."""
+    if not (meal.server and meal.event and meal.winner):
+        return ()
+    if await context.services.channels.unschedule(meal.server, meal.event):
+        return (f"The event at {meal.winner.name} is cancelled.",)
+    return (f"I could not remove the event at {meal.winner.name}: cancel it in the server's list.",)
 
 
 STEPS = (

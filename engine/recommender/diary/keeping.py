@@ -15,7 +15,7 @@ from engine.store.members.diary import (
     entries_statement,
     rated_with_statement,
     removing_statement,
-    scoring_statement,
+    scoring_statements,
 )
 from engine.store.members.ratings import (
     recording_statements,
@@ -88,7 +88,7 @@ class Diarist:
         latest = all(visit.day <= day for visit in visits)
         same = next((visit for visit in reversed(visits) if visit.day == day), None)
         if once and same and stars:
-            statements.append(scoring_statement(self.member, same.serial, stars, bool(newest)))
+            statements += scoring_statements(self.member, same.serial, stars, bool(newest))
             await self._write(statements)
             return Written(same.serial, len(visits), bool(newest), latest)
         check_diary_room(len(stored), 1)
@@ -110,10 +110,7 @@ class Diarist:
         row = self.profile.row_of(entry.place)
         if row is not None and (rating := self.profile.ratings.get(row)) and entry.stars:
             scored = [visit for visit in await self._visits_to(row, stored) if visit.stars]
-            together = rating.serial == await self.store.diary.rating_given_with(
-                self.member, serial
-            )
-            if undoing and together:
+            if undoing and await self.store.diary.was_scored_by(serial, rating.serial):
                 statements += undoing_statements(self.member, rating.serial)
             elif not undoing and scored[-1] == entry and rating.stars == entry.stars:
                 statements += await self._falling_back(row, scored[:-1])

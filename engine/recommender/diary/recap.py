@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from statistics import fmean
 
-from engine.core.members import DiaryEntry, Rating
+from engine.core.members import ADDED, DiaryEntry, Rating
 from engine.recommender.diary.days import Period
 from engine.recommender.diary.timeline import PlaceKey, key_of, timeline
 from engine.recommender.profile import Profile
@@ -60,10 +60,12 @@ def visits_of(
     profile: Profile,
     zone: tzinfo | None,
     rated_only: bool = False,
+    public: bool = True,
 ) -> list[Visit]:
     """From each member's entries and ratings.
 
-    With `rated_only`, only scored visits to places that they still have a rating of.
+    With `rated_only`, only scored visits to places that they still have a rating of. A `public`
+    recap leaves out the places that were added in private, or in another server.
     """
     visits = []
     for diner, (stored, ratings) in enumerate(diaries):
@@ -71,6 +73,8 @@ def visits_of(
         rated = set(predictions)
         for each in timeline(stored, ratings, profile, zone):
             key, entry = each.key, each.entry
+            if public and entry.place.source == ADDED and not isinstance(key, int):
+                continue
             if entry.went and (not rated_only or (entry.stars and key in rated)):
                 place = profile.view.place(key) if isinstance(key, int) else None
                 cuisine = next(iter(place.cuisines), "") if place else ""

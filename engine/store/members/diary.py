@@ -37,19 +37,22 @@ def entries_statement(member: str, entries: Sequence[DiaryEntry]) -> Statement:
     return (sql, member, to_json(rows))
 
 
-def scoring_statement(member: str, serial: int, stars: float, undoable: bool) -> Statement:
+def scoring_statements(member: str, serial: int, stars: float, undoable: bool) -> list[Statement]:
     """Give a visit stars. If `undoable`, undoing the member's newest rating takes them back."""
-    sql = (
-        "UPDATE diary SET earlier_stars = stars, stars = ?,"
-        f" rating = CASE WHEN ? THEN {_NEWEST_RATING} END WHERE member = ? AND serial = ?"
+    link = (
+        "UPDATE ratings SET (visit, visit_stars) ="
+        f" (SELECT serial, stars FROM diary WHERE serial = ?) WHERE serial = {_NEWEST_RATING}"
     )
-    return (sql, stars, undoable, member, member, serial)
+    score = ("UPDATE diary SET stars = ? WHERE member = ? AND serial = ?", stars, member, serial)
+    return [(link, serial, member), score] if undoable else [score]
 
 
 def rated_with_statement(member: str) -> Statement:
     """Note that the entry just inserted and the member's newest rating were given together."""
-    sql = f"UPDATE diary SET rating = {_NEWEST_RATING} WHERE serial = last_insert_rowid()"
-    return (sql, member)
+    return (
+        f"UPDATE ratings SET visit = last_insert_rowid() WHERE serial = {_NEWEST_RATING}",
+        member,
+    )
 
 
 def removing_statement(member: str, serial: int) -> Statement:
@@ -70,11 +73,7 @@ class DiaryStore:
         rows = await self._database.read("SELECT max(serial) FROM diary WHERE member = ?", member)
         return int(rows[0][0])
 
-    async def rating_given_with(self, member: str, serial: int) -> int | None:
-        """The serial of the rating that first scored an entry, unless it was scored again."""
-        rows = await self._database.read(
-            "SELECT rating FROM diary WHERE member = ? AND serial = ? AND earlier_stars IS NULL",
-            member,
-            serial,
-        )
-        return rows[0][0] if rows else None
+    async def was_scored_by(self, serial: int, rating: int) -> bool:
+        """Whether a visit had its first stars from the rating with this serial."""
+        sql = "SELECT 1 FROM ratings WHERE serial = ? AND visit = ? AND visit_stars IS NULL"
+        return bool(await self._database.read(sql, rating, serial))

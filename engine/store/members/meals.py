@@ -17,7 +17,7 @@ WINNERS_KEPT = 35 * SECONDS_PER_DAY
 
 _MEAL = """
     SELECT json_array(party, server, channel, opened_at, json(vetoed), json(ballot), poll,
-        json(winner), meal_at, has_event, asked)
+        json(winner), meal_at, event, asked)
     FROM meals WHERE party = ?
 """
 _SIT = f"""
@@ -98,14 +98,14 @@ class MealStore:
         winner, party = meal.winner and to_json(meal.winner), meal.party
         sql = "UPDATE seats SET predicted = ? WHERE party = ? AND member = ?"
         await self._database.write(
-            _update(party, winner=winner, meal_at=meal.meal_at, poll="", has_event=False),
+            _update(party, winner=winner, meal_at=meal.meal_at, poll="", event=""),
             *((sql, stars, party, member) for member, stars in predicted.items()),
             owing_statement(question) if question else cancelling_statement("question", party),
             *([] if announced else [cancelling_statement("result", party)]),
         )
 
-    async def set_event(self, party: str) -> None:
-        await self._database.write(_update(party, has_event=True))
+    async def set_event(self, party: str, event: str) -> None:
+        await self._database.write(_update(party, event=event))
 
     async def set_asked(self, party: str, early: bool) -> None:
         """If the diners were asked `early`, the post that would have asked them is called off."""

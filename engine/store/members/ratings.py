@@ -19,6 +19,8 @@ from engine.store.members.database import (
 )
 
 _COLUMNS = f"{SNAPSHOT}, stars, given, rated_at, predicted, average"
+UNDO_DEPTH = 5
+"""How many replaced ratings of a place are kept for Undo."""
 _SERIALS = "(SELECT value FROM json_each(?))"
 
 # Many ratings cross between SQLite and Python as one JSON value. Row by row, the database's thread
@@ -49,20 +51,27 @@ def _insert(member: str, ratings: Sequence[Rating]) -> Statement:
     return (_INSERT_FROM_JSON, member, to_json(rows))
 
 
-def _delete(member: str, column: str, serials: Sequence[int]) -> Statement:
-    sql = f"DELETE FROM ratings WHERE member = ? AND {column} IN {_SERIALS}"
-    return (sql, member, to_json(serials))
+def _delete(member: str, serials: Sequence[int], kept: int = 0) -> Statement:
+    """Delete these ratings and those that they replaced in turn, but for the newest `kept`."""
+    sql = """
+        DELETE FROM ratings WHERE member = ? AND serial IN (
+            WITH RECURSIVE chain (rating, depth) AS (
+                SELECT value, 0 FROM json_each(?)
+                UNION ALL
+                SELECT serial, depth + 1 FROM chain CROSS JOIN ratings
+                WHERE member = ? AND replaced_by = rating
+            )
+            SELECT rating FROM chain WHERE depth >= ?
+        )
+    """
+    return (sql, member, to_json(serials), member, kept)
 
 
 def replacing_statements(
     member: str, ratings: Sequence[Rating], replaces: Sequence[int]
 ) -> list[Statement]:
     """The statements that store ratings, and remove for good those with the given serials."""
-    return [
-        _delete(member, "replaced_by", replaces),
-        _delete(member, "serial", replaces),
-        _insert(member, ratings),
-    ]
+    return [_delete(member, replaces), _insert(member, ratings)]
 
 
 def recording_statements(member: str, rating: Rating, replaces: Sequence[int]) -> list[Statement]:
@@ -73,7 +82,7 @@ def recording_statements(member: str, rating: Rating, replaces: Sequence[int]) -
     )
     return [
         _insert(member, [rating]),
-        _delete(member, "replaced_by", replaces),
+        _delete(member, replaces, kept=UNDO_DEPTH),
         (supersede, member, to_json(replaces)),
     ]
 
@@ -85,12 +94,19 @@ def confirming_statement(member: str, serial: int, given: str) -> Statement:
 
 def undoing_statements(member: str, serial: int) -> list[Statement]:
     """Remove a current rating, and bring back the rating and the visit's stars that it replaced."""
-    statements = (
-        "DELETE FROM ratings WHERE member = ? AND serial = ? AND replaced_by IS NULL",
-        "UPDATE ratings SET replaced_by = NULL WHERE member = ? AND replaced_by = ?",
-        "UPDATE diary SET stars = earlier_stars, rating = NULL WHERE member = ? AND rating = ?",
+    unscore = (
+        "UPDATE diary SET stars = (SELECT visit_stars FROM ratings WHERE serial = ?)"
+        " WHERE member = ? AND serial = (SELECT visit FROM ratings WHERE serial = ?)"
     )
-    return [(sql, member, serial) for sql in statements]
+    return [
+        (unscore, serial, member, serial),
+        ("DELETE FROM ratings WHERE member = ? AND serial = ?", member, serial),
+        (
+            "UPDATE ratings SET replaced_by = NULL WHERE member = ? AND replaced_by = ?",
+            member,
+            serial,
+        ),
+    ]
 
 
 class RatingStore:

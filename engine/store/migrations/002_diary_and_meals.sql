@@ -15,12 +15,13 @@ CREATE TABLE diary (
     -- 0 for a note alone.
     went INTEGER NOT NULL,
     stars REAL CHECK (stars BETWEEN 1 AND 5),
-    note TEXT NOT NULL,
-    -- The rating that gave these stars, and the stars that undoing it brings back.
-    rating INTEGER,
-    earlier_stars REAL
+    note TEXT NOT NULL
 );
 CREATE INDEX diary_by_member ON diary (member);
+
+-- The visit that a rating scored, and the stars that undoing the rating gives back to it.
+ALTER TABLE ratings ADD COLUMN visit INTEGER;
+ALTER TABLE ratings ADD COLUMN visit_stars REAL;
 
 -- A `!pick` table, and the meal that it leads to. Its search is not stored.
 CREATE TABLE meals (
@@ -38,7 +39,8 @@ CREATE TABLE meals (
     poll TEXT NOT NULL DEFAULT '',
     winner TEXT,
     meal_at INTEGER NOT NULL DEFAULT 0,
-    has_event INTEGER NOT NULL DEFAULT 0,
+    -- The id of its scheduled event.
+    event TEXT NOT NULL DEFAULT '',
     asked INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX meals_by_server ON meals (server) WHERE winner IS NOT NULL;

@@ -233,3 +233,54 @@ async def test_a_servers_recap_holds_only_what_is_shared_now(ana, bo):
     assert shared.notes[:2] == ("1 visit to 1 place, 1 new.", "Best meal: Yayoi, 4 ★")
     await ana.do("share off")
     assert not (await bo.in_server().do("recap server")).attachments
+
+
+async def test_undo_goes_back_through_ratings_and_visits_in_turn(ana):
+    lines = ("went yayoi 2 friday", "went yayoi 4: eel", "rate yayoi 5", "rate yayoi 3")
+    states, replies = [], []
+    for line in lines:
+        states.append((await diary(ana), await ana.ratings()))
+        replies.append(await ana.do(line))
+    for reply in reversed(replies):
+        assert not (await ana.press(reply, "Undo")).problem
+        assert (await diary(ana), await ana.ratings()) == states.pop()
+
+
+async def test_few_replaced_ratings_are_kept_and_they_go_with_the_rating(ana):
+    async def replaced():
+        return (await ana.do("export")).attachments[0].content.count(b"replaced rating")
+
+    await ana.do(*(f"rate yayoi {stars}" for stars in (1, 2, 3, 4, 5, 4, 3, 2)))
+    assert await replaced() == 5
+    await ana.do("unrate yayoi")
+    assert await replaced() == 0
+
+
+async def test_a_rating_that_is_put_back_keeps_its_day(ana, clock):
+    await ana.do("rate yayoi 4")
+    clock.advance(days=9)
+    await ana.press(await ana.do("unrate yayoi"), "Undo")
+    assert await diary(ana) == ["Yayoi: First visit, rated 5 Jan · 4 ★"]
+
+
+async def test_a_menu_that_carries_a_note_is_private(ana):
+    assert (await ana.in_server().do("went burrito barn 4: zebra")).private
+    assert not (await ana.in_server().do("went burrito barn 4")).private
+
+
+async def test_a_visit_taken_out_in_private_is_put_back_in_private(ana):
+    await ana.do("went yayoi 1 friday: zebra")
+    hidden = ana.in_server(private=True)
+    await hidden.press(await hidden.slash("diary"), "Yayoi", "zebra")
+    for outcome in ("Saved", "Undone"):
+        reply = await ana.in_server().chat("undo")
+        assert reply.private and reply.title.startswith(outcome)
+
+
+async def test_a_recap_in_a_channel_names_no_place_added_elsewhere(ana, bo):
+    await ana.do("add Zebra House", "went zebra house 5", "went yayoi 2")
+    await ana.in_server("two").do("add Zebra Cart", "went zebra cart 5")
+    assert "3 visits" in words(await ana.in_server().do("recap"))
+    own = await ana.in_server().do("share on", "recap")
+    for reply in (own, await bo.in_server().do("recap server")):
+        assert reply.notes[:2] == ("1 visit to 1 place, 1 new.", "Best meal: Yayoi, 2 ★")

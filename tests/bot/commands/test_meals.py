@@ -203,3 +203,24 @@ async def test_a_weekly_search_that_finds_nothing_is_refused(ana):
     there = ana.in_server(manager=True)
     assert (await there.say("weekly friday noon zzqx")).problem
     assert "no weekly table" in (await there.do("weekly")).title
+
+
+@pytest.mark.parametrize("line", ["join", "I’m in!", "ooh count me in please", "can i join?"])
+async def test_anyone_in_the_channel_can_join_in_words(ana, bo, line):
+    await ana.in_server().do("pick thai", "find pizza")
+    assert (await bo.in_server().chat(line)).title == "Table for 2: Thai"
+    assert (await bo.in_server().chat("sorry, cant make it")).title == "Table for 1: Thai"
+    for elsewhere in (bo.in_server(channel="other"), bo.in_server("two")):
+        assert "no table here" in (await elsewhere.chat(line)).title
+
+
+async def test_a_search_with_another_member_invites_them(ana, bo):
+    table = await ana.in_server(mentioned=bo.request.member).chat("thai with")
+    assert (table.title, "Invited: Bo." in table.notes) == ("Table for 1: Thai", True)
+
+
+async def test_what_is_said_of_another_member_is_not_recorded(ana, bo):
+    there = ana.in_server(mentioned=bo.request.member)
+    assert (await there.chat("went to yayoi yesterday, 9/10")).problem
+    assert await ana.ratings() == {}
+    assert "Sunday" in (await there.chat("is yayoi open sunday")).title

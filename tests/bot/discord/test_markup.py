@@ -47,5 +47,9 @@ def test_any_text_comes_out_short_and_inert(text, limit):
     assert not re.search(r"[\\*_~`|\[\]<>\n\x1b]|://|@everyone|^[#+-]|^\d+\. ", unescaped)
 
 
+def test_a_website_can_be_copied():
+    assert inert("www.example.com/menu", 100) == "www.example.com/menu"
+
+
 def test_clipping_keeps_an_emoji_whole():
     assert plain("🌮" * 10, 6) == "🌮🌮…"

@@ -198,3 +198,31 @@ async def test_user_install_is_off_unless_the_operator_chooses_it(club):
         club.discord.channel = payloads.GROUP_CHAT
         assert "only in servers" in text_of(await club.slash(ANA, "find"))
     assert {(*c["integration_types"],) for c in club.discord.rest.commands} == {(0,)}
+
+
+async def test_an_event_goes_with_its_winner(club):
+    events = club.discord.rest.events
+    async with club.bot():
+        table = await club.slash(ANA, "pick")
+        await club.tap(ANA, await club.tap(ANA, table, "Go to"), "Make it an event")
+        assert len(events) == 1
+        winner = await club.tap(ANA, table, "Go to", 1)
+        assert "is cancelled" in text_of(winner) and not events
+        await club.tap(ANA, winner, "Make it an event")
+        assert len(events) == 1
+        assert "is cancelled" in text_of(await club.tap(ANA, winner, "Call it off")) and not events
+
+
+async def test_a_poll_with_no_votes_says_so_once_though_the_bot_is_stopped(club):
+    rest = club.discord.rest
+    async with club.bot():
+        await club.tap(ANA, await club.slash(ANA, "pick"), "Start a poll")
+        await until(lambda: owed(club, "result"))
+        rest.stalls = asyncio.Event()
+        club.clock.advance(minutes=61)
+        await club.post("no votes")
+    rest.stalls.set()
+    async with club.bot():
+        await until(lambda: not owed(club, "result"))
+        (post,) = club.posts("no votes")
+        assert "We're going" in text_of(await club.tap(ANA, post, "Go to this one", 1))

@@ -40,11 +40,9 @@ CREATE TABLE diary (
     day TEXT NOT NULL,
     went INTEGER NOT NULL,
     stars REAL CHECK (stars BETWEEN 1 AND 5),
-    note TEXT NOT NULL,
-    rating INTEGER,
-    earlier_stars REAL
+    note TEXT NOT NULL
 );
-INSERT INTO "diary" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','','Juniper Bay',NULL,NULL,'2027-01-04',1,4.5,'Get the eel',NULL,NULL);
+INSERT INTO "diary" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','','Juniper Bay',NULL,NULL,'2027-01-04',1,4.5,'Get the eel');
 CREATE TABLE drafts (
     member TEXT PRIMARY KEY,
     token TEXT NOT NULL,
@@ -65,10 +63,10 @@ CREATE TABLE meals (
     poll TEXT NOT NULL DEFAULT '',
     winner TEXT,
     meal_at INTEGER NOT NULL DEFAULT 0,
-    has_event INTEGER NOT NULL DEFAULT 0,
+    event TEXT NOT NULL DEFAULT '',
     asked INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO "meals" VALUES('terminal:club:0a1b2c3d',NULL,'terminal:club','terminal',1798863389,'[]','[]','','{"source":"demo","id":"yayoi","name":"Yayoi"}',1798863389,0,0);
+INSERT INTO "meals" VALUES('terminal:club:0a1b2c3d',NULL,'terminal:club','terminal',1798863389,'[]','[]','','{"source":"demo","id":"yayoi","name":"Yayoi"}',1798863389,'',0);
 CREATE TABLE members (
     member TEXT PRIMARY KEY,
     revision INTEGER NOT NULL DEFAULT 0,
@@ -101,11 +99,13 @@ CREATE TABLE ratings (
     rated_at INTEGER NOT NULL,
     predicted REAL,
     average REAL,
-    replaced_by INTEGER
+    replaced_by INTEGER,
+    visit INTEGER,
+    visit_stars REAL
 );
-INSERT INTO "ratings" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,4.0,'terminal',1798863389,4.34211821835087175003e+00,4.5,2);
-INSERT INTO "ratings" VALUES(2,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,5.0,'terminal',1798863389,4.34211821835087,4.5,NULL);
-INSERT INTO "ratings" VALUES(3,'terminal:ann','demo','cafe-marego','Café Marégo','1485 Observatory Rd','Juniper Bay',44.63964,-95.31293,3.5,'terminal',1798863389,4.10040600651774944651e+00,4.0,NULL);
+INSERT INTO "ratings" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,4.0,'terminal',1798863389,4.34211821835087175003e+00,4.5,2,NULL,NULL);
+INSERT INTO "ratings" VALUES(2,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,5.0,'terminal',1798863389,4.34211821835087,4.5,NULL,NULL,NULL);
+INSERT INTO "ratings" VALUES(3,'terminal:ann','demo','cafe-marego','Café Marégo','1485 Observatory Rd','Juniper Bay',44.63964,-95.31293,3.5,'terminal',1798863389,4.10040600651774944651e+00,4.0,NULL,NULL,NULL);
 CREATE TABLE seats (
     party TEXT NOT NULL,
     member TEXT NOT NULL,
