@@ -61,6 +61,20 @@ MOOD_SHAPES = (
     "{mood} with a patio, not {cuisine}",
     "vegan {cuisine}, {mood}",
 )
+TALK_SHAPES = (
+    "any good {cuisine} around {town}?",
+    "something cheaper",
+    "with a patio",
+    "is the second one open sunday",
+    "what should i order there",
+    "went to {name} last night, 8/10",
+    "does {name} take reservations",
+    "{name} or the first one?",
+    "thanks so much",
+    "im craving {dish} but not {cuisine}",
+    "not that",
+    "loved {name}",
+)
 MOOD_WORDS = sorted({words for mood in MOOD_OF.values() for words in mood.words})
 
 
@@ -113,6 +127,11 @@ async def measure(folder: Path, seed: int) -> None:
 
             return reply
 
+        async def talk(line: str) -> None:
+            answer = await app.message(request, line, prefixed=False)
+            assert answer is not None
+            render(answer, 1, discord.Permissions.all())
+
         names = [fold(place.name) for place in places]
 
         async def scan(line: str) -> None:
@@ -126,6 +145,7 @@ async def measure(folder: Path, seed: int) -> None:
             "find, free text": await timed(replying("find"), lines(SHAPES, places, dice)),
             "find, mood": await timed(replying("find"), lines(MOOD_SHAPES, places, dice)),
             "rate, mistyped name": await timed(replying("rate"), typed[LINES : 2 * LINES]),
+            "conversation": await timed(talk, lines(TALK_SHAPES, places, dice)),
             "autocomplete": await timed(lambda text: app.suggest(request, text), unfinished),
         }
     scans = np.percentile(timings["one WRatio scan"], [50, 95])
