@@ -46,6 +46,12 @@ async def test_a_slash_commands_options_are_followed_up_too(ana, bo):
     )
 
 
+async def test_no_change_lifts_an_allergy(ana):
+    await ana.chat("thai, im allergic to sushi")
+    for line in ("what about sushi", "forget the sushi", "cheaper"):
+        assert any("allergy" in note for note in (await ana.chat(line)).notes), line
+
+
 async def test_find_always_starts_afresh(ana):
     await ana.chat("mexican")
     assert "Mexican" not in (await ana.say("find with a patio")).title

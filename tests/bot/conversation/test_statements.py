@@ -126,8 +126,9 @@ async def test_saving_acts_on_the_place_just_shown(ana, line):
     assert "None yet" in words(await ana.say("add"))
 
 
-async def test_yes_never_confirms_an_erasure(ana):
-    await ana.chat("yayoi 5/5", "delete my data", "yes")
+async def test_words_never_confirm_an_erasure(ana):
+    asked = await ana.chat("yayoi 5/5", "delete my data")
+    await ana.chat(actions(asked)[0].label, "delete my data", "yes")
     assert await ana.ratings() == {"Yayoi": 5}
 
 
