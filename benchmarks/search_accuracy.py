@@ -47,12 +47,13 @@ def main() -> None:
     for name, taken_for in mistaken:
         print(f"absent {name!r} was taken for {taken_for!r}")
     for path, tally in rough.items():
-        print(
-            f"\n{str(path)[-23:]:24}{'queries':>8}{'first':>8}{'!find':>8}{'wrongly certain':>17}"
-        )
+        ways = "".join(f"{way:>8}" for way in ("queries", "first", "!find", "by rows"))
+        print(f"\n{str(path)[-23:]:24}{ways}{'wrongly certain':>17}")
         for kind in (*(kind.__name__ for kind in ROUGH), "all"):
             asked = tally[kind, "asked"]
-            shares = f"{tally[kind, 'first'] / asked:8.1%}{tally[kind, 'found'] / asked:8.1%}"
+            shares = "".join(
+                f"{tally[kind, way] / asked:8.1%}" for way in ("first", "found", "listed")
+            )
             print(
                 f"{kind.replace('_', ' '):24}{asked:8}{shares}{tally[kind, 'wrongly certain']:17}"
             )

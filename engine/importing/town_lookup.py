@@ -20,6 +20,9 @@ _OTHER_NAME_WEIGHT = 0.1
 """Other names include ancient ones: Jerusalem is listed as Salem, and Amman as Philadelphia."""
 _LISTED = 8
 _LONGEST = 200
+_POSTAL_CODE = re.compile(r" \d{4,}(?:-\d+)?\b")
+_WELL_KNOWN = 100_000
+"""A town with fewer people is not what is meant by the name of a state or country elsewhere."""
 _COUNTRY_WORDS = {
     "US": "america, united states of america",
     "GB": "uk, great britain, britain",
@@ -91,6 +94,11 @@ class _Search:
         else:
             raise self._unknown(text, sorted(namesakes, key=lambda row: -namesakes[row]))
         first, *others = rows
+        if not qualifiers and self._is_named_after_a_region(first, name):
+            raise ForkcastError(
+                f'"{text}" is a state or a country, and --town needs a town in it. '
+                f"Or did you mean:{self._choices(rows)}"
+            )
         if others and weights[first] <= MUCH_LARGER * weights[others[0]]:
             raise ForkcastError(
                 f'More than one town is called "{text}". Say which:{self._choices(rows)}'
@@ -99,6 +107,13 @@ class _Search:
         spelt = self._spelling(first, name)
         town = Town(spelt, self._label(first, spelt), latitude, longitude, self._us_state(first))
         return town, [self._label(row) for row in others if self._keys[row] == city_key(name)]
+
+    def _is_named_after_a_region(self, row: int, name: str) -> bool:
+        """Whether this is a small town with the name of somewhere else: Belgium, Wisconsin."""
+        table, word = self._table, _squeezed(name)
+        regions = [*table.us_states.values(), *(names[0] for names in table.country_names.values())]
+        small = table.populations[row] < _WELL_KNOWN
+        return small and word in map(_squeezed, regions) and not self._is_in(row, word)
 
     def _weights(self, name: str) -> dict[int, float]:
         """The towns of that name, each with its population, discounted if it is another name."""
@@ -190,8 +205,8 @@ class _Search:
 
 def _readings(text: str) -> list[tuple[str, list[str]]]:
     """The ways to cut the text into a name and where it is, the likeliest first."""
-    name, *rest = (part.strip() for part in text.split(","))
-    where = (_squeezed(re.sub(r"\d", "", part)) for part in rest)  # Without a postal code.
+    name, *rest = (part.strip() for part in _POSTAL_CODE.sub("", text).split(","))
+    where = (_squeezed(re.sub(r"\d", "", part)) for part in rest)
     qualifiers, words = list(filter(None, where)), name.split()
     cuts = range(len(words) - 1, max(len(words) - 4, 0), -1)
     return [(name, qualifiers)] + [

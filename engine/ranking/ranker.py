@@ -78,21 +78,29 @@ class Ranker:
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
     def similar(
-        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+        self,
+        row: int,
+        added: Catalogue = NONE_ADDED,
+        topics: Floats | None = None,
+        among: Ints | None = None,
     ) -> Ints:
-        """The places most like one, best first."""
-        rows, scores = self.similarities(row, added, topics)
+        """The places most like one, best first. With `among`, only those rows."""
+        rows, scores = self.similarities(row, added, topics, among)
         return rows[top_n(scores, MOST_SIMILAR)]
 
     def similarities(
-        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+        self,
+        row: int,
+        added: Catalogue = NONE_ADDED,
+        topics: Floats | None = None,
+        among: Ints | None = None,
     ) -> tuple[Ints, Floats]:
         """The places that have something in common with one, and a score for each."""
         places, prices = (
             self.model.features(added),
             Stacked(self.model.catalogue.price, added.price),
         )
-        return similar_places(self.stats, places, self._zones(added), prices, row, topics)
+        return similar_places(self.stats, places, self._zones(added), prices, row, topics, among)
 
     def _zones(self, added: Catalogue) -> Stacked[Ints]:
         return Stacked(self.stats.zone, self._added_zones.get(added, self._nearest_zones))

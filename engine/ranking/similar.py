@@ -20,8 +20,9 @@ def similar_places(
     prices: Stacked[Ints],
     row: int,
     topics: Floats | None,
+    among: Ints | None,
 ) -> tuple[Ints, Floats]:
-    """Other rows of the same region, and how like `row` each is.
+    """Other rows of the same region, if need be `among` some, and how like `row` each is.
 
     `topics` is (places + 1, topics): what each one's reviews are about, of length 1 or 0.
     """
@@ -31,6 +32,8 @@ def similar_places(
     added = len(zones.top) + np.flatnonzero(in_region.take(zones.bottom))
     rows = np.concatenate([np.flatnonzero(in_region.take(zones.top)), added])
     rows = rows[rows != row]
+    if among is not None:
+        rows = rows[np.isin(rows, among)]
     own_cuisines = sum_by(*places.cuisines.entries(own)[1:], len(stats.cuisine_share))
     cuisine = places.cuisines.multiply(rows, own_cuisines.astype(np.float32))
     shared = sum_rows(stats.ease, own_listed).take(stats.listed(rows))

@@ -74,10 +74,14 @@ class Trained:
         return self._model.chances(reviewers, places, about)
 
     def similar(
-        self, row: int, added: Catalogue = NONE_ADDED, topics: Floats | None = None
+        self,
+        row: int,
+        added: Catalogue = NONE_ADDED,
+        topics: Floats | None = None,
+        among: Ints | None = None,
     ) -> Ints:
-        """The places most like one, best first."""
-        return self._ranker.similar(row, added, topics)
+        """The places most like one, best first. With `among`, only those rows."""
+        return self._ranker.similar(row, added, topics, among)
 
     def evidence(self, people: People, added: Catalogue) -> Evidence:
         """What members' ratings say of each place's quality."""

@@ -115,15 +115,15 @@ class Recommender:
         rated come last.
         """
         view = profile.view
-        candidates = self.trained.similar(row, view.added, self._topics)
+        among = None
         applied: tuple[str, ...] = ()
         standing = replace(asker.standing, within_km=None)
         if standing != Standing():
             passing = self.finder.find(
                 Search(), replace(asker, home=None, area=None, standing=standing), loosen=False
             )
-            candidates = candidates[np.isin(candidates, passing.rows)]
-            applied = passing.standing_applied
+            among, applied = passing.rows, passing.standing_applied
+        candidates = self.trained.similar(row, view.added, self._topics, among)
         chains, left_out = {view.place(row).chain}, {row, *profile.disliked.tolist()}
         rows: list[int] = []
         for other in candidates.tolist():

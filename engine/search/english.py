@@ -5,6 +5,7 @@ from math import log10
 
 _EVERYDAY, _CHAT = 4.3, 5.3
 """Zipf frequencies: about those of "pizza" and of "until"."""
+_NO_ADVERBS = ("italy", "sicily", "philly", "belly", "jelly", "chilly", "kelly", "billy", "molly")
 _CONTRACTED = ("t", "s", "d", "m", "ll", "re", "ve")
 
 
@@ -29,7 +30,11 @@ def is_chat(word: str) -> bool:
     """Whether a word alone says nothing about a place: a number, "cant", "until", "truly"."""
     if word.isdigit() or len(word) < 3:
         return True
-    return commonness(word) >= (_EVERYDAY if word.endswith("ly") else _CHAT)
+    return commonness(word) >= (_EVERYDAY if is_adverb(word) else _CHAT)
+
+
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") and word not in _NO_ADVERBS and is_english(word)
 
 
 @cache

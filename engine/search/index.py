@@ -15,7 +15,7 @@ from engine.core.geo import Area, distance_km
 from engine.core.places import BROAD_CATEGORIES, DIETS, FEATURES
 from engine.reviews.fit import WishFit
 from engine.search.hours import Timetable
-from engine.search.lexicon import CATEGORIES, EMPTY_WORDS
+from engine.search.lexicon import CATEGORIES, EMPTY_WORDS, WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.names.name_index import NameIndex, NameMatch
 from engine.search.postings import Postings
@@ -81,6 +81,14 @@ class Index:
             np.repeat(np.arange(len(places)), [len(place.lacks) for place in places]),
         )
         """For each feature, the places known not to have it."""
+        treats = _in_categories(catalogue, by_category, CATEGORIES["treats"])
+        meals = serves & np.array(
+            [n not in CATEGORIES["treats"] for n in catalogue.categories], bool
+        )
+        self.treats: Bools = treats & (
+            (catalogue.membership @ meals == 0) | _called(self.names, tuple(WORDS["treat_names"]))
+        )
+        """Places for coffee or something sweet, and not for a meal."""
         # No cache refers to the index, so it is freed without waiting for the garbage collector.
         self.in_metro = lru_cache(16)(partial(_in_metro, catalogue))
         self.called = lru_cache(128)(partial(_called, self.names))

@@ -8,7 +8,15 @@ from engine.search import query as q
 from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.execution import Attempt, execute
 from engine.search.index import Scope
-from engine.search.names.spans import NameSpan, by_name, find_name, partial_name, unknown_words
+from engine.search.names.grading import is_ordinary
+from engine.search.names.spans import (
+    NameSpan,
+    by_name,
+    find_name,
+    opening_name,
+    partial_name,
+    unknown_words,
+)
 from engine.search.query import Query
 from engine.search.results import Found
 from engine.search.subject import OFTEN, OUT, count_mentions
@@ -21,6 +29,10 @@ def interpret(scope: Scope, query: Query) -> Attempt:
 
     When both readings find places, those of the name come first.
     """
+    if (opening := opening_name(scope, query)) and _is_only_a_name(scope, query, opening):
+        whole = _as_name(scope, query, opening, alone=True)
+        if whole.passed:
+            return whole
     span = find_name(scope, query)
     if span and (unknown_words(query) or any(query.each(q.Elsewhere))):
         meant = _is_meant(query, span) and not _is_a_dish(scope, span)
@@ -39,6 +51,14 @@ def interpret(scope: Scope, query: Query) -> Attempt:
 
 def as_wish(scope: Scope, query: Query) -> Attempt:
     return execute(scope, query, by_wish(scope, query))
+
+
+def _is_only_a_name(scope: Scope, query: Query, span: NameSpan) -> bool:
+    """Whether a whole name has no second reading as a wish, as "Cheap Eats Cafe" has."""
+    if any(clause.negated for clause in span.clauses):
+        return True
+    followed = len(span.words) < len(query.words)
+    return (followed or not is_ordinary(scope, span.words)) and not _is_a_dish(scope, span)
 
 
 def _is_meant(query: Query, span: NameSpan) -> bool:

@@ -55,7 +55,8 @@ class Subject:
 def set_aside_note(reason: str, wish: str) -> str:
     if ". " in reason:  # It goes on with advice.
         return f"{reason} I left it out."
-    what = f"“{wish}”" if wish and f"“{wish}”" not in reason else "that"
+    quoted = f"“{wish.removeprefix('not ').strip('“”')}”" in reason
+    what = f"“{wish}”" if wish and not quoted else "that"
     return f"{reason.removesuffix('.')}, so {what} is set aside."
 
 

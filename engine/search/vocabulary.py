@@ -138,6 +138,8 @@ def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
         yield phrases, Term(q.Sort(cast(Order, order)), implied=True)
     for kind, phrases in table("waivers").items():
         yield phrases, Term(q.Waiver(kind))
+    for label, regimen in REGIMENS.items():
+        yield split_list(_REGIMENS[label]["said"]), Term(regimen)
     yield WORDS["negations"], Term(q.Negation())
     yield WORDS["near_me"], Term(q.NearMe())
     yield WORDS["new"], Term(q.Unrated())
@@ -151,6 +153,16 @@ def cuisine(name: str) -> q.Food:
     """A category with the categories that it takes in and the other words for it."""
     words = (fold(name), *_CUISINES.get(name, ()))
     return q.Food(name, (name, *_FAMILIES.get(name, ())), words)
+
+
+_REGIMENS = read_tables("refusals")["regimens"]
+REGIMENS = {
+    label: q.Ingredient(
+        label, tuple(split_list(entry["names"])), tuple(map(cuisine, split_list(entry["kinds"])))
+    )
+    for label, entry in _REGIMENS.items()
+}
+"""What is avoided by each diet that no source lists."""
 
 
 def wider_cuisine(food: q.Food) -> q.Food | None:

@@ -108,7 +108,7 @@ def condition_of(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Con
             return Condition(name, passes, (), lacking, grade=diet.grade, evidence=diet.evidence)
         case q.Feature(name):
             passes = scope.with_feature(name)
-            lacking = "" if passes.any() else f"This data does not say which places are “{name}”."
+            lacking = "" if passes.any() else f"This data says nothing about “{name}”."
             return Condition(f"{'not ' * negated}{name}", passes ^ negated, lacking=lacking)
         case When() | q.AlwaysOpen():
             return _hours(scope, meaning, negated)

@@ -10,7 +10,7 @@ from engine.core.scores import trailing_score
 from engine.core.text import fold
 from engine.search.english import is_english
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
+from engine.search.lexicon import GENERIC_WORDS, WORDS
 from engine.search.location.gazetteer import address_words
 from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
 from engine.search.names.comments import REMARKS, is_comment, lead_in, may_be_comment, pauses
@@ -29,6 +29,7 @@ _LOCATED = 0.3
 """The cost of reading some words as a street or town."""
 _PREPOSITIONS = frozenset({"in", "on", "at", "near", "by", "the"})
 _VAGUE = COMPASS | frozenset(STREET_TYPES)
+_COUNTED = frozenset(WORDS["counted"])
 _HIGHEST_SCORE = 10
 _SHORTEST_POSTCODE = 4
 _COMMENT, _COMMENT_WORD, _DOUBTFUL_COMMENT = 2.0, 0.7, 2.5
@@ -90,7 +91,8 @@ def _scored_before_comment(scope: Scope, line: str) -> Named | None:
         score = trailing_score(start)
         if not (score and score.scale in (5, 10) and 1 <= score.amount <= score.scale):
             continue
-        if score.unmistakable or line[gap - 1] in ",;.!" or not comment or comment[0] in REMARKS:
+        marked = score.unmistakable or line[gap - 1] in ",;.!" or not comment
+        if marked or (comment[0] not in _COUNTED and _VAGUE.isdisjoint(comment[:2])):
             name, found, stars = _with_score(scope, start)
             if stars and found.grade != "loose":
                 return Named(name, found.rows, False, stars, tied=found.tied)

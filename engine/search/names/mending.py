@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice, product
+from itertools import groupby, islice, product
 
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein, Indel
@@ -16,6 +16,9 @@ from engine.search.postings import Postings
 _SLIPS = 2
 _SHORTEST, _LONG = 4, 6
 """The letters in a word that can be mended, and in one that two slips leave recognisable."""
+_SOUNDED = 9
+"""From this many letters, a word's consonants are enough to know it by."""
+_CONSONANTS = str.maketrans("cqz", "kks", "aeiouyh")
 _MOST_READINGS = 64
 _LONG_GENERIC_WORDS = sorted(word for word in GENERIC_WORDS if len(word) > _LONG)
 
@@ -28,6 +31,17 @@ class Mender:
         by_length = tuple(sorted(filter(str.isalpha, words.keys), key=len))
         # One line is looked up in several ways, each with the same strange word.
         self._spellings = lru_cache(64)(partial(_spellings, by_length, trigrams))
+
+        long = (word for word in by_length if len(word) >= _SOUNDED)
+        self._by_sound = {_sound(word): word for word in long}
+
+    def sounding_like(self, words: Sequence[str]) -> str | None:
+        """The long word of a name that these words spell by ear: "farenheight", "brau house"."""
+        typed = "".join(words)
+        meant = self._by_sound.get(_sound(typed)) if len(typed) >= _SOUNDED else None
+        if meant is None or all(word in self._words or is_english(word) for word in words):
+            return None
+        return meant if DamerauLevenshtein.distance(typed, meant) <= len(typed) // 3 else None
 
     def suspects(self, words: Sequence[str]) -> bool:
         """Whether the words may hold two slips: one is in no name, and is not plain English.
@@ -65,6 +79,12 @@ def generic_word_meant(word: str) -> str | None:
         score_cutoff=(len(word) - 3) // 2,
     )
     return near[0] if near and not is_english(word) else None
+
+
+def _sound(word: str) -> str:
+    """A word's first letter and the consonants that are heard in it."""
+    heard = word.replace("ght", "t").replace("ph", "f")
+    return heard[0] + "".join(letter for letter, _ in groupby(heard[1:].translate(_CONSONANTS)))
 
 
 def _spellings(

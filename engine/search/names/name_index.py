@@ -112,6 +112,9 @@ class NameIndex:
         if not any(match.fit.cost <= CLOSE for match in matches) and self._mender.suspects(words):
             matches += self._fitted(words, alike, fit_through_two_slips)
             matches += self._mended(words)
+            if not matches and (meant := self._mender.sounding_like(words)):
+                heard = self._containing([meant])
+                matches = [match._replace(fit=with_slips(match.fit, 2)) for match in heard]
         return matches
 
     def _mended(self, words: Sequence[str]) -> Iterator[NameMatch]:

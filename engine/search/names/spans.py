@@ -23,6 +23,18 @@ _MOST_NAMED = 8
 _LONG_NAME = 3
 """A name of this many ordinary words is still one with a generic word after it."""
 _LONGEST_SLIPPED = 5
+_LONGEST_NAME = 10
+_KINDS_OF_PLACE = (
+    "restaurant",
+    "place",
+    "cafe",
+    "bar",
+    "grill",
+    "kitchen",
+    "diner",
+    "bistro",
+    "pub",
+)
 _REACH = 8
 """How many understood clauses on each side of the unknown words a name may take in."""
 
@@ -54,6 +66,54 @@ def find_name(scope: Scope, query: Query) -> NameSpan | None:
     if span and close and not any(query.without(span.clauses).each(q.Food)):
         return span
     return _name_before_comment(scope, query) or span
+
+
+def opening_name(scope: Scope, query: Query) -> NameSpan | None:
+    """A whole name that opens the line, with nothing after it but a comment or a kind of place.
+
+    Its words may mean other things, as in "Red Lantern Grill never again".
+    """
+    clauses = query.clauses
+    for cut in range(min(len(clauses), _LONGEST_NAME), 0, -1):
+        name, tail = clauses[:cut], clauses[cut:]
+        after = query.words[name[-1].end :]
+        verdict = after[:2] == ("never", "again")
+        added = len(after) == 1 and after[0] in _KINDS_OF_PLACE
+        if (after and not (added or is_comment(after))) or _is_plain(name):
+            continue
+        if any(c.allergy or (c.negated and not verdict) for c in tail):
+            return None
+        if after and any(c.negated for c in name) and any(map(_is_negation, tail)) and not verdict:
+            return None
+        words = fold(" ".join(query.words[: name[-1].end])).split()
+        slipped = not _is_negation(name[0]) and not all(map(is_english, words))
+        slipped &= any(c.guessed or c.meaning == q.Word() for c in name)
+        if not (slipped or any(part.names.spelt(words) for part in scope.parts)):
+            continue
+        matches = scope.matches(words, slipped)
+        if matches and matches[0].fit.whole and _is_telling(scope, name, words, matches[0]):
+            chatter = q.Word | q.Filler | q.Negation | q.Food | q.Mood
+            remark = added or (bool(after) and after[0] in REMARKS)
+            kinds = chatter if remark else q.Word | q.Filler
+            ignored = [c for c in tail if isinstance(c.meaning, kinds) and not c.negated]
+            return NameSpan([*name, *ignored], words, matches, matches[0].fit.cost)
+    return None
+
+
+def _is_negation(clause: Clause) -> bool:
+    return isinstance(clause.meaning, q.Negation)
+
+
+def _is_telling(
+    scope: Scope, name: Sequence[Clause], words: Sequence[str], match: NameMatch
+) -> bool:
+    """Whether these words can hardly be anything but the name."""
+    meaningful = [c for c in name if not isinstance(c.meaning, q.Filler)]
+    if any(c.allergy or c.is_diet for c in name) and not match.fit.exact:
+        return False
+    if len(meaningful) == 1 and meaningful[0].meaning == q.Word():
+        return len(words) > 1 or not is_everyday(words[0])
+    return len(words) >= _LONG_NAME or (len(words) > 1 and not is_ordinary(scope, words))
 
 
 def _name_before_comment(scope: Scope, query: Query) -> NameSpan | None:

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from engine.reviews.word_kinds import DISH, INGREDIENT, kinds_of
 from engine.search import query as q
-from engine.search.english import is_chat
+from engine.search.english import is_adverb, is_chat
 from engine.search.index import Scope
-from engine.search.lexicon import WORDS
+from engine.search.lexicon import EMPTY_WORDS, WORDS
 from engine.search.parsing.comparisons import read_likeness
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.idioms import mark_idioms
@@ -17,7 +17,7 @@ from engine.search.parsing.prepositions import read_location
 from engine.search.parsing.refusals import mark_refusals
 from engine.search.parsing.streets import read_address, read_corner
 from engine.search.query import Clause, Query
-from engine.search.vocabulary import MOOD_OF
+from engine.search.vocabulary import MOOD_OF, REGIMENS
 
 _INGREDIENTS = frozenset(WORDS["ingredients"])
 _VERBS = frozenset({"hate", "like", "say", "feel", "allergic"}).union(
@@ -26,6 +26,7 @@ _VERBS = frozenset({"hate", "like", "say", "feel", "allergic"}).union(
 _SERVING = ("with", "has", "have", "serve", "serves", "serving", "sells", "offers")
 _DRINKS = ("Wine Bars", "Beer", "Cocktail Bars", "Bars")
 _MODIFIERS = frozenset(WORDS["modifiers"])
+_INTENSIFIERS = frozenset(WORDS["intensifiers"])
 _LONGEST_EXCLUDED_NAME = 5
 
 
@@ -44,8 +45,11 @@ def parse(line: str, scope: Scope) -> Query:
         elif clause.text in OR:
             excluding |= negated
     _read_people(clauses)
+    _read_intensifiers(clauses)
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     mark_idioms(phrases, clauses)
+    for clause in clauses:
+        clause.negated |= clause.meaning in REGIMENS.values()
     _refuse_whole_names(scope, clauses)
     _read_moods(clauses)
     _read_dish_names(scope, clauses)
@@ -57,6 +61,10 @@ def parse(line: str, scope: Scope) -> Query:
 
 def _clause(phrases: Phrases, at: int) -> Clause:
     known = phrases.known(at)
+    if known and known.end == at + 2 and isinstance(known.meaning, q.Feature):
+        mood = phrases.known(at + 1)
+        if mood and isinstance(mood.meaning, q.Mood) and mood.end > known.end + 1:
+            return Clause(q.Filler(), at, at + 1)  # "take out of town guests"
     if like := read_likeness(phrases, at):
         return like
     if point := read_address(phrases, at) or (regions_of(known) and read_corner(phrases, at)):
@@ -83,10 +91,16 @@ def _refuse_whole_names(scope: Scope, clauses: Sequence[Clause]) -> None:
     """In "Oasis Bagels never again", one place is refused, and not every bagel."""
     for first, last in pairwise(clauses):
         ends_a_name = last.negated and not last.allergy and isinstance(last.meaning, q.Food)
-        if ends_a_name and first.meaning == q.Word() and not first.negated:
+        unknown = isinstance(first.meaning, q.Word | q.Filler) and first.text not in EMPTY_WORDS
+        if (
+            ends_a_name
+            and unknown
+            and first.meaning != q.Word(describes=True)
+            and not first.negated
+        ):
             words = f"{first.text} {last.text}".split()
             if any(match.fit.whole for match in scope.matches(words, fuzzy=False)):
-                first.negated, last.meaning = True, q.Word()
+                first.negated, first.meaning, last.meaning = True, q.Word(), q.Word()
 
 
 def _read_people(clauses: Sequence[Clause]) -> None:
@@ -97,6 +111,20 @@ def _read_people(clauses: Sequence[Clause]) -> None:
             verb = "".join(after.text.partition(" ")[0] for after in clauses[at + 1 : at + 2])
             if owned or verb in _VERBS or (verb.endswith("s") and verb[:-1] in _VERBS):
                 clause.meaning = q.Filler()
+
+
+def _read_intensifiers(clauses: Sequence[Clause]) -> None:
+    """In "not crazy expensive" it is the price that is refused."""
+    for cue, word, quality in zip(clauses, clauses[1:], clauses[2:], strict=False):
+        strengthens = word.text in _INTENSIFIERS or is_adverb(word.text)
+        graded = isinstance(quality.meaning, q.Price | q.Feature | q.Mood | q.Word)
+        if (
+            isinstance(cue.meaning, q.Negation)
+            and word.meaning == q.Word()
+            and strengthens
+            and graded
+        ):
+            word.meaning = q.Filler()
 
 
 def _read_moods(clauses: Sequence[Clause]) -> None:

@@ -34,6 +34,18 @@ _PRICED = re.compile(
     r"|(?P<middle>average|medium|mid|moderate)|(?P<high>high|higher|highly|highest))"
     r" pric(?:es?|ed|ing) "
 )
+_UNWILLING = (
+    r"(?:not|dont|do not|cant|cannot|wont|without|rather not|no need)"
+    r"(?: (?:really|tryna|trying|looking|want|wanna|wanting|gonna|going|having|have|afford|to"
+    r"|feel like|be))* "
+)
+_THRIFT = re.compile(
+    rf"{_UNWILLING}(?:spend|pay|drop|blow|cost)(?:ing)? (?:(?:too|that|very|a|an) )*"
+    r"(?:much|lots?|loads|ton|fortune|bomb|big|arm and a leg)(?: (?:of )?(?:money|cash))? "
+)
+_NOT_FAR = re.compile(
+    rf"{_UNWILLING}(?:driv|walk|travell?|go)(?:e|ing)? (?:(?:too|that|very) )?far "
+)
 _PRICE_BANDS = {"low": (1, 1), "fair": (1, 2), "middle": (2, 2), "high": (3, 4)}
 _DOLLARS_A_HEAD = (10, 30, 60)
 """The most that Yelp's $, $$ and $$$ stand for."""
@@ -118,6 +130,8 @@ def read_pattern(rest: str, units: str) -> PatternMatch | None:
 
 
 def _read_price(rest: str) -> PatternMatch | None:
+    if found := _THRIFT.match(rest):
+        return PatternMatch(found[0], q.Price(*_PRICE_BANDS["fair"]))
     if found := _PRICED.match(rest):
         return PatternMatch(found[0], q.Price(*_PRICE_BANDS[found.lastgroup or ""]))
     if found := _DOLLARS.match(rest):
@@ -136,6 +150,8 @@ def _read_price(rest: str) -> PatternMatch | None:
 
 
 def _read_distance(rest: str, units: str) -> PatternMatch | None:
+    if found := _NOT_FAR.match(rest):
+        return PatternMatch(found[0], q.NearMe())
     if found := _TRIP.match(rest):
         on_foot = not found[1] or found[2] == "walk "
         pace = _WALKING_KM_A_MINUTE if on_foot else _DRIVING_KM_A_MINUTE

@@ -8,7 +8,7 @@ from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import OR, Phrases
 from engine.search.parsing.small_talk import ignore_small_talk
 from engine.search.query import Clause
-from engine.search.vocabulary import ingredients
+from engine.search.vocabulary import MOOD_OF, ingredients
 
 _FORWARDS, _BACKWARDS = 1, -1
 _COELIAC = ("celiac", "celiacs", "coeliac", "coeliacs")
@@ -92,6 +92,9 @@ class _Line:
         if not refused and everyday and " " not in cue.text:  # "free refills", "Skip's"
             cue.meaning = q.Word()
             return False
+        if not (refused or negation.allergy) and (meaning := _without_object(cue.text)):
+            cue.meaning = meaning
+            return False
         if not refused and negation.allergy and cue.meaning is negation:
             cue.meaning, cue.allergy = q.Ingredient(), True
         for item in refused:
@@ -144,6 +147,8 @@ class _Line:
         kinds = q.Ingredient if negation.needs_ingredient else _EDIBLE
         if cue.text == "free" and item.meaning == q.Word():
             return False  # "smoke free"
+        if cue.text.startswith("food ") and item.meaning == q.Word():
+            return False  # "accommodates food allergies"
         adjacent = CONVERSATION["after_an_item"].issuperset(self._gap(item, cue))
         return isinstance(item.meaning, kinds) and adjacent and not self._paused(item, cue)
 
@@ -253,6 +258,13 @@ class _Line:
 
     def _paused(self, left: Clause, right: Clause) -> bool:
         return any(left.end <= pause <= right.start for pause in self._pauses)
+
+
+def _without_object(cue: str) -> q.Meaning | None:
+    """What a cue means if nothing follows its verb: "I don't drink", "not too fancy"."""
+    if cue.endswith(" fancy") and cue.startswith(("not ", "isnt ", "arent ", "aint ")):
+        return q.Price(1, 2)
+    return MOOD_OF["sober"] if cue.endswith((" drink", " drinking")) else None
 
 
 def _is_ingredient(item: Clause | None) -> bool:

@@ -8,11 +8,15 @@ from engine.core.arrays import Bools, Ints
 from engine.core.text import fold
 from engine.search import query as q
 from engine.search.index import Scope
-from engine.search.lexicon import WORDS
+from engine.search.lexicon import CATEGORIES, WORDS
 from engine.search.query import Query
 from engine.search.subject import IN_THE_NAME, OUT, Subject, count_mentions, often, tiers
 
 _STAPLES = frozenset(WORDS["staples"])
+_LIGHT = frozenset((*CATEGORIES["treats"], *CATEGORIES["light_meals"], *CATEGORIES["shops"]))
+_PLENTY = 40
+"""Among this many places of a cuisine, a coffee shop that is listed under it comes last."""
+_POOR = 3.0
 _MOST_SPELLINGS = 3
 _COMPOUND_FROM = 7
 """A dish with this many letters counts at the start of a longer word: Schnitzelhaus."""
@@ -29,7 +33,7 @@ def by_food(scope: Scope, query: Query) -> tuple[Subject, list[str]]:
             serving = [_serving(scope, food, subject, dishes) for food in foods]
             subject.tier = np.maximum(subject.tier, reduce(np.minimum, serving))
             subject.categories += [name for food in foods for name in food.categories]
-            labels.append(" or ".join(food.label for food in foods))
+            labels.append(" or ".join(dict.fromkeys(food.label for food in foods)))
     subject.label = " + ".join(dict.fromkeys(labels))
     if labels and (namesakes := scope.main.names.spelt(query.words)):
         subject.tier[namesakes] = min(subject.tier.min(), OUT - 1)  # A place called Panini's.
@@ -51,9 +55,15 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     listed, called = scope.in_categories(food.categories), _called(scope, food)
     if not food.is_dish and listed.any():
         # A name counts only where the source gives no cuisine: not for "Wine Depot", a shop.
-        return tiers(listed | called & scope.details(lambda part: part.unlabelled))
+        listed = listed | called & scope.details(lambda part: part.unlabelled)
+        if food.label in _LIGHT or np.count_nonzero(listed) < _PLENTY:
+            return tiers(listed)
+        return tiers(listed & ~scope.details(lambda part: part.treats), listed)
     if len(food.words[0]) >= _COMPOUND_FROM and food.words[0].isalpha():
         called = called | scope.mask(scope.main.names.completing(food.words[:1])[0])
+    # A poor place does not lead on the strength of its name.
+    poor = called & (scope.column(lambda part: part.catalogue.average) <= _POOR)
+    called = called & ~poor
     spellings = food.words[:_MOST_SPELLINGS]
     mentions = count_mentions(scope, spellings)
     mentioned, known_for = mentions > 0, often(mentions)
@@ -62,14 +72,19 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     if mentioned.any():
         dishes.append(max(spellings, key=lambda words: len(scope.mentions(words)[0])))
     if food.words[0] in _STAPLES and listed.any():
-        return tiers(best, listed & mentioned | called, listed, known_for)
-    tier = tiers(best, called | known_for, listed & mentioned, mentioned)
+        return tiers(best, listed & mentioned | called, listed | poor, known_for)
+    tier = tiers(best, called | known_for, listed & mentioned, mentioned | poor)
     if not listed.any() and mentioned.any():
         tier = tiers(tier < OUT)  # Reviews are all there is, and they give a finer order.
         subject.weigh(IN_THE_NAME * (best | called))
     if ((tier < OUT) & ~scope.closed()).any():
         if not food.is_dish:
             subject.notes.append(f"No place is listed as {food.label}; these go by names and tips.")
+        elif not scope.text.has_text and listed.any():
+            unknown = tier == OUT
+            guess = f"May have {food.words[0]}, going by its kind"
+            subject.evidence.append(lambda row: guess if unknown[row] else "")
+            return tiers(best, called, listed | poor)
         return tier
     if not listed.any():
         return tier

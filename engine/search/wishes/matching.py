@@ -9,6 +9,7 @@ from engine.core.arrays import Bools
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.english import is_chat, is_english
+from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
@@ -26,6 +27,8 @@ from engine.search.wishes.likeness import apply_likeness
 from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
 from engine.search.wishes.words import (
     Reviewed,
+    asks_for_places,
+    has_plain_words,
     is_a_mood,
     is_a_question,
     named_after,
@@ -45,16 +48,22 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     for _, like in query.each(q.Like):
         apply_likeness(scope, like, subject)
     has_food = bool(subject.label)
+    dishes += _unlisted_needs(scope, query)
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]
     moods += stand_ins(scope, query) if scope.loosen else ()
     runs = runs_of_wishes(scope, query)
     refused = refused_runs(scope, query)
     reviewed = _read(scope, query, runs, dishes, moods, bool(refused))
+    labels: list[str] = []
+    if reviewed and not (has_food or moods or refused or reviewed.having or dishes):
+        # No word marks places out. Only a request for places is still scored as a whole.
+        runs, reviewed = ([], reviewed) if asks_for_places(query) else (runs, None)
+        if reviewed and not reviewed.words:
+            runs, reviewed = runs_of_wishes(scope, query), None
+        labels += [f"“{' '.join(reviewed.words)}”"] if reviewed else []
     if reviewed:
         subject.weigh(reviewed.stars)
         subject.evidence.append(reviewed.evidence)
-
-    labels: list[str] = []
     suited = [_suit_mood(scope, *mood, subject, labels) for mood in moods]
     suited += _suit_words(scope, query, runs, reviewed, subject, labels)
     if signs := [places for places in suited if places is not None]:
@@ -73,10 +82,19 @@ def by_wish(scope: Scope, query: Query) -> Subject:
             refuse_mood(scope, mood, subject)
             labels.append(f"not {clause.text}")
     if not has_food:
-        subject.tier = np.maximum(subject.tier, _not_for_a_meal(scope, query))
+        last = _not_for_a_meal(scope, query, weighed=subject.relevance is not None)
+        subject.tier = np.maximum(subject.tier, last)
     label = ", ".join(dict.fromkeys(filter(None, [subject.label, *labels])))
     subject.label = label[:1].upper() + label[1:]
     return subject
+
+
+def _unlisted_needs(scope: Scope, query: Query) -> list[str]:
+    """The words of reviews that stand for a diet that no place lists, or an unnamed allergy."""
+    diets = [feature.name for clause, feature in query.each(q.Feature) if clause.is_diet]
+    words = [diet for diet in diets if not scope.with_feature(diet).any()]
+    words += ["allergy" for _, ingredient in query.each(q.Ingredient) if not ingredient.label]
+    return [word for word in words if len(scope.mentions(word)[0])]
 
 
 def _read(
@@ -91,11 +109,16 @@ def _read(
     question = is_a_question(query)
     phrases = list(dishes)
     for clause, mood, _ in moods:
-        if not (question and is_a_mood(clause.text.split())):
+        in_the_line = not (clause.negated or isinstance(clause.meaning, When | q.AlwaysOpen))
+        if not (question and in_the_line and is_a_mood(clause.text.split())):
             phrases += mood.words[: 1 if runs or len(moods) > 1 else 2]
     worded = any(mood.words for _, mood, _ in moods)
     cuisines = any(not food.is_dish for _, food in query.each(q.Food))
-    if runs or worded or refuses or (dishes and cuisines and question):
+    left_over = (
+        asks_for_places(query) and not (cuisines or dishes or moods) and has_plain_words(query)
+    )
+    needs = any(c.is_diet or c.allergy for c in query.clauses)
+    if runs or worded or refuses or left_over or (dishes and (cuisines or needs) and question):
         return read_reviews(scope, query, runs, phrases) or read_dishes(scope, dishes)
     return read_dishes(scope, dishes)
 
@@ -151,6 +174,11 @@ def _suit_words(
     reason = unmentioned(scope, listed)
     if subject.label or mentioning(scope, missing).any():
         reason = f"I cannot tell which places go with “{listed}”."
+    if scope.loosen and not (subject.label or labels) and _is_all_unknown(query):
+        subject.set_aside.append(listed)
+        reason = f"I found nothing for “{listed}”." if query.is_sentence else reason
+        subject.notes.append(f"{reason} Try a cuisine, a dish or a name, or one of these.")
+        return suited
     described = all(word.describes for clause, word in query.each(q.Word) if not clause.negated)
     in_passing = bool(subject.label) and (query.is_sentence or described)
     if scope.loosen or in_passing or query.is_spoken_refusal:
@@ -160,6 +188,10 @@ def _suit_words(
         subject.notes.append(reason)
         labels.append(f"“{listed}”")
     return suited
+
+
+def _is_all_unknown(query: Query) -> bool:
+    return not query.fields and all(isinstance(c.meaning, q.Word | q.Filler) for c in query.clauses)
 
 
 def _lift_whole_dish(scope: Scope, query: Query, subject: Subject, labels: list[str]) -> None:
@@ -188,12 +220,22 @@ def _leave_out_services(scope: Scope, subject: Subject) -> None:
         subject.keep(~scope.details(lambda part: part.services))
 
 
-def _not_for_a_meal(scope: Scope, query: Query) -> Bools:
-    """The places to list last when no food is named: shops, or for a meal all non-restaurants."""
+def _not_for_a_meal(scope: Scope, query: Query, weighed: bool) -> Bools:
+    """The places to list last when no food is named: shops, or for a meal all non-restaurants.
+
+    So are places for a treat, for a meal or a newcomer, unless the search has `weighed` them.
+    """
     restaurants = scope.in_categories(("Restaurants",))
     meal = any(mood.rule or mood.sit_down for _, mood in query.each(q.Mood))
-    if meal or any(filler.venue for _, filler in query.each(q.Filler)):
-        return ~restaurants
-    if query.fields or any(not isinstance(c.meaning, q.Filler | q.Negation) for c in query.clauses):
-        return scope.in_categories(CATEGORIES["shops"]) & ~restaurants
-    return scope.mask()
+    meal |= any(filler.venue for _, filler in query.each(q.Filler))
+    last = scope.mask()
+    if meal:
+        last = ~restaurants
+    elif query.fields or any(
+        not isinstance(c.meaning, q.Filler | q.Negation) for c in query.clauses
+    ):
+        last = scope.in_categories(CATEGORIES["shops"]) & ~restaurants
+    features = any(not (c.negated or c.is_diet) for c, _ in query.each(q.Feature))
+    if (meal or not len(scope.asker.rated)) and not (weighed or features):
+        last = last | scope.details(lambda part: part.treats)
+    return last

@@ -23,6 +23,7 @@ _STARS_A_LIFT = 0.6
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains, q.Unrated)
 _FAINT = frozenset(WORDS["faint"])
 _LEADING = frozenset(WORDS["leading"])
+_QUESTIONS = frozenset(WORDS["questions"])
 _LEAD = 3
 _QUESTION_WORDS = 5
 _CLOSE_FIT = 1.5
@@ -41,6 +42,8 @@ class Reviewed:
     """For each run of words that reviews can answer, the places that they bear it out for."""
     close: Bools | None = None
     """For a question, the places whose reviews as a whole fit it well."""
+    words: Sequence[str] = ()
+    """The line's own words that count in the fit, apart from mere chat."""
 
 
 def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
@@ -75,6 +78,21 @@ def _with_words(words: Sequence[str], part: Index) -> Bools:
 def is_a_question(query: Query) -> bool:
     """Whether a line is long enough that all its words should count in reviews."""
     return len(query.words) >= _QUESTION_WORDS and query.is_sentence
+
+
+def asks_for_places(query: Query) -> bool:
+    """Whether a question opens as a request does, and is not about the asker's day."""
+    opening = (query.words[:1], query.words[:2])
+    return is_a_question(query) and any(" ".join(words) in _QUESTIONS for words in opening)
+
+
+def has_plain_words(query: Query) -> bool:
+    """Whether a line has words that are too common to be a wish alone: "another country"."""
+    return any(map(_is_plain_word, query.clauses))
+
+
+def _is_plain_word(clause: Clause) -> bool:
+    return not clause.negated and (clause.meaning == q.Word() or clause.text in _FAINT)
 
 
 def _is_an_aside(query: Query, run: Sequence[Clause], foods: Sequence[Clause]) -> bool:
@@ -134,7 +152,9 @@ def read_reviews(
 
     stars = _STARS * np.arcsinh(fit.scores.clip(0))
     close = np.pad(fit.scores > _CLOSE_FIT, added) if question else None
-    return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having, close)
+    plain = [c.text for c in query.clauses if _is_plain_word(c) and c.text in fit.known]
+    counted = [word for word in plain if word in fit.telling or not is_chat(word)]
+    return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having, close, counted)
 
 
 def read_dishes(scope: Scope, dishes: Sequence[str]) -> Reviewed | None:

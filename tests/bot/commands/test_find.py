@@ -91,7 +91,7 @@ async def test_a_dish_says_how_often_it_is_mentioned(ana):
 async def test_nothing_matching_is_said_plainly(ana):
     reply = await ana.do("find zzyzx qwv")
     assert reply.title == "Best bets"
-    assert re.search("Nothing has “zzyzx qwv”.*set aside", words(reply))
+    assert re.search("Nothing has “zzyzx qwv”.*Try a cuisine", words(reply))
 
 
 async def test_a_channel_sees_no_ratings_diet_or_home(ana):

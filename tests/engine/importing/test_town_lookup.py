@@ -13,6 +13,8 @@ from tests.source_files import Imported, feature, geojson
         ("ghent", "Ghent, Belgium", ""),
         ("Burlington VT", "Burlington, VT", "Vermont"),
         ("burlington, Vermont 05401, USA", "Burlington, VT", "Vermont"),
+        ("Burlington VT 05401", "Burlington, VT", "Vermont"),
+        ("Monaco", "Monaco, Monaco", ""),
         ("saint louis, mo", "St. Louis, MO", "Missouri"),
         ("Richmond, CA", "Richmond, CA", "California"),
         ("London, ON", "London, Ontario", ""),
@@ -42,6 +44,7 @@ def test_namesakes_of_like_size_are_listed_as_options_that_work():
     [
         ("Philadelphea", "Philadelphia, PA"),
         ("Burlington, TX", "Burlington, VT"),
+        ("Belgium", "a state or a country"),
         ("", "needs a name"),
         ("95, 10", "needs a name"),
     ],

@@ -5,8 +5,9 @@ import msgspec
 import pytest
 
 from engine.core.members import Correction, Holdings, Preferences, Rating, Snapshot
+from engine.ranking import ranker
 from engine.recommender import Recommender
-from engine.search.results import Asker
+from engine.search.results import Asker, Standing
 from engine.store import generations
 
 
@@ -39,6 +40,14 @@ def test_similar_places_have_one_branch_of_a_chain_and_none_closed_or_disliked(r
     assert len(set(usual) & set(branches(recommender))) == 1
     assert usual[0] not in similar(recommender, closed=usual[:1])
     assert usual[0] not in similar(recommender, stars=[(usual[0], 1)])
+
+
+def test_a_diet_narrows_the_places_before_the_most_similar_are_taken(recommender, monkeypatch):
+    monkeypatch.setattr(ranker, "MOST_SIMILAR", 2)
+    profile, row = profile_of(recommender), recommender.catalogue.row_of["casa-paloma"]
+    asker = Asker(profile.view, datetime.now(UTC), standing=Standing(diets=("halal",)))
+    rows, applied = recommender.similar(profile, row, asker, 30)
+    assert (len(rows), applied) == (2, ("halal",))
 
 
 def test_a_name_that_two_ratings_share_is_in_doubt(recommender):

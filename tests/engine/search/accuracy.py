@@ -48,7 +48,8 @@ def rough_names(
 ) -> Counter[tuple[str, str]]:
     """For each rough kind of query: how many were asked, got right, and wrongly certain.
 
-    A search is right if the name is in its first tier, with at most four other places.
+    A search is right if the name is in its first tier, with at most four other places. They
+    are counted branch by branch, and again as rows of the list, which shows a chain once.
     """
     finder, asker = (
         Finder(catalogue, ReviewIndex(reader, catalogue)),
@@ -61,11 +62,16 @@ def rough_names(
             meant = _letters(query.name)
             named, found = finder.name(query.text, asker), finder.find(Search(query.text), asker)
             right = [spelt[row] for row in named.rows[:1]] == [meant]
-            leading = [spelt[row] for row in found.rows[found.tier == min(found.tier, default=0)]]
+            first_tier = found.rows[found.tier == min(found.tier, default=0)].tolist()
+            leading = [spelt[row] for row in first_tier]
+            shown = {catalogue.places[row].chain or row for row in first_tier}
             for kind in (query.kind, "all"):
                 tally[kind, "asked"] += 1
                 tally[kind, "first"] += right
                 tally[kind, "found"] += meant in leading and len(leading) - leading.count(meant) < 5
+                tally[kind, "listed"] += meant in leading and (
+                    len(shown) <= 5 or len(leading) - leading.count(meant) < 5
+                )
                 tally[kind, "wrongly certain"] += named.certain and not right
     return tally
 

@@ -35,6 +35,7 @@ def test_the_rest_of_another_name_is_no_comment_and_chatter_is_no_name(town, lin
         ("casa brava 4/5 salsa to die for", 4),
         ("casa brava 4.5, lovely", 4.5),
         ("casa brava 2 never again", 2),
+        ("casa brava 3 bit dry", 3),
         ("casa brava 2 days ago", None),
         ("casa brava for 2 last night", None),
     ],

@@ -59,3 +59,10 @@ def test_a_generic_word_may_be_added(town, line, name):
 @pytest.mark.parametrize("line", ["thai food", "thai house food market", "heron pizza"])
 def test_a_generic_word_does_not_stand_in_for_the_rest_of_a_name(town, line):
     assert not town.among(Place("a", "Thai"), Place("b", "Heron Uptown")).rate(line).rows
+
+
+def test_a_long_word_spelt_by_ear_is_offered(town):
+    street = town.among(Place("a", "Nightingale Ashford"), Place("b", "Wirtshaus"))
+    for typed, name in (("nitengale", "Nightingale Ashford"), ("wirts howse", "Wirtshaus")):
+        named = street.rate(f"{typed} 4")
+        assert (street.called(named.rows), named.certain) == ([name], False)

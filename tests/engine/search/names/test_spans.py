@@ -25,6 +25,9 @@ import pytest
         ("open larder", "Open Larder"),
         ("in-n-over", "In-N-Over Burger"),
         ("in n over in ashford", "In-N-Over Burger"),
+        ("marcos pizza never again", "Marco's Pizza"),
+        ("thai gardns cafe never again", "Thai Gardens Cafe"),
+        ("cheap eats cafe bar", "Cheap Eats Cafe"),
     ],
 )
 def test_the_named_place_is_alone_in_the_first_tier(town, line, name):

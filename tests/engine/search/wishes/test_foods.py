@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from engine.core.places import Place
@@ -48,7 +49,29 @@ def test_two_foods_side_by_side_are_one_dish(town):
 def test_a_dish_starts_a_longer_word_of_a_name_or_is_a_category(town):
     kinds = {"Schnitzelhaus": "Pubs", "Zum Hirsch": "Schnitzel", "Stube": "German"}
     street = town.among(*(Place(name, name, categories=(kind,)) for name, kind in kinds.items()))
-    assert street.names("schnitzel") == {"Schnitzelhaus", "Zum Hirsch"}
+    assert street.first("schnitzel") == {"Zum Hirsch"}
+    said = street.evidence("schnitzel")
+    assert said == {"Zum Hirsch": "", "Schnitzelhaus": "", "Stube": said["Stube"]}
+    assert "going by its kind" in said["Stube"]
+
+
+def test_a_poor_place_does_not_lead_by_its_name(town):
+    averages = {"Burrito Hut": 2.5, "Burrito Loco": 4.0, "Sol": 4.5}
+    street = town.among(
+        *(Place(n, n, categories=("Mexican",), average=a) for n, a in averages.items())
+    )
+    assert street.first("burrito") == {"Burrito Loco"}
+    assert street.names("burrito") == set(averages)
+
+
+def test_places_for_a_treat_come_after_those_for_a_meal(town):
+    kinds = {f"Trattoria {number}": ("Italian",) for number in range(40)}
+    meals = set(kinds)
+    kinds |= {"Heron Coffee": ("Italian", "Coffee & Tea"), "Scoops": ("Gelato",)}
+    street = town.among(*(Place(n, n, categories=("Restaurants", *k)) for n, k in kinds.items()))
+    assert street.first("") == street.first("italian") == street.first("not thai") == meals
+    assert street.first("coffee") == {"Heron Coffee"}
+    assert street.but(rated=np.array([0])).first("") == set(kinds)
 
 
 def test_a_staple_implies_its_cuisine_without_any_text(bare_town):
