@@ -83,7 +83,7 @@ def generic_word_meant(word: str) -> str | None:
 
 def _sound(word: str) -> str:
     """A word's first letter and the consonants that are heard in it."""
-    heard = word.replace("ght", "t").replace("ph", "f")
+    heard = word.replace("ght", "t").replace("ph", "f").replace("ow", "ou")
     return heard[0] + "".join(letter for letter, _ in groupby(heard[1:].translate(_CONSONANTS)))
 
 

@@ -15,7 +15,7 @@ from engine.search.names.grading import is_ordinary
 from engine.search.names.lookup import worth_listing
 from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Query
-from engine.search.spelling import CLOSE, SAME_SPELLING
+from engine.search.spelling import CLOSE, SAME_SPELLING, core_words
 from engine.search.subject import OUT, Subject, tiers
 
 _MOST_NAMED = 8
@@ -113,6 +113,8 @@ def _is_telling(
         return False
     if len(meaningful) == 1 and meaningful[0].meaning == q.Word():
         return len(words) > 1 or not is_everyday(words[0])
+    if len(name) == 1 or GENERIC_WORDS.issuperset(core_words(words)):
+        return False  # "hole in the wall", "bar and grill"
     return len(words) >= _LONG_NAME or (len(words) > 1 and not is_ordinary(scope, words))
 
 

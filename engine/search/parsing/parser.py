@@ -48,8 +48,7 @@ def parse(line: str, scope: Scope) -> Query:
     _read_intensifiers(clauses)
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     mark_idioms(phrases, clauses)
-    for clause in clauses:
-        clause.negated |= clause.meaning in REGIMENS.values()
+    _read_regimens(clauses)
     _refuse_whole_names(scope, clauses)
     _read_moods(clauses)
     _read_dish_names(scope, clauses)
@@ -125,6 +124,14 @@ def _read_intensifiers(clauses: Sequence[Clause]) -> None:
             and graded
         ):
             word.meaning = q.Filler()
+
+
+def _read_regimens(clauses: Sequence[Clause]) -> None:
+    """A word like "diabetic" refuses its ingredient by itself, unless it is denied."""
+    for at, clause in enumerate(clauses):
+        if isinstance(clause.meaning, q.Ingredient) and clause.meaning in REGIMENS.values():
+            clause.negated = not at or clauses[at - 1].text != "not"
+            clause.meaning = clause.meaning if clause.negated else q.Filler()
 
 
 def _read_moods(clauses: Sequence[Clause]) -> None:

@@ -42,6 +42,7 @@ _UNWILLING = (
 _THRIFT = re.compile(
     rf"{_UNWILLING}(?:spend|pay|drop|blow|cost)(?:ing)? (?:(?:too|that|very|a|an) )*"
     r"(?:much|lots?|loads|ton|fortune|bomb|big|arm and a leg)(?: (?:of )?(?:money|cash))? "
+    r"(?!attention)"
 )
 _NOT_FAR = re.compile(
     rf"{_UNWILLING}(?:driv|walk|travell?|go)(?:e|ing)? (?:(?:too|that|very) )?far "

@@ -124,6 +124,8 @@ class TestWaysToSayIt:
         ("not tryna spend a lot", "Places, $$ or less"),
         ("thai without paying an arm and a leg", "Thai, $$ or less"),
         ("i dont drink coffee", "Places, not Coffee & Tea"),
+        ("thai aint it today", "Places, not Thai"),
+        ("im not diabetic, want thai", "Thai"),
         ("pescatarian", "Places, no meat"),
         ("im diabetic, want thai", "Thai, no sugar"),
         ("who can accommodate food allergies", "Best bets"),
