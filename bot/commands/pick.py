@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import msgspec
-
 from bot.commands.find import QUERY_OPTIONS
 from bot.commands.meals.deciding import start_vote, winner_menu
 from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal
@@ -125,7 +123,7 @@ async def _choose(
 ) -> tuple[Sitting, list[Shortlisted]]:
     (diners, home), meal = await party.diners(context), party.meal
     winners = await context.store.meals.winners(meal.server, meal.party) if meal.server else []
-    search = msgspec.structs.replace(search, without=(*search.without, *meal.vetoed))
+    vetoed = [row for row in map(context.view.row_of, meal.vetoed) if row is not None]
 
     def choose() -> tuple[Sitting, list[Shortlisted]]:
         asker = joint_asker(replace(context.asker, home=home, units=context.server_units), diners)
@@ -135,7 +133,7 @@ async def _choose(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
             )
         been = [row for place in winners if (row := context.profile.row_of(place)) is not None]
-        return eating, shortlist(eating.found, diners, PAGE, been)
+        return eating, shortlist(eating.found, diners, PAGE, been, vetoed)
 
     return await compute(choose)
 

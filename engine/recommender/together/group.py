@@ -12,7 +12,7 @@ from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry
 from engine.recommender.ordering import SHORTLIST_FROM, known_distance, situation, thrift_penalty
-from engine.recommender.profile import Profile
+from engine.recommender.profile import Profile, rows_of
 from engine.search.results import Asker, Found, Standing
 
 CONTENDERS = 300
@@ -64,7 +64,11 @@ def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:
 
 
 def shortlist(
-    found: Found, diners: Sequence[Diner], count: int, been: Sequence[int] = ()
+    found: Found,
+    diners: Sequence[Diner],
+    count: int,
+    been: Sequence[int] = (),
+    vetoed: Sequence[int] = (),
 ) -> list[Shortlisted]:
     """The places where the least happy person is happiest, among those the group might go to.
 
@@ -72,14 +76,19 @@ def shortlist(
         + mean visit score
 
     `familiar` is the share of the table known to have rated the place, or 1 if the server has
-    lately `been` there. A place that a sharing member disliked is out. All must share one view.
+    lately `been` there. A place that a sharing member disliked is out, as are the `vetoed` and
+    their chains. All must share one view.
     """
     profiles = [diner.public for diner in diners]
     view = profiles[0].view
     flags = np.zeros(len(view), dtype=np.int8)
     flags[[row for profile in profiles for row in profile.wants]] = 1
     flags[np.concatenate([profile.disliked for profile in profiles])] = -1
+    flags[list(vetoed)] = -1
     flags = flags[found.rows]
+    if vetoed:
+        chains = view.column("chain", rows_of(vetoed))
+        flags[np.isin(view.column("chain", found.rows), chains[chains >= 0])] = -1
     if not (flags >= 0).any():
         return []
     context = situation(found) - TIER_STEP * found.tier

@@ -78,7 +78,14 @@ async def test_anyone_can_veto_or_ask_for_others_and_bring_them_back(ana, bo):
     assert "At the table: Ana." in vetoed.notes
     others = await there.press(vetoed, "Show others")
     assert len(others.places) == 5 and set(ids(others)).isdisjoint(ids(table) + ids(vetoed))
+    assert others.title == table.title
     assert ids(await there.press(others, "Bring them back")) == ids(table)
+
+
+async def test_a_veto_takes_the_whole_chain_off(ana):
+    table = await ana.in_server().do("pick burrito barn")
+    assert names(table)[0] == "Burrito Barn"
+    assert "Burrito Barn" not in names(await choose(ana.in_server(), table, "Veto"))
 
 
 async def test_a_table_favours_somewhere_new(ana, clock):
@@ -221,6 +228,6 @@ async def test_a_search_with_another_member_invites_them(ana, bo):
 
 async def test_what_is_said_of_another_member_is_not_recorded(ana, bo):
     there = ana.in_server(mentioned=bo.request.member)
-    assert (await there.chat("went to yayoi yesterday, 9/10")).problem
+    assert (await there.chat("ate at yayoi yesterday, 9/10")).problem
     assert await ana.ratings() == {}
     assert "Sunday" in (await there.chat("is yayoi open sunday")).title
