@@ -18,7 +18,7 @@ from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, NEED_THE_BOT
 from bot.conversation import understand
 from bot.conversation.calls import coded
-from bot.conversation.mentions import refusal, with_others
+from bot.conversation.other_members import refusal, with_others
 from bot.core.allowance import Allowances
 from bot.core.arguments import Arguments, from_line, from_options
 from bot.core.channels import Channels
