@@ -78,13 +78,13 @@ class App:
     ) -> Reply | None:
         """Answer a line that has lost its prefix, if it was `prefixed`.
 
-        Unless it is a command, it is conversation when `addressed` to us, and otherwise meant for
-        another bot.
+        Unless it is a command, it is conversation when `addressed` to us, or when it replies to
+        what they were last shown. Otherwise it is meant for another bot, or for the channel.
         """
         word, *rest = line.split(maxsplit=1) or [""]
         if prefixed and word.lower() in BY_NAME:
             return await self.run(request, word.lower(), "".join(rest))
-        if not addressed:
+        if not addressed and (prefixed or not self._services.recents.is_continued(request)):
             return None
         if request.upload and (not word or request.upload.name.lower().endswith(_DATA_FILES)):
             return await self.run(request, "import", "")

@@ -11,9 +11,10 @@ from bot.conversation.calls import Call, Turn, typed
 from bot.core.arguments import from_line
 from bot.core.context import Context
 from bot.core.spec import Command
-from engine.conversation.reading import ABOUT_A_PLACE
+from engine.conversation.guesses import ABOUT_A_PLACE
 from engine.core.errors import ForkcastError
 from engine.recommender.worker import compute
+from engine.search.english import is_english
 
 _SLIPS = [name for name in BY_NAME if len(name) >= 4]
 """Commands long enough that two swapped letters still name them."""
@@ -35,7 +36,7 @@ def command_of(line: str) -> tuple[Command, str] | None:
     word, *rest = line.split(maxsplit=1)
     word = word.lower()
     slip = process.extractOne(word, _SLIPS, scorer=OSA.distance, score_cutoff=1)
-    name = slip[0] if slip and word not in BY_NAME and sorted(slip[0]) == sorted(word) else word
+    name = slip[0] if slip and sorted(slip[0]) == sorted(word) and not is_english(word) else word
     return (BY_NAME[name], "".join(rest)) if name in BY_NAME else None
 
 

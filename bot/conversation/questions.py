@@ -13,7 +13,7 @@ from bot.views.facts import km_from_home
 from bot.views.listings import MENU, PAGE, place_choice
 from bot.views.naming import ask_which
 from engine.conversation import details
-from engine.conversation.reading import QUESTIONS
+from engine.conversation.guesses import QUESTIONS
 from engine.search.results import Named
 
 _AND_THAT = re.compile(r"(?:(?:ok|and|so|but) )*(?:(?:what|how) about|and|same (?:\w+ )?for)\b")

@@ -72,6 +72,10 @@ class Recents:
     def of(self, request: Request) -> Recent:
         return self._recents.get((request.member_id, request.channel)) or Recent()
 
+    def is_continued(self, request: Request) -> bool:
+        """Whether a request replies to the very message that its member was last shown."""
+        return any(action.code in request.quoted for action in self.of(request).offered)
+
     def note(self, request: Request, reply: Reply) -> None:
         """A private reply to a request in a channel can be followed up in a direct message too."""
         member, recent = request.member_id, self.of(request)

@@ -20,7 +20,7 @@ from bot.core.faults import log_fault
 from bot.core.replies import Reply
 from bot.core.requests import Request, Via
 from bot.discord import incoming, portal, slash
-from bot.discord.addressing import hear
+from bot.discord.addressing import Ping, hear
 from bot.discord.channels import DiscordChannels
 from bot.discord.components import Press, codes_in, read_form, read_press
 from bot.discord.interaction_responder import InteractionResponder, is_visit
@@ -127,9 +127,9 @@ class Client(discord.AutoShardedClient):
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
         quoted = incoming.quoted(message, self.user)
-        pinged = quoted is not None and self.user in message.mentions
+        ping: Ping = "on" if self.user in message.mentions else "off"
         own_ids = [own.id for own in (self.user, message.guild and message.guild.self_role) if own]
-        said = hear(message.content, self._prefix, own_ids, direct, pinged)
+        said = hear(message.content, self._prefix, own_ids, direct, ping if quoted else None)
         if said is None or not self.is_new(message.id):
             return
         allowed = DIRECT_PERMISSIONS if direct else incoming.permissions_to_answer(message)

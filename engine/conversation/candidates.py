@@ -66,8 +66,16 @@ class Message:
     def typed(self, first: int, last: int) -> str:
         return self.line[self.words[first].start : self.words[last - 1].end]
 
+    def word_before(self, at: int) -> str:
+        """Empty at the start of a clause."""
+        return (
+            self.words[at - 1].text
+            if at and self.words[at - 1].clause == self.words[at].clause
+            else ""
+        )
+
     def is_location(self, first: int, last: int) -> bool:
-        after_preposition = first > 0 and self.words[first - 1].text in ("in", "around", "near")
+        after_preposition = self.word_before(first) in ("in", "around", "near")
         area = last < len(self.words) and self.words[last].text in ("area", "side", "neighborhood")
         return after_preposition or area or [*filter(None, self.tokens[first:last])] == ["AREA"]
 

@@ -27,6 +27,8 @@ from tests.talking import ids, words
         (["mexican", "a good place to study"], "a good place to study"),
         (["mexican", "is yayoi open", "outdoor seating anywhere"], "outdoor seating anywhere"),
         (["is there a thai restaurant that has a patio"], "thai patio"),
+        (["dairy free pizza"], "dairy free pizza"),
+        (["kid friendly but not burrito barn"], "kid friendly but not burrito barn"),
         (["top rated sushi"], "top rated sushi"),
         (["home cooking"], "home cooking"),
         (["want pizza"], "pizza"),

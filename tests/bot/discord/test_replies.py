@@ -18,17 +18,18 @@ async def test_a_reply_goes_on_with_the_conversation_unless_it_is_for_others(tow
     assert "Thai, no chains" in answer
 
 
-async def test_a_reply_with_its_ping_off_is_not_for_the_bot(town):
+async def test_a_reply_with_its_ping_off_is_only_for_the_bot_from_whoever_it_answered(town):
     listed, backend = await town.say(town.ana, "!find thai"), town.env.backend
     quoting = {"channel_id": str(town.channel.id), "message_id": str(listed.id)}
-    for content in ("who is driving", "!help"):
+    for member, content in ((town.ben, "who is driving"), (town.ben, "!help"), (town.ana, "vegan")):
         backend.create_message(
-            *(town.channel.id, town.ana.id, content),
+            *(town.channel.id, member.id, content),
             reference=backend.normalize_message_reference(town.channel.id, quoting),
             allowed_mentions=AllowedMentions(replied_user=False),
         )
         await town.env.settle()
-    assert ["Three things" in words(each) for each in town.public()[1:]] == [True]
+    helped, narrowed = map(words, town.public()[1:])
+    assert "Three things" in helped and "Thai, vegan" in narrowed
 
 
 async def test_a_reply_joins_the_table_that_it_quotes(town):
