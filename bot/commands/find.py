@@ -34,7 +34,7 @@ MOST_SIMILAR = 4 * PAGE
 async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
     def look() -> tuple[Found, Page]:
         found = context.finder.find(search, context.asker)
-        open_ended = not (found.categories or len(found.named)) and found.relevance is None
+        open_ended = not (found.categories or len(found.named))
         return found, page_of(found, context.profile, page * PAGE, PAGE, varied=open_ended)
 
     found, shown = await compute(look)

@@ -54,7 +54,7 @@ def page_of(found: Found, profile: Profile, start: int, count: int, varied: bool
     """
     if not len(found.rows):
         return Page([], more=False)
-    varied = varied and _by_taste(found)
+    varied = varied and (_by_taste(found) or (found.only_refuses and found.order == "best"))
     listed = _in_order(found, profile, varied)
     end = whole_pages(start + count)
     picked = (

@@ -81,6 +81,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
         distance_km=km,
         categories=tuple(dict.fromkeys([*subject.categories, *_diet_categories(applied)])),
         relevance=None if subject.relevance is None else subject.relevance[rows],
+        only_refuses=subject.only_refuses,
         evidence=_evidence(subject, applied, standing, scope.asker.private or where.from_home),
         named=named_rows,
         order=order,

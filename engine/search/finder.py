@@ -132,11 +132,11 @@ class Finder:
         return None
 
     def _find_everything(self, scope: Scope) -> Found:
-        """A bare search. It is the commonest, and depends on neither the hour nor any score."""
+        """A bare search. It is the commonest, and does not depend on the hour."""
         asker, view = scope.asker, scope.asker.view
         where = (asker.home, asker.area, asker.units, asker.private)
         corrections = (ref(view.added), ref(view.edited), view.closed)
-        key = (*corrections, bool(len(asker.rated)), asker.standing, scope.loosen, *where)
+        key = (*corrections, scope.expects_a_meal, asker.standing, scope.loosen, *where)
         with self._lock:
             found = self._everything.get(key)
         if found is None:

@@ -22,6 +22,8 @@ from engine.search.postings import Postings
 from engine.search.results import Asker
 from engine.search.vocabulary import Vocabulary
 
+_NEWCOMER = 10
+"""A member is new until they have rated this many places."""
 _POPULARITY_WEIGHT = 0.06
 _LETTER_WEIGHT = 0.06
 FEATURE_CATEGORIES = {
@@ -165,6 +167,12 @@ class Scope:
         areas = filter(None, (self.asker.home, self.asker.area))
         metros = (self.asked_metro, *(area.metro for area in areas))
         return next((metro for metro in metros if metro in self.main.catalogue.metros), "")
+
+    @property
+    def expects_a_meal(self) -> bool:
+        """Whether the asker is new here, and has shown no interest in coffee or sweets."""
+        rated = self.asker.rated
+        return len(rated) < _NEWCOMER and not self.details(lambda part: part.treats)[rated].any()
 
     def column(self, of: Callable[[Index], _Array]) -> _Array:
         """One value for each row."""

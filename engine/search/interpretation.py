@@ -8,6 +8,7 @@ from engine.search import query as q
 from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.execution import Attempt, execute
 from engine.search.index import Scope
+from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.grading import is_ordinary
 from engine.search.names.spans import (
     NameSpan,
@@ -19,6 +20,7 @@ from engine.search.names.spans import (
 )
 from engine.search.query import Query
 from engine.search.results import Found
+from engine.search.spelling import core_words
 from engine.search.subject import OFTEN, OUT, count_mentions
 from engine.search.wishes.foods import by_food
 from engine.search.wishes.matching import by_wish
@@ -67,6 +69,8 @@ def _is_meant(query: Query, span: NameSpan) -> bool:
     unknown = [c.text for c in span.clauses if isinstance(c.meaning, q.Word | q.Elsewhere)]
     if not all(map(is_english, " ".join(unknown).split())):
         return True
+    if len(words) < len(query.words) and GENERIC_WORDS.issuperset(core_words(words)):
+        return False  # "mexican bar and grill"
     typed, name = " ".join(words).removeprefix("the "), match.name.removeprefix("the ")
     opens = f"{name} ".startswith((f"{typed} ", f"{typed}s "))
     if len(typed.split()) > 1:

@@ -95,6 +95,8 @@ class Found:
     """The categories that make a place match."""
     relevance: Floats | None = None
     """For each row, how many predicted stars its fit to the words of the search is worth."""
+    only_refuses: bool = False
+    """The relevance is only that of refused words, so the list may still span cuisines."""
     evidence: Callable[[int], str] | None = None
     """For a place's row, a line on why it matches; empty if its cuisine says it all."""
     named: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int32))

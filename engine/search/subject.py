@@ -37,6 +37,8 @@ class Subject:
     set_aside: list[str] = field(default_factory=list)
     answered: list[Clause] = field(default_factory=list)
     """Filters that the data lacks, and refused words, which were looked for in reviews."""
+    only_refuses: bool = False
+    """The relevance is only that of refused words, as in "not crowded"."""
 
     def weigh(self, stars: Floats) -> None:
         self.relevance = stars if self.relevance is None else self.relevance + stars

@@ -73,6 +73,7 @@ def by_wish(scope: Scope, query: Query) -> Subject:
         subject.tier = np.minimum(subject.tier, OUT - otherwise * unsuited.view(np.int8))
         subject.tier += otherwise * unsuited.view(np.int8)
         _lift_whole_dish(scope, query, subject, labels)
+    subject.only_refuses = bool(refused) and not (has_food or labels)
     for run in refused if reviewed else ():
         subject.answered += run
         labels.append(f"not “{' '.join(clause.text for clause in run)}”")
@@ -82,8 +83,8 @@ def by_wish(scope: Scope, query: Query) -> Subject:
             refuse_mood(scope, mood, subject)
             labels.append(f"not {clause.text}")
     if not has_food:
-        last = _not_for_a_meal(scope, query, weighed=subject.relevance is not None)
-        subject.tier = np.maximum(subject.tier, last)
+        weighed = subject.relevance is not None and not subject.only_refuses
+        subject.tier = np.maximum(subject.tier, _not_for_a_meal(scope, query, weighed))
     label = ", ".join(dict.fromkeys(filter(None, [subject.label, *labels])))
     subject.label = label[:1].upper() + label[1:]
     return subject
@@ -109,7 +110,7 @@ def _read(
     question = is_a_question(query)
     phrases = list(dishes)
     for clause, mood, _ in moods:
-        in_the_line = not (clause.negated or isinstance(clause.meaning, When | q.AlwaysOpen))
+        in_the_line = not isinstance(clause.meaning, When | q.AlwaysOpen)
         if not (question and in_the_line and is_a_mood(clause.text.split())):
             phrases += mood.words[: 1 if runs or len(moods) > 1 else 2]
     worded = any(mood.words for _, mood, _ in moods)
@@ -236,6 +237,6 @@ def _not_for_a_meal(scope: Scope, query: Query, weighed: bool) -> Bools:
     ):
         last = scope.in_categories(CATEGORIES["shops"]) & ~restaurants
     features = any(not (c.negated or c.is_diet) for c, _ in query.each(q.Feature))
-    if (meal or not len(scope.asker.rated)) and not (weighed or features):
+    if (meal or scope.expects_a_meal) and not (weighed or features):
         last = last | scope.details(lambda part: part.treats)
     return last

@@ -69,7 +69,7 @@ def refuse_mood(scope: Scope, mood: q.Mood, subject: Subject) -> None:
 def stand_ins(scope: Scope, query: Query) -> Iterator[tuple[Clause, q.Mood, str]]:
     """Each filter that the data lacks and a mood can stand in for, with why it is needed."""
     for clause in query.clauses:
-        if mood := _stand_in(clause):
+        if not clause.negated and (mood := _stand_in(clause)):
             if isinstance(clause.meaning, q.Elsewhere):
                 yield clause, mood, f"I cannot place “{clause.meaning.label}” on the map."
             elif (condition := condition_of(scope, clause.meaning)).lacking:
@@ -78,10 +78,6 @@ def stand_ins(scope: Scope, query: Query) -> Iterator[tuple[Clause, q.Mood, str]
 
 def _stand_in(clause: Clause) -> q.Mood | None:
     match clause.meaning:
-        case q.Price(lowest) if clause.negated and lowest > 2:
-            return STAND_INS["cheap"]
-        case _ if clause.negated:
-            return None
         case q.Feature(name) if name not in DIETS:
             mood = STAND_INS.get(name, q.Mood(name))
             return replace(mood, label=name, words=mood.words or (name, clause.text))

@@ -172,6 +172,21 @@ def town(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def reviewed_town(tmp_path_factory):
+    """The same places with no hours, and tips that speak of other things."""
+    tips = {
+        "Smoke Ring": ["Our late night stop", "Best late night ribs", "Open late, too"],
+        "Saffron Gate": ["Careful with my allergy", "They ask about any allergy"],
+        "Pizza Shack": ["Good food", "The food is crowded out by the bar", "So crowded"],
+        "Pho 77": ["Fine food", "The best food"],
+    }
+    catalogue, opened = open_catalogue(tmp_path_factory.mktemp("reviewed"), tips)
+    places = [structs.replace(place, hours=()) for place in catalogue.places]
+    with opened as reader:
+        yield searcher_of(Catalogue(places), ReviewIndex(reader, catalogue))
+
+
+@pytest.fixture(scope="session")
 def bare_town(tmp_path_factory):
     """The same places from a source with no prices, hours, features or text."""
     catalogue, opened = open_catalogue(tmp_path_factory.mktemp("bare"), {})

@@ -71,7 +71,8 @@ def test_places_for_a_treat_come_after_those_for_a_meal(town):
     street = town.among(*(Place(n, n, categories=("Restaurants", *k)) for n, k in kinds.items()))
     assert street.first("") == street.first("italian") == street.first("not thai") == meals
     assert street.first("coffee") == {"Heron Coffee"}
-    assert street.but(rated=np.array([0])).first("") == set(kinds)
+    assert street.but(rated=np.array([0])).first("") == meals
+    assert street.but(rated=np.array([41])).first("") == set(kinds)
 
 
 def test_a_staple_implies_its_cuisine_without_any_text(bare_town):

@@ -112,3 +112,21 @@ def test_the_data_cannot_tell_what_is_new(town):
 )
 def test_somewhere_like_a_named_place(town, line, names):
     assert town.names(line) == names
+
+
+def test_a_question_keeps_the_hours_that_the_data_lacks_for_reviews(reviewed_town):
+    assert best(reviewed_town, "where can i find the best late-night food?") == "Smoke Ring"
+
+
+def test_an_unnamed_allergy_is_looked_for_in_reviews(reviewed_town):
+    assert best(reviewed_town, "which places accommodate food allergies?") == "Saffron Gate"
+
+
+def test_a_search_that_only_refuses_a_word_says_so(reviewed_town):
+    assert reviewed_town.find("not crowded").only_refuses
+    assert not reviewed_town.find("hangover food, not crowded").only_refuses
+
+
+def test_a_line_that_means_nothing_does_not_order_the_list(town):
+    found = town.find("my table was in a friend of my husband")
+    assert found.relevance is None
