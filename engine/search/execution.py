@@ -52,7 +52,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
     listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
     matching = (subject.tier < OUT) & listable
     notes, set_aside = [*allergy_notes(query), *subject.notes, *where.notes], [*subject.set_aside]
-    order = _order(scope, query, where, notes)
+    order = _order(scope, filters, where, notes)
     passing = _in_area(scope, where, matching, subject)
     passing, applied = _apply(scope, asked, passing, notes, set_aside)
 

@@ -138,6 +138,12 @@ def _price(scope: Scope, price: q.Price, negated: bool) -> Condition:
         price = q.Price(min(price.highest + 1, 4), 4)
     prices = scope.details(lambda part: part.catalogue.price)
     passes = (prices >= price.lowest) & (prices <= price.highest)
+    if prices.any() and not scope.main.catalogue.price.any():
+        unknown = prices == 0
+        note = "Only members have given prices here, so places with none come after."
+        return Condition(
+            _price_label(price), passes | unknown, note=note, grade=unknown.view(np.int8)
+        )
     lacking = "" if prices.any() else "This data has no prices."
     return Condition(_price_label(price), passes, lacking=lacking)
 

@@ -159,6 +159,8 @@ class _Line:
             return CONVERSATION["wishing"].isdisjoint(gap)
         if self._paused(cue, item) or (negation.backward and gap):
             return False
+        if "where" in gap[1:] and item.meaning == q.Word():
+            return False  # "no menu where the chef decides"
         if gap[:1] == ["to"] and not CONVERSATION["other_objects"].isdisjoint(gap[1:2]):
             return False
         return CONVERSATION["new_thought"].isdisjoint(gap) and CONVERSATION["wishing"].isdisjoint(

@@ -110,7 +110,7 @@ def _read(
     question = is_a_question(query)
     phrases = list(dishes)
     for clause, mood, _ in moods:
-        in_the_line = not isinstance(clause.meaning, When | q.AlwaysOpen)
+        in_the_line = not isinstance(clause.meaning, When | q.AlwaysOpen | q.Sort)
         if not (question and in_the_line and is_a_mood(clause.text.split())):
             phrases += mood.words[: 1 if runs or len(moods) > 1 else 2]
     worded = any(mood.words for _, mood, _ in moods)

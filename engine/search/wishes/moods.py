@@ -19,7 +19,7 @@ from engine.search.wishes.rules import RULES
 
 # What each sign is worth, in predicted stars.
 _KIND, _FIRST_FEATURE, _OTHER_FEATURE, _WRONG_PRICE = map(np.float32, (0.7, 0.8, 0.25, -0.8))
-_LATE = 22 * 60 + 30
+_DAWN, _MORNING_ENDS, _LATE = 5 * 60, 11 * 60, 22 * 60 + 30
 
 
 def apply_mood(scope: Scope, mood: q.Mood, subject: Subject) -> Bools:
@@ -69,6 +69,8 @@ def refuse_mood(scope: Scope, mood: q.Mood, subject: Subject) -> None:
 def stand_ins(scope: Scope, query: Query) -> Iterator[tuple[Clause, q.Mood, str]]:
     """Each filter that the data lacks and a mood can stand in for, with why it is needed."""
     for clause in query.clauses:
+        if clause.meaning == q.Sort("price") and condition_of(scope, q.Price(1, 1)).lacking:
+            yield clause, STAND_INS["cheap"], "This data has no prices."
         if not clause.negated and (mood := _stand_in(clause)):
             if isinstance(clause.meaning, q.Elsewhere):
                 yield clause, mood, f"I cannot place “{clause.meaning.label}” on the map."
@@ -85,6 +87,8 @@ def _stand_in(clause: Clause) -> q.Mood | None:
             return STAND_INS["dear" if lowest > 2 else "cheap"]
         case When(start=int(start)) if start >= _LATE:
             return STAND_INS["late"]
+        case When(start=int(start), minutes=minutes) if start + minutes <= _MORNING_ENDS:
+            return STAND_INS["early"] if start >= _DAWN else None
         case q.AlwaysOpen():
             return STAND_INS["late"]
         case q.Elsewhere(label, landmark=True):

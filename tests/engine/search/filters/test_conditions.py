@@ -87,3 +87,13 @@ def test_a_view_adds_and_closes_places(town):
     assert server.rate("noks cart 5").certain
     assert np.array_equal(server.finder.suggest("nok", server.asker), server.find("noks").rows)
     assert not town.strict.names("noks cart")
+
+
+def test_a_price_that_a_member_gave_does_not_hide_the_places_with_none(bare_town):
+    carts = [
+        Place(f"cart-{price}", f"Cart {price}", categories=("Thai",), price=price)
+        for price in (1, 4)
+    ]
+    town = bare_town.but(view=View(bare_town.asker.view.catalogue, added=Catalogue(carts)))
+    assert town.names("cheap thai") == {"Cart 1", "Thai Sorrel", "Thai Gardens Cafe"}
+    assert town.first("cheap thai") == {"Cart 1"}

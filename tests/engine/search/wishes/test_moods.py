@@ -19,7 +19,7 @@ def test_every_mood_names_real_features_and_rules_and_keeps_its_phrases():
         assert mood.rule in ("", *RULES)
         meaning = lexicon_terms()[stem(phrase.split())].meaning
         assert meaning == mood or getattr(meaning, "describes", False), phrase
-    assert set(STAND_INS) <= {*FEATURES, "cheap", "dear", "late"}
+    assert set(STAND_INS) <= {*FEATURES, "cheap", "dear", "early", "late"}
 
 
 def test_without_text_a_mood_goes_by_cuisines(bare_town):
@@ -130,3 +130,10 @@ def test_a_search_that_only_refuses_a_word_says_so(reviewed_town):
 def test_a_line_that_means_nothing_does_not_order_the_list(town):
     found = town.find("my table was in a friend of my husband")
     assert found.relevance is None
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"), [("open early", "Early in the day"), ("cheapest", "Good value")]
+)
+def test_a_mood_stands_in_for_early_hours_and_the_lowest_price(bare_town, line, heading):
+    assert bare_town.find(line).heading == heading
