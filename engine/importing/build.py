@@ -182,7 +182,9 @@ class _Import:
         reviewers, ratings, row_of_number = self._ratings.finish(
             row_of_key, places, self._may_repeat
         )
+        return_free_memory()  # The many small parts have been joined, here and below.
         friends = self._friendships.finish(row_of_number)
+        return_free_memory()
         progress("Writing the catalogue", 0.2)
         self._writer.write_places(places)
         self._writer.write_ratings(reviewers, ratings, friends)

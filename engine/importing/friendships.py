@@ -10,7 +10,9 @@ from typing import IO
 import numpy as np
 
 from engine.core.arrays import Ints
+from engine.core.environment import return_free_memory
 from engine.importing.reviewers import ReviewerNumbers
+from engine.reviews.counting import changes
 from engine.sources.records import FriendList
 from engine.sources.registry import Source
 
@@ -55,14 +57,16 @@ class Friendships:
             self._waiting.seek(0)
             for source in self._waiting_sources:
                 self._link(source, *(np.load(self._waiting) for _ in range(3)))
-        codes = []
+        self._index, codes = _Index({}), []
         while self._pairs:
             one, other = row_of_number[self._pairs.pop()].T
             low, high = np.minimum(one, other), np.maximum(one, other)
             codes.append((low.astype(np.int64) << 32 | high)[(low >= 0) & (low != high)])
         both = np.concatenate(codes)
+        del codes
+        return_free_memory()
         both.sort()
-        both = both[np.diff(both, prepend=-1) != 0]
+        both = both[changes(both)]
         return np.column_stack([(both >> 32).astype(np.int32), both.astype(np.int32)])
 
     def _link(self, source: Source, users: Ints, counts: Ints, named: Ints) -> None:

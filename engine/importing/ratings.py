@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.dataset import SECONDS_PER_DAY, Ratings
+from engine.core.environment import return_free_memory
 from engine.core.places import Place
 from engine.importing.listings import LEFT_OUT, Listings
 from engine.importing.reviewers import ReviewerNumbers
@@ -76,16 +77,20 @@ class RatingColumns:
         """
         number, key, stars, seconds = map(np.concatenate, zip(*self._parts, strict=True))
         self._parts.clear()
+        return_free_memory()
         place = row_of_key[key]
+        del key
         wanted = (place != LEFT_OUT) & ~np.isnan(stars)
         foreign = wanted & self._on_other_scale(place, places)
-        self.other_scale, kept = int(foreign.sum()), np.flatnonzero(wanted & ~foreign)
+        self.other_scale = int(foreign.sum())
+        kept = np.flatnonzero(wanted & ~foreign).astype(np.int32)
         del wanted, foreign
         if overlapping:
             first = _first_copies([column[kept] for column in (number, place, seconds, stars)])
             self.repeats, kept = len(kept) - len(first), kept[first]
         active = np.bincount(number[kept], minlength=len(self.reviewers)) > 0
         ids, row_of_number = self.reviewers.finish(active)
+        return_free_memory()
         order = kept[np.argsort(place[kept].astype(np.int64) << 33 | seconds[kept], kind="stable")]
         days = (seconds[order] // SECONDS_PER_DAY).astype(np.int32)
         ratings = Ratings(row_of_number[number[order]], place[order], stars[order], days)

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.blas import one_blas_thread
+from engine.core.environment import return_free_memory
 from engine.core.places import Place
 from engine.reviews.counting import TermCounts, count_terms
 from engine.reviews.dish_finding import FoundDishes, find_dishes, weigh_dishes
@@ -70,17 +71,18 @@ def index_texts(
     )
     if not amounts.any():
         return
+    return_free_memory()
     least_pair = min(1 + int(texts.sum()) // _TEXTS_PER_PAIR, 3)
     common, widespread = _Best(_COMMON_WORDS), _Best(TOPIC_TERMS)
     sort = partial(by_term, least_pair=least_pair)
     for at, terms in enumerate(_pipelined(sort, inverter.parts())):
         progress(0.7 + 0.2 * at / len(inverter))
-        writer.write_terms(terms.keys, terms.edges, terms.postings)
+        writer.write_terms(terms.blocks)
         repeated = terms.texts > 1
         common.add(
             terms.keys, terms.texts * (repeated & ~is_pair(terms.keys) & (terms.keys % 2 == 0))
         )
-        widespread.add(terms.keys, np.diff(terms.edges) - 1.0)
+        widespread.add(terms.keys, terms.places - 1.0)
     with one_blas_thread():
         topics = learn_topics(widespread.keys, writer.postings, amounts)
     writer.write_text_totals(texts, amounts, tone, common.keys, topics)

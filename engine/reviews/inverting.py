@@ -10,6 +10,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.reviews.counting import changes, sort_with
 from engine.store.catalogue_schema import POSTING
+from engine.store.term_blocks import Block, pack_blocks
 from engine.store.text_search import all_texts
 from engine.store.text_terms import TERM_BITS, is_pair
 
@@ -19,11 +20,12 @@ _POSTINGS_AT_ONCE = 250_000
 
 @dataclass(frozen=True, slots=True)
 class TermPostings:
-    """Some terms in ascending order. Each one's postings lie between two of the edges."""
+    """Some terms in ascending order, and their postings as they are stored."""
 
     keys: Ints
-    edges: Ints
-    postings: np.ndarray
+    blocks: list[Block]
+    places: Ints
+    """For each term, the places that have it."""
     texts: Floats
     """For each term, the texts that hold it."""
 
@@ -69,9 +71,7 @@ def by_term(part: Ints, least_pair: int) -> TermPostings:
     keys, texts = keys[starts], np.add.reduceat(counts, starts)
     sizes = np.diff(starts, append=len(postings))
     kept = (texts >= least_pair) | ~is_pair(keys)
-    return TermPostings(
-        keys[kept],
-        np.append(0, np.cumsum(sizes[kept])),
-        postings.view(np.int64)[np.repeat(kept, sizes)].view(POSTING),
-        texts[kept],
-    )
+    postings = postings.view(np.int64)[np.repeat(kept, sizes)].view(POSTING)
+    keys, sizes = keys[kept], sizes[kept]
+    blocks = list(pack_blocks(keys, np.append(0, np.cumsum(sizes)), postings))
+    return TermPostings(keys, blocks, sizes, texts[kept])

@@ -12,6 +12,8 @@ INT = np.dtype("<i4")
 RATING = np.dtype([("reviewer", INT), ("place", INT), ("day", INT), ("stars", "<f4")])
 KEY = np.dtype("<i8")
 POSTING = np.dtype([("place", INT), ("liked", "<u2"), ("panned", "<u2")])
+"""A place's texts that hold a term, outside and inside reviews of one or two stars."""
+NO_POSTINGS = np.empty(0, POSTING)
 HALF = np.dtype("<f2")
 PLACE_COLUMNS = Place.__struct_fields__
 
@@ -59,13 +61,14 @@ CREATE TABLE friendships (part INTEGER PRIMARY KEY, pairs BLOB NOT NULL);
 -- The index of reviews and tips; the text itself is not kept. Format 1 has other tables in place
 -- of these, which `fts_search` reads.
 CREATE TABLE stems (stem TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;
--- Terms in blocks of about a thousand postings. A posting is 8 bytes: an int32 place, and uint16
--- counts of its texts that hold the term, outside and inside reviews of one or two stars.
+-- Terms and their postings, as `term_blocks` packs them.
 CREATE TABLE terms (
     last INTEGER PRIMARY KEY,      -- the block's last key
     keys BLOB NOT NULL,            -- int64, ascending
     edges BLOB NOT NULL,           -- int32: where each key's postings start, and the last one's end
-    postings BLOB NOT NULL
+    gaps BLOB NOT NULL,            -- uint16 for each posting
+    counts BLOB NOT NULL,          -- uint8 for each posting
+    large BLOB NOT NULL            -- int32 gap and two uint16 counts, for each that needs them
 );
 -- One row, or none if there is no text.
 CREATE TABLE text_totals (

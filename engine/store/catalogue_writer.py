@@ -4,7 +4,6 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import IO, Self
 
@@ -26,10 +25,10 @@ from engine.store.catalogue_schema import (
     pack_ratings,
 )
 from engine.store.disk import OWNER_ONLY, publish
-from engine.store.text_search import Counted, read_postings
+from engine.store.term_blocks import Block, read_postings
+from engine.store.text_search import Counted
 
 _PAIRS_PER_PART = 1 << 19
-_POSTINGS_PER_BLOCK = 1000
 
 
 class CatalogueWriter:
@@ -74,21 +73,8 @@ class CatalogueWriter:
             "INSERT INTO stems VALUES (?, ?)", ((stem, numbers[stem]) for stem in sorted(numbers))
         )
 
-    def write_terms(self, keys: Ints, edges: Ints, postings: np.ndarray) -> None:
-        """Add terms in ascending order. Each one's postings lie between two of the `edges`."""
-        cuts = np.flatnonzero(np.diff(edges[:-1] // _POSTINGS_PER_BLOCK, prepend=-1, append=-1))
-        self._db.executemany(
-            "INSERT INTO terms VALUES (?, ?, ?, ?)",
-            (
-                (
-                    int(keys[end - 1]),
-                    keys[start:end].astype(KEY).tobytes(),
-                    (edges[start : end + 1] - edges[start]).astype(INT).tobytes(),
-                    postings[edges[start] : edges[end]].tobytes(),
-                )
-                for start, end in pairwise(cuts.tolist())
-            ),
-        )
+    def write_terms(self, blocks: Iterable[Block]) -> None:
+        self._db.executemany("INSERT INTO terms VALUES (?, ?, ?, ?, ?, ?)", blocks)
 
     def postings(self, key: int) -> np.ndarray:
         """The postings of a term that has been written."""

@@ -13,8 +13,8 @@ import numpy as np
 from cachetools import LRUCache, cachedmethod
 
 from engine.core.arrays import Floats, Ints
-from engine.store.catalogue_schema import INT, POSTING
-from engine.store.text_search import MAX_PHRASE_WORDS, NO_POSTINGS, TextIndex
+from engine.store.catalogue_schema import INT, NO_POSTINGS, POSTING
+from engine.store.text_search import MAX_PHRASE_WORDS, TextIndex
 from engine.store.text_terms import TextTerm
 
 _WORD = re.compile(r"[^\W_]+")

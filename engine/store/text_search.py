@@ -12,11 +12,11 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
-from engine.store.catalogue_schema import HALF, INT, KEY, POSTING
+from engine.store.catalogue_schema import HALF, INT, KEY, NO_POSTINGS
+from engine.store.term_blocks import read_postings
 from engine.store.text_terms import TextTerm, phrase_terms, term_key
 
 MAX_PHRASE_WORDS = 12
-NO_POSTINGS = np.empty(0, POSTING)
 
 
 class Counted(NamedTuple):
@@ -118,16 +118,6 @@ class TermIndex(TextIndex):
 
     def _total(self, column: str) -> bytes:
         return b"".join(blob for (blob,) in self._all(f"SELECT {column} FROM text_totals"))
-
-
-def read_postings(db: sqlite3.Connection, key: int) -> np.ndarray:
-    sql = "SELECT keys, edges, postings FROM terms WHERE last >= ? ORDER BY last LIMIT 1"
-    if block := db.execute(sql, (key,)).fetchone():
-        keys, edges = np.frombuffer(block[0], KEY), np.frombuffer(block[1], INT)
-        at = keys.searchsorted(key)
-        if keys[at] == key:
-            return np.frombuffer(block[2], POSTING)[edges[at] : edges[at + 1]]
-    return NO_POSTINGS
 
 
 def all_texts(postings: np.ndarray) -> Floats:

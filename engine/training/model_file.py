@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.core.blas import one_blas_thread
 from engine.core.dataset import Dataset, History
+from engine.core.environment import return_free_memory
 from engine.core.progress import Progress, silent
 from engine.evaluation.metrics import rmse, rmse_interval
 from engine.models.average import Average
@@ -50,7 +51,9 @@ def train(
     The last two arguments say which ratings `members` holds, as in `ModelInfo`.
     """
     with closing(ModelWriter(target)) as writer, one_blas_thread():
+        return_free_memory()
         ratings, accuracy = _write_default(writer, data, members, seed, progress)
+        return_free_memory()
         progress("Comparing reviewers", 0)
         for part in Neighbors.table_parts(data):
             writer.write(part)
@@ -71,10 +74,12 @@ def _write_default(
     progress("Learning tastes", 0)
     model, inner, validation = Default.fit_validated(data, seed)
     accuracy = _accuracy(inner, validation)
+    return_free_memory()
     progress("Learning tastes", 1)
     progress("Learning the order", 0)
     blend, ratings = fit_blend(inner, validation, seed), validation.whole
     del inner, validation  # The next step needs their memory.
+    return_free_memory()
     ranker = Ranker.fit(model, blend, ratings, seed)
     tables = {**model.with_members(members).tables(), **ranker.tables()}
     del tables["ratings"]  # The catalogue holds them already.
