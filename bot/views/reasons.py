@@ -3,13 +3,12 @@
 from bot.core.context import Context
 from bot.views.reviews import listed
 from bot.views.wording import clip, stars
-from engine.core.places import DIETS
 from engine.recommender.entries import Entry
 from engine.recommender.reasons.kinds import PERSONAL, Reason
 
 FAVOURITE_FROM, POOR_TO = 0.9, 0.15
 """Shares of a source's places that have a lower average."""
-_STANDINGS = {"best": "Top average", "joint best": "Joint top average", "busiest": "Most reviewed"}
+_STANDINGS = {"best": "Best rated", "joint best": "Tied for best rated", "busiest": "Most reviewed"}
 _AS_A_SHARE_FROM = 20
 """Ratings. Fewer are counted out."""
 
@@ -56,7 +55,7 @@ def _general(why: Reason, entry: Entry) -> str:
     area = f" around {clip(entry.place.metro, 30)}" if entry.place.metro else ""
     match why.kind:
         case "best" | "joint best" | "busiest":
-            return f"{_STANDINGS[why.kind]} for {why.words[0]}{area}, of {why.count:,} places"
+            return f"{_STANDINGS[why.kind]} of {why.count:,} places for {why.words[0]}{area}"
         case "lately":
             change = "Better" if why.effect > 0 else "Worse"
             return f"{change} of late: its last {why.count} ratings average {why.stars:.1f}"
@@ -69,8 +68,7 @@ def _general(why: Reason, entry: Entry) -> str:
         case "divisive":
             return f"Loved or loathed: {why.share:.0%} of ratings are 2 ★ or less"
         case _:
-            named = (f"{name} options" if name in DIETS else name for name in why.words)
-            return ", ".join(named).capitalize()
+            return f"It {listed(why.words)}"
 
 
 def _portion(why: Reason) -> str:

@@ -11,18 +11,27 @@ DISHES, REMARKS = 4, 3
 
 
 def known_for(context: Context, row: int) -> str:
-    """A line like: Known for turtle soup (41 of 200 reviews) and gumbo (20)."""
-    return _counted("Known for", context.recommender.loaded.reviews.known_for(row)[:DISHES])
+    """A line like: Known for turtle soup (41 of 200 reviews) and gumbo (20).
+
+    Dishes that too few name for that are only said to be mentioned.
+    """
+    reviews = context.recommender.loaded.reviews
+    known = reviews.known_for(row)[:DISHES]
+    others = [dish for dish in reviews.dishes(row) if dish not in known][: DISHES - len(known)]
+    if not known:
+        return _counted(context, "Reviewers mention", others)
+    line = _counted(context, "Known for", known)
+    return f"{line} · Also mentioned: {_with_counts(others)}" if others else line
 
 
 def praise(context: Context, row: int) -> str:
-    return _counted("Praised for", context.recommender.loaded.reviews.praise(row)[:REMARKS])
+    praised = context.recommender.loaded.reviews.praise(row)
+    return _counted(context, "Praised for", praised[:REMARKS])
 
 
 def complaint(context: Context, row: int) -> str:
-    return _counted(
-        "Complaints about", context.recommender.loaded.reviews.complaints(row)[:REMARKS]
-    )
+    complaints = context.recommender.loaded.reviews.complaints(row)
+    return _counted(context, "Complaints about", complaints[:REMARKS])
 
 
 def quote(context: Context, row: int) -> str:
@@ -38,9 +47,16 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
-def _counted(opening: str, mentions: Sequence[Mention]) -> str:
-    if not mentions:
+def _counted(context: Context, opening: str, mentions: Sequence[Mention]) -> str:
+    # A place's only text may be its source's description, and no review.
+    if not mentions or (texts := mentions[0].texts) == 1:
         return ""
+    noun = "reviews" if context.recommender.info.ratings else "tips"
+    return f"{opening} {_with_counts(mentions, f' of {texts:,} {noun}')}"
+
+
+def _with_counts(mentions: Sequence[Mention], out_of: str = "") -> str:
+    """The most mentioned first, and only its count says what it is out of."""
     first, *rest = sorted(mentions, key=lambda each: -each.count)
-    parts = [f"{first.words} ({first.count:,} of {first.texts:,} reviews)"]
-    return f"{opening} {listed(parts + [f'{each.words} ({each.count:,})' for each in rest])}"
+    others = (f"{each.words} ({each.count:,})" for each in rest)
+    return listed([f"{first.words} ({first.count:,}{out_of})", *others])

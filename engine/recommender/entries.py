@@ -18,7 +18,6 @@ class Entry:
     rated: float | None
     reason: Reason | None = None
     distance_km: float | None = None
-    mentions: int = 0
     branches: int = 1
     """How many branches of its chain passed the search."""
     dishes: tuple[str, ...] = ()

@@ -20,6 +20,8 @@ from engine.store.text_terms import TERM_BITS
 _MOST_WORDS = 4
 _CANDIDATES = 16
 _LEAST_TEXTS = 2
+_FEW_TEXTS = 100
+"""At a place with no more, a dish that only one text recommends is kept too."""
 _ORDERED_SHARE = 0.2
 """Of its mentions, those like "ordered the…" that show an unknown word to be a dish."""
 _JOINED_SHARE = 0.35
@@ -48,7 +50,7 @@ def find_dishes(
     tokens: Tokens, counts: TermCounts, place_of_text: Ints, panned: Bools
 ) -> tuple[FoundDishes, Floats]:
     """Each place's likeliest dishes, and for each token the merit of the dish that it ends."""
-    first, last = _names(tokens, counts, panned)
+    first, last, vouched = _names(tokens, counts, panned, place_of_text)
     code, text = _sum_of_hashes(tokens.stem, first, last), tokens.text[first]
     place = place_of_text[text]
     keys, order = sort_with(_short((code + place) * MIX), np.arange(len(code)))
@@ -59,7 +61,7 @@ def find_dishes(
     ordered = np.bincount(dish, tokens.ordered[first])
     food = np.bincount(dish, tokens.kinds[last] & kind.FOOD > 0) > named / 2
     learnt = ordered >= np.maximum(_LEAST_TEXTS + 1, _ORDERED_SHARE * named)
-    kept = np.flatnonzero(((named >= _LEAST_TEXTS) & (food | learnt))[dish])
+    kept = np.flatnonzero(((named >= _LEAST_TEXTS) & (food | learnt))[dish] | vouched[order])
 
     # One mention in the usual spelling stands for each dish.
     spelling = _sum_of_hashes(tokens.spelling, first[kept], last[kept])
@@ -106,8 +108,10 @@ def weigh_dishes(
             yield int(part.place[start]), sorted(dishes[start:end], key=lambda dish: -dish.weight)
 
 
-def _names(tokens: Tokens, counts: TermCounts, panned: Bools) -> tuple[Ints, Ints]:
-    """The first and last token of every possible name, in the order of the texts."""
+def _names(
+    tokens: Tokens, counts: TermCounts, panned: Bools, place_of_text: Ints
+) -> tuple[Ints, Ints, Bools]:
+    """Every possible name's first and last token, in order, and whether one mention is enough."""
     usable = (tokens.kinds & kind.PLAIN == 0) & (tokens.stem > 0) & ~tokens.negated
     usable &= ~panned[tokens.text]
     continues = usable & np.roll(usable, 1) & (tokens.distance == 1)
@@ -118,8 +122,26 @@ def _names(tokens: Tokens, counts: TermCounts, panned: Bools) -> tuple[Ints, Int
     begins = np.concatenate([first, first[joins]])
     ends = np.concatenate([last, last[joins + 1]])
     # A word that only one text has is in no dish, and most words are such.
-    likely = (counts.of_word[ends] >= _LEAST_TEXTS) & (ends - begins < _MOST_WORDS)
-    return sort_with(begins[likely], ends[likely])
+    likely = (counts.of_word[ends] >= _LEAST_TEXTS) | (tokens.kinds[ends] & kind.FOOD > 0)
+    likely &= ends - begins < _MOST_WORDS
+    begins, ends = sort_with(begins[likely], ends[likely])
+    place = place_of_text - place_of_text[0]
+    few = (np.bincount(place) <= _FEW_TEXTS)[place]
+    return begins, ends, few[tokens.text[begins]] & _recommended(tokens, begins, ends)
+
+
+def _recommended(tokens: Tokens, first: Ints, last: Ints) -> Bools:
+    """Which names are plainly of a dish, in a sentence that praises or says "get the"."""
+    sentence = tokens.sentence[first]
+    kinds = tokens.sentence_kinds[sentence]
+    urged = tokens.ordered[first] & (tokens.sentence_opening[sentence] & kind.URGING > 0)
+    kindly = (urged | (kinds & kind.PRAISE > 0)) & (kinds & (kind.COMPLAINT | kind.NEGATOR) == 0)
+    ending = tokens.kinds[last]
+    food = (ending & kind.DISH > 0) | (
+        (ending & kind.FOOD > 0) & tokens.ordered[first] & (last > first)
+    )
+    joined = np.cumsum(tokens.joined)
+    return np.asarray(kindly & food & (joined[last] == joined[first]))
 
 
 def _mentions(tokens: Tokens, counts: TermCounts, first: Ints, last: Ints) -> tuple[Ints, Bools]:

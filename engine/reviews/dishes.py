@@ -19,7 +19,7 @@ _FULLER_NAME = 0.4
 _RESPELT = 83
 """How alike, out of 100, two spellings of one dish are: "omelet" and "omelette"."""
 _NAME = re.compile(r"[\w'& -]{2,40}")
-_MOST = 5
+_MOST = 6
 _WORD = re.compile(r"[\w']+")
 
 
@@ -52,7 +52,7 @@ def _is_dish(name: str) -> bool:
 
 def _is_own_name(name: str, own: frozenset[str]) -> bool:
     """At Tony's Pizza, "pizza" is a dish and "tonys pizza" is not."""
-    if not _stems(name) <= own:
+    if not _stems(name) <= own or name in kind.phrases(kind.word_lists()["common_dishes"]):
         return False
     kinds = [kind.kinds_of(word) for word in fold(name).split() if word not in STOP_WORDS]
     return not (kinds and kinds[-1] & kind.DISH and all(each & kind.FOOD for each in kinds))
@@ -63,13 +63,16 @@ def _overlap(one: str, other: str) -> bool:
     stems, others = _stems(one), _stems(other)
     if stems <= others or others <= stems:
         return True
+    short, long = sorted((one, other), key=len)
+    if " " not in long and len(short) > 3 and long.startswith(short):  # As "guac" is.
+        return True
     one, other = _letters(one), _letters(other)
     return one.endswith(other) or other.endswith(one) or fuzz.ratio(one, other) >= _RESPELT
 
 
 @lru_cache(4096)
 def _letters(name: str) -> str:
-    return fold(name).replace(" ", "").removesuffix("s")
+    return fold(name).replace(" ", "").replace("doughnut", "donut").removesuffix("s")
 
 
 @lru_cache(4096)

@@ -84,6 +84,7 @@ class WishFit:
     _own: Sequence[_Said]
     _others: Sequence[_Said]
     _texts: Ints
+    _all_texts: int
 
     def evidence(self, row: int) -> tuple[Mention, ...]:
         """The words that fit a place to the wish, most telling first."""
@@ -101,7 +102,7 @@ class WishFit:
     def _found(
         self, row: int, said: Sequence[_Said], bonus: int
     ) -> Iterator[tuple[float, Mention]]:
-        texts, everywhere = int(self._texts[row]), int(self._texts.sum())
+        texts, everywhere = int(self._texts[row]), self._all_texts
         for each in said:
             at = each.rows.searchsorted(row)
             if each.weight > 0 and at < len(each.rows) and each.rows[at] == row and each.net[at]:
@@ -161,6 +162,7 @@ class WishScorer:
             own,
             others,
             self._index.texts,
+            self._total,
         )
 
     @cachedmethod(lambda self: self._moods, lock=lambda self: self._lock)

@@ -14,10 +14,13 @@ from engine.reviews.quoting import is_quotable
 from engine.reviews.tallies import Tallies
 from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
+from engine.store.fts_search import FtsIndex
 from engine.store.text_search import Counted
 
-_LEAST_SHARE, _ENOUGH_TEXTS = 0.03, 4
-"""A place is known for a dish that this share of its texts mention, or this many."""
+_LEAST_TEXTS, _LEAST_SHARE, _ENOUGH_TEXTS = 3, 0.03, 4
+"""A place is known for a dish that three texts mention if they are this share of all, or four."""
+_TELLING_SHARE = 0.1
+"""Fewer than three complaints are repeated only if they are this share of a place's texts."""
 
 
 class ReviewIndex:
@@ -41,16 +44,19 @@ class ReviewIndex:
         """How well each place fits a wish. None if no review has any of its words."""
         return self._scorer.fit(wish) if self.has_text else None
 
-    @cachedmethod(lambda self: self._dishes, lock=lambda self: self._lock)
     def known_for(self, row: int) -> tuple[Mention, ...]:
         """The dishes that mark a place out, most of all first."""
+        least = max(_LEAST_TEXTS, min(_LEAST_SHARE * self._texts_of(row), _ENOUGH_TEXTS))
+        return tuple(dish for dish in self.dishes(row) if dish.count >= least)
+
+    @cachedmethod(lambda self: self._dishes, lock=lambda self: self._lock)
+    def dishes(self, row: int) -> tuple[Mention, ...]:
+        """The dishes that stand out in a place's texts, even if only one or two name them."""
         if not self._texts_of(row):
             return ()
         found = self._index.dishes(row)
         found = self._listed_dishes.at(row) if found is None else found
-        dishes = known_dishes(found, self._catalogue.places[row])
-        least = min(_LEAST_SHARE * self._texts_of(row), _ENOUGH_TEXTS)
-        return self._mentions(row, [dish for dish in dishes if dish.texts >= least])
+        return self._mentions(row, known_dishes(found, self._catalogue.places[row]))
 
     def praise(self, row: int) -> tuple[Mention, ...]:
         """What a place is praised for more than others are, most of all first."""
@@ -58,13 +64,16 @@ class ReviewIndex:
 
     def complaints(self, row: int) -> tuple[Mention, ...]:
         """What is held against a place more than against others, most of all first."""
-        return self._mentions(row, self._complaints.at(row)) if self._texts_of(row) else ()
+        found = self._complaints.at(row) if self._texts_of(row) else []
+        least = min(_LEAST_TEXTS, _TELLING_SHARE * self._texts_of(row))
+        return self._mentions(row, [each for each in found if each.texts >= least])
 
     def quote(self, row: int) -> str | None:
         """A line from a review or tip that agrees with the place's rating."""
         line = self._reader.tip(row) if self._texts_of(row) else None
-        # Format 1 chose its lines without regard to the rating.
-        return line if line and is_quotable(line, self._catalogue.places[row].average) else None
+        if line and isinstance(self._index, FtsIndex):  # Which took any tip.
+            return line if is_quotable(line, self._catalogue.places[row].average) else None
+        return line
 
     def _texts_of(self, row: int) -> int:
         return int(self.texts[row]) if row < len(self.texts) else 0

@@ -16,8 +16,10 @@ LIKED_FROM, DISLIKED_TO = 3.5, 2.5
 """Averages. A place between the two is quoted from a middling review."""
 _SHORTEST, _LONGEST = 25, 150
 _SHORTLIST = 8
+_DESCRIPTION_WORDS = 6
 _UNFIT = re.compile(
     r"http|www|[\"()$@#*<>?_=|~\[\]\\]|[A-Z]{4}|[a-z][A-Z]|\.\w|\d{3}|\b(?:Mr|Mrs|St|Dr)\."
+    r"|\b(?:so.so|far from|last night)\b|[:;]-?[DPp]\b"
 )
 _ENDING = re.compile(rb"'?[!?.]?")
 
@@ -45,11 +47,17 @@ def choose_quotes(
     fit = (end - start >= _SHORTEST) & (end - start <= _LONGEST) & (words >= 3)
     fit &= _agrees(kinds, given, averages[text]) & (kinds & kind.UNQUOTABLE == 0)
     fit &= tokens.sentence_opening[sentence] & kind.DEPENDENT == 0
+    merit_of_dish = np.maximum.reduceat(dish_merit, first)
+    advises = (tokens.sentence_opening[sentence] & kind.URGING > 0) & (merit_of_dish > 0)
+    # A place's only text may be its source's description, which holds no opinion.
+    alone = (changes(place_of_text) & np.roll(changes(place_of_text), -1))[text]
+    describes = alone & np.isnan(given) & (words >= _DESCRIPTION_WORDS)
+    liked = ~(averages[text] <= DISLIKED_TO)
+    fit &= (kinds & (kind.PRAISE | kind.COMPLAINT) > 0) | (liked & advises) | describes
 
     typical = np.add.reduceat(np.log1p(counts.of_word, dtype=np.float32), first) / words
-    liked = ~(averages[text] <= DISLIKED_TO)
     merit = _of_best(typical, place) * 2 + np.minimum(words, 7) / 7
-    merit += liked * _of_best(np.sqrt(np.maximum.reduceat(dish_merit, first)), place)
+    merit += liked * _of_best(np.sqrt(merit_of_dish), place)
     merit += kinds & np.where(liked, kind.PRAISE, kind.COMPLAINT) > 0
     merit -= np.nan_to_num(np.abs(given - averages[text])) / 4
 
@@ -66,15 +74,15 @@ def choose_quotes(
 
 
 def is_quotable(line: str, average: float | None) -> bool:
-    """Whether a line is fit to show, and does not contradict a place's average."""
+    """Whether a line gives an opinion or names a food, and agrees with a place's average."""
     kinds = reduce(or_, map(kind.kinds_of, fold(line).split()), 0)
     praises, negates = bool(kinds & kind.PRAISE), bool(kinds & kind.NEGATOR)
-    if kinds & kind.UNQUOTABLE:
+    if kinds & kind.UNQUOTABLE or "?" in line:
         return False
     if average is not None and average <= DISLIKED_TO:
-        return negates or not praises
-    liked = average is not None and average >= LIKED_FROM
-    return not (liked and (kinds & kind.COMPLAINT or (praises and negates)))
+        return negates if praises else bool(kinds & kind.COMPLAINT)
+    telling = kinds & (kind.PRAISE | kind.FOOD | kind.URGING)
+    return bool(telling) and not negates and not kinds & kind.COMPLAINT
 
 
 def _agrees(kinds: Ints, stars: Floats, average: Floats) -> Bools:

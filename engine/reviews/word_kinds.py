@@ -9,6 +9,7 @@ from engine.store.text_terms import CONJUNCTIONS, NEGATORS, STOP_WORDS, stem
 
 STOP, CONJUNCTION, NEGATOR, ARTICLE, JOINING, ORDERING, DEPENDENT = (1 << n for n in range(7))
 DISH, INGREDIENT, ENDING, PLAIN, PRAISE, COMPLAINT, UNQUOTABLE = (1 << n for n in range(7, 14))
+URGING = 1 << 14
 FOOD = DISH | INGREDIENT | ENDING
 
 
@@ -53,6 +54,7 @@ def _kinds() -> dict[str, int]:
         ARTICLE: frozenset({"the", "their"}),
         JOINING: frozenset({"and", "n"}),
         ORDERING: listed("ordering"),
+        URGING: listed("urging"),
         DEPENDENT: listed("dependent"),
         DISH: _with_plurals(listed("dishes")),
         INGREDIENT: _with_plurals(listed("ingredients")),

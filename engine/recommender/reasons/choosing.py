@@ -33,6 +33,8 @@ def choose_reasons(
     kinds, cited = Counter[str](), Counter[str]()
     for reasons in offered:
         fresh = (r for r in reasons if r.place is None or cited[r.place.id] < MOST_REPEATS)
+        if kinds["average"]:  # Neighbours in a list have much the same one.
+            fresh = (r for r in fresh if r.kind != "average")
         best = max(fresh, key=lambda r: r.merit * _REPEATED ** kinds[r.kind], default=None)
         chosen.append(best)
         if best:
@@ -53,4 +55,4 @@ def choose_dishes(reviews: ReviewIndex, rows: Sequence[int]) -> list[tuple[str, 
 
 def _is_often(dish: Mention) -> bool:
     """A row gives no counts, so it names only what comes up often."""
-    return dish.count >= (0.05 if dish.count > 2 else 0.2) * dish.texts
+    return dish.count >= 0.05 * dish.texts

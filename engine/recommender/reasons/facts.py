@@ -9,12 +9,12 @@ import numpy as np
 from cachetools import LRUCache, cachedmethod
 from scipy import sparse
 
-from engine.core.arrays import Ints
+from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
-from engine.core.dataset import LIKED_STARS, Ratings
+from engine.core.dataset import LIKED_STARS
 from engine.recommender.reasons.kinds import Reason
 from engine.recommender.reasons.patterns import spread, trend
-from engine.reviews.counting import changes
+from engine.reviews.counting import changes, sort_with
 from engine.reviews.index import ReviewIndex
 from engine.store.catalogue import RatingReader
 
@@ -22,7 +22,7 @@ LEAST_PEERS = 5
 LEAST_REVIEWS = 10
 """A place with fewer is not called the best of its kind."""
 _MOST_TIED = 3
-_CACHED_RATINGS = 200_000
+_CACHED_RATINGS = 500_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,34 +37,54 @@ class Leaders:
     """The one with the most reviews."""
 
 
+@dataclass(frozen=True, slots=True)
+class Raters:
+    """The reviewers of one place, ascending, with the newest stars from each."""
+
+    reviewers: Ints
+    stars: Floats
+    mean: float
+    patterns: tuple[Reason, ...]
+    """What the spread of all its ratings, and their change over time, have to say."""
+
+    def given_by(self, reviewers: Ints) -> Floats:
+        """The stars from those of these ascending reviewers who rated it."""
+        if len(reviewers) > len(self.reviewers):  # Look for the fewer among the more.
+            at = reviewers.searchsorted(self.reviewers)
+            return self.stars[reviewers.take(at, mode="clip") == self.reviewers]
+        at = self.reviewers.searchsorted(reviewers)
+        return self.stars[at[self.reviewers.take(at, mode="clip") == reviewers]]
+
+
 class PlaceFacts:
     """Safe to call from any thread. Rows are the catalogue's own."""
 
     def __init__(self, catalogue: Catalogue, reader: RatingReader, reviews: ReviewIndex) -> None:
         self._catalogue, self._reader, self.reviews = catalogue, reader, reviews
         self._lock = threading.Lock()
-        self._ratings = LRUCache[object, Ratings](_CACHED_RATINGS, lambda found: len(found) + 50)
+        self._raters = LRUCache[object, Raters](_CACHED_RATINGS, lambda each: len(each.stars) + 100)
         self._fans = LRUCache[object, Ints](_CACHED_RATINGS, lambda found: len(found) + 50)
-        self._patterns = LRUCache[object, tuple[Reason, ...]](4096)
         self._leaders = LRUCache[object, Leaders](1024)
 
-    @cachedmethod(lambda self: self._ratings, lock=lambda self: self._lock)
-    def ratings(self, row: int) -> Ratings:
-        """A place's ratings, oldest first."""
-        return self._reader.ratings_of(row)
+    @cachedmethod(lambda self: self._raters, lock=lambda self: self._lock)
+    def raters(self, row: int) -> Raters:
+        ratings = self._reader.ratings_of(row)
+        reviewers, order = sort_with(ratings.reviewer.astype(np.int64), np.arange(len(ratings)))
+        newest = np.roll(changes(reviewers), -1)
+        stars = ratings.stars[order[newest]]
+        mean = float(stars.sum()) / max(len(stars), 1)
+        patterns = (*spread(ratings), *trend(ratings))
+        return Raters(reviewers[newest].astype(np.int32), stars, mean, patterns)
 
     @cachedmethod(lambda self: self._fans, lock=lambda self: self._lock)
-    def fans(self, row: int) -> Ints:
-        """The reviewers who liked a place, ascending and each once."""
-        ratings = self.ratings(row)
-        fans = np.sort(ratings.reviewer[ratings.stars >= LIKED_STARS])
-        return fans[changes(fans)]
-
-    @cachedmethod(lambda self: self._patterns, lock=lambda self: self._lock)
-    def patterns(self, row: int) -> tuple[Reason, ...]:
-        """What the spread of a place's ratings, and their change over time, have to say."""
-        ratings = self.ratings(row)
-        return (*spread(ratings), *trend(ratings))
+    def fans(self, rows: tuple[int, ...], without: int | None) -> Ints:
+        """The reviewers who like one place, or any two of several, ascending."""
+        liking = [each.reviewers[each.stars >= LIKED_STARS] for each in map(self.raters, rows)]
+        fans = np.sort(np.concatenate(liking))
+        if len(rows) > 1:
+            fans = fans[~changes(fans)]
+            fans = fans[changes(fans)]
+        return fans if without is None else fans[fans != without]
 
     @cachedmethod(lambda self: self._leaders, lock=lambda self: self._lock)
     def leaders(self, cuisine: str, metro: int) -> Leaders:

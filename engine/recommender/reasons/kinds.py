@@ -24,7 +24,7 @@ class Reason:
         "liked",  # The same, for four stars or more.
         "panned",  # The same, for two stars or fewer.
         "divisive",  # As "panned", though as many love it.
-        "features",  # It has the features in `words`, and no other place on the page is known to.
+        "features",  # What `words` say of it is known of no other place on the page.
         "average",  # It has a published average.
         "unrated",  # It has neither an average nor ratings.
     ]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.arrays import Ints
-from engine.core.dataset import LIKED_STARS, Ratings
+from engine.core.dataset import LIKED_STARS
 from engine.core.places import Place
 from engine.models.base import Explanation
 from engine.recommender.profile import Profile
@@ -50,57 +50,49 @@ class PersonalReasons:
 
     def _fans(self, row: int, predicted: float) -> Iterator[Reason]:
         """What the fans of a favourite of the same kind gave it, and those of all favourites."""
-        if not self._favourites or len(ratings := self._facts.ratings(row)) < LEAST_FANS:
+        if not self._favourites or len((raters := self._facts.raters(row)).stars) < LEAST_FANS:
             return
-        view, overall = self._view, float(ratings.stars.mean())
-        like_it = (each for each in self._favourites if _alike(view.place(row), view.place(each)))
+        place = self._view.place(row)
         groups: list[tuple[Place | None, Ints]] = [(None, self._kindred)]
-        if (favourite := next(like_it, None)) is not None:
-            groups.insert(0, (view.place(favourite), self._fans_of(favourite)))
+        for favourite, (other, cuisines) in self._favourites.items():
+            if _same_chain(place, other) or not cuisines.isdisjoint(place.categories):
+                groups.insert(0, (other, self._fans_of(favourite)))
+                break
         for named, fans in groups:
-            if len(given := _given_by(fans, ratings)) < LEAST_FANS:
+            if len(fans) < LEAST_FANS or len(given := raters.given_by(fans)) < LEAST_FANS:
                 continue
-            stars = sum(given) / len(given)
-            gain = (stars - overall) * (1 if predicted >= PROMISING else -1)
+            stars = float(given.sum()) / len(given)
+            gain = (stars - raters.mean) * (1 if predicted >= PROMISING else -1)
             if gain >= 0 and (
                 stars >= LIKED_STARS if predicted >= PROMISING else stars < PROMISING
             ):
                 merit = PERSONAL + gain + 0.2 * bool(named) if gain >= _FANS_DIFFER else 1.2
                 yield Reason("fans", merit, place=named, stars=stars, count=len(given))
 
-    def _fans_of(self, row: int) -> Ints:
-        fans = self._facts.fans(row)
-        reviewer = self._profile.history.reviewer
-        return fans if reviewer is None else fans[fans != reviewer]
+    def _fans_of(self, *rows: int) -> Ints:
+        return self._facts.fans(rows, self._profile.history.reviewer)
 
     @cached_property
-    def _favourites(self) -> list[int]:
-        """The catalogue's places that they rated highest, the latest first."""
+    def _favourites(self) -> dict[int, tuple[Place, frozenset[str]]]:
+        """The catalogue's places that they rated highest, the latest first, with their cuisines."""
         ratings, known = self._profile.ratings, len(self._view.catalogue)
         liked = [
             row for row in reversed(ratings) if row < known and ratings[row].stars >= LIKED_STARS
         ]
-        return sorted(liked, key=lambda row: -ratings[row].stars)[:_FAVOURITES]
+        best = sorted(liked, key=lambda row: -ratings[row].stars)[:_FAVOURITES]
+        return {row: (place := self._view.place(row), frozenset(place.cuisines)) for row in best}
 
     @cached_property
     def _kindred(self) -> Ints:
         """The reviewers who like at least two of their favourites."""
-        fans = np.sort(np.concatenate([self._fans_of(row) for row in self._favourites]))
-        return np.unique(fans[1:][fans[1:] == fans[:-1]])
-
-
-def _given_by(reviewers: Ints, ratings: Ratings) -> list[float]:
-    """The newest stars from each of these reviewers, who are in ascending order."""
-    if len(reviewers) < LEAST_FANS:
-        return []
-    theirs = (
-        reviewers.take(reviewers.searchsorted(ratings.reviewer), mode="clip") == ratings.reviewer
-    )
-    newest = zip(ratings.reviewer[theirs].tolist(), ratings.stars[theirs].tolist(), strict=True)
-    return list(dict(newest).values())
+        several = len(self._favourites) > 1
+        return self._fans_of(*self._favourites) if several else np.empty(0, dtype=np.int32)
 
 
 def _alike(one: Place, other: Place) -> bool:
     """Whether a person would see why their opinion of one bears on the other."""
-    same_chain = bool(one.chain) and one.chain == other.chain
-    return same_chain or not set(one.cuisines).isdisjoint(other.cuisines)
+    return _same_chain(one, other) or not set(one.cuisines).isdisjoint(other.categories)
+
+
+def _same_chain(one: Place, other: Place) -> bool:
+    return bool(one.chain) and one.chain == other.chain

@@ -10,7 +10,7 @@ from engine.core.places import Place
 from engine.recommender.entries import reasoned_entries
 from engine.recommender.reasons import patterns
 from engine.recommender.reasons.choosing import MOST_REPEATS
-from engine.recommender.reasons.facts import PlaceFacts
+from engine.recommender.reasons.facts import PlaceFacts, Raters
 from engine.recommender.reasons.personal import PersonalReasons
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import member, rows_where, serving
@@ -91,3 +91,14 @@ def test_a_change_of_late_must_be_beyond_chance(latest, said):
     stars = np.array([3, 5] * 30 + latest * 10, dtype=float)
     ratings = Ratings(np.arange(80), np.zeros(80), stars, day=np.arange(1, 81))
     assert [reason.stars for reason in patterns.trend(ratings)] == said
+
+
+@pytest.mark.parametrize("asked", [[3, 4, 9], [0, 1, 3, 4, 9, 11, 12]])
+def test_the_stars_of_some_reviewers_are_found_whichever_list_is_longer(asked):
+    raters = Raters(np.array([2, 3, 7, 9]), np.array([1.0, 2.0, 3.0, 4.0]), 2.5, ())
+    assert raters.given_by(np.array(asked)).tolist() == [2.0, 4.0]
+
+
+def test_a_page_speaks_of_an_average_once(recommender):
+    pages = np.arange(len(recommender.catalogue) // 10 * 10).reshape(-1, 10).tolist()
+    assert max(kinds(member(recommender), page).count("average") for page in pages) == 1

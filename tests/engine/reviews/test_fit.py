@@ -96,7 +96,7 @@ def test_a_place_without_text_is_last_and_a_wish_without_words_has_no_fit(review
 def test_counts_do_not_depend_on_the_size_of_batches(reviewed, monkeypatch):
     monkeypatch.setattr("engine.importing.text_indexing.BATCH_BYTES", 200)
     monkeypatch.setattr("engine.importing.text_indexing._BUFFER_BYTES", 100)
-    monkeypatch.setattr("engine.store.catalogue_writer._POSTINGS_PER_BLOCK", 7)
+    monkeypatch.setattr("engine.store.term_blocks._POSTINGS_PER_BLOCK", 7)
     monkeypatch.setattr(inverting, "_POSTINGS_AT_ONCE", 20)
     places = {
         f"P{n}": [f"Green curry, green curry and word{k}." for k in range(n)] for n in range(9)

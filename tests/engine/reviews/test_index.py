@@ -38,6 +38,28 @@ def test_its_own_name_a_rant_and_a_denial_are_not_what_a_place_is_known_for(revi
     assert counts(reviewed({"Rusty Oyster": texts} | OTHER).known_for(0)) == {"fries": 3}
 
 
+def test_a_dish_that_few_recommend_is_mentioned_but_not_known_for(reviewed):
+    texts = ["Good tiramisu."] * 2 + ["Get the lamb shank.", "The gnocchi is not good."]
+    index = reviewed({"Place": [*texts, "We saw a calzone."]} | OTHER)
+    assert counts(index.dishes(0)) == {"tiramisu": 2, "lamb shank": 1}
+    assert index.known_for(0) == ()
+
+
+def test_a_place_may_be_known_for_the_dish_that_it_is_named_after(reviewed):
+    index = reviewed({"Polar Ice Cream": ["Great ice cream."] * 4} | OTHER)
+    assert counts(index.known_for(0)) == {"ice cream": 4}
+
+
+def test_a_sentence_with_no_opinion_is_not_quoted(reviewed):
+    assert reviewed({"Place": ["The owners now take cards at the till."] * 3}).quote(0) is None
+
+
+def test_two_complaints_among_many_reviews_are_not_repeated(reviewed):
+    places = {"Few": ["Rude."] * 2 + ["Fine."] * 8, "Many": ["Rude."] * 2 + ["Fine."] * 28}
+    index = reviewed(places | {"Other": OTHER["Other"] * 5})
+    assert (counts(index.complaints(0)), index.complaints(1)) == ({"rude staff": 2}, ())
+
+
 def test_two_spellings_are_one_dish(reviewed):
     texts = ["Good omelet."] * 5 + ["Good omelette."] * 4
     assert list(counts(reviewed({"Place": texts} | OTHER).known_for(0))) == ["omelet"]
@@ -85,7 +107,13 @@ def test_a_catalogue_of_format_1_has_mentions_fits_and_words(format_1):
 
 @pytest.mark.parametrize(
     ("tip", "shown"),
-    [("Disgusting.", False), ("Not good at all.", False), ("No queue before noon.", True)],
+    [
+        ("Disgusting.", False),
+        ("Not good at all.", False),
+        ("We parked outside.", False),
+        ("Six shots for that much?", False),
+        ("Get the khao soi.", True),
+    ],
 )
 def test_format_1_quotes_no_complaint_under_a_liked_place(format_1, tip, shown):
     catalogue = read_catalogue(format_1)
