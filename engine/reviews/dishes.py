@@ -25,6 +25,8 @@ _WORD = re.compile(r"[\w']+")
 
 def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
     """The dishes found, weightiest first, without the place's name and each under one name."""
+    if not found:
+        return []
     own = _stems(place.name) | _stems(place.city)
     kept: list[Counted] = []
     for dish in found:
@@ -45,14 +47,14 @@ def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
 @lru_cache(4096)
 def _is_dish(name: str) -> bool:
     """False for garnishes, stray punctuation, and the "chicken roasted" of "…under a brick"."""
-    if not _NAME.fullmatch(name) or name in kind.phrases(kind.word_lists()["not_dishes"]):
+    if not _NAME.fullmatch(name) or name in kind.listed_phrases("not_dishes"):
         return False
     return not name.endswith("ed") or bool(kind.kinds_of(name.split()[-1]) & kind.FOOD)
 
 
 def _is_own_name(name: str, own: frozenset[str]) -> bool:
     """At Tony's Pizza, "pizza" is a dish and "tonys pizza" is not."""
-    if not _stems(name) <= own or name in kind.phrases(kind.word_lists()["common_dishes"]):
+    if not _stems(name) <= own or name in kind.listed_phrases("common_dishes"):
         return False
     kinds = [kind.kinds_of(word) for word in fold(name).split() if word not in STOP_WORDS]
     return not (kinds and kinds[-1] & kind.DISH and all(each & kind.FOOD for each in kinds))

@@ -212,7 +212,7 @@ class WishScorer:
     def _tells(self, word: str, said: _Said) -> bool:
         if said.total < _ENOUGH_TO_TELL:
             return not kinds_of(plain_word(word)) & PLAIN
-        expected = said.total * self._shares[self._level[said.rows]]
+        expected = said.total * self._shares.take(self._level.take(said.rows))
         return bool((said.counts * (said.counts - 1) / expected).sum() / said.total >= _CLUMPED)
 
     def _lifts(self, said: Sequence[_Said]) -> Floats:
@@ -220,18 +220,19 @@ class WishScorer:
         expected = np.zeros_like(self._shares)
         for each in said:
             expected += each.weight * np.log1p(each.net.sum() * self._shares)
-        lifts: Floats = -expected[self._level]
+        lifts: Floats = (-expected).take(self._level)
         for each in said:
             np.add.at(lifts, each.rows, each.weight * np.log1p(each.net))
         return lifts
 
     def _standardised(self, values: Floats) -> Floats:
-        """With mean 0 and deviation 1 over the places with text, and 0 for the others."""
+        """With mean 0 and deviation 1 over the places with text, and 0 for the others. In place."""
         places = len(values) - len(self._blank)
         values[self._blank] = 0
         values -= values.sum() / places
         values[self._blank] = 0
-        return values / max(float(np.sqrt(values @ values / places)), 1e-4)
+        values *= 1 / max(float(np.sqrt(values @ values / places)), 1e-4)
+        return values
 
     def _mentioned(self, words: Sequence[_Said], moods: Sequence[_Mood]) -> Bools:
         rarest = min((each.total for each in words), default=0)
@@ -244,7 +245,7 @@ class WishScorer:
     def _having(self, said: Sequence[_Said]) -> Bools:
         having = np.zeros(len(self._level), dtype=np.bool_)
         for each in said:
-            having[each.rows] |= each.net > 0
+            having[each.rows[each.net > 0]] = True
         return having
 
 

@@ -47,17 +47,16 @@ def choose_quotes(
     fit = (end - start >= _SHORTEST) & (end - start <= _LONGEST) & (words >= 3)
     fit &= _agrees(kinds, given, averages[text]) & (kinds & kind.UNQUOTABLE == 0)
     fit &= tokens.sentence_opening[sentence] & kind.DEPENDENT == 0
-    merit_of_dish = np.maximum.reduceat(dish_merit, first)
-    advises = (tokens.sentence_opening[sentence] & kind.URGING > 0) & (merit_of_dish > 0)
+    advises = tokens.sentence_opening[sentence] & kind.URGING > 0
     # A place's only text may be its source's description, which holds no opinion.
     alone = (changes(place_of_text) & np.roll(changes(place_of_text), -1))[text]
     describes = alone & np.isnan(given) & (words >= _DESCRIPTION_WORDS)
-    liked = ~(averages[text] <= DISLIKED_TO)
-    fit &= (kinds & (kind.PRAISE | kind.COMPLAINT) > 0) | (liked & advises) | describes
+    fit &= (kinds & (kind.PRAISE | kind.COMPLAINT) > 0) | advises | describes
 
     typical = np.add.reduceat(np.log1p(counts.of_word, dtype=np.float32), first) / words
+    liked = ~(averages[text] <= DISLIKED_TO)
     merit = _of_best(typical, place) * 2 + np.minimum(words, 7) / 7
-    merit += liked * _of_best(np.sqrt(merit_of_dish), place)
+    merit += liked * _of_best(np.sqrt(np.maximum.reduceat(dish_merit, first)), place)
     merit += kinds & np.where(liked, kind.PRAISE, kind.COMPLAINT) > 0
     merit -= np.nan_to_num(np.abs(given - averages[text])) / 4
 

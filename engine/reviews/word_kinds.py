@@ -30,6 +30,11 @@ def phrases(text: str) -> list[str]:
 
 
 @cache
+def listed_phrases(name: str) -> frozenset[str]:
+    return frozenset(phrases(word_lists()[name]))
+
+
+@cache
 def listed_stems(name: str) -> frozenset[str]:
     return frozenset(map(stem, listed(name)))
 

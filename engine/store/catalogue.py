@@ -109,8 +109,8 @@ class CatalogueReader(RatingReader):
         in a review of one or two stars. Any text is safe.
         """
         found = self.text.phrase(phrase)
-        found = found[found["liked"] > 0]
-        return found["place"].astype(np.int32), found["liked"].astype(np.int32)
+        rows, counts = found["place"].astype(np.int32), found["liked"].astype(np.int32)
+        return (rows, counts) if counts.all() else (rows[counts > 0], counts[counts > 0])
 
     def tip(self, row: int) -> str | None:
         """The line of a tip or review that was chosen to be quoted."""

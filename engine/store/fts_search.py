@@ -6,11 +6,10 @@ or -1; and `common_phrases`, with ready int32 places and counts for the slowest 
 
 import re
 import sqlite3
-import threading
 from contextlib import AbstractContextManager
 
 import numpy as np
-from cachetools import LRUCache, cachedmethod
+from cachetools import cachedmethod
 
 from engine.core.arrays import Floats, Ints
 from engine.store.catalogue_schema import INT, NO_POSTINGS, POSTING
@@ -18,7 +17,6 @@ from engine.store.text_search import MAX_PHRASE_WORDS, TextIndex
 from engine.store.text_terms import TextTerm
 
 _WORD = re.compile(r"[^\W_]+")
-_CACHED_POSTINGS = 1_000_000
 
 
 class FtsIndex(TextIndex):
@@ -26,11 +24,10 @@ class FtsIndex(TextIndex):
         super().__init__(db, lock)
         self._place_of_text = np.frombuffer(self._all("SELECT places FROM text_places")[0][0], INT)
         self.texts = self.amounts = self._by_place(self._place_of_text)
-        self._cache = LRUCache[object, np.ndarray](_CACHED_POSTINGS, lambda found: len(found) + 100)
-        self._cache_lock = threading.Lock()
 
     def term(self, term: TextTerm) -> np.ndarray:
-        return self.phrase(term.words)
+        # Looking for "not" before a word is slow, and would find few of its negations.
+        return NO_POSTINGS if term.marked and not term.second else self.phrase(term.words)
 
     @cachedmethod(lambda self: self._cache, lock=lambda self: self._cache_lock)
     def phrase(self, phrase: str) -> np.ndarray:

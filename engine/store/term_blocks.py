@@ -18,6 +18,7 @@ Block = tuple[int, bytes, bytes, bytes, bytes, bytes]
 
 _POSTINGS_PER_BLOCK = 2000
 _GAP, _WHOLE = np.dtype("<u2"), np.dtype("<i8")
+_COLUMNS: tuple[np.dtype, ...] = (KEY, INT, _GAP, np.dtype("u1"), _WHOLE)
 _LIKED_BITS, _PANNED_BITS = 5, 3
 _LARGE = 255
 _BYTES = np.arange(256, dtype=_WHOLE)
@@ -60,7 +61,9 @@ def read_postings(db: sqlite3.Connection, key: int) -> np.ndarray:
     ).fetchone()
     if block is None:
         return NO_POSTINGS
-    keys, edges, gaps, counts, large = map(np.frombuffer, block, (KEY, INT, _GAP, "u1", _WHOLE))
+    keys, edges, gaps, counts, large = (
+        np.frombuffer(blob, kind) for blob, kind in zip(block, _COLUMNS, strict=True)
+    )
     at = keys.searchsorted(key)
     if keys[at] != key:
         return NO_POSTINGS

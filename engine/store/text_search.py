@@ -1,6 +1,7 @@
 """Looking up words and phrases in the index of reviews and tips."""
 
 import sqlite3
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
@@ -17,6 +19,7 @@ from engine.store.term_blocks import read_postings
 from engine.store.text_terms import TextTerm, phrase_terms, term_key
 
 MAX_PHRASE_WORDS = 12
+_CACHED_POSTINGS = 1_000_000
 
 
 class Counted(NamedTuple):
@@ -43,6 +46,8 @@ class TextIndex(ABC):
     def __init__(self, db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> None:
         self._db, self._lock = db, lock
         (self._places,) = self._all("SELECT coalesce(max(row) + 1, 0) FROM places")[0]
+        self._cache = LRUCache[object, np.ndarray](_CACHED_POSTINGS, lambda found: len(found) + 100)
+        self._cache_lock = threading.Lock()
 
     @abstractmethod
     def term(self, term: TextTerm) -> np.ndarray:
@@ -87,6 +92,9 @@ class TermIndex(TextIndex):
         self.texts = np.frombuffer(self._total("texts") or none, INT)
         self.amounts = np.frombuffer(self._total("words") or none, INT)
 
+    @cachedmethod(
+        lambda self: self._cache, lambda _, term: term[:3], lock=lambda self: self._cache_lock
+    )
     def term(self, term: TextTerm) -> np.ndarray:
         stems = dict(self._all("SELECT * FROM stems WHERE stem IN (?, ?)", term.first, term.second))
         first, second = stems.get(term.first), stems.get(term.second) if term.second else 0
@@ -102,7 +110,7 @@ class TermIndex(TextIndex):
 
     def topics(self) -> Floats:
         stored = np.frombuffer(self._total("topics"), HALF)
-        return stored.astype(np.float32).reshape(self._places, len(stored) // self._places)
+        return stored.reshape(self._places, len(stored) // self._places).astype(np.float32, "F")
 
     def tone(self) -> Floats:
         return np.frombuffer(self._total("tone"), HALF).astype(np.float32)

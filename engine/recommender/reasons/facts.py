@@ -51,9 +51,9 @@ class Raters:
         """The stars from those of these ascending reviewers who rated it."""
         if len(reviewers) > len(self.reviewers):  # Look for the fewer among the more.
             at = reviewers.searchsorted(self.reviewers)
-            return self.stars[reviewers.take(at, mode="clip") == self.reviewers]
+            return self.stars.compress(reviewers.take(at, mode="clip") == self.reviewers)
         at = self.reviewers.searchsorted(reviewers)
-        return self.stars[at[self.reviewers.take(at, mode="clip") == reviewers]]
+        return np.asarray(self.stars[at[self.reviewers.take(at, mode="clip") == reviewers]])
 
 
 class PlaceFacts:
