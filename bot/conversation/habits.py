@@ -12,6 +12,8 @@ from engine.conversation.verdicts import is_negated
 from engine.core.geo import Area
 from engine.core.places import DIETS
 from engine.recommender.worker import compute
+from engine.search.parsing.parser import parse
+from engine.search.query import Food
 from engine.search.results import Search
 
 _THEMSELVES = re.compile(
@@ -95,18 +97,19 @@ async def home(turn: Turn) -> Call:
 
 
 async def taste(turn: Turn) -> Call:
-    context, words = turn.context, turn.reading.rest
-    said = details.cuisines(turn.vocabulary, words)
-    names = list(dict.fromkeys(filter(None, map(context.finder.category, said))))
-    mixed = len(names) > 1 and "but" in turn.rest.split()
-    if not names or mixed or _SOMEONE_ELSE.search(turn.rest) or turn.reading.stars is None:
-        return await search(turn)
-    likes = turn.reading.stars > 3
+    """The search is run as it was put. The tap is offered if it plainly likes or dislikes."""
+    context, stars, listing = turn.context, turn.reading.stars, await search(turn)
+    scope = context.finder.scope(context.asker)
+    foods = [clause for clause, _ in (await compute(parse, turn.line, scope)).each(Food)]
+    names = list(dict.fromkeys(filter(None, (context.finder.category(c.text) for c in foods))))
+    if not names or stars in (None, 3) or _SOMEONE_ELSE.search(turn.rest):
+        return listing
+    likes = not foods[0].negated
+    if any(food.negated == likes for food in foods) or likes != (stars in (4, 5)):
+        return listing
     label = f"Remember that I {'like' if likes else 'dislike'} {' and '.join(names)}"
     keep = context.action(label, "cuisines", likes, ",".join(names), style="primary")
-    line = " or ".join(said) if likes else ", ".join(f"not {food}" for food in said)
-    note = "Tap, or say yes, and my predictions will allow for it."
-    return _list_with(keep, note, await search(replace(turn, line=line)))
+    return _list_with(keep, "Tap, or say yes, and my predictions will allow for it.", listing)
 
 
 ROUTES = {route.__name__: route for route in (diet, home, taste)}

@@ -65,10 +65,13 @@ async def reject(turn: Turn) -> Call:
         return veto
     if not named.name and not named.certain and _labelled(turn.recent.with_list, "Show others"):
         return await more(turn)
-    if not named.rows or (named.name and (last is None or named.ordinary)):
+    if not named.rows or (named.name and named.ordinary):
         return await (search(turn) if named.name else more(turn))
     whole_page = not named.name and turn.shown.subject is None
-    ids = (turn.context.view.place(row).id for row in named.rows[: None if whole_page else 1])
+    ids = (
+        turn.context.view.place(row).id
+        for row in named.rows[: None if whole_page else named.tied or 1]
+    )
     without = tuple(dict.fromkeys([*(last.without if last else ()), *ids]))[-_MOST_LEFT_OUT:]
     wanted = msgspec.structs.replace(last or Search(), without=without)
     return run("find", search=wanted, follows=True)

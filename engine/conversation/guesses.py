@@ -18,6 +18,7 @@ from engine.conversation.verdicts import (
     bare_scores,
     is_question,
 )
+from engine.conversation.words import joined
 from engine.search.index import Scope
 
 QUESTIONS = frozenset(
@@ -31,7 +32,11 @@ ABOUT_A_PLACE = QUESTIONS | (
 _MAY_NAME_FOOD = frozenset({"feature", "rating", "feeling", "visit", "note", "order", "address"})
 _MUST_ASK = ("feature", "hours", "opinions", "order")
 """With only part of a name, these are unlikely unless the message is put as a question."""
-_REFUSING = ("not", "no", "except", "besides", "without", "avoid")
+_REFUSING = re.compile(
+    r"\b(?:not|no|except|besides|without|avoid|(?:enough|sick|tired|bored) of"
+    r"|(?:refuses?|(?:dont|doesnt) (?:want|wanna))(?: to)?(?: go| eat)?(?: to| at)?)$"
+)
+_SHORT_WISH = 3
 _NEVER_UNSAID = frozenset({"closed", "want", "visit", "note", "unrate", "feeling"})
 _NEEDS = {
     "rating": {"SCORE"},
@@ -58,6 +63,7 @@ _ANY_PLACE = re.compile(
 )
 """Tokens that ask for some place or other, and not about a certain one."""
 _KEYWORD = 0.25
+_REFUSAL = 0.6
 _NOT_ASKED = 0.4
 _ANY_PLACE_ASKED = 0.6
 _UNUSED_WISH = 0.3
@@ -136,8 +142,8 @@ def _guesses(
     )
     if not names_one and (compares or _ANY_PLACE.search(" ".join(tokens))):
         fits["search"] += _ANY_PLACE_ASKED
-    if option and message.word_before(option[0].first) in _REFUSING:
-        fits = {intent: fits[intent] for intent in ("search", "reject")}
+    if option and not scores and _refuses(message, option[0]):
+        fits = {intent: max(fits[intent], _REFUSAL) for intent in ("search", "reject")}
     if weight and weight < _WHOLE_NAME and not asks:
         fits |= {intent: fits[intent] - _NOT_ASKED for intent in _MUST_ASK if intent in fits}
     values = [
@@ -147,6 +153,18 @@ def _guesses(
     ]
     for value, intent in sorted(values, reverse=True)[:2]:
         yield Guess(value, intent, option, scores)
+
+
+def _refuses(message: Message, name: NameCandidate) -> bool:
+    """Whether a name is turned down, or only comes up after a wish: "coffee, sick of Zorro"."""
+    clause = message.words[name.first].clause
+    pairs = [*zip(message.words, message.tokens, strict=True)]
+    earlier = {token for word, token in pairs if token and word.clause < clause}
+    after_wish = not {"FOOD", "lunch", "dinner"}.isdisjoint(earlier) and len(earlier) <= _SHORT_WISH
+    own = joined([word for word, _ in pairs[: name.first] if word.clause == clause])
+    return bool(_REFUSING.search(own)) or (
+        after_wish and not is_question(message.line, message.words)
+    )
 
 
 def _cost(

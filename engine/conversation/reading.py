@@ -22,6 +22,8 @@ from engine.conversation.words import TypedWord, split
 from engine.core.text import fold
 from engine.search.english import is_english
 from engine.search.index import Scope
+from engine.search.parsing.parser import parse
+from engine.search.query import Negation
 from engine.search.results import Named
 
 _NARROWING = re.compile(r"\d\+|\$|(?i:\b(?:around|near|over in) \w)")
@@ -87,7 +89,9 @@ def _settled(
         elif guess.intent != "search":
             return (guess, named) if named or unknown is None else unknown
         elif _is_name_with_chat(message, guess.names) and _is_distinct(named[0]):
-            return guess, named
+            # Search knows how people refuse a place, so it gets every word of such a message.
+            refusing = any(parse(message.line, scope).each(Negation))
+            return (replace(guess, names=()), ()) if refusing else (guess, named)
         elif not named or guess.names[0].weight > _SURE_NAME:
             return (replace(guess, names=()), ()) if named or unknown is None else unknown
     return unknown
