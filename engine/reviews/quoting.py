@@ -73,15 +73,19 @@ def choose_quotes(
 
 
 def is_quotable(line: str, average: float | None) -> bool:
-    """Whether a line gives an opinion or names a food, and agrees with a place's average."""
-    kinds = reduce(or_, map(kind.kinds_of, fold(line).split()), 0)
+    """Whether a line opens with an opinion or a food, and agrees with a place's average."""
+    kinds = _kinds_in(line)
     praises, negates = bool(kinds & kind.PRAISE), bool(kinds & kind.NEGATOR)
     if kinds & kind.UNQUOTABLE or "?" in line:
         return False
     if average is not None and average <= DISLIKED_TO:
         return negates if praises else bool(kinds & kind.COMPLAINT)
-    telling = kinds & (kind.PRAISE | kind.FOOD | kind.URGING)
+    telling = _kinds_in(re.split(r"[.!] ", line)[0]) & (kind.PRAISE | kind.FOOD | kind.URGING)
     return bool(telling) and not negates and not kinds & kind.COMPLAINT
+
+
+def _kinds_in(text: str) -> int:
+    return reduce(or_, map(kind.kinds_of, fold(text).split()), 0)
 
 
 def _agrees(kinds: Ints, stars: Floats, average: Floats) -> Bools:

@@ -47,9 +47,10 @@ def choose_reasons(
 def choose_dishes(reviews: ReviewIndex, rows: Sequence[int]) -> list[tuple[str, ...]]:
     """For each row, dishes that it is known for and that most rows of the page are not."""
     known = [[dish.words for dish in reviews.known_for(row) if _is_often(dish)] for row in rows]
-    shared = Counter(dish for dishes in known for dish in dishes)
+    shared = Counter(dish.removesuffix("s") for dishes in known for dish in dishes)
     return [
-        tuple(dish for dish in dishes if shared[dish] <= MOST_REPEATS)[:_DISHES] for dishes in known
+        tuple(dish for dish in dishes if shared[dish.removesuffix("s")] <= MOST_REPEATS)[:_DISHES]
+        for dishes in known
     ]
 
 

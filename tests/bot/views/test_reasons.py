@@ -93,3 +93,17 @@ async def test_a_channel_is_not_told_which_place_they_rated(ana):
     shown = last_lines(await ana.in_server().do("find thai"))
     assert "20 reviewers who like what you like gave it 5.0" in shown.values()
     assert not any("Amber" in line for line in shown.values())
+
+
+async def test_a_card_counts_tips_as_tips_and_only_mentions_a_rare_dish(tmp_path):
+    said = {"Kale": ["Good calzone."] * 3 + ["Get the tiramisu."], "Larch": ["Good gnocchi."] * 2}
+    paths = tmp_path / "business.json", tmp_path / "tip.json"
+    paths[0].write_bytes(lines(*(business(name, name) for name in said)))
+    tips = [{"business_id": n, "user_id": "u", "text": text} for n in said for text in said[n]]
+    paths[1].write_bytes(lines(*tips))
+    import_data(tmp_path / "data", paths)
+    async with App.open(Settings(data=tmp_path / "data")) as app:
+        ana = Speaker.named(app, "Ana")
+        kale, larch = [words(await ana.do(f"rate {name}")) for name in said]
+    assert "Known for calzone (3 of 4 tips) · Also mentioned: tiramisu (1)" in kale
+    assert "Reviewers mention gnocchi (2 of 2 tips)" in larch

@@ -4,14 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.core.catalogue import Catalogue
+from engine.core.catalogue import Catalogue, View
 from engine.core.dataset import Ratings
 from engine.core.places import Place
 from engine.recommender.entries import reasoned_entries
 from engine.recommender.reasons import patterns
 from engine.recommender.reasons.choosing import MOST_REPEATS
 from engine.recommender.reasons.facts import PlaceFacts, Raters
+from engine.recommender.reasons.general import GeneralReasons
 from engine.recommender.reasons.personal import PersonalReasons
+from engine.store.catalogue_schema import unpack_ratings
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import member, rows_where, serving
 
@@ -102,3 +104,19 @@ def test_the_stars_of_some_reviewers_are_found_whichever_list_is_longer(asked):
 def test_a_page_speaks_of_an_average_once(recommender):
     pages = np.arange(len(recommender.catalogue) // 10 * 10).reshape(-1, 10).tolist()
     assert max(kinds(member(recommender), page).count("average") for page in pages) == 1
+
+
+def test_a_standing_is_in_a_cuisine_that_the_row_shows():
+    def place(number, categories, reviews=20):
+        return Place(str(number), "P", categories=categories, metro="Here", review_count=reviews)
+
+    places = [place(0, ("Italian", "Sandwiches", "Pizza"), reviews=90)]
+    places += [place(n, ("Sandwiches" if n % 2 else "Pizza",)) for n in range(1, 13)]
+    catalogue = Catalogue(places)
+    general = GeneralReasons(PlaceFacts(catalogue, NoRatings(), None), View(catalogue), [0, 2])
+    assert [reason.words for reason in general.of(0)] == [("Pizza",)]
+
+
+class NoRatings:
+    def ratings_of(self, row):
+        return unpack_ratings(b"")

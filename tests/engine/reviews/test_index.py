@@ -110,7 +110,7 @@ def test_a_catalogue_of_format_1_has_mentions_fits_and_words(format_1):
     [
         ("Disgusting.", False),
         ("Not good at all.", False),
-        ("We parked outside.", False),
+        ("They take cards now. Always good.", False),
         ("Six shots for that much?", False),
         ("Get the khao soi.", True),
     ],
