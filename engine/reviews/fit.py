@@ -118,7 +118,7 @@ class WishScorer:
         self._shares, self._level = size_levels(index.amounts)
         self._blank = np.flatnonzero(index.amounts == 0)
         self._total = int(index.texts.sum())
-        self._topics = index.topics()
+        self._topics = np.asfortranarray(index.topics())  # Both products are faster so.
         self._moods = LRUCache[object, _Mood](_CACHED_BYTES, lambda mood: mood.size)
         self._lock = threading.Lock()
         self._tone = self._standardised(index.tone())

@@ -110,7 +110,7 @@ class TermIndex(TextIndex):
 
     def topics(self) -> Floats:
         stored = np.frombuffer(self._total("topics"), HALF)
-        return stored.reshape(self._places, len(stored) // self._places).astype(np.float32, "F")
+        return stored.reshape(self._places, len(stored) // self._places).astype(np.float32)
 
     def tone(self) -> Floats:
         return np.frombuffer(self._total("tone"), HALF).astype(np.float32)
