@@ -28,7 +28,7 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
             yield _without_ingredient(scope, clause, clause.meaning, wanted)
     for run in query.runs_of_words(negated=True):
         if run[0].allergy or len(run) > 1 or not is_chat(run[0].text):
-            yield _without_name(scope, run)
+            yield from _without_names(scope, run)
     if rows := [row for row in map(scope.asker.view.row_of, scope.without) if row is not None]:
         yield _without_places(scope, rows)
 
@@ -102,6 +102,17 @@ def _without_ingredient(
         note=note,
         grade=(~suitable).view(np.int8) if suitable.any() else None,
     )
+
+
+def _without_names(scope: Scope, run: Sequence[Clause]) -> list[Condition]:
+    """Words joined by "and" are one name if a place has it, and else several."""
+    whole = _without_name(scope, run)
+    gap = next((at for at in range(1, len(run)) if run[at - 1].end < run[at].start), 0)
+    if not (gap and whole.lacking):
+        return [whole]
+    for clause in run:
+        clause.implied = False
+    return [_without_name(scope, run[:gap]), *_without_names(scope, run[gap:])]
 
 
 def _without_name(scope: Scope, run: Sequence[Clause]) -> Condition:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from engine.search import query as q
 from engine.search.hours import When
@@ -40,6 +41,8 @@ def mark_idioms(phrases: Phrases, clauses: Sequence[Clause]) -> None:
             _settle(foods, talk, refused=False)
         elif not _has_an_object(part) and _refuses(sentence) and not _is_a_name(phrases, part):
             _settle(foods, talk, refused=True)
+            for too, price in pairwise(part):  # "Sushi is too expensive" asks for less.
+                price.negated |= too.text == "too" and isinstance(price.meaning, q.Price)
 
 
 def _settle(foods: Sequence[Clause], talk: Sequence[Clause], refused: bool) -> None:

@@ -8,6 +8,7 @@ from engine.search import query as q
 from engine.search.english import is_adverb, is_chat
 from engine.search.index import Scope
 from engine.search.lexicon import EMPTY_WORDS, WORDS
+from engine.search.parsing.aversions import mark_aversions
 from engine.search.parsing.comparisons import read_likeness
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.idioms import mark_idioms
@@ -48,6 +49,7 @@ def parse(line: str, scope: Scope) -> Query:
     _read_intensifiers(clauses)
     clauses = mark_refusals(phrases, widen_negations(phrases, clauses))
     mark_idioms(phrases, clauses)
+    clauses = mark_aversions(phrases, clauses)
     _read_regimens(clauses)
     _refuse_whole_names(scope, clauses)
     _read_moods(clauses)

@@ -35,7 +35,7 @@ _PRICED = re.compile(
     r" pric(?:es?|ed|ing) "
 )
 _UNWILLING = (
-    r"(?:not|dont|do not|cant|cannot|wont|without|rather not|no need)"
+    r"(?:not|dont|do not|doesnt|does not|cant|cannot|wont|without|rather not|no need)"
     r"(?: (?:really|tryna|trying|looking|want|wanna|wanting|gonna|going|having|have|afford|to"
     r"|feel like|be))* "
 )
@@ -102,6 +102,11 @@ _TIME_PART = re.compile(
     rf"(?! (?:{UNIT}|stars?|hours?|hrs?|7|or more) )"
     r") "
 )
+_NOT_SHUT = re.compile(
+    r"(?:(?:dont|do not) (?:show|give|list|want)(?: me| us)?|no|not|nothing|isnt|arent|hide|skip)"
+    r"(?: (?:any|the|anything|places|ones|that|thats|is|are|already|currently))* (?:closed|shut) "
+    rf"(?!(?:on |at |for |{'|'.join(_WEEKDAYS)}))"
+)
 _OPEN = re.compile(r"(?:(?:still|currently|now|stays?) )?(?:open |opens |opened )+")
 
 
@@ -165,6 +170,8 @@ def _read_distance(rest: str, units: str) -> PatternMatch | None:
 
 def _read_time(rest: str) -> PatternMatch | None:
     """Read "open" and a day and a time in either order. Unambiguous times need no "open"."""
+    if found := _NOT_SHUT.match(rest):
+        return PatternMatch(found[0], _when(None, None))
     opening = _OPEN.match(rest)
     end = opening.end() if opening else 0
     if opening and rest.startswith(("24 ", "all night "), end):

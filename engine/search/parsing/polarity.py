@@ -73,7 +73,8 @@ def _negated_until(phrases: Phrases, clauses: Sequence[Clause], food: int) -> in
     if shortened and opens and {"tonight", "today", "for", "me", "us"}.issuperset(words[1:]):
         return food + 2
     if words[-1] in CONVERSATION["verdicts"] and words[:-1] in ([], ["again"]):
-        return end if tail[-1].start in phrases.pauses or len(words) > 1 else None
+        alone = tail[-1].start in phrases.pauses or "yes" in phrases.words
+        return end if alone or len(words) > 1 else None
     negative = words[0] in CONVERSATION["negative_words"] and words[0] not in ("not", "never")
     talk = all(_is_talk(c) or isinstance(c.meaning, q.Mood) for c in tail)
     listed = any(isinstance(c.meaning, q.Negation) and c.meaning.spoken for c in tail)

@@ -144,7 +144,7 @@ class _Line:
 
     def _is_subject(self, item: Clause, cue: Clause, negation: q.Negation) -> bool:
         """Whether a cue is about the item before it, as in "nut allergy"."""
-        kinds = q.Ingredient if negation.needs_ingredient else _EDIBLE
+        kinds = q.Ingredient if negation.needs_ingredient else (*_EDIBLE, q.Chains)
         if cue.text == "free" and item.meaning == q.Word():
             return False  # "smoke free"
         if cue.text.startswith("food ") and item.meaning == q.Word():
