@@ -81,6 +81,8 @@ def _excluded_name(phrases: Phrases, at: int) -> Clause | None:
         known = phrases.known(at)
         if known and known.end >= end:
             break
+        if phrases.words[end - 1] == "and":
+            continue
         if any(is_unknown(phrases.known(word)) for word in range(at, end)):
             words = phrases.words[at:end]
             if any(not match.fit.added for match in phrases.scope.matches(words, fuzzy=False)):
