@@ -1,8 +1,9 @@
 """One vocabulary of categories, Yelp's, for words from maps and spreadsheets."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -166,9 +167,19 @@ def add_implied_features(places: Sequence[Place]) -> list[Place]:
 
     Every place of a file that has no categories at all is taken for a restaurant.
     """
-    if not any(place.categories for place in places):
-        places = [replace(place, categories=("Restaurants",)) for place in places]
-    return [_with_implied(place) for place in places]
+    return list(with_implied_features(places))
+
+
+def with_implied_features(places: Iterable[Place]) -> Iterator[Place]:
+    """The same, holding places back only until one has a category."""
+    rest, held = iter(places), []
+    for place in rest:
+        held.append(place)
+        if place.categories:
+            break
+    else:
+        held = [replace(place, categories=("Restaurants",)) for place in held]
+    yield from map(_with_implied, chain(held, rest))
 
 
 def serves_food_or_drink(categories: Sequence[str]) -> bool:

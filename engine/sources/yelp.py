@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.sources.business import Business, to_place
-from engine.sources.cuisines import add_implied_features
+from engine.sources.cuisines import with_implied_features
 from engine.sources.files import Stream
 from engine.sources.json_records import read_records
 from engine.sources.records import (
@@ -46,5 +46,5 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
 
 def _read_businesses(stream: Stream, report: ReadReport) -> PlaceFile:
     batches = read_records(stream, Business, report)
-    places = [to_place(business, YELP.name) for batch in batches for business in batch]
-    return PlaceFile(add_implied_features(places))
+    places = (to_place(business, YELP.name) for batch in batches for business in batch)
+    return PlaceFile(with_implied_features(places))
