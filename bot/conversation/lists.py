@@ -12,6 +12,7 @@ from bot.conversation.calls import Call, Turn, build, press, run, say
 from bot.core.context import Context
 from bot.core.replies import Action, Reply
 from engine.conversation.follow_ups import next_search
+from engine.conversation.references import spelt_out
 from engine.recommender.worker import compute
 from engine.search.results import Search
 
@@ -25,7 +26,8 @@ async def search(turn: Turn) -> Call:
     seen = shown.page if shown.subject is None else (shown.subject,)
     moved_on = shown.subject not in (None, *shown.numbered.values())
     scope = context.finder.scope(context.asker, last.metro if last else "")
-    wanted = await compute(next_search, scope, last, turn.line, seen, moved_on)
+    line = spelt_out(turn.line, shown, lambda row: context.view.place(row).name)
+    wanted = await compute(next_search, scope, last, line, seen, moved_on)
     return run("find", search=wanted, follows=wanted != Search(turn.line))
 
 

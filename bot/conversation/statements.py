@@ -106,7 +106,7 @@ async def note(turn: Turn) -> Call:
 async def feeling(turn: Turn) -> Call:
     named, stars = turn.reading.places[0], turn.reading.stars
     if turn.reading.intent == "feeling" and stars is None and not _TO_RATE.search(turn.rest):
-        return await (search(_as(turn, "search")) if named.name else question(_as(turn, "about")))
+        return await (search(turn) if named.name else question(_as(turn, "about")))
     if turn.reading.intent == "rating" and is_negated(turn.reading.rest):
         stars = None
     likely = stars and int(stars + 0.5)

@@ -1,7 +1,7 @@
 """Words that point at a place just shown: "it", "the second one", "#3"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.conversation.examples import FUNCTION_WORDS
@@ -88,6 +88,16 @@ def _by_position(word: str, shown: Shown) -> int | None:
         return others[0] if len(others) == 1 else None
     at = _ORDINALS[word]
     return shown.page[at] if -len(shown.page) <= at < len(shown.page) else None
+
+
+def spelt_out(line: str, shown: Shown, name_of: Callable[[int], str]) -> str:
+    """The line with a name in place of each "the second one", for a search to read."""
+    words = split(line)
+    for pointer in reversed([*pointers(line, words, shown)]):
+        if pointer.plain and pointer.row is not None:
+            start, end = words[pointer.first].start, words[pointer.last - 1].end
+            line = line[:start].removesuffix("#") + name_of(pointer.row) + line[end:]
+    return line
 
 
 def pointed_at(text: str, shown: Shown) -> Named | None:

@@ -78,6 +78,11 @@ async def test_rejected_places_stay_out_of_later_changes(ana):
     assert not set(shown) & set(ids(await ana.chat("not that")))
 
 
+async def test_a_search_can_point_at_the_list(ana):
+    second = (await ana.chat("mexican")).places[1]
+    assert f"near {second.name}" in (await ana.chat("coffee near the second one")).title
+
+
 async def test_which_is_best_picks_from_the_list(ana):
     listed = await ana.chat("mexican")
     best = max(listed.places, key=lambda place: place.predicted)
