@@ -12,7 +12,7 @@ from engine.core.catalogue import View
 from engine.search.results import Search
 
 REMEMBERED_SECONDS = 20 * 60
-_MOST_CONVERSATIONS = 5000
+_MOST_CONVERSATIONS = 2000
 _DIRECT = ""
 
 

@@ -1,6 +1,7 @@
 """Running the bot's event loop until a signal stops it."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -20,6 +21,9 @@ log = logging.getLogger(__name__)
 # Threads take turns at one interpreter, so each further one slows the event loop. These are for
 # long jobs, such as a backup or a member's import; replies have a thread of their own.
 _THREADS = 3
+# A full garbage collection walks every cache, and stops all replies for over 100 ms. Under load the
+# default thresholds run one every ten seconds, to find almost nothing: replies make few cycles.
+_COLLECTION_THRESHOLDS = (5000, 10, 200)
 
 
 def run(settings: Settings) -> None:
@@ -30,6 +34,7 @@ def run(settings: Settings) -> None:
     )
     # Below this level discord.py logs session ids, and at DEBUG whole messages.
     logging.getLogger("discord").setLevel(logging.WARNING)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         runner.run(_serve_until_signalled(settings))
     log.info("Stopped.")
