@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
-from Stemmer import Stemmer
+
+from engine.store.text_terms import stem
 
 _PENALTY = 0.7
 _STEPS = 25
@@ -15,7 +16,7 @@ _PAIR, _GAPPED_PAIR = 0.7, 0.4
 """What such features count for, beside a word's 1."""
 _USUAL_EXAMPLES = 100
 """A label with this many examples gives each its own weight. Rarer labels' count for more."""
-_stem = lru_cache(8192)(Stemmer("english").stemWord)
+_stem = lru_cache(8192)(stem)
 
 
 class Classifier:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
+import snowballstemmer
 
 from engine.core.arrays import Bools, Ints
 from engine.core.text import fold
@@ -71,7 +71,7 @@ def stem(word: str) -> str:
     if word == "fries":  # Which would be one with "fried".
         return word
     # A stemmer may not be shared between threads, and takes microseconds to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def term_key(first: Ints | int, second: Ints | int, marked: Bools | bool) -> Ints:
