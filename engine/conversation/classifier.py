@@ -1,7 +1,6 @@
 """A linear classifier of short texts: ridge regression on their words and pairs of words."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +15,6 @@ _PAIR, _GAPPED_PAIR = 0.7, 0.4
 """What such features count for, beside a word's 1."""
 _USUAL_EXAMPLES = 100
 """A label with this many examples gives each its own weight. Rarer labels' count for more."""
-_stem = lru_cache(8192)(stem)
 
 
 class Classifier:
@@ -58,7 +56,7 @@ class Classifier:
 
 def _features(tokens: Sequence[str]) -> dict[str, float]:
     """Each word counts a second time, together with whether the text is about a place."""
-    stems = [_stem(token) if token.islower() else token for token in tokens]
+    stems = [stem(token) if token.islower() else token for token in tokens]
     about = "NAME" in stems or "it" in stems
     features = dict.fromkeys(stems, 1.0)
     pairs = [*map(" ".join, pairwise(["^", *stems, "$"])), *(f"{stem}/{about}" for stem in stems)]
