@@ -13,6 +13,7 @@ from engine.search.english import commonness
 from engine.search.index import Scope
 from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.lookup import name_place
+from engine.search.parsing.tokens import is_too_long
 from engine.search.results import Named
 
 # What each kind of evidence adds to the classifier's score for reading the words as a name.
@@ -206,7 +207,8 @@ def resolve(scope: Scope, message: Message, candidate: NameCandidate, shown: Sho
         (candidate.first, candidate.last),
     ]
     for attempt, span in enumerate(dict.fromkeys(spans)):
-        named = name_place(scope, message.typed(*span), scored=False)
+        text = message.typed(*span)
+        named = Named(text, (), False) if is_too_long(text) else name_place(scope, text, False)
         if named.rows and (named.grade != "loose" or span == spans[-1]):
             return _shown_first(replace(named, certain=named.certain and not attempt), shown)
     return named
