@@ -63,6 +63,9 @@ class Message:
     words: Sequence[TypedWord]
     tokens: Sequence[str]
     has_filter: bool
+    asks: bool
+    compares: bool
+    """It has a word such as "cheaper"."""
 
     def typed(self, first: int, last: int) -> str:
         return self.line[self.words[first].start : self.words[last - 1].end]

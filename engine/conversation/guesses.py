@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from engine.conversation.candidates import Message, NameCandidate, name_candidates
-from engine.conversation.comparatives import is_comparative
 from engine.conversation.examples import KEYWORDS
 from engine.conversation.references import Shown, has_pronoun
 from engine.conversation.tagging import classifier
 from engine.conversation.verdicts import (
     StatedScore,
     bare_scores,
-    is_question,
 )
 from engine.conversation.words import joined
 from engine.search.index import Scope
@@ -136,15 +134,12 @@ def _guesses(
     fits = classifier().scores(tokens)
     for intent in {KEYWORDS[token] for token in tokens if token in KEYWORDS}:
         fits[intent] += _KEYWORD
-    asks = is_question(message.line, message.words)
-    compares = not (option or "which" in tokens or (asks and pronoun)) and is_comparative(
-        message.line
-    )
+    compares = message.compares and not (option or "which" in tokens or (message.asks and pronoun))
     if not names_one and (compares or _ANY_PLACE.search(" ".join(tokens))):
         fits["search"] += _ANY_PLACE_ASKED
     if option and not scores and _refuses(message, option[0]):
         fits = {intent: max(fits[intent], _REFUSAL) for intent in ("search", "reject")}
-    if weight and weight < _WHOLE_NAME and not asks:
+    if weight and weight < _WHOLE_NAME and not message.asks:
         fits |= {intent: fits[intent] - _NOT_ASKED for intent in _MUST_ASK if intent in fits}
     values = [
         (score + weight - cost, intent)
@@ -162,9 +157,7 @@ def _refuses(message: Message, name: NameCandidate) -> bool:
     earlier = {token for word, token in pairs if token and word.clause < clause}
     after_wish = not {"FOOD", "lunch", "dinner"}.isdisjoint(earlier) and len(earlier) <= _SHORT_WISH
     own = joined([word for word, _ in pairs[: name.first] if word.clause == clause])
-    return bool(_REFUSING.search(own)) or (
-        after_wish and not is_question(message.line, message.words)
-    )
+    return bool(_REFUSING.search(own)) or (after_wish and not message.asks)
 
 
 def _cost(

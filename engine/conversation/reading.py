@@ -64,8 +64,9 @@ def read(scope: Scope, line: str, shown: Shown) -> Reading:
         return Reading("chatter")
     texts = [word.text for word in words]
     tokens, marked = tag(scope, texts), marked_scores(line, words)
-    narrows = has_filter(scope, texts) or is_comparative(line) or bool(_NARROWING.search(line))
-    message = Message(line, words, masked(tokens, marked, "SCORE"), narrows)
+    asks, compares = is_question(line, words), is_comparative(line)
+    narrows = has_filter(scope, texts) or compares or bool(_NARROWING.search(line))
+    message = Message(line, words, masked(tokens, marked, "SCORE"), narrows, asks, compares)
     guesses = ranked_guesses(scope, message, marked, shown)
     best, places = _settled(scope, message, guesses, shown) or (Guess(0, "search", (), ()), ())
     return _reading(message, best, places, shown)
