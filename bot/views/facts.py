@@ -37,7 +37,7 @@ def opening(context: Context, row: int, time: str) -> str:
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
         return f"{place.name} is {hours.status(place, context.now)} (today: {today})"
     day = hours.weekday_of(place, when, context.now)
-    days = (day, day + 1) if "weekend" in time else (day,)
+    days = (day, day + 1) if "weekend" in time and hours.DAYS[day] != "Sunday" else (day,)
     times = " · ".join(f"{hours.DAYS[one]} {hours.hours_on(place, one)}" for one in days)
     if when.minutes > MINUTES_PER_DAY // 2:
         return f"{place.name}: {times}"

@@ -9,6 +9,7 @@ from tests.talking import ids, words
         (["is yayoi open sunday"], "Sunday 10 am–8 pm"),
         (["waht time does yayoi close on fridays"], "Friday 10 am–1 am"),
         (["is yayoi open monday at 10pm"], "No, Yayoi is not open Monday at 10 pm"),
+        (["is yayoi open sunday this weekend"], "Sunday 10 am–8 pm"),
         (["is yayoi open rn"], "Yayoi is open now, until 9 pm"),
         (["is yayoi open sunday", "and tmrw?"], "Wednesday 10 am–9 pm"),
         (["wheres yayio"], "664 Main St"),
