@@ -33,7 +33,7 @@ MOST_SIMILAR = 4 * PAGE
 
 async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
     def look() -> tuple[Found, Page]:
-        found = context.finder.find(search, context.asker)
+        found = _search(context, search)
         open_ended = not (found.categories or len(found.named))
         return found, page_of(found, context.profile, page * PAGE, PAGE, varied=open_ended)
 
@@ -63,6 +63,13 @@ async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
         search=search,
         private=found.private,
     )
+
+
+def _search(context: Context, search: Search) -> Found:
+    found = context.finder.find(search, context.asker)
+    if context.shows_diet(found.standing_applied):
+        return replace(context.finder.find(search, context.in_private().asker), private=True)
+    return found
 
 
 def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
@@ -113,7 +120,7 @@ async def show_branches(context: Context, place: str, search: Search) -> Reply:
     row = context.row(place)
 
     def look() -> tuple[Found, list[Entry]]:
-        found = context.finder.find(search, context.asker)
+        found = _search(context, search)
         return found, branches_of(found, context.profile, row, MENU)
 
     found, branches = await compute(look)
@@ -138,10 +145,12 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
     rows, applied = await compute(
         context.recommender.similar, context.profile, row, context.asker, MOST_SIMILAR
     )
+    if private := context.shows_diet(applied):
+        context = context.in_private()
     notes = [wording.basis(context) if rows else "I know no open place like it."]
     if applied:
         notes.append(wording.preferences_note(context, applied))
-    head = Reply(f"Places like {chosen.name}", notes=tuple(notes))
+    head = Reply(f"Places like {chosen.name}", notes=tuple(notes), private=private)
     reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
     )

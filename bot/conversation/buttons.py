@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.conversation.calls import Call, Turn, press, typed
 from bot.core.context import Context
 from bot.core.recents import Recent
-from bot.views import wording
 from engine.conversation.references import pointed_at
 from engine.core.text import fold
 
@@ -13,7 +12,7 @@ from engine.core.text import fold
 def chosen(context: Context, line: str, recent: Recent) -> Call | None:
     """A message that is only a button's label, or picks a place from the last list."""
     text = line.strip(" .!")
-    label = wording.stars(int(text)) if text.isdecimal() else text
+    label = f"{text} ★" if text.isdecimal() else text
     safe = (action for action in recent.offered if action.style != "danger" and not action.detail)
     same = [action for action in safe if fold(action.label) == fold(label) != ""]
     if len(same) == 1:

@@ -1,7 +1,7 @@
 """One request, with everything that a command may need to answer it."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Self
@@ -141,6 +141,10 @@ class Context:
     def candid(self) -> bool:
         """Whether the reply may show the asker's ratings and diet."""
         return self.request.private or self.server.sharing
+
+    def shows_diet(self, applied: Collection[str]) -> bool:
+        """Whether a list that these preferences shaped would give a channel the asker's diet."""
+        return not self.candid and any(diet in applied for diet in self.preferences.diets)
 
     @property
     def company(self) -> str | None:

@@ -17,7 +17,10 @@ RELATED = 3
 
 async def card(context: Context, row: int) -> Reply:
     def gather() -> tuple[list[Entry], list[str]]:
-        related, _ = context.recommender.similar(context.profile, row, context.asker, RELATED)
+        asker = context.asker
+        if not context.candid:  # Similar places that all suit one diet would give it away.
+            asker = replace(asker, standing=replace(asker.standing, diets=()))
+        related, _ = context.recommender.similar(context.profile, row, asker, RELATED)
         (entry,) = reasoned_entries(context.profile, [row])
         return [entry, *entries(context.profile, related)], _facts(context, entry)
 

@@ -74,6 +74,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
             standing_notes.append(f"Nothing here fits your preferences: {', '.join(shaping)}.")
         elif not any(condition.lacking for condition in applied):
             notes.append(_why_nothing(subject, matching, heading))
+    private = scope.asker.private
     found = Found(
         heading=heading,
         rows=rows,
@@ -82,7 +83,9 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
         categories=tuple(dict.fromkeys([*subject.categories, *_diet_categories(applied)])),
         relevance=None if subject.relevance is None else subject.relevance[rows],
         only_refuses=subject.only_refuses,
-        evidence=_evidence(subject, applied, standing, scope.asker.private or where.from_home),
+        evidence=_evidence(
+            subject, applied, standing if shaping or private else [], private or where.from_home
+        ),
         named=named_rows,
         order=order,
         notes=tuple(dict.fromkeys(filter(None, notes))),

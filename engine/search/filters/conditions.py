@@ -67,9 +67,13 @@ def standing_conditions(scope: Scope, query: Query) -> tuple[list[Condition], li
     """The preferences that the query does not override, and notes on those set aside."""
     standing = scope.asker.standing
     applied, notes = [], []
-    asks_diet = any(feature.name in DIETS for _, feature in query.each(q.Feature))
-    if not asks_diet and not query.waives("diet"):
-        applied += [condition_of(scope, q.Feature(diet)) for diet in standing.diets]
+    # Diets add up. One that the line refuses is lifted, and one that it asks for is there already.
+    settled = {
+        f.name for c, f in query.each(q.Feature) if c.negated or [c] in query.groups(q.Feature)
+    }
+    if not query.waives("diet"):
+        diets = (diet for diet in standing.diets if diet not in settled)
+        applied += [condition_of(scope, q.Feature(diet)) for diet in diets]
     if standing.no_chains and not any(query.each(q.Chains)) and not query.waives("chains"):
         applied.append(condition_of(scope, q.Chains(wanted=False)))
     if standing.budget and not any(query.each(q.Price)) and not query.waives("price"):

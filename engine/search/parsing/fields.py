@@ -98,9 +98,9 @@ def field_of(meaning: q.Meaning) -> str:
 
 
 def _overrides(field: Clause, clause: Clause) -> bool:
-    """Whether a field replaces a clause of the text. A metro area keeps locations inside it."""
+    """Whether a field replaces a clause of the text. Diets add up, and a metro keeps its towns."""
     if field.field != "metro" or not isinstance(field.meaning, q.Inside):
-        return field.field == field_of(clause.meaning) and not clause.is_dietary
+        return field.field == field_of(clause.meaning) != "diet"
     metro = field.meaning.regions[0].area.metro
     match clause.meaning:
         case q.Inside(regions):

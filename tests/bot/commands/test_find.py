@@ -94,16 +94,44 @@ async def test_nothing_matching_is_said_plainly(ana):
     assert re.search("Nothing has “zzyzx qwv”.*Try a cuisine", words(reply))
 
 
-async def test_a_channel_sees_no_ratings_diet_or_home(ana):
-    await ana.do("rate casa paloma 5", "prefs vegetarian", "home Old Harbor")
-    private = words(await ana.do("find mexican"))
-    assert "you gave Casa Paloma 5 ★" in private
-    assert "vegetarian" in private
+async def test_a_channel_sees_no_ratings_or_home(ana):
+    await ana.do("rate casa paloma 5", "prefs $$", "home Old Harbor")
+    assert "you gave Casa Paloma 5 ★" in words(await ana.do("find mexican"))
     public = await ana.in_server().do("find mexican")
     assert not public.private
-    assert not re.search("you gave|vegetarian| km", words(public))
+    assert not re.search("you gave| km", words(public))
     assert "shape this list" in words(public)
     assert (await ana.in_server().do("find mexican near me")).private
+
+
+@pytest.mark.parametrize("line", ["find", "find mexican", "like yayoi", "find kosher bbq"])
+async def test_a_list_that_a_diet_shapes_is_private_unless_its_owner_shares(ana, line):
+    await ana.do("prefs halal")
+    reply = await ana.in_server().do(line)
+    assert reply.private and "halal" in words(reply)
+    assert not (await ana.in_server().do("share on", line)).private
+
+
+@pytest.mark.parametrize("line", ["rate yayoi", "find yayoi", "find mexican any diet"])
+async def test_what_a_channel_does_see_is_the_same_whatever_the_diet(ana, bo, line):
+    await ana.do("prefs vegan")
+    reply = await ana.in_server().do(line)
+    assert not reply.private
+    assert words(reply) == words(await bo.in_server().do(line))
+
+
+async def test_a_diet_in_the_search_adds_to_the_standing_one(ana, bo):
+    await ana.do("prefs gluten free")
+    for command in ("find", "pick"):
+        wanted = await bo.do(f"{command} vegetarian gluten free")
+        assert ids(await ana.do(f"{command} vegetarian")) == ids(wanted)
+        assert ids(await bo.do(f"{command} vegetarian")) != ids(wanted)
+    assert ids(await ana.do("find vegetarian any diet")) == ids(await bo.do("find vegetarian"))
+
+
+@pytest.mark.parametrize("line", ["1" * 400, "#" + "9" * 400])
+async def test_a_very_long_number_is_answered(ana, line, caplog):
+    assert (await ana.chat("thai", line)).title and not caplog.records
 
 
 async def test_sharing_shows_marks_in_a_channel_but_reasons_stay_unnamed(ana):

@@ -44,7 +44,6 @@ def test_a_field_means_what_its_words_mean(town, fields, words):
         ("$$$", {"price": 1}),
         ("open 9am", {"open": "late"}),
         ("within 50 km", {"where": "44002", "within": "1 km"}),
-        ("halal", {"diet": "vegan"}),
         ("cheapest", {"order": "average"}),
         ("in brookvale", {"metro": "Port Selby"}),
         ("near thai sorrel", {"metro": "Port Selby"}),
@@ -54,6 +53,10 @@ def test_a_field_takes_the_place_of_the_text_on_its_subject(town, text, fields):
     found = town.find(f"food {text}", **fields)
     assert len(found.rows)
     assert said(found) == said(town.find("food", **fields))
+
+
+def test_a_diet_field_adds_to_the_diets_in_the_text(town):
+    assert town.find("gluten free", diet="vegan").heading == "Places, gluten free, vegan"
 
 
 def test_a_metro_area_keeps_a_town_inside_it(town):
