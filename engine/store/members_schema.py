@@ -1,10 +1,11 @@
 """Whether a members database is sound, and bringing its schema up to date."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
+import aiosqlite
 from filelock import BaseFileLock, FileLock
 
 from engine.core.errors import ForkcastError
@@ -13,6 +14,8 @@ from engine.store.disk import OWNER_ONLY, sqlite_uri
 MIGRATIONS = Path(__file__).with_name("migrations")
 FOREIGN = "is not a Forkcast members database"
 _BUSY_SECONDS = 30
+# FULL, because in WAL mode NORMAL may lose the last commits in a power cut.
+_DURABLE = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
 
 
 class Unusable(ForkcastError):
@@ -26,13 +29,19 @@ class Unusable(ForkcastError):
 @contextmanager
 def connect(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """A connection to an existing file, on which each statement commits by itself, durably."""
-    uri = sqlite_uri(path.absolute(), f"mode={mode}")
+    uri = _uri(path, mode)
     with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
         if mode == "rw":
-            # FULL, because in WAL mode NORMAL may lose the last commits in a power cut.
-            db.executescript(
-                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
-            )
+            db.executescript(_DURABLE)
+        yield db
+
+
+@asynccontextmanager
+async def connect_async(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    """The same connection, for use on the event loop."""
+    uri = _uri(path, "rw")
+    async with aiosqlite.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None) as db:
+        await db.executescript(_DURABLE)
         yield db
 
 
@@ -109,3 +118,7 @@ def member_tables(db: sqlite3.Connection) -> Iterator[str]:
 
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _uri(path: Path, mode: str) -> str:
+    return sqlite_uri(path.absolute(), f"mode={mode}")

@@ -4,16 +4,17 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
+import aiosqlite
 import msgspec
 
 from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
-from engine.store.members_schema import connect, write_lock
+from engine.store.members_schema import connect, connect_async, write_lock
 
 Row: TypeAlias = Sequence[Any]
 Statement: TypeAlias = tuple[Any, ...]
@@ -42,64 +43,62 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-class _Connection:
-    """A connection, and the one thread that uses it."""
-
-    def __init__(self, db: sqlite3.Connection, thread: ThreadPoolExecutor) -> None:
-        self._db, self._thread = db, thread
-
-    @classmethod
-    @asynccontextmanager
-    async def open(cls, path: Path) -> AsyncIterator[Self]:
-        run, stack = asyncio.get_running_loop().run_in_executor, ExitStack()
-        with ThreadPoolExecutor(1, "members") as thread:
-            try:
-                yield cls(await run(thread, stack.enter_context, connect(path)), thread)
-            finally:
-                await run(thread, stack.close)
-
-    async def call(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._db)
-
-
 class Database:
     """A connection for each kind of work, so that a quick read waits for none of the others."""
 
-    def __init__(self, path: Path, connections: Sequence[_Connection]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        connections: Sequence[aiosqlite.Connection],
+        builder: Executor,
+        locker: Executor,
+    ) -> None:
         self.path = path
         self._writer, self._reader, self._loader, self._scanner = connections
+        self._builder, self._locker = builder, locker
         self._lock = write_lock(path.parent)
+        self._turn = asyncio.Lock()
+        self._writes: set[asyncio.Task[int]] = set()
         self._first_write = True
 
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator[Self]:
         async with AsyncExitStack() as stack:
-            opened = [await stack.enter_async_context(_Connection.open(path)) for _ in range(4)]
-            yield cls(path, opened)
+            # Not asyncio's own threads, which erasures could fill while they wait for our lock.
+            threads = [stack.enter_context(ThreadPoolExecutor(1, "members")) for _ in range(2)]
+            opened = [await stack.enter_async_context(connect_async(path)) for _ in range(4)]
+            database = cls(path, opened, *threads)
+            stack.push_async_callback(database.drain)
+            yield database
 
     async def read(self, sql: str, *values: object, **named: object) -> list[Row]:
-        return await self._reader.call(lambda db: db.execute(sql, named or values).fetchall())
+        return list(await self._reader.execute_fetchall(sql, named or values))
 
     async def load(self, build: Callable[[Row], Result], sql: str, **named: object) -> Result:
         """Read one large row and `build` something of it, both off the event loop."""
-        return await self._loader.call(lambda db: build(db.execute(sql, named).fetchall()[0]))
+        row, *_ = await self._loader.execute_fetchall(sql, named)
+        return await asyncio.get_running_loop().run_in_executor(self._builder, build, row)
 
     async def scan(self, sql: str, *values: object) -> list[Row]:
         """Like `read`, for a query whose cost grows with a whole server."""
-        return await self._scanner.call(lambda db: db.execute(sql, values).fetchall())
+        return list(await self._scanner.execute_fetchall(sql, values))
 
     async def write(
         self, *statements: Statement, member: str | None = None, server: str | None = None
     ) -> int:
         """One transaction, on disk when this returns. It renews the named owners' revisions.
 
-        Returns the rowid that the first statement inserted, if it inserted one.
+        Returns the rowid that the first statement inserted, if it inserted one. Writes happen in
+        the order in which they were asked for, and run to their end if the caller is cancelled.
         """
         owners = ((_RENEW_MEMBER, member), (_RENEW_SERVER, server))
         renewals = [(sql, owner) for sql, owner in owners if owner is not None]
+        task = asyncio.create_task(self._transact(*statements, *renewals))
+        self._writes.add(task)
+        task.add_done_callback(self._writes.discard)
         try:
-            return await self._writer.call(lambda db: self._transact(db, *statements, *renewals))
+            return await asyncio.shield(task)
         except (sqlite3.OperationalError, OSError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
                 raise  # A wrong statement is our fault, and not the disk's.
@@ -110,30 +109,51 @@ class Database:
 
     async def drain(self) -> None:
         """Wait for the writes that have been asked for."""
-        await self._writer.call(lambda _: None)
+        if self._writes:
+            await asyncio.wait(self._writes)
 
-    def _transact(self, db: sqlite3.Connection, *statements: Statement) -> int:
-        self.path.stat()  # SQLite would go on writing to a file that has been deleted.
-        with self._lock, db:
-            db.execute("BEGIN IMMEDIATE")
-            if self._first_write:
-                _skip_used_serials(db)
-            rowids = [db.execute(sql, values).lastrowid for sql, *values in statements]
-        self._first_write = False
-        return rowids[0] or 0
+    async def _transact(self, *statements: Statement) -> int:
+        db = self._writer
+        async with self._turn, self._locked():
+            try:
+                await db.execute("BEGIN IMMEDIATE")
+                if self._first_write:
+                    await _skip_used_serials(db)
+                cursors = [await db.execute(sql, values) for sql, *values in statements]
+                await db.commit()
+            except BaseException:
+                await db.rollback()
+                raise
+            self._first_write = False
+        return cursors[0].lastrowid or 0
+
+    @asynccontextmanager
+    async def _locked(self) -> AsyncIterator[None]:
+        """Hold the write lock. It belongs to the one thread that waits for it."""
+
+        def acquire() -> None:
+            self.path.stat()  # SQLite would go on writing to a file that has been deleted.
+            self._lock.acquire()
+
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._locker, acquire)
+            yield
+        finally:
+            self._locker.submit(self._lock.release)
 
 
-def _skip_used_serials(db: sqlite3.Connection) -> None:
+async def _skip_used_serials(db: aiosqlite.Connection) -> None:
     """Continue from the clock, in microseconds.
 
     A restored database does not know the serials given out after its backup, and old Undo buttons
     still carry those.
     """
-    last = dict(db.execute("SELECT name, seq FROM sqlite_sequence"))
-    db.execute("DELETE FROM sqlite_sequence")
+    rows = await db.execute_fetchall("SELECT name, seq FROM sqlite_sequence")
+    last = {row[0]: row[1] for row in rows}
+    await db.execute("DELETE FROM sqlite_sequence")
     for table in _NUMBERED_TABLES:
         last[table] = max(last.get(table, 0), time.time_ns() // 1000)
-    db.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", last.items())
+    await db.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", last.items())
 
 
 @contextmanager

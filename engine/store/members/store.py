@@ -110,7 +110,7 @@ class MemberStore:
         )
 
     async def from_holdings(self, member: str, build: Callable[[Holdings], Result]) -> Result:
-        """What `build` makes of a member's holdings. It runs in the thread that reads them."""
+        """What `build` makes of a member's holdings. It runs off the event loop."""
         return await self._database.load(
             lambda row: build(_holdings(row)), _HOLDINGS, member=member
         )
@@ -133,7 +133,7 @@ class MemberStore:
     async def erase(self, member: str) -> None:
         self.profiles.drop_trail(member)
         await self._database.drain()
-        # Not in the writer's thread, which would hold up everyone's ratings for every backup.
+        # Not in a writer's turn, which would hold up everyone's ratings for every backup.
         await asyncio.to_thread(members_file.erase, self.path.parent, member)
 
     async def sweep(self, now: int) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import threading
 
 import pytest
 
@@ -61,3 +62,69 @@ async def test_a_write_waits_for_a_checkpoint_under_way(tmp_path):
             writing = asyncio.create_task(store.profiles.add_want("ann", PLACE))
             assert not (await asyncio.wait([writing], timeout=0.2))[0]
         await writing
+
+
+@pytest.fixture
+async def database(tmp_path):
+    async with Database.open(members_file.prepare(tmp_path)) as database:
+        await database.write(("CREATE TABLE seen (n INTEGER UNIQUE)",))
+        yield database
+
+
+def adding(*numbers):
+    return [("INSERT INTO seen VALUES (?)", number) for number in numbers]
+
+
+async def seen(database):
+    return [n for (n,) in await database.read("SELECT n FROM seen ORDER BY rowid")]
+
+
+async def test_writes_asked_for_at_once_take_turns_and_fail_alone(database):
+    writes = (database.write(*adding(*numbers)) for numbers in ((1, 2), (3, 1), (4, 5)))
+    first, second, third = await asyncio.gather(*writes, return_exceptions=True)
+
+    assert (first, type(second), third) == (1, sqlite3.IntegrityError, 3)
+    assert await seen(database) == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize("turns", [1, 10, 100])
+async def test_a_write_is_finished_though_its_caller_is_cancelled(database, turns):
+    writing = asyncio.create_task(database.write(*adding(*range(200))))
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    writing.cancel()
+    await database.drain()
+
+    assert await seen(database) == [*range(200)]
+
+
+async def test_closing_finishes_the_writes_and_ends_the_threads(tmp_path):
+    path = members_file.prepare(tmp_path)
+    before = set(threading.enumerate())
+    async with Database.open(path) as database:
+        writing = asyncio.create_task(database.write(("CREATE TABLE late AS SELECT 1",)))
+        await asyncio.sleep(0)
+        threads = set(threading.enumerate()) - before
+    await writing
+
+    assert query(path, "SELECT * FROM late") == [(1,)]
+    for thread in threads:
+        thread.join(10)
+    assert threads and not any(thread.is_alive() for thread in threads)
+
+
+async def test_a_large_row_is_built_off_the_event_loop(database):
+    builder = await database.load(lambda _: threading.current_thread(), "SELECT 1")
+    assert builder is not threading.current_thread()
+
+
+async def test_many_members_stop_sharing_while_others_write(tmp_path):
+    """Each waits for the write lock in one of asyncio's threads, and there are only so many."""
+    async with MemberStore.open(tmp_path) as store:
+        members = [f"m{number}" for number in range(40)]
+        await asyncio.gather(*(store.sharing.start("club", name, name) for name in members))
+        await asyncio.gather(
+            *(store.sharing.stop("club", name) for name in members),
+            *(store.profiles.add_want(name, PLACE) for name in members),
+        )
+        assert await store.sharing.sharers() == []
