@@ -15,7 +15,7 @@ class Sent:
     body: bytes = WEB_PAGE
     status: int = 200
     headers: dict = field(default_factory=dict)
-    """A Content-Length longer than the body makes the connection break off."""
+    """A Content-Length longer than the body makes the connection break off. None sends none."""
 
 
 def element(number, latitude, longitude, **tags):
@@ -31,11 +31,11 @@ def map_answer(*elements, **members):
 class DownloadServer:
     """Each query takes the next of `answers`, and the last is repeated. `files` are by name."""
 
-    def __init__(self, port):
+    def __init__(self, origin):
         self.answers, self.files = [map_answer()], {}
         self.queries, self.fetched, self.agents = [], [], []
-        self.overpass_api = f"http://127.0.0.1:{port}/api/interpreter"
-        self.google_local_url = f"http://127.0.0.1:{port}/googlelocal/"
+        self.overpass_api = f"{origin}/api/interpreter"
+        self.google_local_url = f"{origin}/googlelocal/"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -56,7 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, sent):
         self.send_response(sent.status)
         for name, value in ({"Content-Length": len(sent.body)} | sent.headers).items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(sent.body)
 
@@ -65,9 +66,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(port=0):
+def serving(port=0, tls=None):
+    """With `tls`, a server's SSL context, it speaks HTTPS."""
     with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
-        server.state = DownloadServer(server.server_port)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.state = DownloadServer(
+            f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        )
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:

@@ -13,7 +13,7 @@ from yarl import URL
 
 from bot.discord.responder import NETWORK_ERRORS, describe
 from bot.settings import Settings
-from engine.core.errors import ForkcastError
+from engine.core.errors import CERTIFICATE_REMEDY, ForkcastError
 
 PERMISSIONS = {
     "view_channel": "View Channels",
@@ -28,10 +28,6 @@ _PORTAL = "https://discord.com/developers/applications"
 _TOKEN_REMEDY = (
     f"Open your application at {_PORTAL}, choose Bot, then Reset Token, "
     "and put DISCORD_TOKEN=the-token in .env."
-)
-_CERTIFICATE_REMEDY = (
-    'With python.org\'s build for macOS, run "Install Certificates.command" in its Applications '
-    "folder. Elsewhere, install the system's CA certificates, and check the clock."
 )
 _USER_AGENT = "DiscordBot (Forkcast, 0)"
 INTENT_REMEDY = (
@@ -71,7 +67,7 @@ def plain_errors(settings: Settings) -> Iterator[None]:
         raise PortalError(cause, "Start Forkcast again.") from None
     except aiohttp.ClientConnectorCertificateError as error:
         cause = f"Python cannot verify the certificate of {error.host}."
-        raise PortalError(cause, _CERTIFICATE_REMEDY) from None
+        raise PortalError(cause, CERTIFICATE_REMEDY) from None
     except (discord.HTTPException, discord.GatewayNotFound, *NETWORK_ERRORS) as error:
         cause = f"Cannot reach Discord at {URL(_api_base(settings)).host} ({describe(error)})."
         remedy = "Check the network, and FORKCAST_DISCORD_API if it is set, then try again."

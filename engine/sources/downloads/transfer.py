@@ -9,7 +9,7 @@ from pathlib import Path
 import aiohttp
 from yarl import URL
 
-from engine.core.errors import ForkcastError
+from engine.core.errors import CERTIFICATE_REMEDY, ForkcastError
 
 _CONNECT_SECONDS = 30
 _CHUNK = 1 << 16
@@ -89,6 +89,10 @@ def fetch(
 
     try:
         return asyncio.run(transfer())
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise endpoint.failure(
+            "has a certificate that Python cannot verify", CERTIFICATE_REMEDY
+        ) from error
     except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
         cause = getattr(error, "strerror", None) or "no connection"
         raise endpoint.failure(
