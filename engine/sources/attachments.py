@@ -1,5 +1,6 @@
 """Unpacking a file that a member sent, within limits that keep any file quick to read."""
 
+import gzip
 import io
 import tarfile
 import zipfile
@@ -7,10 +8,16 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import IO
 
-from isal import igzip
-
 from engine.core.errors import ForkcastError
-from engine.sources.files import GZIP, MAX_ARCHIVE_DEPTH, Stream, is_hidden, too_deep, unzip
+from engine.sources.files import (
+    GZIP,
+    MAX_ARCHIVE_DEPTH,
+    Stream,
+    is_hidden,
+    refuse_kml,
+    too_deep,
+    unzip,
+)
 
 MAX_MB = 10
 MAX_BYTES = MAX_MB << 20
@@ -29,9 +36,12 @@ def decompress(name: str, content: bytes) -> Stream:
     for _ in range(MAX_ARCHIVE_DEPTH):
         _check_size(name, len(content))
         if not content.startswith(GZIP):
-            return Stream.of(name, content)
-        with igzip.open(io.BytesIO(content)) as gzip:  # type: ignore[no-untyped-call]
-            content = gzip.read(MAX_BYTES + 1)
+            stream = Stream.of(name, content)
+            if stream.is_kml:
+                raise refuse_kml(name)
+            return stream
+        with gzip.open(io.BytesIO(content)) as packed:
+            content = packed.read(MAX_BYTES + 1)
     raise too_deep(name)
 
 

@@ -1,6 +1,7 @@
 """Finding the files in folders, zips, tars and gzip streams, with nothing unpacked to disk."""
 
 import errno
+import gzip
 import io
 import json
 import os
@@ -16,7 +17,6 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
-from isal import igzip, igzip_threaded, isal_zlib
 
 from engine.core.errors import ForkcastError
 from engine.sources.records import cut_short
@@ -24,6 +24,15 @@ from engine.sources.records import cut_short
 HEAD_BYTES = 1 << 16
 MAX_ARCHIVE_DEPTH = 4
 BLOCK = 1 << 21
+
+try:
+    from isal import igzip_threaded, isal_zlib
+
+    _open_gzip: Any = partial(igzip_threaded.open, block_size=BLOCK)
+    _GzipError: Any = isal_zlib.error
+except ImportError:  # It has no build for Windows on ARM.
+    _open_gzip, _GzipError = gzip.open, zlib.error
+
 GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_NAMES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -32,6 +41,7 @@ _WORKBOOK_PART = re.compile(
     rb"|W\0o\0r\0k\0b\0o\0o\0k",
     re.DOTALL,
 )
+_KML = re.compile(r"\s*(<[?!][^<]*)*<(\w+:)?kml\b")
 _OTHER_PROGRAMS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
 """Parts of documents that are zips, and are not to be searched for data."""
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
@@ -41,8 +51,8 @@ _JSON_FIELD = re.compile(r'"([\w ]+)"\s*:')
 _DAMAGE: Any = (
     EOFError,
     NotImplementedError,  # What zipfile makes of a garbled version number.
-    igzip.BadGzipFile,
-    isal_zlib.error,
+    gzip.BadGzipFile,
+    _GzipError,
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
@@ -63,7 +73,7 @@ class Stream:
     def open(cls, name: str, raw: Any) -> Iterator["Stream"]:
         """Wrap a binary file object, looking through gzip whatever the name says.
 
-        Gzip is decompressed on another core, a little ahead of the reader.
+        With isal, gzip is decompressed on another core, a little ahead of the reader.
         """
         with ExitStack() as stack:
             for _ in range(MAX_ARCHIVE_DEPTH):
@@ -72,8 +82,7 @@ class Stream:
                 if not head.startswith(GZIP):
                     yield cls(name, head, content)
                     return
-                gzip = igzip_threaded.open(content, block_size=BLOCK)  # type: ignore[no-untyped-call]
-                raw = stack.enter_context(gzip)
+                raw = stack.enter_context(_open_gzip(content))
         raise too_deep(name)
 
     @classmethod
@@ -96,6 +105,13 @@ class Stream:
             name.endswith(_WORKBOOK_NAMES)
             or (not name.endswith(".zip") and bool(_WORKBOOK_PART.search(self.head)))
         )
+
+    @property
+    def is_kml(self) -> bool:
+        """Whether this is a map from Google Earth or My Maps. KMZ is KML in a zip."""
+        if self.is_zip:
+            return self.name.lower().endswith(".kmz") or self.head[30:37] == b"doc.kml"
+        return bool(_KML.match(self.opening))
 
     @property
     def json_encoding(self) -> str:
@@ -208,7 +224,7 @@ def find_files(paths: Sequence[Path], stack: ExitStack) -> list[StoredFile]:
         with reading(name):
             with file.open("rb") as raw:
                 start = Stream.of(name, raw.read(HEAD_BYTES))
-            if start.is_zip and not start.is_workbook:
+            if start.is_zip and not start.is_workbook and not start.is_kml:
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 if _OTHER_PROGRAMS.isdisjoint(archive.namelist()):
                     found += zip_files(name, archive)
@@ -280,6 +296,13 @@ def is_hidden(name: str) -> bool:
         return True
     parts = (part for part in PurePosixPath(name).parts if part != "..")
     return any(part.startswith((".", "~$", "__MACOSX")) for part in parts)
+
+
+def refuse_kml(name: str) -> ForkcastError:
+    return ForkcastError(
+        f"{name} is a map in KML or KMZ, which Forkcast does not read. Save its places as CSV: in "
+        "Google My Maps, open the layer's menu and choose Export data, then CSV."
+    )
 
 
 def too_deep(name: str) -> ForkcastError:

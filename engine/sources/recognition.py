@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 
 from engine.core.errors import ForkcastError
-from engine.sources.files import Stream
+from engine.sources.files import Stream, refuse_kml
 from engine.sources.records import DataFile, FileKind, ReadOptions
 from engine.sources.registry import SOURCES
 from engine.sources.tables.header import refuse_table
@@ -23,7 +23,7 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
     An unknown file that the operator named, or whose name promises data, is refused: going on
     without it would quietly lose what it should have held.
     """
-    file = _ask_readers(stream, options)
+    file = None if stream.is_kml else _ask_readers(stream, options)
     if file is None and _promises_data(stream, options):
         raise _refuse(stream)
     return file
@@ -49,6 +49,8 @@ def _promises_data(stream: Stream, options: ReadOptions) -> bool:
 
 
 def _refuse(stream: Stream) -> ForkcastError:
+    if stream.is_kml:
+        return refuse_kml(stream.name)
     if stream.is_json:
         return ForkcastError(
             f"{stream.name} is JSON, but holds no businesses (business_id, name), reviews "
