@@ -29,7 +29,7 @@ from bot.discord.rendering import render
 from bot.settings import load_settings
 from engine.core.places import Place
 from engine.core.text import fold
-from engine.search.lexicon import table
+from engine.language.lexicon import table
 from engine.search.vocabulary import MOOD_OF
 from engine.training.rebuild import import_data
 from tests.engine.search.mistyping import mistype

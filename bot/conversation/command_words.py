@@ -13,8 +13,8 @@ from bot.core.context import Context
 from bot.core.spec import Command
 from engine.conversation.guesses import ABOUT_A_PLACE
 from engine.core.errors import ForkcastError
+from engine.language.frequency import is_english
 from engine.recommender.worker import compute
-from engine.search.english import is_english
 
 _SLIPS = [name for name in BY_NAME if len(name) >= 4]
 """Commands long enough that two swapped letters still name them."""

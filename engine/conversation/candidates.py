@@ -9,9 +9,9 @@ from engine.conversation.references import Shown, pointers
 from engine.conversation.tagging import SHORT_FORMS, mended
 from engine.conversation.words import TypedWord, joined
 from engine.core.arrays import Bools
-from engine.search.english import commonness
+from engine.language.frequency import commonness
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.lookup import name_place
 from engine.search.parsing.tokens import is_too_long
 from engine.search.results import Named

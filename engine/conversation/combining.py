@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from engine.language.frequency import is_everyday
 from engine.search import query as q
-from engine.search.english import is_everyday
 from engine.search.parsing.fields import field_of
 from engine.search.query import Clause, Query
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from engine.conversation.examples import FUNCTION_WORDS, OPINIONS, word_list
 from engine.conversation.words import TypedWord, joined, split
+from engine.language.frequency import commonness
 from engine.search import query as q
-from engine.search.english import commonness
 from engine.search.hours import When
 from engine.search.parsing.patterns import read_pattern
 from engine.search.vocabulary import Vocabulary

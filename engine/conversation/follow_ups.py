@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from engine.conversation.combining import SAYS_NOTHING, is_subject, kind_of, merged
 from engine.conversation.comparatives import is_comparative, plain_text, reworded
+from engine.language.frequency import is_english
 from engine.search import query as q
-from engine.search.english import is_english
 from engine.search.index import Scope
 from engine.search.parsing.fields import parse_fields
 from engine.search.parsing.parser import parse

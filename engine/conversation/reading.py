@@ -20,7 +20,7 @@ from engine.conversation.verdicts import (
 )
 from engine.conversation.words import TypedWord, split
 from engine.core.text import fold
-from engine.search.english import is_english
+from engine.language.frequency import is_english
 from engine.search.index import Scope
 from engine.search.parsing.parser import parse
 from engine.search.query import Negation

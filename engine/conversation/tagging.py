@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from engine.conversation.classifier import Classifier
 from engine.conversation.examples import OPINIONS, examples, known_words, plain_words, word_list
 from engine.core.places import DIETS
+from engine.language.frequency import commonness
 from engine.search import query as q
-from engine.search.english import commonness
 from engine.search.hours import DAYS
 from engine.search.index import Scope
 from engine.search.parsing.tokens import split_words

@@ -13,9 +13,9 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
 from engine.core.places import BROAD_CATEGORIES, DIETS, FEATURES
+from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, WORDS
 from engine.reviews.fit import WishFit
 from engine.search.hours import Timetable
-from engine.search.lexicon import CATEGORIES, EMPTY_WORDS, WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.names.name_index import NameIndex, NameMatch
 from engine.search.postings import Postings

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.language.frequency import is_chat, is_english, is_everyday
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search import query as q
-from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.execution import Attempt, execute
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.grading import is_ordinary
 from engine.search.names.spans import (
     NameSpan,

@@ -13,7 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, DamerauLevenshtein
 
 from engine.core.text import fold
-from engine.search.lexicon import GENERIC_WORDS
+from engine.language.lexicon import GENERIC_WORDS
 
 JOINING_WORDS = frozenset({"the", "and", "n"})
 

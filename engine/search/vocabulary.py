@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, cast
 
 from engine.core.places import BROAD_CATEGORIES, FEATURES
 from engine.core.text import fold
+from engine.language.lexicon import WORDS, read_tables, split_list, table
 from engine.search import query as q
-from engine.search.lexicon import WORDS, read_tables, split_list, table
 from engine.search.results import Order
 from engine.search.spelling import Speller
 

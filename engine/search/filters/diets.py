@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints, mask_of
 from engine.core.places import DIETS
+from engine.language.lexicon import CATEGORIES, table
 from engine.search.index import FEATURE_CATEGORIES, Scope
-from engine.search.lexicon import CATEGORIES, table
 from engine.search.results import Support
 from engine.search.subject import OUT, count_mentions, tiers
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.text import fold
+from engine.language.frequency import is_chat
 from engine.search import query as q
-from engine.search.english import is_chat
 from engine.search.filters.conditions import Condition
 from engine.search.filters.diets import catering
 from engine.search.index import Scope

@@ -13,7 +13,7 @@ from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.core.text import fold
-from engine.search.lexicon import table
+from engine.language.lexicon import table
 from engine.search.postings import REBUILT_PLACES, Postings
 from engine.search.spelling import Speller
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.core.geo import Area
 from engine.core.text import fold
+from engine.language.lexicon import table
 from engine.search.index import Scope
-from engine.search.lexicon import table
 from engine.search.location.radius import Radius
 
 _AROUND_KM = 3.0

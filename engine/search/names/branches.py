@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.name_index import NameMatch
 from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
 

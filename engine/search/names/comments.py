@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.search.lexicon import EMPTY_WORDS
+from engine.language.lexicon import EMPTY_WORDS
 from engine.search.spelling import fold_name
 
 

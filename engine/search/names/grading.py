@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search import query as q
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.name_index import NameMatch
 from engine.search.results import Grade
 from engine.search.spelling import Fit

@@ -8,9 +8,9 @@ import numpy as np
 from engine.core.addresses import COMPASS, STREET_TYPES
 from engine.core.scores import trailing_score
 from engine.core.text import fold
-from engine.search.english import is_english
+from engine.language.frequency import is_english
+from engine.language.lexicon import GENERIC_WORDS, WORDS
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS, WORDS
 from engine.search.location.gazetteer import address_words
 from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
 from engine.search.names.comments import REMARKS, is_comment, lead_in, may_be_comment, pauses

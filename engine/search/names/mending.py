@@ -8,8 +8,8 @@ from itertools import groupby, islice, product
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein, Indel
 
-from engine.search.english import is_english
-from engine.search.lexicon import EMPTY_WORDS, GENERIC_WORDS
+from engine.language.frequency import is_english
+from engine.language.lexicon import EMPTY_WORDS, GENERIC_WORDS
 from engine.search.names.trigrams import Trigrams
 from engine.search.postings import Postings
 

@@ -12,8 +12,8 @@ from rapidfuzz.distance import OSA
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.places import Place
-from engine.search.english import is_english
-from engine.search.lexicon import GENERIC_WORDS
+from engine.language.frequency import is_english
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search.names.mending import Mender, generic_word_meant
 from engine.search.names.trigrams import Trigrams
 from engine.search.postings import REBUILT_PLACES, Postings

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.name_index import NameMatch
 from engine.search.spelling import core_words
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from engine.core.places import DIETS
 from engine.core.text import fold
+from engine.language.frequency import is_chat, is_english, is_everyday
+from engine.language.lexicon import EMPTY_WORDS, GENERIC_WORDS
 from engine.search import query as q
-from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.index import Scope
-from engine.search.lexicon import EMPTY_WORDS, GENERIC_WORDS
 from engine.search.names.branches import branches
 from engine.search.names.comments import REMARKS, VERBS, is_comment
 from engine.search.names.grading import is_ordinary

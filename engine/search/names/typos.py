@@ -5,8 +5,8 @@ from itertools import groupby
 
 from rapidfuzz.distance import OSA
 
+from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
-from engine.search.lexicon import GENERIC_WORDS
 from engine.search.names.name_index import NameMatch
 from engine.search.spelling import core_words
 

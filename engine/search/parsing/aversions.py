@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
+from engine.language.frequency import is_chat, is_everyday
+from engine.language.lexicon import EMPTY_WORDS, table
 from engine.search import query as q
-from engine.search.english import is_chat, is_everyday
-from engine.search.lexicon import EMPTY_WORDS, table
 from engine.search.parsing.phrases import OR, Phrases
 from engine.search.query import Clause
 

@@ -2,8 +2,8 @@
 
 import re
 
+from engine.language.frequency import is_everyday
 from engine.search import query as q
-from engine.search.english import is_everyday
 from engine.search.parsing.phrases import Phrases, is_unknown
 from engine.search.query import Clause
 

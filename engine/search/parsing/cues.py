@@ -2,8 +2,8 @@
 
 import re
 
+from engine.language.lexicon import table
 from engine.search import query as q
-from engine.search.lexicon import table
 from engine.search.parsing.patterns import PatternMatch
 
 CONVERSATION = {name: frozenset(words) for name, words in table("conversation").items()}

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.language.lexicon import table
 from engine.search import query as q
 from engine.search.hours import When
-from engine.search.lexicon import table
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import OR, Phrases
 from engine.search.query import Clause

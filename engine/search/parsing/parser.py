@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.language.frequency import is_adverb, is_chat
+from engine.language.lexicon import EMPTY_WORDS, WORDS
 from engine.reviews.word_kinds import DISH, INGREDIENT, kinds_of
 from engine.search import query as q
-from engine.search.english import is_adverb, is_chat
 from engine.search.index import Scope
-from engine.search.lexicon import EMPTY_WORDS, WORDS
 from engine.search.parsing.aversions import mark_aversions
 from engine.search.parsing.comparisons import read_likeness
 from engine.search.parsing.cues import CONVERSATION

@@ -8,9 +8,9 @@ from typing import NamedTuple, cast
 
 from engine.core.geo import AMOUNT, UNIT, Area, parse_distance
 from engine.core.places import MINUTES_PER_DAY
+from engine.language.lexicon import table
 from engine.search import query as q
 from engine.search.hours import DAYS, NIGHT_ENDS, When, clock
-from engine.search.lexicon import table
 from engine.search.parsing.tokens import COORDINATES
 from engine.search.results import Order
 

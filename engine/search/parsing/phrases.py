@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from engine.core.text import fold
+from engine.language.frequency import is_english
+from engine.language.lexicon import WORDS
 from engine.search import query as q
-from engine.search.english import is_english
 from engine.search.index import Scope
-from engine.search.lexicon import WORDS
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.location.landmarks import landmark
 from engine.search.parsing.cues import read_cue

@@ -6,8 +6,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.language.frequency import is_english
 from engine.search import query as q
-from engine.search.english import is_english
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import Phrases
 from engine.search.query import Clause

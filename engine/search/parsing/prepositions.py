@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.core.addresses import STREET_TYPES
 from engine.core.geo import Area
+from engine.language.frequency import is_chat, is_english
 from engine.search import query as q
-from engine.search.english import is_chat, is_english
 from engine.search.location.gazetteer import Gazetteer, centre
 from engine.search.names.lookup import look_up
 from engine.search.parsing.phrases import Phrases, is_unknown, regions_of

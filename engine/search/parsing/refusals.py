@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from engine.language.frequency import is_english
 from engine.search import query as q
-from engine.search.english import is_english
 from engine.search.parsing.cues import CONVERSATION
 from engine.search.parsing.phrases import OR, Phrases
 from engine.search.parsing.small_talk import ignore_small_talk

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from engine.search.lexicon import table
+from engine.language.lexicon import table
 from engine.search.spelling import spaced
 
 LONGEST_LINE = 250

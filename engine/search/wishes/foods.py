@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.text import fold
+from engine.language.lexicon import CATEGORIES, WORDS
 from engine.search import query as q
 from engine.search.index import Scope
-from engine.search.lexicon import CATEGORIES, WORDS
 from engine.search.query import Query
 from engine.search.subject import IN_THE_NAME, OUT, Subject, count_mentions, often, tiers
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from engine.language.lexicon import CATEGORIES
 from engine.search import query as q
 from engine.search.index import Scope
-from engine.search.lexicon import CATEGORIES
 from engine.search.subject import Subject
 
 _VAGUE = frozenset(

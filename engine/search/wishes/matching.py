@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Bools
+from engine.language.frequency import is_chat, is_english
+from engine.language.lexicon import CATEGORIES
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
-from engine.search.english import is_chat, is_english
 from engine.search.hours import When
 from engine.search.index import Scope
-from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
 from engine.search.subject import (
     IN_THE_NAME,

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.core.arrays import Bools
 from engine.core.places import DIETS
+from engine.language.lexicon import CATEGORIES
 from engine.search import query as q
 from engine.search.filters.conditions import condition_of
 from engine.search.hours import When
 from engine.search.index import Scope
-from engine.search.lexicon import CATEGORIES
 from engine.search.query import Clause, Query
 from engine.search.subject import Subject, count_mentions, often
 from engine.search.vocabulary import STAND_INS

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from engine.core.arrays import Bools, Floats
+from engine.language.frequency import is_chat, is_english, is_everyday
+from engine.language.lexicon import WORDS
 from engine.reviews.mention import Mention, describe
 from engine.reviews.wishes import moods_of, wish_tokens
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
-from engine.search.english import is_chat, is_english, is_everyday
 from engine.search.index import Index, Scope
-from engine.search.lexicon import WORDS
 from engine.search.query import Clause, Query
 from engine.search.subject import Evidence, mentioning
 

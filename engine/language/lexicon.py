@@ -1,4 +1,4 @@
-"""The word lists in the TOML files beside this one."""
+"""The word lists in the TOML files of the language."""
 
 import tomllib
 from importlib.resources import files
@@ -6,7 +6,7 @@ from typing import Any
 
 
 def read_tables(name: str) -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files("engine.search") / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((files("engine.language") / "en" / f"{name}.toml").read_text("utf-8"))
 
 
 def split_list(entries: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""The words and patterns that members use, kept as data in a folder for their language."""
