@@ -79,6 +79,10 @@ class Speaker:
         action = next(a for a in actions(reply) if label in a.label and detail in a.detail)
         return await self.app.press(replace(self.request, via="button"), action.code)
 
+    async def choose(self, reply, prompt, index=0):
+        menu = next(row for row in reply.controls if isinstance(row, Menu) and prompt in row.prompt)
+        return await self.app.press(replace(self.request, via="button"), menu.choices[index].code)
+
     async def tick(self, reply, *labels):
         menu = next(row for row in reply.controls if isinstance(row, Menu) and row.code)
         values = [choice.code for choice in menu.choices if choice.label in labels]

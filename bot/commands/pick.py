@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import msgspec
+
 from bot.commands.find import QUERY_OPTIONS
 from bot.commands.meals.deciding import start_vote, winner_menu
-from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal
+from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal, new_seat
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
 from bot.core.replies import Action, Menu, Reply
@@ -15,6 +17,7 @@ from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
+from engine.core.geo import Area
 from engine.core.meals import SEATS, Seat
 from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
 from engine.recommender.together.mealtime import Sitting, sitting
@@ -33,11 +36,13 @@ async def pick(context: Context, search: Search) -> Reply:
             f"Nobody else can see this, so send {context.spell('pick')} in a server."
         )
     invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
-    return await _sit(context, secrets.token_hex(4), search, invited)
+    party = await _sit(context, secrets.token_hex(4), invited)
+    return await show_table(context, party, search, context.preferences.home)
 
 
 async def join(context: Context, token: str, search: Search) -> Reply:
-    return replace(await _sit(context, token, search), replaces="shared")
+    reply = await show_table(context, await _sit(context, token), search)
+    return replace(reply, replaces="shared")
 
 
 async def leave(context: Context, token: str, search: Search) -> Reply:
@@ -92,16 +97,15 @@ async def set_consent(context: Context, agreed: bool) -> Reply:
     )
 
 
-async def _sit(context: Context, token: str, search: Search, invited: Sequence[Seat] = ()) -> Reply:
-    seat = Seat(context.member.id, context.request.member.name)
+async def _sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Party:
+    seat, home = await new_seat(context), context.preferences.home
+    meal = msgspec.structs.replace(new_meal(context, token), metro=home.metro if home else "")
     owner = seat.member if is_alone(context) else None
-    await context.store.meals.sit(
-        new_meal(context, token), [seat, *invited], context.seconds, owner
-    )
+    await context.store.meals.sit(meal, [seat, *invited], context.seconds, owner)
     party = await Party.load(context, token)
     if not party.seats_member(seat.member):
         raise ForkcastError(f"This table is full: it seats {SEATS}.")
-    return await show_table(context, party, search)
+    return party
 
 
 async def _take_off(context: Context, party: Party, place_ids: Sequence[str]) -> None:
@@ -119,14 +123,17 @@ async def _refresh(context: Context, token: str, search: Search) -> Reply:
 
 
 async def _choose(
-    context: Context, search: Search, party: Party
+    context: Context, search: Search, party: Party, home: Area | None = None
 ) -> tuple[Sitting, list[Shortlisted]]:
-    (diners, home), meal = await party.diners(context), party.meal
+    diners, meal = await party.diners(context), party.meal
+    home = context.preferences.home if is_alone(context) else home
     winners = await context.store.meals.winners(meal.server, meal.party) if meal.server else []
     vetoed = [row for row in map(context.view.row_of, meal.vetoed) if row is not None]
 
     def choose() -> tuple[Sitting, list[Shortlisted]]:
-        asker = joint_asker(replace(context.asker, home=home, units=context.server_units), diners)
+        metro = Area(meal.metro, meal.metro) if meal.metro else None
+        where = home or context.recommender.loaded.metros.updated(metro)
+        asker = joint_asker(replace(context.asker, home=where, units=context.server_units), diners)
         eating = sitting(search, context.finder, asker, datetime.fromtimestamp(meal.opened_at, UTC))
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
@@ -138,8 +145,11 @@ async def _choose(
     return await compute(choose)
 
 
-async def show_table(context: Context, party: Party, search: Search) -> Reply:
-    eating, choices = await _choose(context, search, party)
+async def show_table(
+    context: Context, party: Party, search: Search, home: Area | None = None
+) -> Reply:
+    """`home` is its opener's, as they open it: a search that needs it is then refused."""
+    eating, choices = await _choose(context, search, party, home)
     found, token = eating.found, party.meal.token
     rows = [choice.entry.row for choice in choices]
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
@@ -209,8 +219,8 @@ def _notes(context: Context, party: Party, eating: Sitting, any_place: bool) -> 
     consent = "share here, or agree to it" if context.request.server else "agree to it"
     return (
         *notes,
-        "Joining shows your name and your predictions for these places. Your diet and budget "
-        f"count only if you {consent}.",
+        "Joining shows your name and your predictions for these places, rough ones unless you "
+        f"share. Your diet and budget count only if you {consent}.",
     )
 
 

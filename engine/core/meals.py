@@ -11,6 +11,14 @@ from engine.core.members import Snapshot
 SEATS = 20
 
 
+class BroadTaste(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How many stars above a stranger someone rates. It is stored as JSON, so rename no field."""
+
+    usual: float = 0.0
+    cuisines: dict[str, float] = {}
+    """In place of `usual`, for these."""
+
+
 class Seat(msgspec.Struct, frozen=True, gc=False):
     member: str
     nickname: str
@@ -18,6 +26,8 @@ class Seat(msgspec.Struct, frozen=True, gc=False):
     """If not, they have only been invited."""
     predicted: float | None = None
     """Their prediction for the winner, from before the meal."""
+    taste: BroadTaste = msgspec.field(default_factory=BroadTaste)
+    """As it was when they joined. Unless they share, their predictions come from this alone."""
 
 
 class Meal(msgspec.Struct, frozen=True):
@@ -27,6 +37,8 @@ class Meal(msgspec.Struct, frozen=True):
     channel: str
     """Where the bot may post about it; empty if nowhere."""
     opened_at: int
+    metro: str = ""
+    """That of its opener's home when they opened it."""
     vetoed: tuple[str, ...] = ()
     """The ids of the places that are off its list."""
     ballot: tuple[Snapshot, ...] = ()

@@ -4,15 +4,16 @@ from dataclasses import replace
 from datetime import date
 from statistics import fmean
 
+import msgspec
+
 from bot.commands.meals.deciding import starts_at, winner_row
-from bot.commands.meals.seating import Party
+from bot.commands.meals.seating import Party, new_seat
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply, Section
 from bot.core.spec import Step
 from bot.views import wording
 from bot.views.diary import note_button, short_day
 from bot.views.listings import lone_listing
-from engine.core.meals import Seat
 from engine.recommender.worker import compute
 
 
@@ -48,7 +49,7 @@ async def answer(context: Context, token: str, stars: float) -> Reply:
     shares = context.request.server is not None and context.server.sharing
     if shares and not party.seats_member(member):
         predicted = await compute(context.profile.predict, row)
-        seat = Seat(member, context.request.member.name, predicted=predicted)
+        seat = msgspec.structs.replace(await new_seat(context), predicted=predicted)
         await context.store.meals.sit(party.meal, [seat], context.seconds)
         party = await Party.load(context, token)
     written = await context.diarist.add_visit(row, day, stars, once=True)

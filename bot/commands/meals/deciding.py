@@ -150,8 +150,7 @@ async def show_winner(context: Context, party: Party) -> Reply:
 
 
 async def _choice(context: Context, party: Party, row: int) -> Shortlisted:
-    diners, _ = await party.diners(context)
-    return await compute(choice_of, row, diners)
+    return await compute(choice_of, row, await party.diners(context))
 
 
 def _announcement(context: Context, party: Party, choice: Shortlisted, how: str) -> Reply:

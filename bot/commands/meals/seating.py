@@ -10,11 +10,12 @@ from bot.views import wording
 from bot.views.diary import short_day
 from bot.views.listings import figures
 from engine.core.errors import ForkcastError
-from engine.core.geo import Area
 from engine.core.meals import Meal, Seat
 from engine.core.members import Member
 from engine.recommender.crowd import Verdict
+from engine.recommender.together.broad_taste import broad_taste
 from engine.recommender.together.group import Diner, Shortlisted
+from engine.recommender.worker import compute
 from engine.search.hours import clock
 
 _NOW_SECONDS = 300
@@ -27,6 +28,12 @@ def new_meal(context: Context, token: str) -> Meal:
     party = f"{where}:{token}"
     channel = request.channel if request.server and not request.private else ""
     return Meal(party, request.server, channel, context.seconds)
+
+
+async def new_seat(context: Context) -> Seat:
+    """Their taste is fixed now, so that nothing they do later in private moves the table."""
+    taste = await compute(broad_taste, context.profile, await context.profile_of(Member("")))
+    return Seat(context.member.id, context.request.member.name, taste=taste)
 
 
 def is_alone(context: Context) -> bool:
@@ -62,30 +69,21 @@ class Party:
     def names(self) -> list[str]:
         return [wording.clip(seat.nickname, 20) for seat in self.seats]
 
-    async def diners(self, context: Context) -> tuple[list[Diner], Area | None]:
-        """Those at the table, or a stranger if there is nobody, and the first one's home."""
+    async def diners(self, context: Context) -> list[Diner]:
+        """Those at the table, or a stranger if there is nobody."""
         if is_alone(context):
-            return [Diner.of(context.profile, True, context.profile)], context.preferences.home
+            return [Diner.sharer(context.profile)]
         server, stranger = context.request.server, await context.profile_of(Member(""))
-        if not self.seats:
-            return [Diner.of(stranger, False, stranger)], None
-        met = [
-            (context.member, context.server)
-            if seat.member == context.member.id
-            else await context.store.meet(seat.member, server)
-            for seat in self.seats
-        ]
+        met = [await context.store.meet(seat.member, server) for seat in self.seats]
         sharing = [member.id for member, seen in met if server and seen.sharing]
         departed = await context.departed(sharing) if sharing else set()
-        diners = []
-        for member, _ in met:
-            own = member is context.member
-            profile = context.profile if own else await context.profile_of(member)
-            diners.append(
-                Diner.of(profile, member.id in sharing and member.id not in departed, stranger)
-            )
-        first, _ = await context.recommender.with_current_areas(*met[0])
-        return diners, first.preferences.home
+        diners = [
+            Diner.sharer(await context.profile_of(member))
+            if member.id in sharing and member.id not in departed
+            else Diner.private(seat.taste, member.preferences, stranger)
+            for seat, (member, _) in zip(self.seats, met, strict=True)
+        ]
+        return diners or [Diner.sharer(stranger)]
 
     def listing(
         self,

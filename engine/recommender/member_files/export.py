@@ -49,6 +49,11 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[st
         others.append(
             {"kind": kind, "name": seat.nickname, "date": _date(since), "predicted": predicted}
         )
+        usually = {"usually": seat.taste.usual} if seat.taste.usual else {}
+        others += [
+            {"kind": "taste at a table", "name": name, "date": _date(since), "value": stars}
+            for name, stars in (usually | seat.taste.cuisines).items()
+        ]
     _, draft = await store.profiles.draft(member.id) or ("", Draft())
 
     def records() -> Iterator[Record]:

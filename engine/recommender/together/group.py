@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.meals import BroadTaste
+from engine.core.members import Preferences
 from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry
 from engine.recommender.ordering import SHORTLIST_FROM, known_distance, situation, thrift_penalty
 from engine.recommender.profile import Profile, rows_of
+from engine.recommender.together.broad_taste import broad_predictions
 from engine.search.results import Asker, Found, Standing
 
 CONTENDERS = 300
@@ -42,11 +46,18 @@ class Diner:
     """Their diet and budget, if they share or have agreed to this."""
 
     @classmethod
-    def of(cls, profile: Profile, shares: bool, stranger: Profile) -> Self:
-        preferences = profile.preferences
-        agreed = shares or preferences.at_tables
-        needs = Standing(preferences.diets, preferences.budget) if agreed else Standing()
-        return cls(profile.scorer.predict, profile if shares else stranger, needs)
+    def sharer(cls, profile: Profile) -> Self:
+        return cls(profile.scorer.predict, profile, _needs(profile.preferences))
+
+    @classmethod
+    def private(cls, taste: BroadTaste, preferences: Preferences, stranger: Profile) -> Self:
+        """Someone who does not share. It is given none of their ratings, so it can show none."""
+        needs = _needs(preferences) if preferences.at_tables else Standing()
+        return cls(partial(broad_predictions, taste, stranger), stranger, needs)
+
+
+def _needs(preferences: Preferences) -> Standing:
+    return Standing(preferences.diets, preferences.budget)
 
 
 def joint_asker(asker: Asker, diners: Sequence[Diner]) -> Asker:

@@ -6,9 +6,9 @@ from datetime import date
 import msgspec
 
 from engine.core.dataset import SECONDS_PER_DAY
-from engine.core.meals import SEATS, DuePost, Meal, Seat
+from engine.core.meals import SEATS, BroadTaste, DuePost, Meal, Seat
 from engine.core.members import Snapshot
-from engine.store.members.database import Database, Statement, to_json
+from engine.store.members.database import Database, Row, Statement, to_json
 from engine.store.members.posts import cancelling_statement, owing_statement
 
 SEATS_OUTLAST_MEAL = 5 * SECONDS_PER_DAY
@@ -16,16 +16,17 @@ WINNERS_KEPT = 35 * SECONDS_PER_DAY
 """How long a server's tables remember where it has been."""
 
 _MEAL = """
-    SELECT json_array(party, server, channel, opened_at, json(vetoed), json(ballot), poll,
+    SELECT json_array(party, server, channel, opened_at, metro, json(vetoed), json(ballot), poll,
         json(winner), meal_at, event, asked)
     FROM meals WHERE party = ?
 """
+_SEAT = "member, nickname, joined, predicted, taste"
 _SIT = f"""
-    INSERT INTO seats (party, member, nickname, joined_at, joined, predicted)
-    SELECT * FROM (SELECT ? AS party, ?, ?, ?, ? AS joined, ?) AS new
+    INSERT INTO seats (party, joined_at, {_SEAT})
+    SELECT * FROM (SELECT ? AS party, ?, ?, ?, ? AS joined, ?, ?) AS new
     WHERE (SELECT count(*) FROM seats WHERE party = new.party AND joined = new.joined) < {SEATS}
     ON CONFLICT (party, member) DO UPDATE SET joined = 1, nickname = excluded.nickname,
-        joined_at = excluded.joined_at, predicted = excluded.predicted
+        joined_at = excluded.joined_at, predicted = excluded.predicted, taste = excluded.taste
     WHERE excluded.joined AND NOT seats.joined
 """
 
@@ -41,12 +42,8 @@ class MealStore:
         return msgspec.convert(dict(fields), Meal, strict=False)
 
     async def seats(self, party: str) -> list[Seat]:
-        rows = await self._database.read(
-            "SELECT member, nickname, joined, predicted FROM seats WHERE party = ?"
-            " ORDER BY joined_at, rowid",
-            party,
-        )
-        return [Seat(member, name, bool(joined), stars) for member, name, joined, stars in rows]
+        sql = f"SELECT {_SEAT} FROM seats WHERE party = ? ORDER BY joined_at, rowid"
+        return [_seat(row) for row in await self._database.read(sql, party)]
 
     async def sit(
         self, meal: Meal, seats: Sequence[Seat], now: int, owner: str | None = None
@@ -56,12 +53,12 @@ class MealStore:
         A table with an `owner` is erased with them.
         """
         opening = (
-            "INSERT OR IGNORE INTO meals (party, member, server, channel, opened_at)"
-            " VALUES (?, ?, ?, ?, ?)"
+            "INSERT OR IGNORE INTO meals (party, member, server, channel, opened_at, metro)"
+            " VALUES (?, ?, ?, ?, ?, ?)"
         )
         await self._database.write(
-            (opening, meal.party, owner, meal.server, meal.channel, meal.opened_at),
-            *((_SIT, meal.party, s.member, s.nickname, now, s.joined, s.predicted) for s in seats),
+            (opening, meal.party, owner, meal.server, meal.channel, meal.opened_at, meal.metro),
+            *((_SIT, meal.party, now, *_values(seat)) for seat in seats),
         )
 
     async def leave(self, party: str, member: str) -> None:
@@ -131,10 +128,8 @@ class MealStore:
 
     async def seats_of(self, member: str) -> list[tuple[Seat, int]]:
         """Their seat at each table, and when they took it or were invited to it."""
-        rows = await self._database.read(
-            "SELECT nickname, joined, predicted, joined_at FROM seats WHERE member = ?", member
-        )
-        return [(Seat(member, name, bool(joined), stars), at) for name, joined, stars, at in rows]
+        sql = f"SELECT joined_at, {_SEAT} FROM seats WHERE member = ?"
+        return [(_seat(row[1:]), row[0]) for row in await self._database.read(sql, member)]
 
     async def expire(self, now: int) -> None:
         """Seats lapse after a day, unless they lead to a meal. Then only its place is kept."""
@@ -152,6 +147,16 @@ class MealStore:
             ),
             ("DELETE FROM posts WHERE kind <> 'weekly' AND due_at < ?", eaten),
         )
+
+
+def _seat(row: Row) -> Seat:
+    member, nickname, joined, predicted, taste = row
+    taste = msgspec.json.decode(taste, type=BroadTaste)
+    return Seat(member, nickname, bool(joined), predicted, taste)
+
+
+def _values(seat: Seat) -> Row:
+    return seat.member, seat.nickname, seat.joined, seat.predicted, to_json(seat.taste)
 
 
 def _update(party: str, **columns: object) -> Statement:

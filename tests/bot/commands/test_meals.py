@@ -7,7 +7,6 @@ import pytest
 
 from bot.commands.meals.deciding import answers
 from bot.commands.meals.weekly import read_schedule
-from bot.core.replies import Menu
 from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_text
 from engine.core.errors import ForkcastError
@@ -16,11 +15,6 @@ from engine.core.places import Place
 from engine.search.hours import is_open
 from tests.operating import query
 from tests.talking import ids, names, words
-
-
-async def choose(member, reply, prompt, index=0):
-    menu = next(row for row in reply.controls if isinstance(row, Menu) and prompt in row.prompt)
-    return await member.app.press(member.but(via="button").request, menu.choices[index].code)
 
 
 def shut(app, reply, moment):
@@ -73,7 +67,7 @@ async def test_tomorrow_stays_the_day_that_was_meant(ana, bo, clock):
 
 async def test_anyone_can_veto_or_ask_for_others_and_bring_them_back(ana, bo):
     table, there = await ana.in_server().do("pick"), bo.in_server()
-    vetoed = await choose(there, table, "Veto", 1)
+    vetoed = await there.choose(table, "Veto", 1)
     assert ids(vetoed)[:4] == [each for each in ids(table) if each != ids(table)[1]]
     assert "At the table: Ana." in vetoed.notes
     others = await there.press(vetoed, "Show others")
@@ -85,13 +79,13 @@ async def test_anyone_can_veto_or_ask_for_others_and_bring_them_back(ana, bo):
 async def test_a_veto_takes_the_whole_chain_off(ana):
     table = await ana.in_server().do("pick burrito barn")
     assert names(table)[0] == "Burrito Barn"
-    assert "Burrito Barn" not in names(await choose(ana.in_server(), table, "Veto"))
+    assert "Burrito Barn" not in names(await ana.in_server().choose(table, "Veto"))
 
 
 async def test_a_table_favours_somewhere_new(ana, clock):
     there = ana.in_server()
     first = await there.do("pick")
-    await choose(there, first, "Go to")
+    await there.choose(first, "Go to")
     assert ids(await there.do("pick"))[0] != ids(first)[0]
     assert ids(await ana.in_server("two").do("pick")) == ids(first)
 
@@ -99,7 +93,7 @@ async def test_a_table_favours_somewhere_new(ana, clock):
 async def test_an_invitation_shows_nothing_of_the_invited_until_they_join(ana, bo):
     table = await ana.in_server(mentioned=bo.request.member).do("pick")
     assert ("Table for 1" in table.title, "Invited: Bo." in table.notes) == (True, True)
-    assert (await choose(bo.in_server(), table, "Go to")).problem
+    assert (await bo.in_server().choose(table, "Go to")).problem
     joined = await bo.in_server().press(table, "Join")
     assert ("Table for 2" in joined.title, "Invited" in words(joined)) == (True, False)
 
@@ -117,7 +111,7 @@ def test_a_polls_answers_tell_namesakes_apart():
 async def test_the_question_shows_only_those_who_share(ana, bo):
     table = await ana.in_server().do("share on", "pick")
     table = await bo.in_server().press(table, "Join")
-    winner = await choose(bo.in_server(), table, "Go to", 2)
+    winner = await bo.in_server().choose(table, "Go to", 2)
     assert winner.public and winner.places[0].link and ids(winner) == [ids(table)[2]]
     predicted = await ana.in_server().predicted(ids(winner)[0])
     asked = await ana.in_server().press(winner, "We've eaten")
@@ -133,7 +127,7 @@ async def test_the_question_shows_only_those_who_share(ana, bo):
 
 
 async def test_a_table_in_a_direct_message_is_erased_with_its_owner(ana, settings):
-    winner = await choose(ana, await ana.do("pick"), "Go to")
+    winner = await ana.choose(await ana.do("pick"), "Go to")
     assert not query(settings.data / "members.db", "SELECT * FROM posts")
     assert (await ana.press(await ana.press(winner, "We've eaten"), "4 ★")).recorded.stars == 4
     await ana.press(await ana.do("forget"), "Erase it all")
@@ -142,7 +136,7 @@ async def test_a_table_in_a_direct_message_is_erased_with_its_owner(ana, setting
 
 async def test_seats_outlast_a_day_only_for_a_meal(app, ana, clock, settings):
     there = ana.in_server()
-    await choose(there, await there.do("pick saturday 7pm"), "Go to")
+    await there.choose(await there.do("pick saturday 7pm"), "Go to")
     await there.do("pick")
     kept = []
     for days in (2, 9, 40):

@@ -80,8 +80,8 @@ async def test_a_table_avoids_what_one_person_would_hate(ana, bo):
     mexican = ids(await bo.do("find mexican"))
     await ana.do(*(f"rate id:{place_id} 5" for place_id in mexican[:3]))
     alone = await ana.in_server().do("pick mexican or thai")
-    await bo.do(*(f"rate id:{place_id} 1" for place_id in mexican[3:]), "prefs dislike mexican")
-    await bo.do(*(f"rate id:{place_id} 5" for place_id in ids(await bo.do("find thai"))[:2]))
+    await bo.do(*(f"rate id:{place_id} 1" for place_id in mexican[2:]), "prefs dislike mexican")
+    await bo.do(*(f"rate id:{place_id} 5" for place_id in ids(await bo.do("find thai"))[:3]))
     together = await bo.in_server().press(alone, "Join")
     assert "Mexican" in alone.places[0].lines[0]
     assert "Thai" in together.places[0].lines[0]
@@ -164,9 +164,10 @@ async def test_the_tightest_budget_decides(ana, bo):
 
 async def test_a_table_shows_and_follows_the_lowest_prediction(ana, bo):
     await bo.do("prefs dislike mexican", "rate casa paloma 1", "rate la brasa mexican grill 1")
+    await bo.in_server().do("share on")
     table = await bo.in_server().press(await ana.in_server().do("pick mexican"), "Join")
     for place in table.places:
-        each = [await who.predicted(place.id) for who in (ana, bo)]
+        each = [await who.in_server().predicted(place.id) for who in (ana, bo)]
         assert place.predicted == pytest.approx(min(each), abs=1e-4) != max(each)
 
 

@@ -1,4 +1,4 @@
--- A members database of version 2, with a row in every table. Never change it.
+-- A members database of version 3, with a row in every table. Never change it.
 BEGIN TRANSACTION;
 CREATE TABLE authors (
     correction INTEGER PRIMARY KEY,
