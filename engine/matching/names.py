@@ -15,6 +15,9 @@ _TRADE = """
     kitchen la le llc lounge restaurant restaurante restaurants ristorante shop tavern the
 """
 _TRADE_WORDS = frozenset(_TRADE.split())
+_ARTICLES = frozenset(
+    re.split(" ", "the de het t den der die das zum zur le la les l el los las il")
+)
 _ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
 _STREET_WORDS = {**STREET_TYPES, **COMPASS_POINTS, **_ORDINALS, "saint": "st"}
 _STREET_TYPES = frozenset(STREET_TYPES.values())
@@ -48,7 +51,7 @@ def names_agree(one: str, other: str) -> bool:
     "Luna" agrees with "Luna Pizza Kitchen", but "Luna Pizza" does not with "Luna Sushi".
     """
     keys = name_key(one), name_key(other)
-    if keys[0] == keys[1]:
+    if keys[0] == keys[1] or same_but_for_articles(one, other):
         return True
     if re.findall(r"\d+", keys[0]) != re.findall(r"\d+", keys[1]):
         return False
@@ -63,6 +66,21 @@ def names_agree(one: str, other: str) -> bool:
         # A long enough name may also be followed by its branch: "Blue Heron Cafe Downtown".
         return all(map(is_trade_word, extra)) or (len(shorter) > 1 and longer[0] == shorter[0])
     return set(shorter) ^ set(longer) <= _TRADE_WORDS
+
+
+def same_but_for_articles(one: str, other: str) -> bool:
+    """Whether one name is the other after an article: "Oude Molen" and "De Oude Molen"."""
+    shorter, longer = sorted((fold(one).split(), fold(other).split()), key=len)
+    return bool(shorter) and longer[0] in _ARTICLES and longer[1:] == shorter
+
+
+def is_renamed(old: str, new: str) -> bool:
+    """Whether a name keeps all that set the other apart: "Molen Grill" and "Brasserie De Molen"."""
+    shorter, longer = sorted(
+        ({w for w in _words(name) if w not in _ARTICLES | _TRADE_WORDS} for name in (old, new)),
+        key=len,
+    )
+    return names_agree(old, new) or (shorter <= longer and not all(map(is_trade_word, shorter)))
 
 
 def parse_street(address: str) -> Street | None:

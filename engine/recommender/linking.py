@@ -15,8 +15,8 @@ from engine.core.geo import distance_km
 from engine.core.members import ADDED, Rating, Snapshot
 from engine.core.places import Place
 from engine.core.text import fold
-from engine.matching.matcher import PlaceMatcher
-from engine.matching.names import parse_street, streets_agree
+from engine.matching.matcher import SAME_DOOR_KM, PlaceMatcher
+from engine.matching.names import is_renamed, parse_street, same_but_for_articles, streets_agree
 from engine.store.members.ratings import rated_places
 
 SAME_SITE_KM = 1.0
@@ -94,11 +94,20 @@ def _is_unchanged(old: Snapshot, new: Place) -> bool:
 
 def _contradicts(old: Snapshot, new: Place) -> bool:
     return (
-        fold(old.name) != fold(new.name)
+        not _same_business(old, new)
         or _differ(old.city, new.city)
         or _other_address(old, new)
         or (_km_apart(old, new) or 0) > SAME_SITE_KM
     )
+
+
+def _same_business(old: Snapshot, new: Place) -> bool:
+    """By name. It may have changed in part, if the place is known to be at the very same door."""
+    if fold(old.name) == fold(new.name) or same_but_for_articles(old.name, new.name):
+        return True
+    km = _km_apart(old, new)
+    same_door = bool(old.address and new.address) or (km is not None and km <= SAME_DOOR_KM)
+    return same_door and is_renamed(old.name, new.name)
 
 
 def _other_address(old: Snapshot, new: Place) -> bool:

@@ -57,3 +57,28 @@ async def test_a_rating_waits_rather_than_move_to_another_branch(settings, site)
         import_table(settings, [("Rice Cart", *row)])
         async with App.open(settings) as app:
             assert ids(await Speaker.named(app, "Ana").do("ratings")) == linked
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "follows"),
+    [
+        ("De Oude Molen", ("Dijk 4", "Ash", "40"), True),
+        ("De Oude Molen", ("", "Ash", ""), True),
+        ("Brasserie Oude Molen aan Zee", ("", "Ash", "40"), True),
+        ("Eetcafé De Oude Molen", ("Dijk 4", "Ash", ""), True),
+        ("Eetcafé De Oude Molen", ("", "Ash", ""), False),
+        ("Oude Haven", ("Dijk 4", "Ash", "40"), False),
+        ("Rice Cart", ("Dijk 4", "Ash", "40"), False),
+    ],
+)
+async def test_everything_follows_a_new_name_but_not_a_new_business(settings, name, site, follows):
+    import_table(settings, [("Oude Molen", *site)])
+    async with App.open(settings) as app:
+        ana = Speaker.named(app, "Ana").in_server()
+        await ana.do("share on", "went id:1 4: eel", "want id:1", "edit id:1, $$$", "closed id:1")
+    import_table(settings, [(name, *site)])
+    async with App.open(settings) as app:
+        ana = Speaker.named(app, "Ana").in_server(private=True)
+        card = words(await ana.do("rate id:1"))
+        kept = [text in card for text in ("you gave 4", "eel", "1 visit", "$$$", "· closed")]
+        assert [*kept, ids(await ana.do("want")) == ["1"]] == [follows] * 6
