@@ -67,11 +67,11 @@ async def _score_for_recent(context: Context, stars: float) -> Reply:
     return replace(reply, title=f"Which place gets {wording.stars(stars)}?", private=True)
 
 
-async def record(context: Context, row: int, stars: float) -> int:
+async def record(context: Context, row: int, stars: float, dated: bool = True) -> int:
     """Store a rating, durably, and return its serial."""
     member, via = context.member.id, context.request.via
     return await record_rating(
-        context.store, member, context.profile, row, stars, via, context.local_now
+        context.store, member, context.profile, row, stars, via, context.local_now, dated
     )
 
 

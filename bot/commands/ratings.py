@@ -13,7 +13,7 @@ from bot.views.naming import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
 from engine.recommender.diary.timeline import entries_at
-from engine.recommender.recording import remove_rating, restore_rating
+from engine.recommender.recording import new_rating, remove_rating
 from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10
@@ -92,17 +92,27 @@ async def _remove(context: Context, rating: Rating) -> Reply:
     if (row := context.profile.row_of(rating.place)) is None:
         return Reply(title)
     place = reference(context.view.place(row))
-    undo = context.action("Undo", "rerate", rating.stars, place, rating.rated_at, in_place=True)
+    when = rating.rated_at, int(rating.dated), int(rating.given == "import")
+    undo = context.action("Undo", "rerate", rating.stars, place, *when, in_place=True)
     kept = await entries_at(context.store, context.member.id, context.profile, row)
     note = f"Your visits and notes there stay in {context.spell('diary')}."
     return Reply(title, notes=(note,) if kept else (), controls=((undo,),))
 
 
-async def rerate(context: Context, stars: float, place: str, rated_at: int = 0) -> Reply:
+async def rerate(
+    context: Context,
+    stars: float,
+    place: str,
+    rated_at: int = 0,
+    dated: bool = True,
+    imported: bool = False,
+) -> Reply:
+    """Store a removed rating again, with all that decides the day of its first visit."""
     if (row := context.row(place)) in context.profile.ratings:
         raise ForkcastError("Nothing to undo: you have rated that place again since.")
-    member, via, at = context.member.id, context.request.via, rated_at or context.seconds
-    await restore_rating(context.store, member, context.profile, row, stars, via, at)
+    given, at = "import" if imported else context.request.via, rated_at or context.seconds
+    rating = await new_rating(context.profile, row, stars, given, at, dated)
+    await context.store.ratings.record(context.member.id, rating, ())
     listing = await lone_listing(await context.reload(), row)
     return Reply(
         f"Saved again: {wording.stars(stars)} for {listing.name}",

@@ -162,7 +162,7 @@ def _star_menu(context: Context, row: int, taps: int) -> Menu:
 
 async def rate_place(context: Context, taps: int, stars: int, chosen: str) -> Reply:
     row = context.row(chosen)
-    await record(context, row, stars)
+    await record(context, row, stars, dated=False)
     place = context.view.place(row)
     reply = await _ask_places(await context.reload(), taps)
     saved = f"Saved: {wording.stars(stars)} for {place.name}."

@@ -14,7 +14,8 @@ from bot.views import wording
 from engine.core.drafts import Draft
 from engine.core.errors import ForkcastError
 from engine.core.members import Additions
-from engine.recommender.member_files.uploads import Matched, additions, match_file, on_scale
+from engine.recommender.member_files.additions import additions
+from engine.recommender.member_files.uploads import Matched, match_file, on_scale
 from engine.sources.cells.scales import Scale
 from engine.sources.personal import MAX_BYTES
 
@@ -38,7 +39,7 @@ async def import_file(context: Context) -> Reply:
         raise ForkcastError(f"{upload.name} is larger than the limit of 10 MB. Split it up.")
     found = await asyncio.to_thread(match_file, upload.name, await upload.read(), context.profile)
     draft, token = found.draft, secrets.token_hex(4)
-    if found.scales and (draft.matched or draft.doubtful):
+    if found.scales and await _is_new_on_every_scale(context, found):
         question = "Nothing is saved yet. Which scale are your scores on? Pick one to import them."
         notes, buttons = [question], [_scale_button(context, s, token) for s in found.scales]
     elif (new := await _additions(context, draft)) != Additions() or draft.doubtful:
@@ -66,6 +67,15 @@ async def import_file(context: Context) -> Reply:
     )
 
 
+async def _is_new_on_every_scale(context: Context, found: Matched) -> bool:
+    """A file that adds nothing on one of its scales was imported on that one before."""
+    for scale in found.scales:
+        draft, left_out = await asyncio.to_thread(on_scale, found.draft, scale)
+        if not (left_out or draft.doubtful) and await _additions(context, draft) == Additions():
+            return False
+    return True
+
+
 def _scale_button(context: Context, scale: Scale, token: str) -> Action:
     label = f"Out of {scale.top}" if scale.top % 5 == 0 else f"From {scale.low} to {scale.top}"
     return context.action(label, "import-scale", scale.low, scale.top, token, in_place=True)
@@ -74,7 +84,10 @@ def _scale_button(context: Context, scale: Scale, token: str) -> Action:
 def _sections(found: Matched) -> tuple[Section, ...]:
     draft = found.draft
     groups = {
-        "matched": [f"{r.place.name} {r.score or wording.stars(r.stars)}" for r in draft.matched],
+        "matched": [
+            f"{row.place.name} {wording.stars(row.stars) if row.stars else row.score}".strip()
+            for row in draft.matched
+        ],
         "for your to-try list": [place.name for place in draft.wants],
         "doubtful, to check after": [row.place.name for row in draft.doubtful],
         "unmatched": found.unmatched,
@@ -100,8 +113,8 @@ async def _draft(context: Context, token: str) -> Draft:
 
 async def _additions(context: Context, draft: Draft) -> Additions:
     own = await context.store.servers.corrections(None, context.member.id)
-    diary = await context.store.diary.entries(context.member.id) if draft.diary else []
-    return await asyncio.to_thread(additions, draft, context.profile, own, diary, context.seconds)
+    diary = await context.store.diary.entries(context.member.id)
+    return await asyncio.to_thread(additions, draft, context.profile, own, diary, context.local_now)
 
 
 def _describe(new: Additions) -> str:

@@ -28,7 +28,7 @@ async def own_entries(context: Context, row: int) -> list[DiaryEntry]:
         return []
     entries = await entries_at(context.store, context.member.id, context.profile, row)
     rating = context.profile.ratings.get(row)
-    if rating and not any(entry.went for entry in entries):
+    if rating and rating.dated and not any(entry.went for entry in entries):
         entries.append(first_visit(rating, context.local_now.tzinfo))
     return sorted(entries, key=lambda entry: entry.day)
 

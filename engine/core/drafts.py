@@ -3,6 +3,8 @@
 A draft is stored as JSON: add fields with defaults, and rename none without a migration.
 """
 
+from datetime import date
+
 import msgspec
 
 from engine.core.members import Correction, DiaryEntry, Preferences, Snapshot
@@ -20,9 +22,12 @@ class DraftRow(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     given: str = "import"
     predicted: float | None = None
     average: float | None = None
-    """Only our own export has these last three, which are as in a Rating."""
+    dated: bool = True
+    """Only our own export has these last four, which are as in a Rating."""
     score: str = ""
     """As the file has it, until the member has said which scale it is on."""
+    day: date | None = None
+    """That of the visit which the row records. Our own export has its visits apart."""
 
 
 class Draft(msgspec.Struct, frozen=True):

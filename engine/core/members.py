@@ -53,6 +53,8 @@ class Rating(msgspec.Struct, frozen=True, gc=False):
     average: float | None = None
     serial: int = 0
     """Its number in the members database, never reused; 0 if it is not stored there."""
+    dated: bool = True
+    """False if they had been there on some unknown day, as in `!start`: it stands for no visit."""
 
 
 class Want(msgspec.Struct, frozen=True, gc=False):

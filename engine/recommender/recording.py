@@ -25,8 +25,10 @@ def check_room(profile: Profile, ratings: int = 0, wants: int = 0) -> None:
         raise ForkcastError(f"Your to-try list is full at {MOST_WANTS:,}. Take some off first.")
 
 
-async def new_rating(profile: Profile, row: int, stars: float, given: str, now: int) -> Rating:
-    """The rating to store in place of the member's present one, if any."""
+async def new_rating(
+    profile: Profile, row: int, stars: float, given: str, now: int, dated: bool = True
+) -> Rating:
+    """The rating to store in place of the member's present one, if any, whose `dated` it keeps."""
     place, old = profile.view.place(row), profile.ratings.get(row)
     check_room(profile, ratings=old is None)
     if old and old.serial and old.stars == stars and given == "message":
@@ -35,7 +37,8 @@ async def new_rating(profile: Profile, row: int, stars: float, given: str, now: 
     predicted = old.predicted if old else await compute(profile.predict, row)
     average = old.average if old else place.average
     rated_at = max(now, old.rated_at if old else 0)
-    return Rating(Snapshot.of(place), stars, given, rated_at, predicted, average)
+    dated = old.dated if old else dated
+    return Rating(Snapshot.of(place), stars, given, rated_at, predicted, average, dated=dated)
 
 
 async def record_rating(
@@ -46,23 +49,26 @@ async def record_rating(
     stars: float,
     given: str,
     now: datetime,
+    dated: bool = True,
 ) -> int:
     """Store a rating, durably, and return its serial. `now` is on the member's own clock.
 
     It also scores their latest visit there, if that has no stars or was scored in the last day.
     """
-    rating = await new_rating(profile, row, stars, given, int(now.timestamp()))
+    visits = [entry for entry in await entries_at(store, member, profile, row) if entry.went]
+    at = int(now.timestamp())
+    rating = await new_rating(profile, row, stars, given, at, dated or bool(visits))
     old = profile.ratings.get(row)
     age = rating.rated_at - old.rated_at if old and old.serial else math.inf
     repeated = old and old.stars == stars and old.given != "import" and age < REPEAT_SECONDS
     statements = []
     recent = age < SECONDS_PER_DAY
-    if visits := [entry for entry in await entries_at(store, member, profile, row) if entry.went]:
+    if visits:
         latest = visits[-1]
         corrected = old is not None and recent and latest.stars == old.stars != stars
         if latest.stars is None or corrected:
             statements += scoring_statements(member, latest.serial, stars, not repeated)
-    elif old and old.serial and not recent:
+    elif old and old.serial and old.dated and (old.given == "import" or not recent):
         # The old rating stood for their first visit, whose day must not move.
         statements.append(entries_statement(member, [first_visit(old, now.tzinfo)]))
     if not (old and repeated):
@@ -80,13 +86,6 @@ async def remove_rating(store: MemberStore, member: str, profile: Profile, ratin
         raise ForkcastError("That rating belongs to the data set, so it cannot be removed here.")
     row = profile.row_of(rating.place)
     await store.ratings.remove(member, [rating.serial] if row is None else profile.serials(row))
-
-
-async def restore_rating(
-    store: MemberStore, member: str, profile: Profile, row: int, stars: float, given: str, at: int
-) -> None:
-    """Store a removed rating again. It keeps its time, which may be the day of a first visit."""
-    await store.ratings.record(member, await new_rating(profile, row, stars, given, at), ())
 
 
 async def record_want(store: MemberStore, member: str, profile: Profile, row: int) -> None:

@@ -10,16 +10,15 @@ from datetime import datetime
 from functools import partial
 from itertools import count, islice
 
-from engine.core.addresses import split_address, split_town
+from engine.core.addresses import split_address
 from engine.core.errors import ForkcastError
 from engine.sources import takeout
 from engine.sources.attachments import MAX_BYTES, MAX_MB, TextLimits, archive_files, decompress
-from engine.sources.cells.dates import day_comes_first, parse_date
+from engine.sources.cells.dates import day_comes_first, parse_moment
 from engine.sources.cells.scales import (
     STARS,
     Scale,
-    parse_scale,
-    possible_scales,
+    personal_scales,
     read_score,
     to_stars,
 )
@@ -44,6 +43,7 @@ _CELL_TAG = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _END_TAG = re.compile(r"</t(?:[dhr]|able)\s*>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _PAGE_COLUMNS = 10
+_YELP_HEADINGS = {"Business Name", "Rating"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +57,14 @@ class PersonalRow:
     """The cell that `stars` comes from."""
     address: str = ""
     city: str = ""
-    state: str = ""
-    areas: tuple[str, ...] = ()
-    """Its neighbourhood, state and country, as far as they are given."""
+    neighbourhood: str = ""
+    regions: tuple[str, ...] = ()
+    """Its state, and whatever follows its town or ends its address, which may be a country."""
+    country: str = ""
     latitude: float | None = None
     longitude: float | None = None
     rated_at: datetime | None = None
-    """Aware of its time zone."""
+    """As the file writes it, which is often with no time zone."""
     place_id: str = ""
 
 
@@ -71,7 +72,7 @@ class PersonalRow:
 class PersonalFile:
     rows: list[PersonalRow] = field(default_factory=list)
     saved: list[PersonalRow] = field(default_factory=list)
-    """The places of a list that has no scores."""
+    """The rows that have no score."""
     skipped: list[tuple[int, str]] = field(default_factory=list)
     """Line and reason."""
     scales: tuple[Scale, ...] = ()
@@ -105,7 +106,7 @@ class _Reader:
         elif stream.is_json:
             self._read_takeout(stream)
         elif stream.opening.lstrip().startswith("<"):
-            self._read_table([_page_as_table(stream, self._limits)], lines_above=1)
+            self._read_table([_page_as_table(stream, self._limits)], is_page=True)
         else:
             self._read_table([stream])
 
@@ -120,7 +121,7 @@ class _Reader:
         table = ReportedTable(stream, header, ReadReport(stream.name, unit="place"))
         self._add(table, rows, Scale(1, TAKEOUT.scale or STARS.top))
 
-    def _read_table(self, sheets: list[Stream], lines_above: int = 0) -> None:
+    def _read_table(self, sheets: list[Stream], is_page: bool = False) -> None:
         """Read the first sheet with names and scores, or else the first with names."""
         starts = [(sheet, TableStart(sheet)) for sheet in sheets]
         found = (
@@ -136,28 +137,27 @@ class _Reader:
         text = self._limits.admit(sheet.text(report.notes.append).read(), is_table=True)
         table = ReportedTable(Stream.of(sheet.name, text.encode()), header, report)
         rows = islice(table.rows(self._skip_misshapen), MAX_ROWS + 1)
-        numbered = [(line - lines_above, cells) for line, cells in rows]
+        numbered = [(line - is_page, cells) for line, cells in rows]
         self._count(len(numbered))
         if len(sheets) > 1:
             report.notes.append(f'Only the sheet "{sheet.name.rpartition("/")[2]}" was read.')
-        stated = parse_scale(header.heading("stars")) if "stars" in header.positions else None
-        self._add(table, numbered, stated)
+        self._add(table, numbered, STARS if is_page and {*header.cells} >= _YELP_HEADINGS else None)
 
     def _add(self, table: ReportedTable, rows: list[Row], stated: Scale | None) -> None:
         result, scale = self.result, None
-        is_rated = "stars" in table.header.positions
-        if is_rated:
-            scales = (stated,) if stated else possible_scales(Counter(c["stars"] for _, c in rows))
+        if "stars" in table.header.positions:
+            scores = Counter(cells["stars"] for _, cells in rows)
+            scales = (stated,) if stated else personal_scales(table.header.heading("stars"), scores)
             scale, result.scales = (None, scales) if len(scales) > 1 else (scales[0], ())
             table.note_scale(scale)
         day_first = day_comes_first(cells.get("date", "") for _, cells in rows)
         for line, cells in rows:
             try:
-                row = _row(table, (line, cells), is_rated, scale, day_first)
+                row = _row(table, (line, cells), scale, day_first)
             except ValueError as error:
                 result.skipped.append((line, str(error)))
             else:
-                (result.rows if is_rated else result.saved).append(row)
+                (result.rows if row.score else result.saved).append(row)
         result.details += [line for line in table.report.details() if line not in result.details]
 
     def _skip_misshapen(self, line: int, reason: str) -> None:
@@ -173,32 +173,34 @@ class _Reader:
 
 
 def _row(
-    table: ReportedTable, row: Row, is_rated: bool, scale: Scale | None, day_first: bool | None
+    table: ReportedTable, row: Row, scale: Scale | None, day_first: bool | None
 ) -> PersonalRow:
     """A rating is still worth having if its date or position cannot be read."""
     line, cells = row
-    name, score = one_line(cells["name"]), one_line(cells["stars"]) if is_rated else ""
+    name, score = one_line(cells["name"]), one_line(cells.get("stars", ""))
     if not name:
         raise ValueError("no name")
-    stars = to_stars(score, scale) if scale else 0
-    if is_rated and (stars is None or read_score(score) is None):
+    if "stars" not in table.header.positions or read_score(score) is None:
+        score = ""
+    stars = to_stars(score, scale) if scale and score else 0
+    if stars is None:
         raise ValueError("no rating")
     text = {key: "" if is_missing(cell) else one_line(cell) for key, cell in cells.items()}
-    city, state = split_town(text.get("city", ""))
-    where = split_address(text.get("address", ""), city, guess=True)
-    state = text.get("state") or state or where.state
-    areas = (text.get("neighbourhood"), state, text.get("country"))
+    city, *beyond = map(str.strip, text.get("city", "").split(",", 3))
+    where = split_address(address := text.get("address", ""), city, guess=True)
+    regions = (text.get("state"), *beyond, where.state, *address.rsplit(",", 2)[2:])
     return PersonalRow(
         line,
         name,
-        stars or 0,
+        stars,
         score,
         where.street,
         city or where.city,
-        state,
-        tuple(filter(None, areas)),
+        text.get("neighbourhood", ""),
+        tuple(dict.fromkeys(region.strip() for region in regions if region)),
+        text.get("country", ""),
         *read_position(table, row),
-        table.cell(row, "date", partial(parse_date, day_first=day_first)) if is_rated else None,
+        table.cell(row, "date", partial(parse_moment, day_first=day_first)),
         text.get("id", ""),
     )
 

@@ -74,7 +74,7 @@ class Diarist:
         stored = await self.store.diary.entries(self.member)
         visits, old = await self._visits_to(row, stored), self.profile.ratings.get(row)
         statements, shown = [], stars
-        if old and old.serial and not visits:
+        if old and old.serial and old.dated and not visits:
             first = first_visit(old, self.now.tzinfo)
             gap = (first.day - day).days
             if 0 < gap <= RATED_WITHIN_DAYS or (not gap and (once or stars in (None, old.stars))):
@@ -110,9 +110,11 @@ class Diarist:
         row = self.profile.row_of(entry.place)
         if row is not None and (rating := self.profile.ratings.get(row)) and entry.stars:
             scored = [visit for visit in await self._visits_to(row, stored) if visit.stars]
-            if undoing and await self.store.diary.was_scored_by(serial, rating.serial):
-                statements += undoing_statements(self.member, rating.serial)
-            elif not undoing and scored[-1] == entry and rating.stars == entry.stars:
+            # An undated rating is older than any visit, so it is what the last one leaves behind.
+            if undoing or (scored == [entry] and not rating.dated):
+                if await self.store.diary.was_scored_by(serial, rating.serial):
+                    statements += undoing_statements(self.member, rating.serial)
+            elif scored[-1] == entry and rating.stars == entry.stars:
                 statements += await self._falling_back(row, scored[:-1])
         await self.store.change(self.member, statements)
         return entry

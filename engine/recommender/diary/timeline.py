@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from typing import TypeAlias
 
+from engine.core.dataset import SECONDS_PER_DAY
 from engine.core.members import DiaryEntry, Rating, Snapshot
 from engine.recommender.profile import Profile
 from engine.recommender.worker import compute
@@ -25,9 +26,15 @@ def key_of(place: Snapshot, profile: Profile) -> PlaceKey:
     return place if row is None else row
 
 
+def day_of(rated_at: int, given: str, zone: tzinfo | None) -> date:
+    """An imported midnight in UTC is a day that had no time, and is the same in every zone."""
+    is_day = given == "import" and not rated_at % SECONDS_PER_DAY
+    return datetime.fromtimestamp(rated_at, UTC if is_day else zone).date()
+
+
 def first_visit(rating: Rating, zone: tzinfo | None) -> DiaryEntry:
-    day = datetime.fromtimestamp(rating.rated_at, zone).date()
-    return DiaryEntry(rating.place, day, stars=rating.stars)
+    """The visit that a `dated` rating stands for, if none to its place is stored."""
+    return DiaryEntry(rating.place, day_of(rating.rated_at, rating.given, zone), stars=rating.stars)
 
 
 def timeline(
@@ -37,7 +44,11 @@ def timeline(
     logged = [Logged(key_of(entry.place, profile), entry) for entry in stored]
     visited = {each.key for each in logged if each.entry.went}
     rated = {key_of(rating.place, profile): rating for rating in ratings}
-    firsts = [Logged(key, first_visit(r, zone)) for key, r in rated.items() if key not in visited]
+    firsts = [
+        Logged(key, first_visit(rating, zone))
+        for key, rating in rated.items()
+        if rating.dated and key not in visited
+    ]
     return sorted(firsts + logged, key=lambda each: each.entry.day)
 
 

@@ -17,11 +17,13 @@ from engine.store.members import MemberStore
 
 COLUMNS = (
     *("kind", "name", "stars", "date", "address", "city", "latitude", "longitude"),
-    *("source", "id", "given", "predicted", "value"),
+    *("source", "id", "given", "predicted", "value", "visit"),
 )
 FILE_NAME = "forkcast-export.csv"
 OWN = "just you"
 """The `given` cell of a place that was added or closed for the member alone."""
+UNDATED = "day unknown"
+"""The `visit` cell of a rating that stands for no visit."""
 _ZIPPED_ABOVE = 9_000_000
 """Discord takes files of up to 10 MiB."""
 
@@ -96,6 +98,7 @@ def _rating(kind: str, rating: Rating) -> Record:
         "given": rating.given,
         "predicted": None if rating.predicted is None else round(rating.predicted, 3),
         "value": None if rating.average is None else f"average {rating.average:g}",
+        "visit": None if rating.dated else UNDATED,
     }
 
 

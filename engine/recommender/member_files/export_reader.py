@@ -28,7 +28,7 @@ from engine.core.members import (
 )
 from engine.core.places import DIETS
 from engine.recommender.diary.days import FIRST_YEAR
-from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN
+from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN, UNDATED
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table
 
@@ -152,6 +152,7 @@ def _rating(row: dict[str, str]) -> DraftRow:
         given=row["given"] if row["given"] in _WAYS_GIVEN else "import",
         predicted=_stars_or_none(row["predicted"]),
         average=_stars_or_none(row["value"].removeprefix("average ")),
+        dated=row["visit"].lower() != UNDATED,
     )
 
 

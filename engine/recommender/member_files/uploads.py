@@ -1,32 +1,22 @@
-"""Turning a member's uploaded file into a draft, and a draft into what is to be stored."""
+"""Turning a member's uploaded file into a draft."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from functools import partial
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from engine.core.drafts import Draft, DraftRow
-from engine.core.errors import ForkcastError
-from engine.core.members import (
-    ADDED,
-    MOST_CORRECTIONS,
-    Additions,
-    Correction,
-    DiaryEntry,
-    Rating,
-    Snapshot,
-)
+from engine.core.members import Snapshot
 from engine.core.places import Place
-from engine.core.text import fold
+from engine.importing.countries import country_of
+from engine.importing.town_lookup import regions_named
 from engine.importing.towns import city_key
-from engine.recommender.diary.keeping import check_diary_room
+from engine.recommender.diary.days import FIRST_YEAR
 from engine.recommender.member_files.export_reader import read_export
-from engine.recommender.profile import Profile, rows_of
-from engine.recommender.recording import check_room
+from engine.recommender.profile import Profile
 from engine.sources.cells.scales import Scale, to_stars
 from engine.sources.personal import PersonalRow, read_personal
 
@@ -63,8 +53,11 @@ def match_file(name: str, content: bytes, profile: Profile) -> Matched:
     file = read_personal(name, content)
     matched, doubtful, unmatched = _match_rows(file.rows, profile)
     saved, doubtful_saved, unmatched_saved = _match_rows(file.saved, profile)
-    rated = {row.place.id for row in matched} | {old.place.id for old in profile.holdings.ratings}
-    wants = dict.fromkeys(row.place for row in saved if row.place.id not in rated)
+    scored = {row.place for row in matched}
+    rated = scored | {Snapshot.of(profile.view.place(row)) for row in profile.ratings}
+    wants = dict.fromkeys(row.place for row in saved if row.place not in rated)
+    # A day with no score, at a place that the file scores on another, is one more visit.
+    matched += [row for row in saved if row.day and row.place in scored]
     return Matched(
         Draft(tuple(matched), (*doubtful, *doubtful_saved), tuple(wants)),
         len(file.rows),
@@ -101,19 +94,37 @@ def _match_rows(
     for row in rows:
         spot = row.latitude, row.longitude
         given = Snapshot("", row.place_id, row.name, row.address, row.city, *spot)
-        rated_at = int(row.rated_at.timestamp()) if row.rated_at else None
-        with_place = partial(
-            DraftRow, stars=row.stars, rated_at=rated_at, score="" if row.stars else row.score
-        )
         if (linked := _certain_row(row, given, profile)) is not None:
-            matched.append(with_place(Snapshot.of(view.place(linked))))
+            matched.append(_draft_row(row, view.place(linked)))
         elif found := matcher.match(row.name, f"{row.address}, {row.city}", *spot).rows:
             candidates = tuple(Snapshot.of(view.place(r)) for r in found[:MOST_CANDIDATES])
-            shown = msgspec.structs.replace(given, city=row.city or ", ".join(row.areas))
-            doubtful.append(with_place(shown, candidates=candidates))
+            where = filter(None, (row.city or row.neighbourhood, *row.regions, row.country))
+            shown = msgspec.structs.replace(given, city=", ".join(where))
+            likeliest = _draft_row(row, view.place(found[0]))
+            doubtful.append(msgspec.structs.replace(likeliest, place=shown, candidates=candidates))
         else:
             unmatched.append(row.name)
     return matched, doubtful, unmatched
+
+
+def _draft_row(row: PersonalRow, place: Place) -> DraftRow:
+    # Programs write 1 January 1970 for a day that they do not know.
+    moment = _local(at, place) if (at := row.rated_at) and at.year >= FIRST_YEAR else None
+    return DraftRow(
+        Snapshot.of(place),
+        row.stars,
+        int(moment.timestamp()) if moment else None,
+        score="" if row.stars else row.score,
+        day=moment.date() if moment else None,
+    )
+
+
+def _local(moment: datetime, place: Place) -> datetime:
+    """The time at the place. Only one in UTC, as Google and Yelp give theirs, changes its day."""
+    if moment.utcoffset():
+        return moment
+    zone = ZoneInfo(place.timezone) if place.timezone else None
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def _certain_row(row: PersonalRow, given: Snapshot, profile: Profile) -> int | None:
@@ -127,121 +138,32 @@ def _is_there(row: PersonalRow, place: Place) -> bool:
     """Whether what a row says of where it is, if anything, is known to hold for its namesake."""
     if row.latitude is not None and place.latitude is not None:
         return True  # The matcher has compared them, and will have compared any addresses.
-    if len(row.state) == len(place.state) == 2 and row.state.upper() != place.state.upper():
-        return False
-    names = (place.city, place.metro, place.state, *place.neighbourhoods)
+    names = (place.city, place.metro, *place.neighbourhoods)
     known = {city_key(name) for name in names if name}
+    verdicts = {_lies_in(place, name) for name in row.regions if city_key(name) not in known}
+    if row.country:
+        verdicts.add(_lies_in(place, row.country, is_country=True))
+    if False in verdicts or (verdicts == {None} and not (row.address and place.address)):
+        return False
     if row.city and (place.city or not (row.address and place.address)):
-        return city_key(row.city, place.state) in known
+        return city_key(row.city, place.state) in known | {city_key(place.state)}
     if row.address:
         return bool(place.address or place.city)
-    if row.areas:
-        return not known.isdisjoint(map(city_key, row.areas))
+    if areas := {city_key(a) for a in (row.neighbourhood, *row.regions, row.country) if a}:
+        return not areas.isdisjoint({*known, city_key(place.state)})
     return row.latitude is None
 
 
-def additions(
-    draft: Draft, profile: Profile, own: Sequence[Correction], diary: Sequence[DiaryEntry], now: int
-) -> Additions:
-    """What storing a draft would change, its doubtful rows aside.
-
-    `own` are the corrections that the member has made for themself alone, and `diary` is what
-    theirs holds.
-    """
-    ratings, replaces = _new_ratings(draft.matched, profile, now)
-    wanted = {_identity(want.place, profile) for want in profile.holdings.wants}
-    wants = {_identity(place, profile): place for place in draft.wants}
-    new_wants = tuple(_current(place, profile) for key, place in wants.items() if key not in wanted)
-    check_room(profile, len(ratings) - len(replaces), len(new_wants))
-    given = {
-        name: value for name, value in msgspec.structs.asdict(draft.preferences).items() if value
-    }
-    preferences = msgspec.structs.replace(profile.preferences, **given)
-    return Additions(
-        tuple(ratings),
-        tuple(replaces),
-        new_wants,
-        _new_corrections(draft.corrections, own, profile),
-        None if preferences == profile.preferences else preferences,
-        _new_entries(draft.diary, diary, profile, now),
-    )
-
-
-def _new_entries(
-    given: Sequence[DiaryEntry], held: Sequence[DiaryEntry], profile: Profile, now: int
-) -> tuple[DiaryEntry, ...]:
-    """Those that the diary lacks. Two visits on one day are two, whatever their stars now are."""
-
-    def key(entry: DiaryEntry) -> object:
-        return _identity(entry.place, profile), entry.day, entry.went, fold(entry.note)
-
-    unmatched, new = Counter(map(key, held)), []
-    # A visit in the future would outrank every real one. It is tomorrow already in some places.
-    latest = datetime.fromtimestamp(now, UTC).date() + timedelta(1)
-    for entry in (each for each in given if each.day <= latest):
-        unmatched[same := key(entry)] -= 1
-        if unmatched[same] < 0:
-            new.append(msgspec.structs.replace(entry, place=_current(entry.place, profile)))
-    check_diary_room(len(held), len(new))
-    return tuple(new)
-
-
-def _identity(place: Snapshot, profile: Profile) -> int | str | Snapshot:
-    """A value that is equal for two snapshots of one place, even one that the view lacks."""
-    row = profile.row_of(place)
-    return row if row is not None else place.id if place.source == ADDED else place
-
-
-def _current(place: Snapshot, profile: Profile) -> Snapshot:
-    row = profile.row_of(place)
-    return place if row is None else Snapshot.of(profile.view.place(row))
-
-
-def _new_ratings(
-    rows: Sequence[DraftRow], profile: Profile, now: int
-) -> tuple[list[Rating], list[int]]:
-    """Ratings to store, and the serials that they replace. Only a dated, newer row replaces one."""
-
-    def dated(row: DraftRow) -> int:
-        # A date in the future would win over every rating given from now on.
-        return row.rated_at if row.rated_at and row.rated_at <= now else 0
-
-    existing = {_identity(rating.place, profile): rating for rating in profile.holdings.ratings}
-    newest = {_identity(row.place, profile): row for row in sorted(rows, key=dated)}
-    linked = [key for key in newest if isinstance(key, int)]
-    predictions = dict(zip(linked, profile.scorer.predict(rows_of(linked)).tolist(), strict=True))
-    ratings, replaces = [], []
-    for key, row in newest.items():
-        predicted, average = row.predicted, row.average
-        if old := existing.get(key):
-            if old.stars == row.stars or dated(row) <= old.rated_at:
-                continue
-            replaces.append(old.serial)
-            predicted, average = old.predicted, old.average
-        elif isinstance(key, int) and predicted is None:
-            predicted, average = predictions[key], profile.view.place(key).average
-        place = _current(row.place, profile)
-        ratings.append(Rating(place, row.stars, row.given, dated(row) or now, predicted, average))
-    return ratings, replaces
-
-
-def _new_corrections(
-    given: Sequence[Correction], own: Sequence[Correction], profile: Profile
-) -> tuple[Correction, ...]:
-    def identity(c: Correction) -> object:
-        details = (c.categories, c.price) if c.kind == "edited" else ()
-        return c.kind, _identity(c.place, profile), details
-
-    held, distinct = set(map(identity, own)), {identity(c): c for c in given}
-    new = tuple(
-        correction
-        for key, correction in distinct.items()
-        if key not in held
-        and (correction.kind != "added" or profile.view.row_of(correction.place.id) is None)
-    )
-    if any(count > MOST_CORRECTIONS for count in Counter(c.kind for c in (*own, *new)).values()):
-        raise ForkcastError(
-            f"That was not saved: one member can keep {MOST_CORRECTIONS:,} added places, and as "
-            "many edited and closed ones."
-        )
-    return new
+def _lies_in(place: Place, name: str, is_country: bool = False) -> bool | None:
+    """Whether a place is in the state or country of this name. None if that cannot be told."""
+    named = regions_named(name)
+    if is_country:  # There, CA is Canada and never California.
+        named = {region for region in named if not region[1]} or named
+    elif place.state and city_key(name) == city_key(place.state):
+        return True
+    country = country_of(place)
+    states = {(c, state) for c, state in regions_named(place.state) if state and country in ("", c)}
+    countries = {country} if country else {c for c, _ in states}
+    if not named or not countries:
+        return False if len(name) == len(place.state) == 2 and not is_country else None
+    return any(c in countries and (not s or not states or (c, s) in states) for c, s in named)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import lru_cache
 
 from dateutil import parser
@@ -11,7 +11,7 @@ from dateutil import parser
 from engine.sources.cells.values import is_missing, plain, unreadable
 
 _DAY_OR_MONTH_FIRST = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})\b")
-_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _NO_YEAR = datetime(1, 1, 1)
 _LONGEST = 64
 
@@ -48,6 +48,15 @@ def is_ambiguous(cell: str) -> bool:
 
 def parse_date(cell: str, day_first: bool | None = None) -> datetime | None:
     """A moment, taken as UTC unless the cell has an offset."""
+    moment = parse_moment(cell, day_first)
+    return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+
+
+def parse_moment(cell: str, day_first: bool | None = None) -> datetime | None:
+    """A moment as it is written: with no time zone unless the cell has an offset.
+
+    Midnight in UTC has none either, as that is how programs write a day that has no time.
+    """
     if is_missing(cell):
         return None
     if day_first is None and is_ambiguous(cell):
@@ -56,7 +65,8 @@ def parse_date(cell: str, day_first: bool | None = None) -> datetime | None:
         with suppress(ValueError, ArithmeticError, OSError):
             moment = _moment(plain(cell), bool(day_first))
             if 1970 <= moment.year < 2200:
-                return moment
+                is_day = moment.time() == time() and not moment.utcoffset()
+                return moment.replace(tzinfo=None) if is_day else moment
     raise unreadable(cell, "a date")
 
 
@@ -67,10 +77,9 @@ def _moment(text: str, day_first: bool) -> datetime:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
     if stamp := re.fullmatch(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?", text):
         return datetime.fromtimestamp(int(stamp[1]), UTC)
-    moment = _PARSER.parse(
+    return _PARSER.parse(
         text.upper(),
         default=_NO_YEAR,
-        tzinfos=lambda name, offset: offset or 0,
+        tzinfos=lambda name, offset: offset,
         dayfirst=day_first and bool(_DAY_OR_MONTH_FIRST.match(text)),
     )
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

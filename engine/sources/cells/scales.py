@@ -18,6 +18,9 @@ _TOP = re.compile(r"(?:/|out[ _]?of[ _]?|\bmax |^|\()\s*(\d{1,3})\s*(?:\)|$)")
 _LONGEST = 48
 _TYPOS = 0.05
 """Up to this share of a column may lie off its scale."""
+_SAYS_STARS = re.compile(r"[⭐★🌟]|/ ?5$|\b(stars?|sterne|sterren|[eé]toiles|estrell?as|stelle)\b")
+_PLAINLY_STARS = 20
+"""Nobody gives this many marks out of ten without one above 5."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,21 @@ def _read_score(cell: str) -> tuple[float, Scale | None] | None:
     return score.amount, Scale(1, score.scale) if "/" in text else None
 
 
+def personal_scales(heading: str, cells: Mapping[str, int]) -> tuple[Scale, ...]:
+    """The scales that one person's scores may be on. A few low ones may well be out of ten."""
+    if stated := parse_scale(heading):
+        return (stated,)
+    scales, bare = possible_scales(cells), 0
+    if scales != (STARS,) or any(
+        _SAYS_STARS.search(plain(t[:_LONGEST])) for t in (heading, *cells)
+    ):
+        return scales
+    for cell, count in cells.items():
+        with suppress(ValueError):
+            bare += count * bool((score := read_score(cell)) and not score[1])
+    return (STARS, TEN) if 0 < bare < _PLAINLY_STARS else scales
+
+
 def possible_scales(cells: Mapping[str, int], averages: bool = False) -> tuple[Scale, ...]:
     """The scales that a column may be on, given how often each cell occurs. One if it is plain.
 
@@ -125,6 +143,8 @@ def possible_scales(cells: Mapping[str, int], averages: bool = False) -> tuple[S
     if stated[TEN] > total:
         return TEN, STARS
     top = max((amount for amount in amounts if amount <= 5), default=5)
+    if top <= 1 and min(amounts) < 1:
+        return Scale(0, 1), STARS
     from_zero = bool(zeros) and not averages
     if top <= 3 and (from_zero or total >= (4 if top <= 2 else 20)):
         top = -int(-top // 1)

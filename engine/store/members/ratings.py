@@ -25,10 +25,10 @@ _SERIALS = "(SELECT value FROM json_each(?))"
 
 # Many ratings cross between SQLite and Python as one JSON value. Row by row, the database's thread
 # would have to win back the interpreter's lock from a busy event loop for each.
-RATINGS_AS_JSON = f"SELECT json_group_array(json_array({_COLUMNS}, serial)) FROM ratings"
+RATINGS_AS_JSON = f"SELECT json_group_array(json_array({_COLUMNS}, serial, dated)) FROM ratings"
 _INSERT_FROM_JSON = (
-    f"INSERT INTO ratings (member, {_COLUMNS}) SELECT ?, "
-    + ", ".join(f"json_extract(value, '$[{index}]')" for index in range(12))
+    f"INSERT INTO ratings (member, {_COLUMNS}, dated) SELECT ?, "
+    + ", ".join(f"json_extract(value, '$[{index}]')" for index in range(13))
     + " FROM json_each(?)"
 )
 
@@ -40,12 +40,14 @@ def ratings_from_json(text: str) -> tuple[Rating, ...]:
 
 
 def _rating(row: Row) -> Rating:
-    return Rating(Snapshot(*row[:7]), *row[7:13])
+    stars, given, rated_at, predicted, average, serial, dated = row[7:14]
+    place = Snapshot(*row[:7])
+    return Rating(place, stars, given, rated_at, predicted, average, serial, bool(dated))
 
 
 def _insert(member: str, ratings: Sequence[Rating]) -> Statement:
     rows = [
-        (*snapshot_values(r.place), r.stars, r.given, r.rated_at, r.predicted, r.average)
+        (*snapshot_values(r.place), r.stars, r.given, r.rated_at, r.predicted, r.average, r.dated)
         for r in ratings
     ]
     return (_INSERT_FROM_JSON, member, to_json(rows))
@@ -138,7 +140,7 @@ def ratings_by_member(path: Path) -> Iterator[list[Rating]]:
         return
     with read_only(path) as connection:
         rows = connection.execute(
-            f"SELECT {_COLUMNS}, serial, member FROM ratings WHERE replaced_by IS NULL"
+            f"SELECT {_COLUMNS}, serial, dated, member FROM ratings WHERE replaced_by IS NULL"
             " ORDER BY member, rated_at, serial"
         )
         for _, theirs in groupby(rows, key=lambda row: row[-1]):

@@ -66,7 +66,7 @@ async def test_a_doubtful_scale_is_asked_for(ana, scores, button, saved):
     ],
 )
 async def test_a_rating_from_elsewhere_never_goes_to_a_namesake(ana, headings, row, is_here):
-    await ana.press(await ana.upload("a.csv", f"Restaurant,{headings},Rating\n{row},5\n"), "Import")
+    await ana.press(await ana.upload("a.csv", f"Restaurant,{headings},Stars\n{row},5\n"), "Import")
     assert await ana.ratings() == ({"Luna": 5} if is_here else {})
 
 
@@ -77,3 +77,58 @@ async def test_a_list_without_scores_becomes_the_to_try_list(ana):
     await ana.press(question, "Cart", "9 Pier Rd")
     assert sorted(names(await ana.do("want"))) == ["Cart", "Luna"]
     assert await ana.ratings() == {"Ember": 4}
+
+
+@pytest.mark.parametrize(
+    ("heading", "scores", "button", "saved"),
+    [
+        ("Score", (4, 5), "Out of 10", {"Luna": 2, "Ember": 2.5}),
+        ("Rating", (4, 5), "Out of 5", {"Luna": 4, "Ember": 5}),
+        ("Stars", (0.75, 1), "From 0 to 1", {"Luna": 4, "Ember": 5}),
+        ("Rating", ("4 stars", 5), "Import", {"Luna": 4, "Ember": 5}),
+    ],
+)
+async def test_low_scores_are_stars_only_if_the_file_says_so(ana, heading, scores, button, saved):
+    file = "name,{}\nLuna,{}\nEmber,{}\n".format(heading, *scores)
+    await ana.press(await ana.upload("a.csv", file), button)
+    assert await ana.ratings() == saved
+    assert "nothing new" in words(await ana.upload("a.csv", file))
+
+
+NAMESAKES = """name,address,city,state,latitude,longitude
+Luna,12 Elm St,Burlington,,44.476,-73.212
+Ember,3 Oak Ave,London,ON,,
+Cart,,Paris,,48.857,2.352
+"""
+ELSEWHERE = [
+    'Luna,,"Burlington, Canada",,',
+    'Luna,,"Burlington, ON",,',
+    "Luna,,Burlington,Ontario,",
+    "Luna,,Burlington,,CA",
+    "Luna,12 Elm St,Burlington,,Canada",
+    'Luna,"12 Elm St, Burlington, Canada",,,',
+    'Luna,"12 Elm St, Burlington, ON L7R 1A1, Canada",,,',
+    "Luna,,Burlington,,Kanada",
+    "Ember,,London,,UK",
+    'Ember,,"London, England",,',
+    'Cart,,"Paris, Texas",,',
+    "Cart,,Paris,TX,",
+]
+HERE = [
+    'Luna,,"Burlington, VT 05401",,',
+    "Luna,,Burlington,Vermont,United States",
+    'Luna,"12 Elm St, Burlington, USA",,,',
+    "Ember,,London,Ontario,CA",
+    'Ember,,"London, Canada",,',
+    "Cart,,Paris,Île-de-France,France",
+]
+
+
+async def test_a_town_of_the_same_name_in_another_country_is_asked_about(tmp_path):
+    (tmp_path / "places.csv").write_text(NAMESAKES)
+    import_data(tmp_path / "data", [tmp_path / "places.csv"])
+    async with App.open(Settings(data=tmp_path / "data")) as app:
+        for row in ELSEWHERE + HERE:
+            file = f"name,address,city,state,country,stars\n{row},5\n"
+            preview = await Speaker.named(app, "Ana").upload("a.csv", file)
+            assert ("1 matched" in words(preview)) == (row in HERE), row

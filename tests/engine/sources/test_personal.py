@@ -41,7 +41,7 @@ PAGE = f"""<!DOCTYPE html><h1>Reviews</h1><table><thead><tr><th>Date<th>Business
 really</td><td>Live</td></tr></table>""".encode()
 SAVED = geojson({"properties": {"google_maps_url": "x", "location": {"name": "Ember"}}})
 LIST = "Title,Note,URL,Tags,Comment\n,,,,\nLuna,,https://maps.example/1,,\n"
-SHEET = [["Place", "Rating", "Date"], ["Fig & Café", 4, "2024-03-25 18:30"]]
+SHEET = [["Place", "Stars", "Date"], ["Fig & Café", 4, "2024-03-25 18:30"]]
 FILES = {
     "takeout": TAKEOUT,
     "old takeout": OLD_TAKEOUT,
@@ -60,12 +60,13 @@ FILES = {
 def test_every_kind_of_file_gives_the_same_rating(kind):
     (row,) = read_personal("upload", FILES[kind]).rows
     assert (row.name, row.stars) == ("Fig & Café", 4)
-    assert row.rated_at == datetime(2024, 3, 25, 18, 30, tzinfo=UTC)
+    zone = UTC if "takeout" in kind or "yelp" in kind else None
+    assert row.rated_at == datetime(2024, 3, 25, 18, 30, tzinfo=zone)
     assert row.latitude == (40.1 if "takeout" in kind else None)
 
 
 def test_rows_that_are_no_use_are_listed_with_their_lines():
-    result = read_personal("mine.csv", b"name,stars,date\nA,4,last week\nB,,\n,3,\nC,eleven,\n")
+    result = read_personal("mine.csv", b"name,stars,date\nA,4,last week\nB,0,\n,3,\nC,eleven,\n")
     assert [(row.name, row.rated_at) for row in result.rows] == [("A", None)]
     assert result.skipped == [(3, "no rating"), (4, "no name"), (5, '"eleven" is not a score')]
 
@@ -84,7 +85,7 @@ def test_a_takeout_archive_gives_its_reviews_saved_places_and_lists():
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell"), [("Out of 10", "4"), ("Verdict", "2"), ("Yum", "★★☆☆☆")]
+    ("heading", "cell"), [("Out of 10", "4"), ("Verdict", "2/5"), ("Yum", "★★☆☆☆")]
 )
 def test_scores_under_an_unusual_heading_do_not_pass_for_a_saved_list(heading, cell):
     assert [
@@ -143,4 +144,5 @@ def test_refusals_name_the_cause(content, cause):
 def test_a_damaged_file_gives_sound_ratings_or_a_message(kind, at, noise):
     content = FILES[kind][:at] + noise + FILES[kind][at + 3 :]
     with suppress(ForkcastError):
-        assert all(1 <= row.stars <= 5 and row.name for row in read_personal("f", content).rows)
+        file = read_personal("f", content)
+        assert all((1 <= row.stars <= 5 or file.scales) and row.name for row in file.rows)

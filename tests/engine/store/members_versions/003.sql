@@ -7,7 +7,7 @@ CREATE TABLE authors (
 INSERT INTO "authors" VALUES(1,'terminal:ann');
 INSERT INTO "authors" VALUES(2,'terminal:ann');
 CREATE TABLE clock (changed_at REAL);
-INSERT INTO "clock" VALUES(1.79886338917699909207e+09);
+INSERT INTO "clock" VALUES(1.79891367628098440166e+09);
 CREATE TABLE "corrections" (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,
     server TEXT,
@@ -103,10 +103,10 @@ CREATE TABLE ratings (
     replaced_by INTEGER,
     visit INTEGER,
     visit_stars REAL
-);
-INSERT INTO "ratings" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,4.0,'terminal',1798863389,4.34211821835087175003e+00,4.5,2,NULL,NULL);
-INSERT INTO "ratings" VALUES(2,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,5.0,'terminal',1798863389,4.34211821835087,4.5,NULL,NULL,NULL);
-INSERT INTO "ratings" VALUES(3,'terminal:ann','demo','cafe-marego','Café Marégo','1485 Observatory Rd','Juniper Bay',44.63964,-95.31293,3.5,'terminal',1798863389,4.10040600651774944651e+00,4.0,NULL,NULL,NULL);
+, dated INTEGER NOT NULL DEFAULT 1);
+INSERT INTO "ratings" VALUES(1,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,4.0,'terminal',1798863389,4.34211821835087175003e+00,4.5,2,NULL,NULL,1);
+INSERT INTO "ratings" VALUES(2,'terminal:ann','demo','yayoi','Yayoi','664 Main St','Juniper Bay',44.61756,-95.30758,5.0,'terminal',1798863389,4.34211821835087,4.5,NULL,NULL,NULL,1);
+INSERT INTO "ratings" VALUES(3,'terminal:ann','demo','cafe-marego','Café Marégo','1485 Observatory Rd','Juniper Bay',44.63964,-95.31293,3.5,'terminal',1798863389,4.10040600651774944651e+00,4.0,NULL,NULL,NULL,0);
 CREATE TABLE seats (
     party TEXT NOT NULL,
     member TEXT NOT NULL,
