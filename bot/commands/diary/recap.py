@@ -12,7 +12,7 @@ from bot.views import wording
 from bot.views.poster import recap_poster, score
 from engine.core.errors import ForkcastError
 from engine.recommender.diary.days import Period, parse_period
-from engine.recommender.diary.recap import Recap, Visit, sum_up, visits_of
+from engine.recommender.diary.recap import Recap, own_recap, server_recap
 
 _SERVER = re.compile(r"(?i)\b(?:(?:for|of) )?(?:(?:the|this) )?(?:server|us|ours?|everyone|all)\b")
 _OWN = re.compile(r"(?i)\b(?:for )?(?:me|my|mine)\b")
@@ -27,10 +27,8 @@ async def recap(context: Context, whose: Literal["me", "server"] = "me", period:
             "and one of: march, last month, 2026, server."
         )
     shared = whose == "server"
-    visits = await (_shared_visits(context) if shared else _own_visits(context))
-    latest = max((visit.day for visit in visits), default=context.today)
-    chosen = asked or Period(latest.year, latest.month)
-    summary = await asyncio.to_thread(sum_up, visits, chosen)
+    summary = await (_of_server if shared else _own)(context, asked)
+    chosen = summary.period
     title = f"This server's {chosen}" if shared else f"Your {chosen}"
     buttons = _buttons(context, whose, chosen)
     reply = Reply(title, controls=(buttons,), private=not shared and not context.candid)
@@ -43,17 +41,17 @@ async def recap(context: Context, whose: Literal["me", "server"] = "me", period:
     return replace(reply, notes=_notes(summary), attachments=(Attachment("recap.png", picture),))
 
 
-async def _own_visits(context: Context) -> list[Visit]:
-    own = await context.store.diary.entries(context.member.id), context.profile.holdings.ratings
-    zone, public = context.local_now.tzinfo, context.candid and not context.request.private
-    return await asyncio.to_thread(visits_of, [own], context.profile, zone, public=public)
+async def _own(context: Context, period: Period | None) -> Recap:
+    member, public = context.member.id, context.candid and not context.request.private
+    return await own_recap(
+        context.store, member, context.profile, period, context.local_now, public
+    )
 
 
-async def _shared_visits(context: Context) -> list[Visit]:
-    server, sharing = context.require_company(), context.store.sharing
-    await context.departed(member for member, _ in await sharing.sharers(server))
-    diaries, zone = await sharing.diaries(server), context.local_now.tzinfo
-    return await asyncio.to_thread(visits_of, diaries, context.profile, zone, rated_only=True)
+async def _of_server(context: Context, period: Period | None) -> Recap:
+    server, store = context.require_company(), context.store
+    await context.departed(member for member, _ in await store.sharing.sharers(server))
+    return await server_recap(store, server, context.profile, period, context.local_now)
 
 
 def _notes(summary: Recap) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ def _entry(row: Row) -> DiaryEntry:
     return DiaryEntry(Snapshot(*row[:7]), date.fromisoformat(row[7]), bool(row[8]), *row[9:12])
 
 
-def entries_from_json(text: str) -> list[DiaryEntry]:
+def _from_json(text: str) -> list[DiaryEntry]:
     """Oldest first."""
     return sorted(map(_entry, msgspec.json.decode(text)), key=attrgetter("day", "serial"))
 
@@ -66,7 +66,7 @@ class DiaryStore:
     async def entries(self, member: str) -> list[DiaryEntry]:
         """Oldest first."""
         return await self._database.load(
-            lambda row: entries_from_json(row[0]), f"{_AS_JSON} WHERE member = :m", m=member
+            lambda row: _from_json(row[0]), f"{_AS_JSON} WHERE member = :m", m=member
         )
 
     async def newest_serial(self, member: str) -> int:

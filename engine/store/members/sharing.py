@@ -5,11 +5,9 @@ from collections.abc import Collection
 
 from msgspec.json import decode
 
-from engine.core.members import DiaryEntry, Rating, RatingTotal, SharedRating, Snapshot
+from engine.core.members import RatingTotal, SharedRating, Snapshot
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, to_json
-from engine.store.members.diary import entries_from_json
-from engine.store.members.ratings import RATINGS_AS_JSON, ratings_from_json
 
 # A place that few members rated is pulled towards a middling score, as if by this many ratings.
 TALLY_PRIOR_STARS = 3.0
@@ -80,16 +78,3 @@ class SharingStore:
             limit,
         )
         return [RatingTotal(Snapshot(*row[:7]), row[7], row[8]) for row in rows]
-
-    async def diaries(self, server: str) -> list[tuple[list[DiaryEntry], tuple[Rating, ...]]]:
-        """Each sharing member's visits, without their notes, and their ratings."""
-        rows = await self._database.scan(
-            f"SELECT (SELECT json_group_array(json_array({SNAPSHOT}, day, went, stars, '', serial))"
-            "  FROM diary WHERE member = sharing.member AND went),"
-            f" ({RATINGS_AS_JSON} WHERE member = sharing.member AND replaced_by IS NULL)"
-            " FROM sharing WHERE server = ?",
-            server,
-        )
-        return await asyncio.to_thread(
-            lambda: [(entries_from_json(went), ratings_from_json(rated)) for went, rated in rows]
-        )

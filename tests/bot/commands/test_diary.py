@@ -2,7 +2,9 @@
 
 import io
 import logging
+import random
 import sqlite3
+import tracemalloc
 from contextlib import closing
 from pathlib import Path
 
@@ -11,8 +13,11 @@ from PIL import Image
 
 from bot.app import App
 from bot.core.requests import Person
+from engine.core.members import Additions, Rating, Snapshot
 from engine.recommender.contributions import read_contributions
+from engine.recommender.diary import keeping
 from engine.store import members_file
+from engine.store.members import MemberStore
 from engine.store.restoring import restore
 from tests.talking import Speaker, actions, ids, words
 
@@ -284,3 +289,54 @@ async def test_a_recap_in_a_channel_names_no_place_added_elsewhere(ana, bo):
     own = await ana.in_server().do("share on", "recap")
     for reply in (own, await bo.in_server().do("recap server")):
         assert reply.notes[:2] == ("1 visit to 1 place, 1 new.", "Best meal: Yayoi, 2 ★")
+
+
+async def test_a_full_diary_takes_no_more(ana, monkeypatch):
+    monkeypatch.setattr(keeping, "MOST_ENTRIES", 2)
+    await ana.do("went yayoi friday", "note yayoi: eel")
+    before = await diary(ana)
+    refusals = [await ana.say(line) for line in ("went pho 88 4", "note yayoi: rice")]
+    refusals.append(await ana.upload("a.csv", "name,stars,date\nPho 88,4,2026-03-14\n"))
+    assert ["a diary holds 2 visits" in reply.title for reply in refusals] == [True] * 3
+    assert (await diary(ana), await ana.ratings()) == (before, {})
+
+
+async def test_a_servers_best_meal_has_the_most_stars(app, ana, bo):
+    await ana.in_server().do("share on", "went yayoi 4.5", "went pho 88 5 friday")
+    await bo.in_server().do("share on", "went yayoi 4.5", "went pier 4 5", "went pho 88 5 friday")
+    for name in ("Cy", "Di", "Ed", "Flo"):
+        await Speaker.named(app, name).in_server().do("share on", "went yayoi 4.5")
+    assert (await ana.in_server().do("recap server")).notes[1] == "Best meal: Pho 88, 5 ★"
+
+
+async def test_a_recap_counts_the_visits_that_the_diary_shows(ana, clock):
+    there, dice = ana.in_server(), random.Random(0)
+    await there.do("share on")
+    for _ in range(25):
+        place = dice.choice(["yayoi", "pho 88", "pier 4", "casa paloma", "café marégo"])
+        line = dice.choice(["rate {} {}", "rate {} {}", "went {} {}", "went {}, {}, last week"])
+        await there.do(line.format(place, dice.randint(1, 5)))
+        clock.advance(hours=dice.randrange(1, 150))
+    for period in ("dec 2026", "jan 2027", "feb 2027", "mar 2027", "2027"):
+        shown = (await there.do(f"diary {period}")).notes[-1].partition(", ")[0]
+        own, shared = [(await there.do(f"recap {who} {period}")).notes for who in ("", "server")]
+        assert own[0].startswith("No visits" if shown.startswith("Nothing") else f"{shown}, ")
+        assert own[1:] == shared[1:] and own[0][:9] == shared[0][:9]
+
+
+async def test_a_servers_recap_keeps_no_object_for_each_rating(app, ana, settings):
+    places = [Snapshot.of(place) for place in app.upkeep.recommender.catalogue.places[:100]]
+    ratings = tuple(Rating(place, 4, "button", 1_799_000_000, 3.5) for place in places)
+    async with MemberStore.open(settings.data) as store:
+        for member in map(str, range(100)):
+            await store.add_all(member, Additions(ratings))
+            await store.sharing.start("one", member, member)
+    await ana.in_server().do("recap server")
+    tracemalloc.start()
+    try:
+        reply = await ana.in_server().do("recap server")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert reply.notes[0].startswith("10,000 visits to 100 places")
+    assert peak < 200 * 10_000
