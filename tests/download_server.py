@@ -1,6 +1,7 @@
 """A loopback stand-in for Overpass and for Google Local's host."""
 
 import json
+import re
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,6 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
 
 WEB_PAGE = b"<!DOCTYPE html><html><body><p>Error</p></body></html>"
+NOT_ADMITTED = (
+    b"<html><body><p><strong>Error</strong>: runtime error: open64: 0 Success /osm3s_osm_base "
+    b"Dispatcher_Client::request_read_and_idx::%s </p></body></html>"
+)
 
 
 @dataclass
@@ -28,14 +33,41 @@ def map_answer(*elements, **members):
     return Sent(json.dumps({"osm3s": stamp, "elements": elements, **members}).encode())
 
 
+def boxes_of(query):
+    """Each (south, west, north, east) that a query searches."""
+    found = re.findall(r"(?:\[bbox:|\]\()([-\d.,]+)[])]", query)
+    return [tuple(map(float, box.split(","))) for box in dict.fromkeys(found)]
+
+
+def is_in(boxes, latitude, longitude):
+    return any(s <= latitude <= n and w <= longitude <= e for s, w, n, e in boxes)
+
+
 class DownloadServer:
-    """Each query takes the next of `answers`, and the last is repeated. `files` are by name."""
+    """Each query takes the next of `answers`, and the last is repeated. `files` are by name.
+
+    If it has a `world` of nodes, it answers with those in the query's boxes instead.
+    """
 
     def __init__(self, origin):
         self.answers, self.files = [map_answer()], {}
+        self.world, self.free_memory_mb = [], 512
         self.queries, self.fetched, self.agents = [], [], []
         self.overpass_api = f"{origin}/api/interpreter"
         self.google_local_url = f"{origin}/googlelocal/"
+
+    def answer(self, query):
+        if self.queries.count(query) > 3:
+            return Sent(NOT_ADMITTED % b"duplicate_query")
+        declared = re.search(r"\[maxsize:(\d+)\]", query)
+        if (int(declared[1]) >> 20 if declared else 512) > self.free_memory_mb:
+            return Sent(status=504)
+        if not self.world:
+            return self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
+        boxes = boxes_of(query)
+        if not boxes or any((n - s) * abs(e - w) >= 1 for s, w, n, e in boxes):
+            return map_answer(remark="runtime error: Query timed out")  # It searched the planet.
+        return map_answer(*(node for node in self.world if is_in(boxes, node["lat"], node["lon"])))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -46,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         state.agents.append(agent)
         if not agent.startswith("Forkcast/"):
             return self._send(Sent(status=406))
-        return self._send(state.answers.pop(0) if len(state.answers) > 1 else state.answers[0])
+        return self._send(state.answer(form["data"][0]))
 
     def do_GET(self):
         name = self.path.removeprefix("/googlelocal/")

@@ -1,11 +1,15 @@
 """A town's places to eat and drink, from the Overpass API."""
 
+import math
+import re
 from collections.abc import Callable
 from functools import partial
+from itertools import compress, pairwise
 from pathlib import Path
 
 import msgspec
 
+from engine.core.geo import EARTH_RADIUS_KM, distance_km
 from engine.core.progress import Progress
 from engine.core.selection import Town
 from engine.sources.cells.values import one_line
@@ -15,9 +19,14 @@ from engine.sources.json_records import MAX_DOCUMENT_MB
 SLOT_WAIT = 30
 """Seconds. The service asks for at least this after HTTP 429."""
 LONGEST_WAIT = 300
-_ATTEMPTS = ((180, 5), (120, 10), (90, 20), (60, 0))
-"""The time-out that each declares, as a busy server admits a smaller one more easily, and the
+_TIMEOUT = 180
+_ATTEMPTS = ((512, 5), (256, 10), (128, 20), (64, 0))
+"""The MiB of memory that each declares, as that is what a busy server runs out of, and the
 seconds to wait if the server is busy all the same."""
+_BOX_AREA = 0.99
+"""Square degrees. From 1 up, and for `around`, Overpass first reads a tag's index for the world."""
+_MOST_STRIPS = 30
+"""Only a circle near a pole needs more, and it gets slower boxes instead."""
 _BUSY = (502, 503, 504)
 _AMENITIES = "^(restaurant|cafe|fast_food|food_court|ice_cream|bar|pub|biergarten)$"
 _FILTERS = (
@@ -28,37 +37,82 @@ _FILTERS = (
 """The last finds places that have closed, which older sources list as open."""
 
 
+class _Element(msgspec.Struct):
+    lat: float | None = None
+    lon: float | None = None
+    center: "_Element | None" = None
+
+    def is_beyond(self, town: Town) -> bool:
+        spot = self.center or self
+        if spot.lat is None or spot.lon is None:
+            return False
+        return bool(distance_km(town.latitude, town.longitude, spot.lat, spot.lon) > town.radius_km)
+
+
 class _Answer(msgspec.Struct):
-    elements: list[msgspec.Raw]
+    elements: list[_Element]
     remark: str = ""
 
 
-def query(town: Town, timeout: int) -> str:
-    around = f"around:{town.radius_km * 1000:.0f},{town.latitude:.5f},{town.longitude:.5f}"
-    parts = "".join(f"nwr[{test}]({around});" for test in _FILTERS)
-    return f"[out:json][timeout:{timeout}];({parts});out center;"
+def query(town: Town, timeout: int, memory_mb: int) -> str:
+    settings = f"[out:json][timeout:{timeout}][maxsize:{memory_mb << 20}]"
+    boxes = _boxes(town)
+    if len(boxes) == 1:
+        settings += f"[bbox:{boxes[0]}]"
+        parts = [f"nwr[{test}];" for test in _FILTERS]
+    else:
+        parts = [f"nwr[{test}]({box});" for box in boxes for test in _FILTERS]
+    return f"{settings};({''.join(parts)});out center;"
+
+
+def _boxes(town: Town) -> list[str]:
+    """Strips, as "south,west,north,east", that cover the town's circle. None crosses 180°."""
+    angle = (town.radius_km + 0.002) / EARTH_RADIUS_KM  # Edges are rounded to about a metre.
+    south = max(town.latitude - math.degrees(angle), -90)
+    north = min(town.latitude + math.degrees(angle), 90)
+    if south == -90 or north == 90:
+        edges = [-180.0, 180.0]
+    else:
+        reach = math.degrees(math.asin(math.sin(angle) / math.cos(math.radians(town.latitude))))
+        edges = [town.longitude - reach, town.longitude + reach]
+    width = edges[1] - edges[0]
+    strips = min(math.ceil(width * (north - south) / _BOX_AREA), _MOST_STRIPS)
+    cuts = {edges[0] + width * n / strips for n in range(strips + 1)}
+    cuts |= {meridian for meridian in (-180, 180) if edges[0] < meridian < edges[1]}
+    return [
+        f"{south:.5f},{west - turn:.5f},{north:.5f},{east - turn:.5f}"
+        for west, east in pairwise(sorted(cuts))
+        for turn in [360 * round((west + east) / 720)]
+    ]
 
 
 def download_map(
     town: Town, url: str, target: Path, progress: Progress, sleep: Callable[[float], None]
 ) -> int:
-    """Write a whole answer to `target`, and return how many elements it has."""
+    """Write the map of the town's circle to `target`, and return how many elements it has."""
     endpoint = Endpoint("Overpass", url, "FORKCAST_OVERPASS_API")
     stage, busy = f"Downloading {town.label} from OpenStreetMap", 0
     for attempt in range(1, len(_ATTEMPTS) + 1):
-        timeout, pause = _ATTEMPTS[busy]
+        memory_mb, pause = _ATTEMPTS[busy]
+        timeout = _TIMEOUT + 1 - attempt  # Overpass refuses a query that it has seen three times.
         progress(stage, 0)
         answer = fetch(
             endpoint,
             target,
-            {"data": query(town, timeout)},
+            {"data": query(town, timeout, memory_mb)},
             limit_mb=MAX_DOCUMENT_MB,
             silence=timeout + 60,
             progress=partial(progress, stage),
         )
         if answer.status == 200:
-            return _count_elements(endpoint, target)
-        if answer.status == 429:
+            found = _read_answer(endpoint, target)
+            if "request_read_and_idx" not in found.remark:  # The step that admits a query.
+                return _keep_circle(endpoint, found, town, target)
+            if "duplicate_query" in found.remark:
+                trouble, pause = "has had this query too often", SLOT_WAIT
+            else:
+                trouble, busy = "is too busy", busy + 1
+        elif answer.status == 429:
             trouble, pause = f"has no free slot for this address ({answer})", SLOT_WAIT
         elif answer.status in _BUSY:
             trouble, busy = f"is too busy ({answer})", busy + 1
@@ -79,20 +133,30 @@ def download_map(
     raise endpoint.failure(f"{trouble} after {len(_ATTEMPTS)} tries", "Try again in a few minutes.")
 
 
-def _count_elements(endpoint: Endpoint, path: Path) -> int:
-    """Overpass reports a time-out as a success, with a remark after whatever it had found."""
+def _read_answer(endpoint: Endpoint, path: Path) -> _Answer:
+    """Overpass reports an error as a success: a web page, or a remark after what it had found."""
     content = path.read_bytes()
     try:
-        answer = msgspec.json.decode(content, type=_Answer)
+        return msgspec.json.decode(content, type=_Answer)
     except (ValueError, RecursionError) as error:
         if b'"elements"' in content and not isinstance(error, msgspec.ValidationError):
             raise endpoint.failure("sent an answer that is cut short", "Try again.") from None
-        if b"runtime error" in content:
-            raise endpoint.failure("reported a runtime error, and may be too busy") from None
+        if remark := re.search(rb"runtime error[^<]{0,300}", content):
+            return _Answer([], remark[0].decode(errors="replace"))
         raise endpoint.failure("sent something other than map data") from None
+
+
+def _keep_circle(endpoint: Endpoint, answer: _Answer, town: Town, path: Path) -> int:
+    """Cut the corners of the boxes from the file itself, as it may be imported with no town."""
     if "runtime error" in answer.remark:
         raise endpoint.failure(
             f"gave up part of the way ({one_line(answer.remark).rstrip('.')})",
             "Try again later, or with a smaller --radius.",
         )
-    return len(answer.elements)
+    inside = [not element.is_beyond(town) for element in answer.elements]
+    if not all(inside):
+        members = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw])
+        elements = msgspec.json.decode(members["elements"], type=list[msgspec.Raw])
+        kept = {**members, "elements": list(compress(elements, inside))}
+        path.write_bytes(msgspec.json.encode(kept))
+    return sum(inside)

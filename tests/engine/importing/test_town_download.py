@@ -16,7 +16,7 @@ from engine.importing import town_download
 from engine.importing.town_download import Network, TownRequest
 from engine.store import catalogue, generations
 from engine.training.rebuild import import_data, retrain
-from tests.download_server import Sent, element, map_answer, serving
+from tests.download_server import NOT_ADMITTED, Sent, boxes_of, element, map_answer, serving
 from tests.source_files import google_business, lines
 
 BURLINGTON = "Burlington, VT"
@@ -26,6 +26,11 @@ VERMONT = gzip.compress(
 )
 TIMED_OUT = 'runtime error: Query timed out in "query" at line 1 after 181 seconds.'
 find_town = cache(town_download.find_town)
+
+
+def radius_of(query):
+    ((south, _, north, _),) = boxes_of(query)
+    return round((north - south) * 111.2 / 2)
 
 
 class Operator:
@@ -75,7 +80,7 @@ def test_a_town_is_downloaded_kept_and_imported(operator, server):
     }
     assert (operator.folder / "downloads/burlington-vt.json").read_bytes() == server.answers[0].body
     (query,) = server.queries
-    assert "(around:15000,44.47" in query and query.endswith("out center;")
+    assert "[bbox:44.34" in query and query.endswith("out center;")
     assert server.fetched == []
 
 
@@ -99,7 +104,7 @@ def test_a_radius_or_google_alone_changes_the_last_town(operator, server):
     operator.run(None, radius=30)
     operator.run(None, google=True)
 
-    assert ["around:30000" in query for query in server.queries] == [False, True, True]
+    assert [radius_of(query) for query in server.queries] == [15, 30, 30]
     assert operator.places()["Luna"].source == "google"
     info = catalogue.read_info(generations.current(operator.folder).catalogue)
     assert info.selection == Selection(categories=("Restaurants",))
@@ -133,12 +138,49 @@ def test_another_town_needs_replace(operator, server):
     assert [(p.city, p.metro) for p in operator.places().values()] == [("Gent", "Ghent")]
 
 
-def test_it_waits_as_asked_and_declares_less_time_to_a_busy_server(operator, server):
+def test_it_waits_as_asked_between_tries(operator, server):
     later = Sent(status=429, headers={"Retry-After": 45})
     server.answers = [Sent(status=429), Sent(status=504), later, map_answer(LUNA)]
     operator.run()
     assert sum(operator.slept) == 30 + 5 + 45
-    assert ["[timeout:180]" in query for query in server.queries] == [True, True, False, False]
+
+
+def test_it_declares_less_memory_until_a_busy_server_admits_it(operator, server):
+    server.free_memory_mb = 100
+    assert "Kept 2 places" in operator.run()
+    assert len(server.queries) == 4
+
+
+def test_no_try_is_refused_as_a_duplicate_of_those_before(operator, server):
+    server.answers = [Sent(status=429)] * 3 + [map_answer(LUNA)]
+    assert "Kept 1 place" in operator.run()
+
+
+def test_a_fourth_import_in_a_row_gets_past_the_refusal_of_duplicates(operator, server):
+    for _ in range(4):
+        assert "Kept 2 places" in operator.run()
+    assert (len(server.queries), sum(operator.slept)) == (5, 30)
+
+
+@pytest.mark.parametrize(
+    ("centre", "radius", "inside", "corner"),
+    [
+        ("44.48, -73.21", 15, [(44.61, -73.21), (44.48, -73.03)], (44.6, -73.04)),
+        ("60, 10", 100, [(60, 8.25), (60.89, 10), (60, 11.75)], (60.8, 11.7)),
+        ("-16.8, 179.99", 15, [(-16.8, 179.9), (-16.8, -179.9)], (-16.92, -179.88)),
+        ("-16.8, -179.99", 15, [(-16.8, 179.9), (-16.8, -179.9)], (-16.92, 179.88)),
+        ("-89.99, 20", 3, [(-89.99, 20), (-89.99, -160)], (-89.97, -160)),
+    ],
+    ids=["town", "several boxes", "west of 180", "east of 180", "pole"],
+)
+def test_small_boxes_are_asked_for_and_the_circle_is_kept(
+    operator, server, centre, radius, inside, corner
+):
+    server.world = [element(n, *at, name=f"Place {n}") for n, at in enumerate([corner, *inside])]
+    operator.run(centre, radius)
+    assert sorted((p.latitude, p.longitude) for p in operator.places().values()) == sorted(inside)
+    (download,) = (operator.folder / "downloads").iterdir()
+    assert json.loads(download.read_bytes()) == json.loads(map_answer(*server.world[1:]).body)
 
 
 @pytest.mark.parametrize(
@@ -151,6 +193,9 @@ def test_it_waits_as_asked_and_declares_less_time_to_a_busy_server(operator, ser
         (Sent(status=429), "no free slot.*429.*4 tries", 4),
         (Sent(status=429, headers={"Retry-After": 3600}), "60 minutes", 1),
         (Sent(status=504), "too busy.*504", 4),
+        (Sent(NOT_ADMITTED % b"timeout"), "too busy after 4 tries", 4),
+        (Sent(NOT_ADMITTED % b"duplicate_query"), "this query too often", 4),
+        (Sent(b"<p>runtime error: The dispatcher is turned off.</p>"), "is turned off", 1),
         (Sent(status=400), "refused the query .HTTP 400", 1),
         (Sent(status=406), "HTTP 406", 1),
         (Sent(status=307, headers={"Location": "/elsewhere"}), "HTTP 307", 1),
@@ -246,7 +291,7 @@ def test_a_members_rating_follows_its_place_when_google_is_added(tmp_path, serve
     added = forkcast("import", "--with", "google-local")
     reply = json.loads(forkcast("chat", "--json", "!ratings").stdout)
 
-    assert "around:8047," in server.queries[1] and "no licence" in added.stderr
+    assert radius_of(server.queries[1]) == 8 and "no licence" in added.stderr
     assert "found no place: 0 of 1" in added.stdout
     assert [(place["id"], place["average"]) for place in reply["places"]] == [("near", 4.3)]
 
@@ -254,7 +299,7 @@ def test_a_members_rating_follows_its_place_when_google_is_added(tmp_path, serve
 @pytest.mark.parametrize(("name", "places"), [("philadelphia-raw", 1074), ("skopje-raw", 67)])
 def test_recorded_answers(operator, server, real_data, name, places):
     server.answers = [Sent((real_data / f"overpass/{name}.json").read_bytes())]
-    assert f"Kept {places:,} places." in operator.run(name.partition("-")[0])
+    assert f"Kept {places:,} places." in operator.run(name.partition("-")[0], radius=40)
 
 
 @pytest.mark.parametrize(
