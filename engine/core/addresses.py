@@ -24,7 +24,9 @@ COMPASS = frozenset(COMPASS_POINTS)
 _POSTAL = r"\d{4,6}(?:-\d{3,4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z\d]{2}"
 _STATE = re.compile(rf"(?!US|UK)(?P<state>[A-Z]{{2}})(?: +(?P<code>{_POSTAL}))?")
 _TOWN = re.compile(
-    rf"(?:(?P<before>{_POSTAL})(?: [A-Z]{{2}})? +)?(?P<town>\D+?)(?: +(?P<after>{_POSTAL}))?"
+    rf"(?:(?P<before>{_POSTAL})(?: [A-Z]{{2}})? +)?(?P<town>\D+?)"
+    r"(?:(?<=[^\W\dA-Z])(?: -)? (?!US|UK)(?P<state>[A-Z]{2,3}))?"  # "Firenze FI", "Sydney NSW".
+    rf"(?: +(?P<after>{_POSTAL}))?"
 )
 _UNIT = re.compile(r"\b(suite|ste|unit|floor|level|upstairs|downstairs|rear|mall|terminal)\b", re.I)
 
@@ -57,7 +59,8 @@ def split_address(address: str, city: str = "", guess: bool = False) -> AddressP
         code = found["before"] or found["after"] or (state and state["code"])
         code = code or (following if re.fullmatch(_POSTAL, following) else "")
         if city or not guess:
-            is_town = bool(city) and fold(found["town"]) == fold(city)
+            names = (found["town"], f"{found['town']} {found['state'] or ''}")
+            is_town = bool(city) and fold(city) in map(fold, names)
         else:
             words = set(fold(found["town"]).split()[-1:])
             is_last = len(parts) == 2 and " " in parts[0] and not _UNIT.search(part)
@@ -65,5 +68,6 @@ def split_address(address: str, city: str = "", guess: bool = False) -> AddressP
             is_town = is_town and not _STATE.fullmatch(part)
         if is_town:
             street = ", ".join(parts[:at])
-            return AddressParts(street, found["town"], state["state"] if state else "", code)
+            region = state["state"] if state else found["state"] or ""
+            return AddressParts(street, found["town"], region, code)
     return AddressParts(address)

@@ -53,7 +53,9 @@ def tidy_towns(places: Sequence[Place]) -> list[Place]:
         place if place.city.isascii() else replace(place, city=_in_one_script(place.city))
         for place in places
     ]
+    townless = [row for row, place in enumerate(places) if not place.city and place.neighbourhoods]
     places = _name_from_table(_borrow_from_neighbours(places, "city"))
+    _settle_districts(places, townless)
     return _merge_spellings(_borrow_from_neighbours(places, "state"))
 
 
@@ -71,17 +73,35 @@ def _name_from_table(places: list[Place]) -> list[Place]:
     # A large import has no memory to spare for the villages.
     table = load_town_table(15_000) if len(places) >= _LARGE_IMPORT else load_town_table()
     in_use = Counter(place.city for place in places if place.city)
+    given = {name for row in rows for name in places[row].neighbourhoods}
 
     @cache
     def name(town: int) -> str:
         """As the other places spell it: the table says Vienna, and a map of it Wien."""
         spellings = [table.names[town], *table.spellings[town].split("\n")]
-        return max(spellings, key=in_use.__getitem__)
+        return max(spellings, key=lambda spelling: (in_use[spelling], spelling in given))
 
     for row, town in zip(rows, table.rows_at(positions(places)[rows]).tolist(), strict=True):
         if town >= 0:
             places[row] = replace(places[row], city=name(town))
     return places
+
+
+def _settle_districts(places: list[Place], rows: list[int]) -> None:
+    """Of places that came with a neighbourhood and no town, decide which of the two they gave.
+
+    If half name the town that they lie in, all name towns. Otherwise one with no position is in
+    the town of the rest of its neighbourhood.
+    """
+    placed = [places[row] for row in rows if places[row].city]
+    town_of = {place.neighbourhoods[0]: place.city for place in placed}
+    agree = sum(city_key(place.neighbourhoods[0]) == city_key(place.city) for place in placed)
+    for row in rows if placed else ():
+        first, *others = places[row].neighbourhoods
+        if 2 * agree >= len(placed):
+            places[row] = replace(places[row], city=first, neighbourhoods=tuple(others))
+        elif not places[row].city:
+            places[row] = replace(places[row], city=town_of.get(first, ""))
 
 
 def _borrow_from_neighbours(places: Sequence[Place], field: str) -> list[Place]:

@@ -44,7 +44,8 @@ _WORKBOOK_PART = re.compile(
 _KML = re.compile(r"\s*(<[?!][^<]*)*<(\w+:)?kml\b")
 _OTHER_PROGRAMS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
 """Parts of documents that are zips, and are not to be searched for data."""
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be", "latin_1"]
+_LEGACY_NAMES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
 _ENCODING_SAMPLE = 1 << 24
 _JSON = re.compile(r'\s*(\{|\[\s*[\[{\]])|.*\n\s*\{\s*"')
 _JSON_FIELD = re.compile(r'"([\w ]+)"\s*:')
@@ -138,8 +139,8 @@ class Stream:
         """The content of a table or a web page, in the encoding that its first 16 MB show."""
         content = io.BufferedReader(_Counted(self.content), _ENCODING_SAMPLE)
         encoding = text_encoding(content.peek())
-        if note and encoding == "cp1252":
-            note("It is not UTF-8, and was read as Windows-1252.")
+        if note and encoding in _LEGACY_NAMES:
+            note(f"It is not UTF-8, and was read as {_LEGACY_NAMES[encoding]}.")
         return io.TextIOWrapper(content, encoding, newline="")
 
 
@@ -202,7 +203,7 @@ def reading(name: str) -> Iterator[None]:
         raise cut_short(name, error) from error
     except UnicodeDecodeError as error:
         raise ForkcastError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252 throughout. "
+            f"{name} is not text in UTF-8, UTF-16, Windows-1252 or Latin-1 throughout. "
             'Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8").'
         ) from error
     except OSError as error:

@@ -11,12 +11,13 @@ from engine.core.places import DIETS, Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import in_order
 from engine.sources.cells.contacts import MAX_OTHER_NAMES, first_phone, first_website, other_names
+from engine.sources.cells.geometry import centre
 from engine.sources.cells.lists import split_list
 from engine.sources.cells.map_hours import map_hours
-from engine.sources.cells.values import is_missing, one_line, parse_flag, position
+from engine.sources.cells.values import is_missing, one_line, parse_flag
 from engine.sources.cuisines import category_for, translate_categories
 from engine.sources.files import Stream
-from engine.sources.json_records import read_document, whole_text
+from engine.sources.json_records import read_document, read_records, whole_text
 from engine.sources.records import DataFile, FileKind, PlaceFile, ReadOptions, ReadReport, cut_short
 from engine.sources.registry import OSM
 
@@ -66,6 +67,21 @@ _OTHER_NAMES = ("name_en", "short_name", "alt_name", "loc_name", "int_name", "of
 _TRANSLATED = re.compile(r"(alt_|short_)?name_[a-z]{2}([-_][a-z]+)?")
 _ELEMENT_TYPES = {"n": "node", "w": "way", "r": "relation"}
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
+_COLLECTION = re.compile(r'"(features|elements)"\s*:\s*\[\s*[{\]]')
+_ITEM = re.compile(r'"(properties|tags)"\s*:\s*\{')
+_OSM_MARK = re.compile(
+    r'"(osm3s|osm_id|osm_way_id|other_tags|(addr|diet|disused):\w+)"\s*:'
+    r'|"(@?id|full_id)"\s*:\s*"((node|way|relation)/|[nwr](?=\d{5}))\d+"'
+    r'|"type"\s*:\s*"(node|way)",\s*"id"'
+    r'|"(generator|copyright|attribution)"\s*:\s*"[^"]{0,200}(overpass|openstreetmap|josm)',
+    re.IGNORECASE,
+)
+_LIKE_A_TAG = re.compile(r'"(amenity|shop)"\s*:\s*"[a-z_]+"|"addr_housenumber"')
+_NOT_TAGS = frozenset(
+    {"address", "city", "town", "category", "categories", "hours", "title"}
+    | {"rating", "score", "reviews", "review_count", "price", "price_range", "price_level"}
+)
+"""Fields that people's own lists have, and the map does not."""
 
 
 class _Map(msgspec.Struct):
@@ -77,17 +93,24 @@ class _Map(msgspec.Struct):
 
 
 def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
-    if stream.json_fields.isdisjoint({"features", "elements"}):
+    """Other GeoJSON is a table. Some tools export tags alone, with no id or credit."""
+    fields, opening = stream.json_fields, stream.opening
+    has_tags = _LIKE_A_TAG.search(opening) and _NOT_TAGS.isdisjoint(map(str.lower, fields))
+    is_map = fields and (_COLLECTION.search(opening) or _ITEM.search(opening))
+    if not is_map or not (has_tags or _OSM_MARK.search(opening)):
         return None
     report = ReadReport(stream.name, unit="feature")
     return DataFile(FileKind.PLACES, OSM, report, places=lambda: _read_map(stream, report))
 
 
 def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
-    export = read_document(stream.name, whole_text(stream), _Map)
-    if (
-        "runtime error" in export.remark
-    ):  # Overpass answers a timeout with what it had found so far.
+    if _COLLECTION.search(stream.opening):
+        export = read_document(stream.name, whole_text(stream), _Map)
+    else:  # A bare list, or one a line.
+        batches = read_records(stream, msgspec.Raw, ReadReport(stream.name))
+        export = _Map(elements=[raw for batch in batches for raw in batch])
+    # Overpass answers a timeout with what it had found so far.
+    if "runtime error" in export.remark:
         raise cut_short(stream.name, export.remark)
     places, nameless = [], 0
     nodes = _bare_nodes(export.elements)
@@ -98,6 +121,7 @@ def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
             if name := _name(tags):
                 hours = _hours(tags, number, report)
                 places.append(_place(name, item, tags, nodes, hours))
+                report.unused += sorted((tags.keys() & _NOT_TAGS).difference(report.unused))
             elif "amenity" in tags or "shop" in tags:
                 nameless += 1
             report.good += 1
@@ -195,7 +219,10 @@ def _place(
     def tag(*keys: str) -> str:
         return next((one_line(tags[key]) for key in keys if key in tags), "")
 
-    latitude, longitude = _centre(item, nodes)
+    corners = [nodes[node] for node in item.get("nodes", ()) if node in nodes]
+    latitude, longitude = centre(
+        item, item.get("center"), item.get("geometry"), item.get("bounds"), corners
+    )
     kind, closed = _kind(tags)
     features = {word for key, word in _FEATURE_TAGS.items() if key in tags and _has(key, tags[key])}
     if not kind and "cuisine" in tags and not category_for(tags["cuisine"].partition(";")[0]):
@@ -245,36 +272,3 @@ def _element_id(item: dict[str, Any], tags: dict[str, str]) -> str:
     if short := re.fullmatch(r"([nwr]?)(\d+)", found):
         return f"{_ELEMENT_TYPES.get(short[1] or kind[:1].lower(), 'osm')}/{short[2]}"
     return one_line(found)
-
-
-def _centre(
-    item: dict[str, Any], nodes: dict[int, list[float]]
-) -> tuple[float | None, float | None]:
-    """The middle of the box around whatever geometry the item has."""
-    corners = [nodes[node] for node in item.get("nodes", ()) if node in nodes]
-    shapes = [item, item.get("center"), item.get("geometry"), item.get("bounds"), corners]
-    points = next(filter(None, map(_points, shapes)), None)
-    if not points:
-        return None, None
-    across, up = zip(*points, strict=True)
-    try:
-        return position(
-            round((min(up) + max(up)) / 2, 7), round((min(across) + max(across)) / 2, 7)
-        )
-    except ValueError:
-        raise ValueError("its position is not in degrees; export in WGS 84 (EPSG:4326)") from None
-
-
-def _points(shape: Any) -> list[tuple[float, float]]:
-    """Every (longitude, latitude) in a GeoJSON or Overpass geometry."""
-    if isinstance(shape, dict):
-        if "lat" in shape:
-            return [(float(shape["lon"]), float(shape["lat"]))]
-        if "minlat" in shape:
-            return [(shape["minlon"], shape["minlat"]), (shape["maxlon"], shape["maxlat"])]
-        return _points(shape.get("coordinates") or shape.get("geometries"))
-    if not isinstance(shape, list) or not shape:
-        return []
-    if isinstance(shape[0], int | float | str):
-        return [(float(shape[0]), float(shape[1]))]
-    return [point for part in shape for point in _points(part)]

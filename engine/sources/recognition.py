@@ -53,10 +53,9 @@ def _refuse(stream: Stream) -> ForkcastError:
         return refuse_kml(stream.name)
     if stream.is_json:
         return ForkcastError(
-            f"{stream.name} is JSON, but holds no businesses (business_id, name), reviews "
-            "(user_id, business_id, stars), map features, records of Google Local or answers of "
-            "Yelp's API. "
-            "Check that it is the right file."
+            f"{stream.name} is JSON, but holds no businesses or other places (with a name), and no "
+            "reviews (user_id, business_id, stars). Check that it is the right file. To name a "
+            'field outright, add --column "name=Its key".'
         )
     return refuse_table(
         stream,

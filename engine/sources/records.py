@@ -96,6 +96,10 @@ class ReadReport:
         count, example = self.bad_cells.get(heading, (0, f"{self.unit} {position}: {reason}"))
         self.bad_cells[heading] = count + 1, example
 
+    def note_uncategorised(self, places: Sequence[Place]) -> None:
+        if places and not any(place.categories for place in places):
+            self.notes.append("It has no categories, so every place is taken for a restaurant.")
+
     def details(self) -> list[str]:
         """Sentences on which column became which field, and on what went unread."""
         lines = []

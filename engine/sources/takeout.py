@@ -25,7 +25,8 @@ def is_takeout(stream: Stream) -> bool:
 
 
 def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
-    if not is_takeout(stream):
+    # Someone's own GeoJSON may have a link to Google Maps too, but has its names elsewhere.
+    if not is_takeout(stream) or stream.json_fields.isdisjoint({"location", "Location", "Title"}):
         return None
     report = ReadReport(stream.name, unit="feature")
     return DataFile(FileKind.PLACES, TAKEOUT, report, places=lambda: _read_places(stream, report))
@@ -71,6 +72,7 @@ def _read_places(stream: Stream, report: ReadReport) -> PlaceFile:
     rows = [feature_cells(feature) for feature in read_features(stream.name, whole_text(stream))]
     places = [to_place(_business(row), TAKEOUT.name) for row in rows if row["name"]]
     report.good = len(rows)
+    report.note_uncategorised(places)
     return PlaceFile(add_implied_features(places), nameless=len(rows) - len(places))
 
 

@@ -17,6 +17,7 @@ _NO_CUISINE = re.compile(
 )
 _OTHER_WORDS = {
     "bar and grill": ("Bars", "Restaurants"),
+    "dining and drinking": ("Food",),
     "grill": ("Restaurants",),
     "restaurant or cafe": ("Restaurants",),
     "casual eatery": ("Restaurants",),
@@ -37,6 +38,12 @@ _OTHER_WORDS = {
     **dict.fromkeys(("hookah bar", "karaoke bar", "piano bar", "gay bar"), ("Bars",)),
     "live music bar": ("Bars", "Music Venues"),
 }
+
+
+def path_categories(path: str) -> tuple[str, ...]:
+    """Those of the last step that has any in "Dining > Restaurant > Pizzeria", or else the last."""
+    steps = [re.sub(" (Joint|Spot|Parlor)$", "", step.strip()) for step in path.split(" > ")]
+    return next(filter(None, map(eating_categories, reversed(steps))), (steps[-1],))
 
 
 @lru_cache(maxsize=1 << 13)

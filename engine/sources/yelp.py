@@ -26,6 +26,7 @@ _UNUSED = (
     {"photo_id"},
     {"user_id", "name"},
 )
+_NOT_YELPS = {"cuisine", "cuisines", "category", "lat", "geometry", "website", "opening_hours"}
 
 
 def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
@@ -35,6 +36,8 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
         return file(FileKind.REVIEWS, reviews=partial(read_records, stream, Review, report))
     if fields >= {"business_id", "user_id", "text"}:
         return file(FileKind.TIPS, tips=partial(read_records, stream, Tip, report))
+    if _is_own_list(fields):
+        return None
     if fields >= {"business_id", "name"}:
         return file(FileKind.PLACES, places=partial(_read_businesses, stream, report))
     if is_answer(fields):
@@ -42,6 +45,14 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
     if fields >= {"user_id", "friends"}:
         return file(FileKind.FRIENDS, friends=partial(read_records, stream, FriendList, report))
     return file(FileKind.UNUSED) if any(fields >= needed for needed in _UNUSED) else None
+
+
+def _is_own_list(fields: set[str]) -> bool:
+    """Whether places have fields that Yelp never gives, and so are for the table reader."""
+    if "review_count" in fields and not fields.isdisjoint({"stars", "alias"}):
+        return "geometry" in fields
+    others = {"rating", "price", "phone"} if "business_id" in fields else set()
+    return "name" in fields and not fields.isdisjoint(_NOT_YELPS | others)
 
 
 def _read_businesses(stream: Stream, report: ReadReport) -> PlaceFile:

@@ -58,7 +58,15 @@ def _are_own_sites(values: list[str]) -> bool:
 
 
 def _names_cuisine(cell: str) -> bool:
-    return any(map(category_for, split_list(cell)))
+    return any(category_for(item) or " > " in item for item in split_list(cell))
+
+
+def _are_cuisines(values: list[str]) -> bool:
+    """Not tags or dishes, of which one in each cell may happen to be a cuisine."""
+    if not _most(lambda cell: any(map(category_for, split_list(cell))), 0.9)(values):
+        return False
+    items = [item for cell in values if "{" not in cell for item in split_list(cell)]
+    return bool(items) and _most(lambda item: bool(category_for(item)), 0.7)(items)
 
 
 _WORDS = _matches(r"^(?!https?:|[\[{]|(?i:open|closed)$).*[^\W\d_]")
@@ -76,6 +84,23 @@ _SCORE_PATTERNS = (
     "(my |our )?(rate|overall|grade|verdict|marks?|review)",
     "note|nota|bewertung|sterne|valoracion|puntuacion|voto|avaliacao|etoiles",
 )
+_NOT_A_VERDICT = (
+    "cosine|similarity|sentiment|polarity|relevance|confidence|match|popularity|predicted|risk"
+    "|hygiene|inspection|safety|sanitation|cleanliness|noise|walk|accessibility|delivery|hotel"
+)
+# A program can score anything, so a place's "score" must be known to come from diners.
+_AVERAGE_PATTERNS = (
+    _SCORE_PATTERNS[0].replace("|score", ""),
+    rf"((overall|aggregate|average|avg|mean|total|final|my|our|your|\w+[^s ]s|google|yelp|zomato"
+    rf"|trip ?advisor|foursquare|guide|critic|reviews?|star|rating|{_PERSON}s?|{_PLACE}) )+score"
+    "( avg| average)?",
+    _SCORE_PATTERNS[1].replace("|score", ""),
+    *_SCORE_PATTERNS[2:],
+)
+_NOT_ITS_KIND = (
+    "image|img|photo|picture|menu|dish|dishe|item|review|keyword|search|query|similar|related"
+    "|nearby|popular|order|payment"
+)
 _NAMES = (
     "business name, restaurant name, place name, venue name, restaurant, place, business, venue,"
     "title"
@@ -91,9 +116,11 @@ _NAME_PATTERNS = (
     rf"(.+ )?{_PLACE} (name|title)|name of (the )?{_PLACE}|display name( text)?|names primary",
     r"(dba|trade|trading|rest|res|company)( name)?|establishment|eatery|spot|restaurants|names"
     r"|(nom|nombre|nome|naam)( (du|de|del|do) .+)?|restaurante|ristorante|titel|titre|titulo",
+    "(name|title) (?!en|id|no)[a-z]{2}( [a-z]{2})?",
+    "(name|title) (en( [a-z]{2})?|no|english|local|default|text|value)",
 )
 _USER = Column("user_id", _USERS, (rf"{_PERSON} (id|name|no|number|key)",))
-_SCORE = Column("stars", _STARS, _SCORE_PATTERNS, _SCORES)
+_SCORE = Column("stars", _STARS, _SCORE_PATTERNS, _SCORES, unless=_NOT_A_VERDICT)
 _TEXT = Column("text", "review text, review, comment, comments, tip", ("review (body|content)",))
 _DATE = Column(
     "date",
@@ -101,7 +128,7 @@ _DATE = Column(
     (r"(.+ )?(date|time|datum|fecha|visited|published|created)( .+)?",),
     _most(partial(parse_date, day_first=False)),
 )
-_WHERE = (
+_SITE = (
     Column(
         "latitude",
         "lat",
@@ -128,6 +155,14 @@ _WHERE = (
     ),
     Column("address", patterns=("location|where",), fits=_matches(r"^[^{]*\d.* \w")),
     Column(
+        "neighbourhood",
+        "neighborhoods, neighborhood, neighbourhoods, district",
+        ("(.+ )?(neighbou?rhood|locality|suburb)|area|quarter|quartier|barrio",),
+        _WORDS,
+    ),
+)
+_TOWN = (
+    Column(
         "city",
         "town, locality, municipality, ville, commune, stadt, ort, ciudad, cidade, citta, plaats",
         (r"(.+ )?(city|town)( name| or town| town| state| country)?", "location|where|boro(ugh)?"),
@@ -139,15 +174,7 @@ _WHERE = (
         (r"state (code|name|province)",),
         _matches(r"^(?!(?i:.*(open|close)))"),
     ),
-    Column(
-        "neighbourhood",
-        "neighborhoods, neighborhood, neighbourhoods, district",
-        (
-            "(.+ )?(neighbou?rhood|locality|suburb)|area|quarter|quartier|barrio",
-            "location|boro(ugh)?",
-        ),
-        _WORDS,
-    ),
+    Column("neighbourhood", patterns=("location|boro(ugh)?",), fits=_WORDS),
 )
 
 RATING_COLUMNS = (
@@ -171,7 +198,8 @@ PERSONAL_COLUMNS = (
     Column("name", f"{_NAMES}, location", (*_NAME_PATTERNS, "where")),
     replace(_SCORE, proves=_most(lambda cell: bool((read_score(cell) or (0, None))[1]), 0.9)),
     _DATE,
-    *_WHERE,
+    *_SITE,
+    *_TOWN,
     Column("country", "country code, pays, land, pais"),
     Column("id", "business id, place id"),
 )
@@ -188,7 +216,16 @@ PLACE_COLUMNS = (
         fits=_are_distinct,
     ),
     Column("name", _NAMES, _NAME_PATTERNS),
-    *_WHERE,
+    *_SITE,
+    # A "location" may be a town or a district. Where there are positions, they tell which.
+    Column(
+        "neighbourhood",
+        patterns=("location|where",),
+        fits=lambda values: _WORDS(values) and _matches("^[^,]*$")(values),
+        beside=("latitude", "position"),
+    ),
+    Column("neighbourhood", patterns=("location|where",), fits=_matches(r"^[^,]*\w ?\|", 0.01)),
+    *_TOWN,
     Column("address", patterns=("location|address",), fits=_matches(r"^\{.*(address|street)")),
     Column(
         "house_number",
@@ -202,8 +239,9 @@ PLACE_COLUMNS = (
     Column(
         "categories",
         "category, tags, type",
-        (r"(.+ )?(categor(y|ies)|types?|amenity)( name| title)?",),
+        (r"(.+ )?(categor(y|ies)|types?|amenity)( (name|title|label|primary)s?)?",),
         _most(_names_cuisine, 0.2),
+        unless=_NOT_ITS_KIND,
     ),
     Column(
         "cuisine",
@@ -213,7 +251,8 @@ PLACE_COLUMNS = (
             "kuche|cocina|cucina|cozinha|keuken",
         ),
         _WORDS,
-        proves=_most(_names_cuisine, 0.9),
+        proves=_are_cuisines,
+        unless=_NOT_ITS_KIND,
     ),
     *(
         Column(field, patterns=(r"(categor(y|ies)|cuisines?) \d+( title| name)?",), fits=_WORDS)
@@ -222,8 +261,9 @@ PLACE_COLUMNS = (
     Column(
         "stars",
         f"average, average rating, avg rating, average stars, {_STARS}",
-        _SCORE_PATTERNS,
+        _AVERAGE_PATTERNS,
         _SCORES,
+        unless=_NOT_A_VERDICT,
     ),
     Column(
         "review_count",
@@ -281,6 +321,7 @@ PLACE_COLUMNS = (
         ),
         _most(lambda cell: bool(parse_hours(cell)), 0.3),
         proves=_most(lambda cell: bool(_DAY.search(cell) and parse_hours(cell)), 0.9),
+        unless="happy|delivery|popular|busy|brunch|lunch",
     ),
     Column(
         "opens",
@@ -304,6 +345,12 @@ PLACE_COLUMNS = (
         "is closed, permanently closed",
         ("(is )?(closed (permanently|for good|down)|permanently closed|out of business)",),
         _most(parse_closed),
+    ),
+    Column(
+        "date_closed",
+        "closed date, closing date, closure date, closed since, year closed",
+        ("closed (on|in|at)|date (of )?(closure|closing)|out of business date",),
+        _matches(r"\d{4}|\d/\d+/\d"),
     ),
     *(
         Column(

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -45,11 +45,18 @@ class Column:
     """Whether a sample of a column's values could be this field's."""
     proves: Callable[[list[str]], bool] | None = None
     """Whether the values could be nothing else, whatever their heading."""
+    unless: str = ""
+    """Words, between bars, that show a heading to be about something else."""
+    beside: tuple[str, ...] = ()
+    """It counts only in a table that has one of these fields, which must be listed before it."""
 
     @cached_property
     def keys(self) -> list[str]:
         names = [self.field, *filter(None, self.spellings.split(","))]
         return [heading_words(name).replace(" ", "") for name in names]
+
+    def rules_out(self, heading: str) -> bool:
+        return bool(self.unless and re.search(rf"\b({self.unless})s?\b", heading_words(heading)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +92,13 @@ class _Claim(NamedTuple):
 class TableStart:
     """The first rows of a table, under each usual separator."""
 
-    def __init__(self, stream: Stream) -> None:
-        text = stream.head.decode(text_encoding(stream.head), "replace")
+    def __init__(self, table: Stream | Iterable[list[str]]) -> None:
+        """Rows that are given already split have their header first."""
+        self._title_rows = _TITLE_ROWS if isinstance(table, Stream) else 1
+        if not isinstance(table, Stream):
+            self._rows = {"": list(enumerate(islice(table, 1 + _SAMPLE_ROWS)))}
+            return
+        text = table.head.decode(text_encoding(table.head), "replace")
         separators = [mark for mark in _SEPARATORS if mark == "," or mark in text]
         is_text = "\0" not in text.partition("\n")[0]
         self._rows = {mark: list(_first_rows(text, mark)) for mark in separators if is_text}
@@ -105,7 +117,7 @@ class TableStart:
         chosen = {field: heading for field, heading in (chosen or {}).items() if field in fields}
         best, most = None, (0, 0, 0)
         for separator, rows in self._rows.items():
-            for number, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+            for number, (_, cells) in enumerate(rows[: self._title_rows]):
                 claims, given = _claims(columns, cells), _chosen_positions(chosen, cells)
                 named = {columns[claim.column].field for claim in claims} | given.keys()
                 spelled = {claim.column for claim in claims if claim.strength == _SPELLED}
@@ -125,6 +137,11 @@ class TableStart:
         return (
             Header(separator, line, cells, positions) if positions.keys() >= set(required) else None
         )
+
+
+def fields_named(columns: tuple[Column, ...], headings: Iterable[str]) -> set[str]:
+    """The fields that these headings could stand for, whatever their values."""
+    return {columns[claim.column].field for claim in _claims(columns, list(headings))}
 
 
 def refuse_table(stream: Stream, wanted: str, remedy: str = "") -> ForkcastError:
@@ -228,8 +245,13 @@ def _assign(
     def offer(claims: list[_Claim], fits: Callable[[Column, list[str]], bool]) -> None:
         for claim in claims:
             column, at = columns[claim.column], claim.position
-            is_free = at not in taken and column.field not in {*positions, *unread}
-            if is_free and fits(column, samples[at]):
+            if at in taken or column.field in {*positions, *unread}:
+                continue
+            if column.beside and positions.keys().isdisjoint(column.beside):
+                continue
+            if claim.strength != _SPELLED and column.rules_out(headings[at][:80]):
+                continue
+            if fits(column, samples[at]):
                 positions[column.field] = at
                 taken.add(at)
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from engine.core.text import fold
 from engine.sources.attributes import feature_for, in_order, read_attributes, read_lacks
 from engine.sources.business import Business, to_place
 from engine.sources.cells.contacts import other_names, parse_phone, parse_website
+from engine.sources.cells.dates import parse_date
 from engine.sources.cells.hours import DAYS, typed_hours, weekly_hours
 from engine.sources.cells.lists import parse_printed, split_list
 from engine.sources.cells.map_hours import parse_hours
@@ -34,10 +36,12 @@ from engine.sources.registry import Source
 from engine.sources.tables.fields import MORE_CATEGORIES
 from engine.sources.tables.rating_rows import decide_scale
 from engine.sources.tables.rows import ReportedTable, Row
+from engine.sources.trades import path_categories
 
 _ATTRIBUTE = "attributes."
 _CATERS_FOR = re.compile(r".* (options|friendly)", re.IGNORECASE)
 _YELP_TIME = re.compile(r"\d:\d(?!\d)|['\"]close['\"]")
+_YEAR = re.compile(r"\d{4}(\.0)?")
 _ADDRESS_KEYS = {
     **dict.fromkeys(("address", "address1", "street"), "address"),
     **dict.fromkeys(("zip_code", "zipcode", "postcode", "postal_code"), "postal_code"),
@@ -61,9 +65,12 @@ def read_places(table: ReportedTable, source: Source, scale: str, is_release: bo
         except ValueError as error:
             report.skip(row[0], str(error))
     report.check()
+    report.note_uncategorised(places)
     if is_release:
         return PlaceFile(add_implied_features(places))
-    return PlaceFile(translate_categories(places, is_list=True))
+    # Only a directory of all trades files them under paths, so none is presumed to serve food.
+    is_list = not any(" > " in cells.get("categories", "") for _, cells in rows)
+    return PlaceFile(translate_categories(places, is_list))
 
 
 def read_position(table: ReportedTable, row: Row) -> tuple[float | None, float | None]:
@@ -85,6 +92,12 @@ def _address_cells(printed: str) -> dict[str, str]:
     parsed = parse_printed(printed)
     parts = parsed.items() if isinstance(parsed, dict) else ()
     return {_ADDRESS_KEYS[key]: str(part) for key, part in parts if key in _ADDRESS_KEYS and part}
+
+
+def _has_passed(cell: str) -> bool:
+    """Whether a date, or a year, is today or earlier."""
+    moment = parse_date(f"{cell[:4]}-01-01" if _YEAR.fullmatch(cell) else cell, day_first=False)
+    return moment is not None and moment.isoformat()[:10] <= date.today().isoformat()
 
 
 def _is_total(row: dict[str, str]) -> bool:
@@ -121,9 +134,13 @@ class _PlaceReader:
 
     def place(self, row: Row) -> Place:
         read = partial(self._table.cell, row)
+        # A table with a column for each language may name a place in only one.
+        row[1]["name"] = row[1]["name"] or "".join(self._list(row, "other_names")[:1])
         cells = {field: cell for field, cell in row[1].items() if not is_missing(cell)}
         if cells.get("address", "").startswith("{"):
             cells = _address_cells(cells.pop("address")) | cells
+        elif lines := parse_printed(cells.get("address", "")):
+            cells["address"] = ", ".join(map(str, filter(None, lines)))
         if cells.get("house_number", " ")[0].isdigit() and "address" in cells:
             cells["address"] = f"{cells['house_number']} {cells['address']}"
         business = Business(
@@ -148,6 +165,7 @@ class _PlaceReader:
             read("closed", partial(parse_closed, yes_is_closed=True)),
             read("is_open", parse_closed),
             read("status", parse_closed),
+            read("date_closed", _has_passed),
         )
         features = {*place.features, *caters_for, *self._features(row, cells)}
         columns = {
@@ -205,6 +223,7 @@ class _PlaceReader:
         # A "cuisine" column says that the row is a restaurant, even where we do not know the word.
         words = [*self._list(row, "categories"), *(("Restaurants", *cuisines) if cuisines else ())]
         words += [word for field in MORE_CATEGORIES for word in self._list(row, field)]
+        words = [w for word in words for w in (path_categories(word) if " > " in word else [word])]
         features = {word: feature_for(word) for word in words if _CATERS_FOR.fullmatch(word)}
         return [w for w in words if not features.get(w)], set(filter(None, features.values()))
 

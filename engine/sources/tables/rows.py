@@ -33,7 +33,10 @@ class ReportedTable:
         header, report = self.header, self.report
         report.columns = [(header.heading(field), field) for field in header.positions]
         report.unused = header.unused()
-        return read_rows(self._stream, header, skip or report.skip, report.notes.append)
+        return self._read(skip or report.skip)
+
+    def _read(self, skip: Skip) -> Iterator[Row]:
+        return read_rows(self._stream, self.header, skip, self.report.notes.append)
 
     def note_scale(self, scale: Scale | None) -> None:
         """Say so if the scores are converted."""
@@ -106,9 +109,14 @@ def _lines(stream: Stream, note: Callable[[str], None] | None) -> Iterator[str]:
         number += 1
         if len(line) > MAX_LINE:
             raise line_too_long(stream.name, number)
-        if not line.isascii() or "\x1a" in line:
-            line = unicodedata.normalize("NFC", line).translate(_INVISIBLE)
-        yield line
+        yield normalise(line)
+
+
+def normalise(text: str) -> str:
+    """With composed accents, and no invisible marks."""
+    if text.isascii() and "\x1a" not in text:
+        return text
+    return unicodedata.normalize("NFC", text).translate(_INVISIBLE)
 
 
 def _is_comment(cells: list[str], width: int) -> bool:

@@ -44,8 +44,10 @@ def shape(properties, kind, coordinates):
                 ]
             }
         ),
+        json.dumps([WAY | {"center": {"lat": 48.001, "lon": 2.001}}]),
+        json.dumps(feature(1, 48.001, 2.001, **TAGS) | {"id": "way/5"}) + "\n",
     ],
-    ids=["overpass turbo", "GIS", "out center", "out body"],
+    ids=["overpass turbo", "GIS", "out center", "out body", "bare list", "one a line"],
 )
 def test_every_tools_export_gives_the_same_place(tmp_path, content):
     (place,) = Imported(tmp_path, {"export.json": content}).places.values()
@@ -134,3 +136,13 @@ def test_hours_that_cannot_be_read_are_counted(tmp_path):
         '1 under "opening_hours" (feature 1: "ring'
         in Imported(tmp_path, {"t.json": content}).report
     )
+
+
+def test_an_export_of_tags_alone_is_still_the_maps(tmp_path):
+    content = shape({"name": "Luna", "amenity": "cafe"}, "Point", [2, 48])
+    assert "OpenStreetMap" in Imported(tmp_path, {"t.json": content}).info.attribution
+
+
+def test_fields_that_were_added_to_an_export_are_listed_as_not_used(tmp_path):
+    content = geojson(feature(1, 48, 2, name="Luna", rating=4))
+    assert "Not used: rating." in Imported(tmp_path, {"t.json": content}).report

@@ -12,3 +12,4 @@ def test_saved_places_become_a_catalogue_with_no_credit_to_a_map(tmp_path):
     assert (place.address, place.city, place.state) == ("12 Elm St", "Alder", "ZZ")
     assert (place.latitude, place.source, imported.info.attribution) == (40.1, "takeout", "")
     assert "1 map feature with no name" in imported.report
+    assert "every place is taken for a restaurant" in imported.report

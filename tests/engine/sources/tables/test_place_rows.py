@@ -53,6 +53,7 @@ def test_the_summary_says_what_was_read_and_a_bad_cell_costs_only_itself(tmp_pat
     assert imported.summary.lines()[2:] == [
         "  Columns: Title → name, Avg score → stars, Price, Vegan.",
         "  Not used: Chef.",
+        "  It has no categories, so every place is taken for a restaurant.",
         '  Could not read 2 under "Price" (line 2: "ask" is not a price).',
         '  Could not read 1 under "Vegan" (line 3: "maybe" is not yes or no).',
     ]
@@ -163,3 +164,109 @@ def test_the_sheets_of_a_workbook_join(tmp_path):
     imported = Imported(tmp_path, {"club.xlsx": xlsx_of(sheets)})
     assert imported.ratings == [("ann", "7", 5)]
     assert "nothing to import: About" in imported.report
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("images", "\"[{'title': 'All'}, {'title': 'Pizza'}]\""),
+        ("tabs", "\"[{'title': 'Pizza'}]\""),
+        ("labels", "cosy;pizza;parking"),
+        ("popular_dishes", "Pizza;Salad"),
+        ("searchString", "pizza"),
+        ("imageCategories", "All;Pizza"),
+        ("Cosine_Score", "0.61"),
+        ("pagerank score", "3.2"),
+        ("Avg sentiment score", "4.1"),
+        ("Noise rating", "2"),
+        ("Delivery hours", "Mo-Fr 16:00-18:00"),
+    ],
+)
+def test_a_column_about_something_else_is_listed_as_not_used(tmp_path, heading, cell):
+    table = f"name,{heading},categoryName\nLuna,{cell},Greek restaurant\n"
+    imported = Imported(tmp_path, {"list.csv": table})
+    place = imported.named["Luna"]
+    assert (place.cuisines, place.average, place.hours) == (("Greek",), None, ())
+    assert f"Not used: {heading}." in imported.report
+
+
+@pytest.mark.parametrize("heading", ["totalScore", "Review score", "Ann's score", "Google score"])
+def test_a_score_from_diners_is_the_average(tmp_path, heading):
+    assert only_place(tmp_path, f"name,{heading}\nLuna,4.5\n").average == 4.5
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (
+            "A,Soho,40.723,-74\nB,Nolita|Soho,40.722,-73.995\nC,Soho,,\n",
+            [
+                ("New York City", "Soho"),
+                ("New York City", "Nolita", "Soho"),
+                ("New York City", "Soho"),
+            ],
+        ),
+        (
+            "A,München,48.137,11.575\nB,München,48.14,11.58\nC,Kleinstdorf,48.3,11.9\n",
+            [("München",), ("München",), ("Kleinstdorf",)],
+        ),
+    ],
+    ids=["districts", "towns"],
+)
+def test_positions_tell_whether_a_location_is_a_town_or_a_district(tmp_path, rows, expected):
+    named = Imported(tmp_path, {"list.csv": "name,location,lat,lng\n" + rows}).named
+    assert [(named[name].city, *named[name].neighbourhoods) for name in "ABC"] == expected
+
+
+def test_a_directory_of_all_trades_gives_only_its_places_to_eat(tmp_path):
+    paths = {
+        "A": "Dining and Drinking > Restaurant > Asian Restaurant > Thai Restaurant",
+        "B": "Dining and Drinking > Restaurant > Burger Joint",
+        "C": "Dining and Drinking > Cafe, Coffee, and Tea House > Coffee Shop",
+        "D": "Travel and Transportation > Parking",
+    }
+    table = "name,category_labels\n" + "".join(f"{n},\"['{p}']\"\n" for n, p in paths.items())
+    imported = Imported(tmp_path, {"list.csv": table})
+    assert {name: place.categories[0] for name, place in imported.named.items()} == {
+        "A": "Thai",
+        "B": "Burgers",
+        "C": "Coffee & Tea",
+    }
+    assert "Left out 1 place not for food or drink" in imported.report
+
+
+@pytest.mark.parametrize("heading", ["date_closed", "Closing date", "closed_on"])
+def test_a_place_is_closed_once_its_closing_date_has_passed(tmp_path, heading):
+    table = f"name,{heading}\nA,2019-08-01\nB,2019\nC,\nD,2999-01-01\n"
+    named = Imported(tmp_path, {"list.csv": table}).named
+    assert [named[name].closed for name in "ABCD"] == [True, True, False, False]
+
+
+def test_a_weekly_closing_day_closes_no_place(tmp_path):
+    assert not only_place(tmp_path, "name,closed on\nA,Monday\n").closed
+
+
+def test_names_in_a_column_for_each_language(tmp_path):
+    named = Imported(tmp_path, {"list.csv": "name.en,name.sv\nHarbour,Hamnen\nLane,\n"}).named
+    assert {name: p.other_names for name, p in named.items()} == {
+        "Hamnen": ("Harbour",),
+        "Lane": (),
+    }
+
+
+def test_latin_1_that_is_not_windows_1252(tmp_path):
+    imported = Imported(tmp_path, {"l.csv": b"name,city\nCaf\xe9 Lumen,Alder\nSol\x81,Alder\n"})
+    assert set(imported.named) == {"Café Lumen", "Sol"}
+
+
+@pytest.mark.parametrize(
+    ("address", "town"),
+    [
+        ("Via Alta, 6, 50125 Firenze FI, Italy", ("Firenze", "FI")),
+        ("3 Elm St, Sydney NSW 2000, Australia", ("Sydney", "NSW")),
+        ("3 Elm St, SANTA FE, NM 87501", ("Santa Fe", "NM")),
+    ],
+)
+def test_a_province_is_no_part_of_a_towns_name(tmp_path, address, town):
+    place = only_place(tmp_path, f'name,address\nA,"{address}"\n')
+    assert (place.city, place.state) == town
