@@ -3,15 +3,17 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from http import HTTPStatus
 
 import discord
+from cachetools import TTLCache
 
 from bot.core.channels import Channels, Delivery, Outing, Unreachable
 from bot.core.replies import Menu, Reply
 from bot.discord.components import codes_in
 from bot.discord.markup import plain
 from bot.discord.rendering import render
-from bot.discord.responder import DELIVERY_ERRORS, NETWORK_ERRORS, describe
+from bot.discord.responder import DELIVERY_ERRORS, describe
 from engine.core.errors import ForkcastError
 from engine.core.meals import DuePost, Meal
 
@@ -19,6 +21,9 @@ _NOBODY = 0
 """Whose message a post is."""
 _LOOKED_THROUGH = 100
 """The latest messages of a channel, for a post that may have been sent already."""
+_NONCE_SECONDS = 120
+"""For a few minutes, Discord itself posts one message for a nonce."""
+_MOST_NONCES = 10_000
 
 
 def may_speak(channel: object, allowed: discord.Permissions) -> bool:
@@ -30,7 +35,10 @@ def may_speak(channel: object, allowed: discord.Permissions) -> bool:
 def _reaching_discord() -> Iterator[None]:
     try:
         yield
-    except (discord.DiscordServerError, *NETWORK_ERRORS) as error:
+    except DELIVERY_ERRORS as error:
+        status = error.status if isinstance(error, discord.HTTPException) else None
+        if status and status < 500 and status != HTTPStatus.TOO_MANY_REQUESTS:
+            raise
         raise Unreachable(f"Discord did not answer ({describe(error)}). Try again.") from None
 
 
@@ -39,6 +47,7 @@ class DiscordChannels(Channels):
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self._just_tried: TTLCache[str, bool] = TTLCache(_MOST_NONCES, _NONCE_SECONDS)
 
     def serves(self, server: str) -> bool:
         if not (server.isdecimal() and self._client.is_ready()):
@@ -53,17 +62,22 @@ class DiscordChannels(Channels):
     async def post(self, due: DuePost, reply: Reply) -> Delivery:
         if self._client.get_guild(int(due.server)) is None:
             return "gone"
-        if not self.may_post(due.server, due.channel):
-            return "refused"
-        # An archived thread is not known, and wakes when it is posted in.
-        known = self._known(due.server, due.channel)
-        allowed = known.permissions_for(known.guild.me) if known else discord.Permissions.none()
-        channel = self._client.get_partial_messageable(int(due.channel))
-        # For a few minutes, Discord itself posts one message for a nonce.
         nonce = hashlib.sha256(f"{due.kind} {due.subject} {due.due_at}".encode()).hexdigest()[:24]
+        just_tried = nonce in self._just_tried
+        if just_tried or due.tried_at is None:
+            self._just_tried[nonce] = True
+        channel = self._client.get_partial_messageable(int(due.channel))
         try:
             with _reaching_discord():
-                if due.tried_at is None or not await self._may_hold(channel, reply, allowed):
+                if (allowed := await self._allowed_to_post(due)) is None:
+                    return "refused"
+                if due.tried_at is None:
+                    sent = False
+                elif allowed.read_message_history:
+                    sent = await self._holds(channel, reply)
+                else:
+                    sent = not just_tried  # Only the nonce can keep it from appearing twice.
+                if not sent:
                     await channel.send(nonce=nonce, **render(reply, _NOBODY, allowed).to_send())
         except discord.HTTPException as error:
             return "gone" if isinstance(error, discord.NotFound) else "refused"
@@ -112,18 +126,24 @@ class DiscordChannels(Channels):
         guild = self._client.get_guild(int(server))
         return guild.get_channel_or_thread(int(channel)) if guild and guild.me else None
 
+    async def _allowed_to_post(self, due: DuePost) -> discord.Permissions | None:
+        """None if the bot may not. An archived thread must be fetched, and wakes when posted in."""
+        channel = self._known(due.server, due.channel) or await self._client.fetch_channel(
+            int(due.channel)
+        )
+        assert not isinstance(channel, discord.abc.PrivateChannel)
+        allowed = channel.permissions_for(channel.guild.me)
+        return allowed if may_speak(channel, allowed) else None
+
     def _poll_message(self, meal: Meal) -> discord.PartialMessage:
         channel = self._client.get_partial_messageable(int(meal.channel))
         return channel.get_partial_message(int(meal.poll))
 
-    async def _may_hold(
-        self, channel: discord.PartialMessageable, reply: Reply, allowed: discord.Permissions
-    ) -> bool:
-        """Whether the channel has a message with the reply's first button, or cannot be read."""
-        if not allowed.read_message_history:
-            return True
+    async def _holds(self, channel: discord.PartialMessageable, reply: Reply) -> bool:
+        """Whether the channel has a post with the reply's first button."""
         code = next(row[0].code for row in reply.controls if not isinstance(row, Menu))
         async for message in channel.history(limit=_LOOKED_THROUGH):
-            if message.author == self._client.user and code in codes_in(message.components):
+            posted = message.author == self._client.user and not message.interaction_metadata
+            if posted and code in codes_in(message.components):
                 return True
         return False

@@ -127,7 +127,9 @@ class Client(discord.AutoShardedClient):
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
         quoted = incoming.quoted(message, self.user)
-        ping: Ping = "on" if self.user in message.mentions else "off"
+        # A reply to an interaction's answer never pings, however its author left the switch.
+        pings = self.user in message.mentions or (quoted and quoted.interaction_metadata)
+        ping: Ping = "on" if pings else "off"
         own_ids = [own.id for own in (self.user, message.guild and message.guild.self_role) if own]
         said = hear(message.content, self._prefix, own_ids, direct, ping if quoted else None)
         if said is None or not self.is_new(message.id):
@@ -149,7 +151,7 @@ class Client(discord.AutoShardedClient):
             private=direct,
             admin=author.id in self._admins,
             manager=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
-            prefix=self._spelling(direct),
+            prefix=self._spelling,
             mentioned=next(iter(named), None),
             also_mentioned=tuple(named[1:]),
             quoted=tuple(codes_in(quoted.components)) if quoted else (),
@@ -235,13 +237,14 @@ class Client(discord.AutoShardedClient):
             visiting=visiting,
             admin=interaction.user.id in self._admins,
             manager=interaction.permissions.manage_guild and not visiting,
-            prefix=self._spelling(direct) if typed and not visiting else "/",
+            prefix=self._spelling if typed and not visiting else "/",
             progress=responder.progress,
         )
 
-    def _spelling(self, direct: bool) -> str:
-        """Replies suggest the prefix only where the bot can hear it."""
-        return self._prefix if direct or self.intents.message_content else "/"
+    @property
+    def _spelling(self) -> str:
+        """The prefix only if servers can use it, as a direct message may say what to send there."""
+        return self._prefix if self.intents.message_content else "/"
 
     def is_new(self, event_id: int) -> bool:
         """Whether to answer this event. Discord can send one twice."""

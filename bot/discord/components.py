@@ -59,6 +59,8 @@ def codes_in(components: Sequence[object]) -> Iterator[str]:
     for part in components:
         if isinstance(part, discord.Button) and (press := read_press(part.custom_id or "", ())):
             yield press.code
+        if isinstance(part, discord.SectionComponent):
+            yield from codes_in([part.accessory])
         yield from codes_in(getattr(part, "children", ()))
 
 

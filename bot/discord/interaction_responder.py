@@ -42,7 +42,9 @@ def is_visit(interaction: discord.Interaction) -> bool:
     if interaction.guild_id is None:
         grouped = isinstance(interaction.channel, discord.GroupChannel)
         return grouped or interaction.context.private_channel
-    return interaction.is_user_integration() and not interaction.is_guild_integration()
+    # Not `is_user_integration`, which holds only for the member who installed the application.
+    joined = interaction.client.get_guild(interaction.guild_id) is not None
+    return not (joined or interaction.is_guild_integration())
 
 
 class InteractionResponder(Responder):

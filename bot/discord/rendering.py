@@ -107,7 +107,7 @@ def _without_forbidden_poll(reply: Reply, allowed: discord.Permissions) -> Reply
     return replace(
         reply,
         poll=None,
-        notes=("I may not start a poll here, so vote by replying, then pick the winner.",),
+        notes=("I may not start a poll here, so vote in the chat, then pick the winner.",),
         sections=(*reply.sections, Section(reply.poll.question, reply.poll.answers)),
     )
 

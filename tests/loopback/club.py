@@ -12,6 +12,7 @@ from tests.loopback import payloads
 from tests.loopback.exchange import Exchange, controls_of, text_of
 from tests.loopback.limits import Json
 from tests.loopback.server import Loopback
+from tests.operating import query
 from tests.talking import Clock
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ class Club:
     async def bot(self) -> AsyncIterator[None]:
         """On leaving, the bot is stopped wherever it has got to."""
         self.discord.gateway.ready.clear()
+        self.discord.rest.nonces.clear()
         serving = asyncio.create_task(connection.serve(self.settings, self.clock))
         try:
             await until(lambda: self.discord.gateway.ready.is_set() or serving.done())
@@ -50,6 +52,11 @@ class Club:
         assert self.discord.channel is not None
         there = self.discord.rest.in_channel(self.discord.channel)
         return [message for message in there if words in text_of(message)]
+
+    def owed(self, kind: str) -> list[tuple[int]]:
+        """When each post of this kind is due."""
+        sql = "SELECT due_at FROM posts WHERE kind = ?"
+        return list(query(self.settings.data / "members.db", sql, kind))
 
     async def post(self, words: str, count: int = 1) -> Json:
         """The latest of those, once there are `count`."""

@@ -33,6 +33,10 @@ class Gateway:
         self._sequence = 0
         self._replayable: deque[Json] = deque(maxlen=1000)
 
+    @property
+    def sends_message_content(self) -> bool:
+        return bool(self.intents & _MESSAGE_CONTENT_INTENT)
+
     async def dispatch(self, event: str, data: Json) -> None:
         """While the bot is away, events wait for it to resume."""
         self._sequence += 1
@@ -88,7 +92,7 @@ class Gateway:
         self.intents = data["intents"]
         if data["token"] != self._token:
             await self.close(4004)
-        elif self.intents & _MESSAGE_CONTENT_INTENT and not self.grants_message_content:
+        elif self.sends_message_content and not self.grants_message_content:
             await self.close(4014)
         else:
             await self._start_session(data["shard"])

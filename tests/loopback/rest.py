@@ -34,6 +34,10 @@ class Rest:
         self.connections_left = 1000
         self.failures: deque[int] = deque()
         """Statuses to give the next calls instead of serving them."""
+        self.lost_answers = 0
+        """This many of the next posts are made, and yet answered with a 503."""
+        self.nonces: dict[object, Json] = {}
+        """Each posts one message. Discord forgets them after a few minutes."""
         self.public = True
         self.departed: set[int] = set()
         """Members who have left their server."""
@@ -69,6 +73,7 @@ class Rest:
                 web.put(f"/applications/{payloads.BOT}/commands", self._register),
                 web.get("/guilds/{server}/members/{member}", self._member),
                 web.post("/users/@me/channels", self._open_direct),
+                web.get("/channels/{channel}", self._channel),
                 web.post("/channels/{channel}/messages", self._post),
                 web.get("/channels/{channel}/messages", self._history),
                 web.get("/channels/{channel}/messages/{message}", self._fetch),
@@ -139,18 +144,31 @@ class Rest:
         recipient = int((await request.json())["recipient_id"])
         return json_response(payloads.channel(recipient + payloads.DIRECT_CHANNEL_OFFSET))
 
+    async def _channel(self, request: web.Request) -> web.Response:
+        channel = int(request.match_info["channel"])
+        if channel in self.deleted:
+            raise Refusal(404, 10003)
+        return json_response(payloads.channel(channel))
+
     async def _post(self, request: web.Request) -> web.Response:
         channel = request.match_info["channel"]
         body, sizes = await _read(request)
         if int(channel) in self.deleted:
             raise Refusal(404, 10003)
-        if int(channel) == payloads.GROUP_CHAT:
+        if int(channel) in (payloads.GROUP_CHAT, payloads.FOREIGN_CHANNEL):
             self.faults.append("posted where the bot is not")
+            raise Refusal(403, 50001)
+        if body.get("enforce_nonce") and body["nonce"] in self.nonces:
+            return json_response(self.nonces[body["nonce"]])
         answering = str(body.get("message_reference", {}).get("message_id", channel))
         message = self._create(int(channel), self.exchanges.get(answering))
         self._write(message, body, sizes, self.exchanges.get(answering))
+        self.nonces[body.get("nonce")] = message
         if self.stalls:
             await self.stalls.wait()
+        if self.lost_answers:
+            self.lost_answers -= 1
+            raise Refusal(503, 0)
         return json_response(message)
 
     def in_channel(self, channel: int) -> list[Json]:
@@ -258,6 +276,8 @@ class Rest:
 
     def _create(self, channel: int, exchange: Exchange | None, flags: int = 0) -> Json:
         message: Json = payloads.message(channel, payloads.BOT) | {"flags": flags}
+        if exchange and "token" in exchange.payload:
+            message |= payloads.answer_to(exchange.payload, exchange.member)
         self.messages[message["id"]] = (message, exchange)
         return message
 

@@ -40,9 +40,15 @@ class Loopback:
         finally:
             await runner.cleanup()
 
-    async def say(self, member: int, content: str, *, direct: bool = False) -> Exchange:
+    async def say(
+        self, member: int, content: str, *, direct: bool = False, quoting: Json | None = None
+    ) -> Exchange:
         channel = member + payloads.DIRECT_CHANNEL_OFFSET if direct else self._channel(member)
         message = payloads.message(channel, member, content)
+        message |= payloads.reply_to(quoting) if quoting else {}
+        named = message["mentions"] or f"<@{payloads.BOT}>" in content
+        if not (direct or named or self.gateway.sends_message_content):
+            message["content"] = ""
         exchange = Exchange("MESSAGE_CREATE", message, member, channel)
         return await self._begin(str(channel) if direct else message["id"], exchange)
 
@@ -109,6 +115,9 @@ class Loopback:
         rest = self.rest
         rest.exchanges = {key: each for key, each in rest.exchanges.items() if kept(each)}
         rest.messages = {key: pair for key, pair in rest.messages.items() if kept(pair[1])}
+        rest.nonces = {
+            key: sent for key, sent in rest.nonces.items() if sent["id"] in rest.messages
+        }
 
     def _option(self, command: str, kind: int) -> str:
         [registered] = (each for each in self.rest.commands if each["name"] == command)
@@ -137,9 +146,7 @@ class Loopback:
     async def _interact(
         self, kind: int, member: int, channel: int, data: Json, message: Json | None = None
     ) -> Exchange:
-        payload = payloads.interaction(kind, channel, member, data, self.rest.permissions)
-        if message:
-            payload["message"] = message
+        payload = payloads.interaction(kind, channel, member, data, self.rest.permissions, message)
         exchange = Exchange("INTERACTION_CREATE", payload, member, channel)
         return await self._begin(payload["token"], exchange)
 

@@ -3,43 +3,17 @@
 import asyncio
 import re
 
-import discord
 import pytest
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
-from bot import app
-from bot.settings import Settings
 from engine.store import members_file
 from engine.store.restoring import restore
 from tests.loopback import payloads
-from tests.loopback.club import Club, until
+from tests.loopback.club import until
 from tests.loopback.exchange import controls_of, text_of
 from tests.loopback.limits import EPHEMERAL
-from tests.loopback.rest import TOKEN
-from tests.loopback.server import Loopback
-from tests.operating import query
 
 ANA, BEN, CAT, DAN = MEMBERS = [payloads.FIRST_MEMBER + number for number in range(4)]
 TO_FRIDAY = {"days": 2, "hours": 23}
-
-
-@pytest.fixture
-async def club(data_folder, monkeypatch, caplog):
-    monkeypatch.setattr(app, "_POSTING_SECONDS", 0.02)
-    # Connecting to the loopback server changes these two for the whole process.
-    monkeypatch.setattr(Route, "BASE", Route.BASE)
-    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
-    async with Loopback.serve() as server:
-        server.rest.permissions |= discord.Permissions(manage_guild=True).value
-        server.rest.throttle.admit = lambda *_: {}  # A month passes in seconds.
-        yield Club(server, Settings(token=TOKEN, data=data_folder, discord_api=server.api))
-        assert not server.rest.faults
-    assert not [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
-
-
-def owed(club, kind):
-    return query(club.settings.data / "members.db", "SELECT due_at FROM posts WHERE kind = ?", kind)
 
 
 async def decide(club, week):
@@ -53,7 +27,7 @@ async def decide(club, week):
         await club.tap(BEN, table, "Go to", 1)
     else:
         poll = await club.tap(BEN, table, "Start a poll")
-        await until(lambda: owed(club, "result"))
+        await until(lambda: club.owed("result"))
         club.discord.vote(poll, 1, 3)
         if week == 3:
             await club.tap(CAT, poll, "End the vote")
@@ -118,7 +92,7 @@ async def test_a_month_of_weekly_tables_with_a_restart_in_the_middle(club):
     assert "12 visits to 4 places" in recap
     assert [len(club.posts(words)) for words in ("Table for", "We're going", "How was")] == [4] * 3
     assert [event["name"] for event in club.discord.rest.events] == eaten[1:2]
-    assert not (owed(club, "weekly") or club.posts("zebra"))
+    assert not (club.owed("weekly") or club.posts("zebra"))
     assert {m["channel_id"] for m, _ in club.discord.rest.messages.values()} == {
         str(payloads.FIRST_CHANNEL)
     }
@@ -134,8 +108,8 @@ async def test_a_post_is_sent_once_though_the_bot_is_stopped_while_sending_it(cl
         await until(lambda: club.posts("How was") or club.posts("An open table"))
     rest.stalls.set()
     async with club.bot():
-        await until(lambda: not owed(club, "question"))
-        await until(lambda: owed(club, "weekly")[0][0] > club.clock.now.timestamp())
+        await until(lambda: not club.owed("question"))
+        await until(lambda: club.owed("weekly")[0][0] > club.clock.now.timestamp())
     assert [len(club.posts(words)) for words in ("How was", "An open table")] == [1, 1]
 
 
@@ -143,9 +117,9 @@ async def test_posts_outlast_an_outage_but_not_a_refusal_or_their_channel(club):
     rest = club.discord.rest
 
     async def next_week(**late):
-        (before,) = owed(club, "weekly")
+        (before,) = club.owed("weekly")
         club.clock.advance(days=7, **late)
-        await until(lambda: owed(club, "weekly") != [before])
+        await until(lambda: club.owed("weekly") != [before])
         return len(club.posts("An open table"))
 
     async with club.bot():
@@ -158,7 +132,7 @@ async def test_posts_outlast_an_outage_but_not_a_refusal_or_their_channel(club):
         assert await next_week(hours=3) == 2
         rest.deleted.add(club.discord.channel)
         await next_week(hours=-3)
-    assert not owed(club, "weekly")
+    assert not club.owed("weekly")
 
 
 async def test_a_restore_does_not_ask_again(club):
@@ -166,16 +140,17 @@ async def test_a_restore_does_not_ask_again(club):
         await club.slash(ANA, "weekly", "friday noon")
         await club.tap(ANA, await club.slash(ANA, "pick"), "Go to")
     restore(club.settings.data, members_file.back_up(club.settings.data))
-    assert (len(owed(club, "question")), len(owed(club, "weekly"))) == (0, 1)
+    assert (len(club.owed("question")), len(club.owed("weekly"))) == (0, 1)
 
 
-async def test_a_group_chat_sees_nothing_private_and_gets_only_answers(club):
+@pytest.mark.parametrize("chat", [payloads.GROUP_CHAT, payloads.FOREIGN_CHANNEL])
+async def test_a_chat_without_the_bot_sees_nothing_private_and_gets_only_answers(club, chat):
     club.settings = club.settings.model_copy(update={"user_install": True})
     async with club.bot():
         for command, text in (("share", "on"), ("went", "yayoi 1.5: zebra"), ("add", "Yayoi Cart")):
             await club.slash(ANA, command, text)
         await club.slash(ANA, "home", "heron park")
-        club.discord.channel = payloads.GROUP_CHAT
+        club.discord.channel = chat
         for command, text in (("find", "yayoi"), ("rate", "yayoi"), ("find", "near me")):
             await club.slash(ANA, command, text)
         assert "zebra" in text_of(await club.slash(ANA, "diary"))
@@ -186,7 +161,7 @@ async def test_a_group_chat_sees_nothing_private_and_gets_only_answers(club):
         assert (await club.tap(ANA, question, "2 ★"))["flags"] & EPHEMERAL
 
     seen = "\n".join(map(text_of, club.posts("")))
-    assert len(club.posts("")) == 5 and "Table for 2" in seen
+    assert len(club.posts("")) == 5 and "Table for 2" in seen and "I will ask" not in seen
     assert not [s for s in ("1.5 ★", "zebra", "Yayoi Cart", "near Heron", "gave 2 ★") if s in seen]
     assert not [c for c in controls_of(table) if "poll" in c["custom_id"]]
     anywhere = {c["name"] for c in club.discord.rest.commands if 1 in c["integration_types"]}
@@ -217,12 +192,12 @@ async def test_a_poll_with_no_votes_says_so_once_though_the_bot_is_stopped(club)
     rest = club.discord.rest
     async with club.bot():
         await club.tap(ANA, await club.slash(ANA, "pick"), "Start a poll")
-        await until(lambda: owed(club, "result"))
+        await until(lambda: club.owed("result"))
         rest.stalls = asyncio.Event()
         club.clock.advance(minutes=61)
         await club.post("no votes")
     rest.stalls.set()
     async with club.bot():
-        await until(lambda: not owed(club, "result"))
+        await until(lambda: not club.owed("result"))
         (post,) = club.posts("no votes")
         assert "We're going" in text_of(await club.tap(ANA, post, "Go to this one", 1))
