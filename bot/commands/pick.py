@@ -68,9 +68,9 @@ async def bring_back(context: Context, token: str, search: Search) -> Reply:
 
 
 async def poll(context: Context, token: str, search: Search) -> Reply:
-    party = await Party.joined(context, token)
-    meal, choices = await _choose(context, search, party)
-    return await start_vote(context, party, [choice.entry.row for choice in choices], meal.at)
+    async with Party.turn(context, token) as party:
+        meal, choices = await _choose(context, search, party)
+        return await start_vote(context, party, [choice.entry.row for choice in choices], meal.at)
 
 
 async def ask_consent(context: Context) -> Reply:
@@ -133,7 +133,10 @@ async def _choose(
     def choose() -> tuple[Sitting, list[Shortlisted]]:
         metro = Area(meal.metro, meal.metro) if meal.metro else None
         where = home or context.recommender.loaded.metros.updated(metro)
-        asker = joint_asker(replace(context.asker, home=where, units=context.server_units), diners)
+        # Once the table has a time, the hours that pass until then do not change it.
+        now = max(context.now, datetime.fromtimestamp(meal.meal_at, UTC))
+        asker = replace(context.asker, now=now, home=where, units=context.server_units)
+        asker = joint_asker(asker, diners)
         eating = sitting(search, context.finder, asker, datetime.fromtimestamp(meal.opened_at, UTC))
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
@@ -151,6 +154,8 @@ async def show_table(
     """`home` is its opener's, as they open it: a search that needs it is then refused."""
     eating, choices = await _choose(context, search, party, home)
     found, token = eating.found, party.meal.token
+    if (at := int(eating.at.timestamp())) > max(context.seconds, party.meal.meal_at):
+        await context.store.meals.set_time(party.meal.party, at)
     rows = [choice.entry.row for choice in choices]
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
     places = []

@@ -10,6 +10,7 @@ from bot.core.codes import Codes
 from bot.core.membership import Membership
 from bot.core.open_tables import OpenTables
 from bot.core.recents import Recents
+from bot.core.table_turns import TableTurns
 from bot.settings import Settings
 from bot.upkeep import Upkeep
 from engine.recommender import Recommender
@@ -28,6 +29,7 @@ class Services:
         self.membership = Membership(store, lambda: clock().timestamp())
         self.recents = Recents(lambda: clock().timestamp())
         self.tables = OpenTables(self.codes, lambda: clock().timestamp())
+        self.table_turns = TableTurns(lambda: clock().timestamp())
         self.latencies: deque[float] = deque(maxlen=1000)
         """Seconds that the latest replies took."""
         self._caches: WeakKeyDictionary[Recommender, ProfileCache] = WeakKeyDictionary()

@@ -19,12 +19,12 @@ from engine.recommender.worker import compute
 
 async def eaten(context: Context, token: str) -> Reply:
     """Ask now, in place of the question that would have come later."""
-    party = await Party.joined(context, token)
-    reply = await question(context, party)
-    if party.meal.asked:
-        return replace(reply, private=bool(context.request.channel))
-    await context.store.meals.set_asked(party.meal.party, early=True)
-    return reply
+    async with Party.turn(context, token) as party:
+        reply = await question(context, party)
+        if party.meal.asked:
+            return replace(reply, private=bool(context.request.channel))
+        await context.store.meals.set_asked(party.meal.party, early=True)
+        return reply
 
 
 async def question(context: Context, party: Party) -> Reply:

@@ -47,7 +47,8 @@ async def _send(services: Services, post: DuePost) -> None:
         await posts.finish(post, latest)
         return
     timely = now - post.due_at < 3600 * HOURS_LATE[post.kind]
-    reply = await _reply(services, post, plan) if timely else None
+    async with services.table_turns.lock(post.subject):
+        reply = await _reply(services, post, plan) if timely and await posts.stands(post) else None
     if reply and await posts.begin(post, now):
         delivery = await services.channels.post(post, reply)
         if delivery != "sent":

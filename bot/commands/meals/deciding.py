@@ -49,10 +49,10 @@ def answers(places: Sequence[Place]) -> tuple[str, ...]:
 
 
 async def start_vote(context: Context, party: Party, rows: Sequence[int], at: datetime) -> Reply:
-    meal, meals = party.meal, context.store.meals
+    meal, meals, turns = party.meal, context.store.meals, context.services.table_turns
     if meal.winner:
         raise ForkcastError(f"You are going to {meal.winner.name}. Call that off to vote again.")
-    if meal.poll:
+    if meal.poll or meal.party in turns.just_polled:
         raise ForkcastError("This table's poll is running already.")
     if len(rows) < 2:
         raise ForkcastError("A poll needs at least two places on the shortlist.")
@@ -60,12 +60,22 @@ async def start_vote(context: Context, party: Party, rows: Sequence[int], at: da
     await meals.set_ballot(
         meal.party, [Snapshot.of(place) for place in places], int(at.timestamp())
     )
+    turns.just_polled[meal.party] = True
 
     async def posted(message: str) -> None:
+        if not (meal.server and meal.channel):
+            return
         ends = context.seconds + 3600 * VOTE_HOURS + _COUNTING_SECONDS
-        if meal.server and meal.channel:
-            result = DuePost("result", meal.party, meal.server, meal.channel, ends)
-            await meals.start_poll(result, message)
+        async with turns.lock(meal.party):
+            since = (await Party.load(context, meal.token)).meal
+            if since.winner or since.poll:  # It was overtaken on its way.
+                await context.services.channels.end_poll(
+                    msgspec.structs.replace(meal, poll=message)
+                )
+            else:
+                result = DuePost("result", meal.party, meal.server, meal.channel, ends)
+                await meals.start_poll(result, message)
+            turns.just_polled.pop(meal.party, None)
 
     counted = meal.channel and context.services.channels.has_polls
     ending = [(context.action("End the vote", "meal-count", meal.token),)] if counted else []
@@ -78,13 +88,13 @@ async def start_vote(context: Context, party: Party, rows: Sequence[int], at: da
 
 
 async def end_vote(context: Context, token: str) -> Reply:
-    party = await Party.joined(context, token)
-    if not party.meal.poll:
-        raise ForkcastError("No vote is running. Pick the place from the menu.")
-    if (reply := await count_votes(context, party, announced=False)) is None:
-        raise ForkcastError("I can see no votes yet. Vote, or pick the place from the menu.")
-    await context.services.channels.end_poll(party.meal)
-    return reply
+    async with Party.turn(context, token) as party:
+        if not party.meal.poll:
+            raise ForkcastError("No vote is running. Pick the place from the menu.")
+        if (reply := await count_votes(context, party, announced=False)) is None:
+            raise ForkcastError("I can see no votes yet. Vote, or pick the place from the menu.")
+        await context.services.channels.end_poll(party.meal)
+        return reply
 
 
 async def count_votes(context: Context, party: Party, announced: bool) -> Reply | None:
@@ -94,8 +104,6 @@ async def count_votes(context: Context, party: Party, announced: bool) -> Reply 
     counts = {row: count for row, count in linked if row is not None and count}
     if not counts:
         return None
-    if (await Party.load(context, meal.token)).meal.poll != meal.poll:
-        return None  # Somebody has settled it meanwhile.
     row = max(counts, key=lambda row: counts[row])
     how = f"It won with {counts[row]:,} of {wording.count(sum(votes), 'vote')}."
     if list(counts.values()).count(counts[row]) > 1:
@@ -119,15 +127,20 @@ def undecided(context: Context, meal: Meal) -> Reply | None:
 
 
 async def go(context: Context, token: str, at: int, place: str) -> Reply:
-    party, row = await Party.joined(context, token), context.row(place)
-    meal = _not_eaten(party.meal)
-    if meal.winner and context.profile.row_of(meal.winner) == row:
-        raise ForkcastError(f"{meal.winner.name} is the winner already.")
-    how = f"{wording.clip(context.request.member.name, 20)} chose it."
-    reply = await _settle(context, party, row, at, how, announced=False)
-    if meal.poll:
-        await context.services.channels.end_poll(meal)
-    return reply
+    async with Party.turn(context, token) as party:
+        meal, row = _not_eaten(party.meal), context.row(place)
+        if meal.winner and context.profile.row_of(meal.winner) == row:
+            raise ForkcastError(f"{meal.winner.name} is the winner already.")
+        chooser = context.services.table_turns.just_chose.get(meal.party)
+        if meal.winner and chooser not in (None, context.member.id):
+            raise ForkcastError(
+                f"{meal.winner.name} has just been chosen. To go elsewhere, call that off first."
+            )
+        how = f"{wording.clip(context.request.member.name, 20)} chose it."
+        reply = await _settle(context, party, row, at, how, announced=False)
+        if meal.poll:
+            await context.services.channels.end_poll(meal)
+        return reply
 
 
 async def _settle(
@@ -140,6 +153,7 @@ async def _settle(
         question = DuePost("question", meal.party, meal.server, meal.channel, at + MEAL_SECONDS)
     predicted = {s.member: stars for s, stars in zip(party.seats, choice.predicted, strict=False)}
     await context.store.meals.choose(meal, predicted, question, announced)
+    context.services.table_turns.just_chose[meal.party] = context.member.id
     reply = _announcement(context, replace(party, meal=meal), choice, how)
     return replace(reply, notes=(*reply.notes, *await _drop_event(context, party.meal)))
 
@@ -193,28 +207,28 @@ def _not_eaten(meal: Meal) -> Meal:
 
 
 async def make_event(context: Context, token: str) -> Reply:
-    meal = _not_eaten((await Party.joined(context, token)).meal)
-    place = context.view.place(winner_row(context, meal))
-    if meal.event or meal.server is None:
-        raise ForkcastError("It is among this server's events already.")
-    starts = max(starts_at(meal, place), local_time(context.now + _EVENT_NOTICE, place))
-    ends = starts + timedelta(seconds=MEAL_SECONDS)
-    outing = Outing(place.name, wording.where(place), wording.map_link(place), starts, ends)
-    channels = context.services.channels
-    event = await channels.schedule(meal.server, outing)
-    if (await Party.load(context, token)).meal != meal:
-        await channels.unschedule(meal.server, event)
-        raise ForkcastError("Somebody has just made its event, or changed the meal.")
-    await context.store.meals.set_event(meal.party, event)
-    return Reply(f"{place.name} is among this server's events", public=True)
+    async with Party.turn(context, token) as party:
+        meal = _not_eaten(party.meal)
+        place = context.view.place(winner_row(context, meal))
+        if meal.event or meal.server is None:
+            raise ForkcastError("It is among this server's events already.")
+        starts = max(starts_at(meal, place), local_time(context.now + _EVENT_NOTICE, place))
+        ends = starts + timedelta(seconds=MEAL_SECONDS)
+        outing = Outing(place.name, wording.where(place), wording.map_link(place), starts, ends)
+        event = await context.services.channels.schedule(meal.server, outing)
+        await context.store.meals.set_event(meal.party, event)
+        return Reply(f"{place.name} is among this server's events", public=True)
 
 
 async def call_off(context: Context, token: str) -> Reply:
-    meal = _not_eaten((await Party.joined(context, token)).meal)
-    name = context.view.place(winner_row(context, meal)).name
-    await context.store.meals.choose(msgspec.structs.replace(meal, winner=None), {}, None, False)
-    notes = ("The table is still open, to choose another.", *await _drop_event(context, meal))
-    return Reply(f"{name} is off", notes=notes, replaces="shared")
+    async with Party.turn(context, token) as party:
+        meal = _not_eaten(party.meal)
+        name = context.view.place(winner_row(context, meal)).name
+        await context.store.meals.choose(
+            msgspec.structs.replace(meal, winner=None), {}, None, False
+        )
+        notes = ("The table is still open, to choose another.", *await _drop_event(context, meal))
+        return Reply(f"{name} is off", notes=notes, replaces="shared")
 
 
 async def _drop_event(context: Context, meal: Meal) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """Who is at a table, and what it may use of each of them."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
@@ -55,12 +57,14 @@ class Party:
         return cls(meal, [s for s in seats if s.joined], [s for s in seats if not s.joined])
 
     @classmethod
-    async def joined(cls, context: Context, token: str) -> Self:
-        """For what only someone at the table may do."""
-        party = await cls.load(context, token)
-        if not party.seats_member(context.member.id):
-            raise ForkcastError("Join the table first.")
-        return party
+    @asynccontextmanager
+    async def turn(cls, context: Context, token: str) -> AsyncIterator[Self]:
+        """For what only someone at the table may do. Nobody else decides anything meanwhile."""
+        async with context.services.table_turns.lock(new_meal(context, token).party):
+            party = await cls.load(context, token)
+            if not party.seats_member(context.member.id):
+                raise ForkcastError("Join the table first.")
+            yield party
 
     def seats_member(self, member: str) -> bool:
         return any(seat.member == member for seat in self.seats)

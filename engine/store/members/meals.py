@@ -76,6 +76,11 @@ class MealStore:
     async def lift_vetoes(self, party: str) -> None:
         await self._database.write(_update(party, vetoed="[]"))
 
+    async def set_time(self, party: str, meal_at: int) -> None:
+        """The time that its search names. That of a poll or a winner stands."""
+        sql = "UPDATE meals SET meal_at = ? WHERE party = ? AND winner IS NULL AND poll = ''"
+        await self._database.write((sql, meal_at, party))
+
     async def set_ballot(self, party: str, ballot: Sequence[Snapshot], meal_at: int) -> None:
         await self._database.write(_update(party, ballot=to_json(ballot), meal_at=meal_at))
 
@@ -132,16 +137,21 @@ class MealStore:
         return [(_seat(row[1:]), row[0]) for row in await self._database.read(sql, member)]
 
     async def expire(self, now: int) -> None:
-        """Seats lapse after a day, unless they lead to a meal. Then only its place is kept."""
+        """A seat lasts a day from joining or from the meal's time, and longer with a winner.
+
+        Then only the winner is kept.
+        """
         yesterday, eaten = now - SECONDS_PER_DAY, now - SEATS_OUTLAST_MEAL
         await self._database.write(
             (
-                "DELETE FROM seats WHERE joined_at < ? AND NOT (joined AND party IN"
-                " (SELECT party FROM meals WHERE meal_at >= ? AND (winner NOTNULL OR poll <> '')))",
-                *(yesterday, eaten),
+                "DELETE FROM seats WHERE joined_at < ? AND NOT EXISTS (SELECT 1 FROM meals"
+                " WHERE party = seats.party"
+                " AND meal_at >= iif(joined AND (winner NOTNULL OR poll <> ''), ?, ?))",
+                *(yesterday, eaten, yesterday),
             ),
             (
-                "DELETE FROM meals WHERE opened_at < ? AND party NOT IN (SELECT party FROM seats)"
+                "DELETE FROM meals WHERE max(opened_at, meal_at) < ?"
+                " AND party NOT IN (SELECT party FROM seats)"
                 " AND (winner IS NULL OR server IS NULL OR meal_at < ?)",
                 *(yesterday, now - WINNERS_KEPT),
             ),

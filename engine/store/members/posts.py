@@ -27,12 +27,16 @@ class PostStore:
         sql = "SELECT * FROM posts WHERE due_at <= ? ORDER BY due_at"
         return [DuePost(*row) for row in await self._database.read(sql, now)]
 
+    async def stands(self, post: DuePost) -> bool:
+        """False if it has been called off, or put off, since it was read."""
+        sql = f"SELECT 1 FROM posts WHERE {_THAT_POST}"
+        return bool(await self._database.read(sql, post.kind, post.subject, post.due_at))
+
     async def begin(self, post: DuePost, now: int) -> bool:
-        """Note that it is about to be sent. False if it has been called off since it was read."""
-        key = (post.kind, post.subject, post.due_at)
+        """Note that it is about to be sent, if it still stands."""
         sql = f"UPDATE posts SET tried_at = coalesce(tried_at, ?) WHERE {_THAT_POST}"
-        await self._database.write((sql, now, *key))
-        return bool(await self._database.read(f"SELECT 1 FROM posts WHERE {_THAT_POST}", *key))
+        await self._database.write((sql, now, post.kind, post.subject, post.due_at))
+        return await self.stands(post)
 
     async def finish(self, post: DuePost, again_at: int | None = None) -> None:
         key = (post.kind, post.subject, post.due_at)

@@ -7,6 +7,7 @@ import pytest
 
 from bot.commands.meals.deciding import answers
 from bot.commands.meals.weekly import read_schedule
+from bot.core.requests import Person
 from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_text
 from engine.core.errors import ForkcastError
@@ -145,6 +146,46 @@ async def test_seats_outlast_a_day_only_for_a_meal(app, ana, clock, settings):
         counts = "SELECT (SELECT count(*) FROM seats), (SELECT count(*) FROM meals)"
         kept += query(settings.data / "members.db", counts)
     assert kept == [(1, 1), (0, 1), (0, 0)]
+
+
+@pytest.mark.parametrize("line", ["friday 7pm", "friday", "in 79 hours"])
+async def test_seats_last_until_the_meal_and_its_time_stays(app, ana, bo, clock, settings, line):
+    cy = Person("id-of-Cy", "Cy")
+    table = await ana.in_server(mentioned=cy).do(f"pick {line}")
+    table = await ana.in_server().choose(table, "Veto")
+    for _ in range(3):
+        clock.advance(hours=25)
+        await app.sweep()
+    joined = await bo.in_server().press(table, "Join")
+    assert {"At the table: Ana, Bo.", "Invited: Cy."} < set(joined.notes)
+    assert "For today at 7" in words(joined) and ids(joined) == ids(table)
+    clock.advance(hours=29)
+    await app.sweep()
+    assert not query(settings.data / "members.db", "SELECT 1 FROM seats UNION SELECT 1 FROM meals")
+
+
+async def test_a_table_that_everyone_left_keeps_its_day(app, ana, clock):
+    there = ana.in_server()
+    table = await there.press(await there.do("pick tomorrow 7pm"), "Leave")
+    clock.advance(hours=26)
+    await app.sweep()
+    assert "For today at 7 pm." in (await there.press(table, "Join")).notes
+
+
+async def test_a_table_put_off_to_noon_stays_at_noon(ana, bo, clock):
+    clock.advance(hours=16)
+    table = await ana.in_server().do("pick thai")
+    clock.advance(hours=7)
+    assert "today at noon" in words(table)
+    assert "today at noon" in words(await bo.in_server().press(table, "Join"))
+
+
+async def test_another_member_can_change_the_winner_once_they_have_seen_it(ana, bo, clock):
+    table = await bo.in_server().press(await ana.in_server().do("pick"), "Join")
+    await ana.in_server().choose(table, "Go to")
+    assert "just been chosen" in (await bo.in_server().choose(table, "Go to", 1)).title
+    clock.advance(minutes=1)
+    assert ids(await bo.in_server().choose(table, "Go to", 1)) == [ids(table)[1]]
 
 
 async def test_the_loop_in_a_terminal(app, clock):
