@@ -9,6 +9,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
 from engine.core.dataset import Dataset, History
 from engine.core.errors import ForkcastError
+from engine.core.members import Rating
 from engine.core.tallies import Evidence
 from engine.models.base import Model
 from engine.models.default import Default
@@ -18,7 +19,7 @@ from engine.ranking import Ranker, Scorer
 from engine.ranking.blend import fit_blend
 from engine.store.catalogue import RatingReader, read_dataset
 from engine.store.disk import explaining_faults, publish
-from engine.store.model import ModelFile, ModelInfo, ModelWriter
+from engine.store.model import MEMBER_SCORES, ModelFile, ModelInfo, ModelWriter
 
 __all__ = ["Scorer", "Trained", "fit_default"]
 
@@ -33,9 +34,21 @@ class Trained:
     """Predictions, chances, order and similar places. Safe to use from any thread."""
 
     def __init__(
-        self, info: ModelInfo, model: Default, ranker: Ranker, other: Model | None, files: ExitStack
+        self,
+        stored: ModelFile,
+        model: Default,
+        ranker: Ranker,
+        other: Model | None,
+        files: ExitStack,
     ) -> None:
-        self.info = info
+        self.info = stored.info
+        self._last_serials: dict[int, int] = {}
+        if MEMBER_SCORES in stored:
+            scores = stored[MEMBER_SCORES]
+            held = (
+                scores[name][scores["ratings"] > 0].tolist() for name in ("place", "last_serial")
+            )
+            self._last_serials.update(zip(*held, strict=True))
         self.name = other.name if other else Default.name
         self._model, self._ranker, self._other, self._files = model, ranker, other, files
         self._stranger = Scorer(ranker, History(), other)
@@ -63,7 +76,7 @@ class Trained:
                 path = model_path.with_name(f"{model_path.stem}-{name}.db")
                 own = _open_or_fit(kind, path, catalogue_path, stored.info)
                 other = kind.from_tables(files.enter_context(closing(own)), catalogue)
-            return cls(stored.info, model, ranker, other, files.pop_all())
+            return cls(stored, model, ranker, other, files.pop_all())
 
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return (self._other or self._model).predict(reviewers, places)
@@ -86,6 +99,11 @@ class Trained:
     def evidence(self, people: People, added: Catalogue) -> Evidence:
         """What members' ratings say of each place's quality."""
         return self._model.evidence(people, added)
+
+    def has_learned(self, row: int, rating: Rating) -> bool:
+        """Whether a member's rating of a place is part of the model."""
+        usable = self.info.from_messages or rating.given != "message"
+        return usable and rating.serial <= self._last_serials.get(row, -1)
 
     def is_guess(self, row: int) -> bool:
         """Whether the data has neither an average nor a review of a place."""

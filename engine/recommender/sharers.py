@@ -49,13 +49,10 @@ class Sharer:
 
 
 def link(recommender: Recommender, holdings: Holdings) -> Sharer:
-    loaded, model = recommender.loaded, recommender.trained.info
+    loaded, trained = recommender.loaded, recommender.trained
     linked = ((loaded.linker.row(r.place, loaded.plain_view), r) for r in holdings.ratings)
     newest = {row: rating for row, rating in linked if row is not None}
-    untrained = [
-        rating.serial > model.last_serial or (rating.given == "message" and not model.from_messages)
-        for rating in newest.values()
-    ]
+    untrained = [not trained.has_learned(row, rating) for row, rating in newest.items()]
     return Sharer(
         np.array([*newest], dtype=np.int64),
         np.array([rating.stars for rating in newest.values()], dtype=np.float64),

@@ -18,6 +18,7 @@ from engine.core.matrices import batches
 from engine.store.disk import OWNER_ONLY, sqlite_uri
 
 FORMAT = 3
+MEMBER_SCORES = "member_scores"
 ROWS_A_STATEMENT = 50
 VALUES_A_BATCH = 100_000
 BYTES_A_FLUSH = 16_000_000
@@ -37,7 +38,6 @@ CREATE TABLE training (
     rmse REAL,
     average_rmse REAL,
     loses_to_average INTEGER NOT NULL,
-    last_serial INTEGER NOT NULL,
     from_messages INTEGER NOT NULL
 );
 CREATE TABLE categories (category INTEGER PRIMARY KEY, name TEXT NOT NULL);
@@ -63,8 +63,6 @@ class ModelInfo:
     """The error of the place's plain average on the same ratings."""
     loses_to_average: bool
     """Whether the model is worse than that average by more than chance explains."""
-    last_serial: int = 0
-    """That of the newest member's rating that there was to train on."""
     from_messages: bool = False
     """Whether typed ratings were trained on."""
 
@@ -98,8 +96,8 @@ class ModelWriter:
         counts = info.seed, info.ratings, info.member_ratings
         accuracy = info.rmse, info.average_rmse, info.loses_to_average
         self._connection.execute(
-            "INSERT INTO training VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (info.trained_at.isoformat(), *counts, *accuracy, info.last_serial, info.from_messages),
+            "INSERT INTO training VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (info.trained_at.isoformat(), *counts, *accuracy, info.from_messages),
         )
         self._connection.commit()
 
@@ -152,14 +150,12 @@ class ModelFile(Mapping[str, Columns]):
             uri = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
         try:
-            self.info = self._read_info()
             names = self._query("SELECT name FROM sqlite_schema WHERE type = 'table'")
+            self._names = [n for (n,) in names if n not in ("training", "categories", "packed")]
+            self.info = self._read_info()
         except ForkcastError:
             self.close()
             raise
-        self._names = [
-            name for (name,) in names if name not in ("training", "categories", "packed")
-        ]
 
     def __getitem__(self, name: str) -> Columns:
         if name not in self._names:
@@ -186,14 +182,11 @@ class ModelFile(Mapping[str, Columns]):
         rows = self._query("SELECT * FROM training")
         if not rows:
             raise self._unusable("training did not finish")
-        trained_at, seed, ratings, member_ratings, rmse, average_rmse, loses, *learned = rows[0]
-        when = datetime.fromisoformat(trained_at)
-        # 0.1.0 did not record these. Serials continue from the clock, in microseconds.
-        last_serial, messages = learned or (int(when.timestamp() * 1e6) * bool(member_ratings), 0)
-        accuracy = rmse, average_rmse, bool(loses)
-        return ModelInfo(
-            when, seed, ratings, member_ratings, *accuracy, last_serial, bool(messages)
-        )
+        trained_at, seed, ratings, member_ratings, rmse, average_rmse, loses, *later = rows[0]
+        if member_ratings and MEMBER_SCORES not in self._names:
+            raise self._unusable("it could give a member's rating away")
+        when, accuracy = datetime.fromisoformat(trained_at), (rmse, average_rmse, bool(loses))
+        return ModelInfo(when, seed, ratings, member_ratings, *accuracy, any(later[-1:]))
 
     def _unpack(self, name: str) -> Columns:
         columns = {}

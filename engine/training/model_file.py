@@ -1,12 +1,11 @@
 """Training: everything that the bot needs to know, worked out once and written to one file."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from engine.core.blas import one_blas_thread
-from engine.core.dataset import Dataset, History
+from engine.core.dataset import Dataset
 from engine.core.environment import return_free_memory
 from engine.core.progress import Progress, silent
 from engine.evaluation.metrics import rmse, rmse_interval
@@ -16,7 +15,9 @@ from engine.models.neighbors import Neighbors
 from engine.models.validation import ValidationSplit
 from engine.ranking import Ranker
 from engine.ranking.blend import fit_blend
-from engine.store.model import ModelInfo, ModelWriter
+from engine.recommender.contributions import Contributions
+from engine.store.model import MEMBER_SCORES, ModelInfo, ModelWriter
+from engine.training.member_scores import Scores, scores_table, updated_scores
 
 __all__ = ["ModelInfo", "train"]
 
@@ -27,6 +28,7 @@ LOADED_AT_START = (
     "chance_head",
     "constants",
     "member_prior",
+    MEMBER_SCORES,
     "places",
     "place_profiles",
     "place_similarities",
@@ -40,37 +42,36 @@ LOADED_AT_START = (
 def train(
     data: Dataset,
     target: Path,
-    members: Sequence[History] = (),
+    members: Contributions | None = None,
+    earlier: Scores | None = None,
     seed: int = 0,
     progress: Progress = silent,
-    last_serial: int = 0,
-    from_messages: bool = False,
 ) -> ModelInfo:
-    """Write a new model file. Members' ratings improve places' scores and leave no other trace.
-
-    The last two arguments say which ratings `members` holds, as in `ModelInfo`.
-    """
+    """Write a new model file. Members' ratings update the `earlier` scores, and nothing else."""
     with closing(ModelWriter(target)) as writer, one_blas_thread():
         return_free_memory()
-        ratings, accuracy = _write_default(writer, data, members, seed, progress)
+        info = _write_default(
+            writer, data, members or Contributions(), earlier or {}, seed, progress
+        )
         return_free_memory()
         progress("Comparing reviewers", 0)
         for part in Neighbors.table_parts(data):
             writer.write(part)
         writer.write_categories(data.catalogue.categories)
         progress("Comparing reviewers", 1)
-        member_ratings = sum(int((m.places < len(data.catalogue)).sum()) for m in members)
-        info = ModelInfo(
-            datetime.now(UTC), seed, ratings, member_ratings, *accuracy, last_serial, from_messages
-        )
         writer.write_info(info)
     return info
 
 
 def _write_default(
-    writer: ModelWriter, data: Dataset, members: Sequence[History], seed: int, progress: Progress
-) -> tuple[int, tuple[float | None, float | None, bool]]:
-    """Fit and write the default model and its ranking. Returns (ratings used, accuracy)."""
+    writer: ModelWriter,
+    data: Dataset,
+    members: Contributions,
+    earlier: Scores,
+    seed: int,
+    progress: Progress,
+) -> ModelInfo:
+    """Fit and write the default model and its ranking."""
     progress("Learning tastes", 0)
     model, inner, validation = Default.fit_validated(data, seed)
     accuracy = _accuracy(inner, validation)
@@ -81,11 +82,17 @@ def _write_default(
     del inner, validation  # The next step needs their memory.
     return_free_memory()
     ranker = Ranker.fit(model, blend, ratings, seed)
-    tables = {**model.with_members(members).tables(), **ranker.tables()}
+    scores = scores_table(updated_scores(earlier, members, model))
+    stars, weights = (scores[name].astype(float) for name in ("stars", "weight"))
+    model = model.with_members(scores["place"].astype(int), stars, weights)
+    tables = {**model.tables(), **ranker.tables(), MEMBER_SCORES: scores}
     del tables["ratings"]  # The catalogue holds them already.
     writer.write(tables, packed=LOADED_AT_START)
     progress("Learning the order", 1)
-    return len(ratings), accuracy
+    learned = int(scores["ratings"].sum())
+    return ModelInfo(
+        datetime.now(UTC), seed, len(ratings), learned, *accuracy, members.from_messages
+    )
 
 
 def _accuracy(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.core.catalogue import View
+from engine.core.catalogue import Catalogue, View
 from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
 from engine.core.progress import Progress, silent
@@ -24,6 +24,7 @@ from engine.store import generations, members_file
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.disk import explaining_faults
 from engine.store.generations import Generation
+from engine.training.member_scores import Scores, read_scores
 from engine.training.model_file import ModelInfo, train
 
 
@@ -89,7 +90,7 @@ def import_data(
         )
         if served is not None and not replace:
             _refuse_to_drop_most(served.catalogue, draft.catalogue)
-        info, contributions = _train(draft, members, options, progress)
+        info, contributions = _train(draft, served, members, options, progress)
         lines = [*summary.lines(), _describe(info), *_unlinked(contributions)]
         lines += _lost_sources(served, draft) if served else []
         generations.switch(folder, draft)
@@ -146,8 +147,9 @@ def retrain(
     """
     generations.current(folder)  # With no data, refuse before anything is created.
     with _drafting(folder, wait=repair) as draft:
-        generation = Generation(generations.current(folder).catalogue, draft.model)
-        info, _ = _train(generation, members_file.readable(folder), options, progress)
+        served = generations.current(folder)
+        generation = Generation(served.catalogue, draft.model)
+        info, _ = _train(generation, served, members_file.readable(folder), options, progress)
         if info.loses_to_average and not repair:
             raise ForkcastError(
                 f"The new model predicts worse than the plain average ({_errors(info)}), "
@@ -168,7 +170,7 @@ def build_demo(folder: Path, progress: Progress = silent) -> None:
         city = folder / ".city"
         write_city(city)
         build_catalogue([city], draft.catalogue, Selection(), progress, DEMO.name)
-        _train(draft, None, _DEFAULTS, progress)
+        _train(draft, None, None, _DEFAULTS, progress)
         generations.switch(folder, draft)
 
 
@@ -190,7 +192,11 @@ def _drafting(folder: Path, wait: bool = False) -> Iterator[Generation]:
 
 
 def _train(
-    generation: Generation, members: Path | None, options: TrainOptions, progress: Progress
+    generation: Generation,
+    served: Generation | None,
+    members: Path | None,
+    options: TrainOptions,
+    progress: Progress,
 ) -> tuple[ModelInfo, Contributions]:
     progress("Loading ratings", 0)
     data = catalogue_file.read_dataset(generation.catalogue)
@@ -198,11 +204,25 @@ def _train(
     if members:
         given = read_contributions(members, data.catalogue, options.learn_from_messages)
     progress("Loading ratings", 1)
-    learned = given.last_serial, options.learn_from_messages
-    info = train(data, generation.model, given.histories, options.seed, progress, *learned)
+    earlier = _earlier_scores(served, generation.catalogue, data.catalogue) if served else {}
+    info = train(data, generation.model, given, earlier, options.seed, progress)
     if options.model != "default":
         Trained.open(generation.model, generation.catalogue, data.catalogue, options.model).close()
     return info, given
+
+
+def _earlier_scores(served: Generation, path: Path, catalogue: Catalogue) -> Scores:
+    """The members' scores in the served model, by the rows of the catalogue at `path`."""
+    try:
+        scores = read_scores(served.model)
+        if not scores or served.catalogue == path:
+            return scores
+        places = catalogue_file.read_catalogue(served.catalogue).places
+    except ForkcastError:
+        return {}  # Training is the remedy for a damaged or outdated file.
+    linker, view = Linker(catalogue), View(catalogue)
+    linked = ((linker.row(Snapshot.of(places[row]), view), score) for row, score in scores.items())
+    return {row: score for row, score in linked if row is not None}
 
 
 def _refuse_to_drop_most(served: Path, draft: Path) -> None:

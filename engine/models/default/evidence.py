@@ -34,7 +34,17 @@ def member_evidence(
     levels = people.total(surprise * guessed) / counts
     level_weights = (counts >= LEVEL_RATINGS) / (GENEROSITY_VARIANCE + noise / counts)
     surprise -= shared_level(levels, level_weights) * guessed
-    surprise -= (people.total(surprise) / (people.counts + GENEROSITY_DAMPING))[people.person]
-    weight = np.minimum(1, MEMBER_WEIGHT / people.counts[people.person]) / noise
+    surprise -= generosity(people, surprise)
+    weight = rating_weights(people) / noise
     known = known.take(people.place, mode="clip")
     return Evidence(people.person, people.place, surprise, weight, known, levels, level_weights)
+
+
+def generosity(people: People, surprise: Floats) -> Floats:
+    """For each rating, the damped mean surprise of the member who gave it."""
+    return np.asarray(people.total(surprise) / (people.counts + GENEROSITY_DAMPING))[people.person]
+
+
+def rating_weights(people: People) -> Floats:
+    """How much each rating counts for, up to 1."""
+    return np.minimum(1.0, MEMBER_WEIGHT / people.counts[people.person])

@@ -1,6 +1,6 @@
 """The default model behind the common interface."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
@@ -16,7 +16,12 @@ from engine.core.tallies import Evidence
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
 from engine.models.default.chances import INPUTS, fit_head, regression_inputs, star_chances
-from engine.models.default.evidence import member_evidence, quality_precision
+from engine.models.default.evidence import (
+    generosity,
+    member_evidence,
+    quality_precision,
+    rating_weights,
+)
 from engine.models.default.features import PlaceFeatures
 from engine.models.default.inputs import TrainingInputs, training_inputs
 from engine.models.default.layout import (
@@ -163,25 +168,22 @@ class Default:
         """What members' ratings say of each place's quality."""
         return member_evidence(people, self.features(added), self._known, self._usual.noise)
 
-    def with_members(self, members: Sequence[History]) -> Self:
-        """The model with each place's quality moved by members' ratings, and nothing else of them.
+    def opinions(self, people: People) -> tuple[Floats, Floats]:
+        """Members' stars less their generosity, and how much each rating counts for."""
+        surprise = people.stars - self._features.baseline(people.place)
+        return people.stars - generosity(people, surprise), rating_weights(people)
+
+    def with_members(self, rows: Ints, stars: Floats, weights: Floats) -> Self:
+        """The model with these places' quality moved by members' mean `opinions` of them.
 
         The step is the posterior update for quality alone.
         """
-        if not members:
-            return self
-        size, people = len(self.catalogue), People.of_histories(members, self.catalogue)
-        listed = people.place < size
-        given = self.evidence(
-            People(
-                people.reviewer, people.person[listed], people.place[listed], people.stars[listed]
-            )
-        )
-        places, weight = self._tables["places"], sum_by(given.place, given.weight, size)
+        size, places = len(self.catalogue), self._tables["places"]
+        weight = sum_by(rows, weights, size) / self._usual.noise
+        surprise = sum_by(rows, stars - self._features.baseline(rows), size)
         precision = self._known[:-1] + weight
         moved = {
-            "quality": places["quality"]
-            + sum_by(given.place, given.weight * given.surprise, size) / precision,
+            "quality": places["quality"] + weight * surprise / precision,
             "quality_variance": np.where(weight > 0, 1 / precision, places["quality_variance"]),
         }
         return type(self)({**self._tables, "places": {**places, **moved}}, self.catalogue)

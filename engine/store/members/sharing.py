@@ -2,16 +2,24 @@
 
 import asyncio
 from collections.abc import Collection
+from pathlib import Path
 
 from msgspec.json import decode
 
 from engine.core.members import RatingTotal, SharedRating, Snapshot
 from engine.store import members_file
-from engine.store.members.database import SNAPSHOT, Database, to_json
+from engine.store.members.database import SNAPSHOT, Database, read_only, to_json
 
 # A place that few members rated is pulled towards a middling score, as if by this many ratings.
 TALLY_PRIOR_STARS = 3.0
 TALLY_PRIOR_WEIGHT = 2.0
+
+
+def shared_serials(path: Path) -> set[int]:
+    """The serials of the ratings that are shared in any server. Blocks."""
+    with read_only(path) as connection:
+        sql = "SELECT serial FROM ratings WHERE member IN (SELECT member FROM sharing)"
+        return {serial for (serial,) in connection.execute(sql)}
 
 
 class SharingStore:

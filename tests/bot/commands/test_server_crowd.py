@@ -1,12 +1,15 @@
 """Sharing members' ratings move their server's predictions on the next request."""
 
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
 
 from bot.app import App
 from bot.settings import Settings
+from engine.core.tallies import ServerCrowd
 from engine.recommender import sharers
+from engine.recommender.worker import compute
 from engine.training.rebuild import TrainOptions, import_data, retrain
 from tests.talking import Speaker, ids, words, write_places
 
@@ -96,14 +99,43 @@ async def test_ratings_count_once_whether_or_not_a_retrain_learned_them(folder, 
     async with club(folder) as (ann, ben, cy, dee, newcomer):
         await pan([ann, ben])
         await cy.do("share on")
-        await cy.press(await cy.do("rate id:p0"), "1 ★")
-        before = await newcomer.predicted("p0")
+        outsiders = [Speaker.named(ann.app, f"Outsider {number}") for number in range(5)]
+        for member in cy, *outsiders:
+            await member.press(await member.do("rate id:p0"), "1 ★")
     retrain(folder, options=TrainOptions(learn_from_messages=from_messages))
     async with club(folder) as (*_, dee, newcomer):
-        assert await newcomer.predicted("p0") == pytest.approx(before, abs=0.02)
+        here, elsewhere = [await who.predicted("p0") for who in (newcomer, newcomer.in_server("b"))]
+        assert here == elsewhere if from_messages else here < elsewhere - 0.05
         await dee.do("share on")
         await dee.press(await dee.do("rate id:p0"), "1 ★")
-        assert await newcomer.predicted("p0") < before - 0.1
+        assert await newcomer.predicted("p0") < here - 0.03
+
+
+async def test_after_a_retrain_shared_ratings_still_move_their_own_server_alone(folder):
+    async with club(folder) as (*members, newcomer):
+        untouched = await newcomer.predicted("p0")
+        await pan([*members, *(Speaker.named(newcomer.app, name).in_server() for name in "EF")])
+        panned = await newcomer.predicted("p0")
+    retrain(folder, options=TrainOptions(learn_from_messages=True))
+    async with club(folder) as (*_, newcomer):
+        assert await newcomer.predicted("p0") == panned < untouched - 0.7
+        assert await newcomer.in_server("two").predicted("p0") == untouched
+
+
+async def test_a_forgotten_members_ratings_leave_memory_at_once(folder):
+    def held():
+        gc.collect()
+        return {m for each in gc.get_objects() if type(each) is ServerCrowd for m in each.members}
+
+    async with club(folder) as (ben, *_, newcomer):
+        leaver = Speaker.named(ben.app, "Leaver").in_server()
+        await pan([leaver, ben])
+        await newcomer.do("find")
+        asked = await leaver.do("forget")
+        assert leaver.request.member.id in held()
+        await leaver.press(asked, "Erase")
+        await compute(int)  # The thread lets go of its last job.
+        assert leaver.request.member.id not in held()
 
 
 async def test_a_generous_server_lifts_guesses_but_not_averages(folder):

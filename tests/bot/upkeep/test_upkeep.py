@@ -135,10 +135,11 @@ async def test_a_night_brings_a_backup_and_a_retrain_only_if_there_is_news(upkee
     noon = now.replace(hour=12) + timedelta(days=1)
 
     await upkeep.do_chores(noon)
-    add_rating(data_folder, "ann")
+    for number in range(5):
+        add_rating(data_folder, f"member {number}")
     await upkeep.do_chores(noon + timedelta(hours=15))
     assert upkeep.recommender is first
 
     await upkeep.do_chores(noon + timedelta(hours=24))
-    assert upkeep.recommender.trained.info.member_ratings == 1
+    assert upkeep.recommender.trained.info.member_ratings == 5
     assert len(backups.listed(data_folder, "daily")) == 2

@@ -18,9 +18,10 @@ from engine.models.neighbors import Neighbors
 from engine.models.registry import MODEL_NAMES
 from engine.ranking import Scorer
 from engine.ranking.trained import Trained, fit_default
+from engine.recommender.contributions import Contributions
 from engine.store import generations
 from engine.store.catalogue import read_dataset
-from engine.store.model import ModelFile, read_info
+from engine.store.model import MEMBER_SCORES, ModelFile, read_info
 from engine.training.model_file import LOADED_AT_START, train
 from tests.towns import parts_total, rated, town, unrated
 
@@ -129,11 +130,11 @@ def test_stated_likes_and_added_places_set_a_member_with_no_ratings_apart(opened
 def test_members_change_places_quality_and_nothing_else(tmp_path):
     data, alone, helped = town(reviewers=60), tmp_path / "alone.db", tmp_path / "helped.db"
     train(data, alone)
-    info = train(data, helped, [rated({0: 5, 1: 1, 120: 3}), History()])
+    info = train(data, helped, Contributions([rated({0: 5, 1: 1})] * 5, [*range(1, 11)]))
     assert info == read_info(helped)
-    assert info.member_ratings == 2
+    assert info.member_ratings == 10
     before, after = numbers(alone), numbers(helped)
-    assert [key for key in after if after[key] != before[key]] == [
+    assert [key for key in after if key[0] != MEMBER_SCORES and after[key] != before[key]] == [
         ("places", "quality"),
         ("places", "quality_variance"),
     ]

@@ -134,10 +134,11 @@ def test_a_model_that_loses_to_the_average_is_not_switched_to(folder, monkeypatc
     assert retrain(folder, repair=True).generation == generations.current(folder) != before
 
 
-@pytest.mark.parametrize(("allowed", "learnt"), [(False, 1), (True, 2)])
+@pytest.mark.parametrize(("allowed", "learnt"), [(False, 5), (True, 6)])
 def test_typed_ratings_reach_training_only_with_permission(data_folder, allowed, learnt):
     members_file.prepare(data_folder)
-    add_rating(data_folder, "ann", given="button")
+    for number in range(5):
+        add_rating(data_folder, f"member {number}", given="button")
     add_rating(data_folder, "ben", given="message")
 
     outcome = retrain(data_folder, options=TrainOptions(learn_from_messages=allowed))

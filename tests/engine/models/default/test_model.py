@@ -11,6 +11,7 @@ from engine.models.average import Average
 from engine.models.default import Default
 from engine.models.default.posterior import FEW_RATINGS
 from engine.models.default.predictor import FEW_PLACES
+from engine.models.people import People
 from tests.towns import averages_only, parts_total, rated, serving, town, unrated
 
 TOWN = town()
@@ -138,9 +139,17 @@ def test_the_rating_that_is_cited_is_the_one_that_matters(model):
     assert model.add(rated(stars)).predict(branch)[0] > parts.predicted + 0.3
 
 
+def with_members(model, histories):
+    people = People.of_histories(histories, model.catalogue)
+    stars, weights = model.opinions(people)
+    rows, slot = np.unique(people.place, return_inverse=True)
+    total = np.bincount(slot, weights)
+    return model.with_members(rows, np.bincount(slot, weights * stars) / total, total)
+
+
 def test_members_ratings_improve_a_place_for_everyone():
     model = Default.fit(unrated(TOWN))
-    improved = model.with_members([rated({0: 5, 1: 1})] * 8).add(History())
+    improved = with_members(model, [rated({0: 5, 1: 1})] * 8).add(History())
     good, bad, other = improved.predict(np.arange(3))
     assert good > other + 0.4 > bad + 0.8
 
@@ -150,5 +159,5 @@ def test_one_member_rating_thousands_of_places_moves_little(crowd):
     data = town(places=3000, reviewers=crowd)
     model, rows = Default.fit(data), np.arange(3000)
     vandal = rated({row: 5 if row == 7 else 1 + 4 * (row % 2) for row in range(3000)})
-    before, after = (m.add(History()).predict(rows) for m in (model, model.with_members([vandal])))
+    before, after = (m.add(History()).predict(rows) for m in (model, with_members(model, [vandal])))
     assert 0 < np.abs(after - before).max() < 0.02
