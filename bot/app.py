@@ -13,9 +13,9 @@ from datetime import UTC, datetime
 from typing import Self, TypeAlias
 from weakref import WeakValueDictionary
 
-from bot.commands.meals.announcing import send_due
 from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, NEED_THE_BOT
+from bot.commands.tables.announcements import send_due
 from bot.conversation import understand
 from bot.conversation.calls import coded
 from bot.conversation.other_members import refusal, with_others

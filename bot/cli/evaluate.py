@@ -16,7 +16,7 @@ from bot.cli.output import show
 
 if TYPE_CHECKING:
     from engine.evaluation.results import Scores
-    from engine.evaluation.tables import Table
+    from engine.evaluation.tables import ReportTable
 
 MAX_WORKERS = 4
 """Each holds a copy of the data."""
@@ -78,7 +78,7 @@ def _lines(scores: "Scores") -> Iterator[str]:
         yield from _aligned(table)
 
 
-def _aligned(table: "Table") -> Iterator[str]:
+def _aligned(table: "ReportTable") -> Iterator[str]:
     rows = [table.header, *table.rows]
     label_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for label, *cells in rows:

@@ -8,8 +8,18 @@ from datetime import UTC, datetime
 import msgspec
 
 from bot.commands.find import QUERY_OPTIONS
-from bot.commands.meals.deciding import start_vote, winner_menu
-from bot.commands.meals.seating import Party, is_alone, meal_time, new_meal, new_seat
+from bot.commands.tables.decisions import start_vote, winner_menu
+from bot.commands.tables.seats import (
+    diners_at,
+    is_alone,
+    load_table,
+    meal_time,
+    new_seat,
+    new_table,
+    nicknames,
+    table_listing,
+    turn_at,
+)
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
 from bot.core.replies import Action, Menu, Reply
@@ -18,7 +28,7 @@ from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.meals import SEATS, Seat
+from engine.core.tables import SEATS, Seat, Table
 from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
 from engine.recommender.together.mealtime import Sitting, sitting
 from engine.recommender.worker import compute
@@ -36,8 +46,8 @@ async def pick(context: Context, search: Search) -> Reply:
             f"Nobody else can see this, so send {context.spell('pick')} in a server."
         )
     invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
-    party = await _sit(context, secrets.token_hex(4), invited)
-    return await show_table(context, party, search, context.preferences.home)
+    table = await _sit(context, secrets.token_hex(4), invited)
+    return await show_table(context, table, search, context.preferences.home)
 
 
 async def join(context: Context, token: str, search: Search) -> Reply:
@@ -46,31 +56,31 @@ async def join(context: Context, token: str, search: Search) -> Reply:
 
 
 async def leave(context: Context, token: str, search: Search) -> Reply:
-    await context.store.meals.leave(new_meal(context, token).party, context.member.id)
+    await context.store.tables.leave(new_table(context, token).key, context.member.id)
     return await _refresh(context, token, search)
 
 
 async def veto(context: Context, token: str, place_id: str, search: Search) -> Reply:
-    await _take_off(context, await Party.load(context, token), [place_id])
+    await _take_off(context, await load_table(context, token), [place_id])
     return await _refresh(context, token, search)
 
 
 async def others(context: Context, token: str, search: Search) -> Reply:
-    party = await Party.load(context, token)
-    _, choices = await _choose(context, search, party)
-    await _take_off(context, party, [choice.entry.place.id for choice in choices])
+    table = await load_table(context, token)
+    _, choices = await _choose(context, search, table)
+    await _take_off(context, table, [choice.entry.place.id for choice in choices])
     return await _refresh(context, token, search)
 
 
 async def bring_back(context: Context, token: str, search: Search) -> Reply:
-    await context.store.meals.lift_vetoes(new_meal(context, token).party)
+    await context.store.tables.lift_vetoes(new_table(context, token).key)
     return await _refresh(context, token, search)
 
 
 async def poll(context: Context, token: str, search: Search) -> Reply:
-    async with Party.turn(context, token) as party:
-        meal, choices = await _choose(context, search, party)
-        return await start_vote(context, party, [choice.entry.row for choice in choices], meal.at)
+    async with turn_at(context, token) as table:
+        eating, choices = await _choose(context, search, table)
+        return await start_vote(context, table, [choice.entry.row for choice in choices], eating.at)
 
 
 async def ask_consent(context: Context) -> Reply:
@@ -97,47 +107,49 @@ async def set_consent(context: Context, agreed: bool) -> Reply:
     )
 
 
-async def _sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Party:
+async def _sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Table:
     seat, home = await new_seat(context), context.preferences.home
-    meal = msgspec.structs.replace(new_meal(context, token), metro=home.metro if home else "")
+    blank = msgspec.structs.replace(new_table(context, token), metro=home.metro if home else "")
     owner = seat.member if is_alone(context) else None
-    await context.store.meals.sit(meal, [seat, *invited], context.seconds, owner)
-    party = await Party.load(context, token)
-    if not party.seats_member(seat.member):
+    await context.store.tables.sit(blank, [seat, *invited], context.seconds, owner)
+    table = await load_table(context, token)
+    if not table.seats_member(seat.member):
         raise ForkcastError(f"This table is full: it seats {SEATS}.")
-    return party
+    return table
 
 
-async def _take_off(context: Context, party: Party, place_ids: Sequence[str]) -> None:
-    if len(party.meal.vetoed) >= MOST_VETOED:
+async def _take_off(context: Context, table: Table, place_ids: Sequence[str]) -> None:
+    if len(table.vetoed) >= MOST_VETOED:
         raise ForkcastError(f"{MOST_VETOED} places are off this list already. Try another search.")
-    if not party.seats:
+    if not table.seats:
         owner = context.member.id if is_alone(context) else None
-        await context.store.meals.sit(party.meal, (), context.seconds, owner)
-    await context.store.meals.veto(party.meal.party, place_ids)
+        await context.store.tables.sit(table, (), context.seconds, owner)
+    await context.store.tables.veto(table.key, place_ids)
 
 
 async def _refresh(context: Context, token: str, search: Search) -> Reply:
-    reply = await show_table(context, await Party.load(context, token), search)
+    reply = await show_table(context, await load_table(context, token), search)
     return replace(reply, replaces="shared")
 
 
 async def _choose(
-    context: Context, search: Search, party: Party, home: Area | None = None
+    context: Context, search: Search, table: Table, home: Area | None = None
 ) -> tuple[Sitting, list[Shortlisted]]:
-    diners, meal = await party.diners(context), party.meal
+    diners = await diners_at(context, table)
     home = context.preferences.home if is_alone(context) else home
-    winners = await context.store.meals.winners(meal.server, meal.party) if meal.server else []
-    vetoed = [row for row in map(context.view.row_of, meal.vetoed) if row is not None]
+    winners = await context.store.tables.winners(table.server, table.key) if table.server else []
+    vetoed = [row for row in map(context.view.row_of, table.vetoed) if row is not None]
 
     def choose() -> tuple[Sitting, list[Shortlisted]]:
-        metro = Area(meal.metro, meal.metro) if meal.metro else None
+        metro = Area(table.metro, table.metro) if table.metro else None
         where = home or context.recommender.loaded.metros.updated(metro)
         # Once the table has a time, the hours that pass until then do not change it.
-        now = max(context.now, datetime.fromtimestamp(meal.meal_at, UTC))
+        now = max(context.now, datetime.fromtimestamp(table.meal_at, UTC))
         asker = replace(context.asker, now=now, home=where, units=context.server_units)
         asker = joint_asker(asker, diners)
-        eating = sitting(search, context.finder, asker, datetime.fromtimestamp(meal.opened_at, UTC))
+        eating = sitting(
+            search, context.finder, asker, datetime.fromtimestamp(table.opened_at, UTC)
+        )
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
@@ -149,13 +161,13 @@ async def _choose(
 
 
 async def show_table(
-    context: Context, party: Party, search: Search, home: Area | None = None
+    context: Context, table: Table, search: Search, home: Area | None = None
 ) -> Reply:
     """`home` is its opener's, as they open it: a search that needs it is then refused."""
-    eating, choices = await _choose(context, search, party, home)
-    found, token = eating.found, party.meal.token
-    if (at := int(eating.at.timestamp())) > max(context.seconds, party.meal.meal_at):
-        await context.store.meals.set_time(party.meal.party, at)
+    eating, choices = await _choose(context, search, table, home)
+    found, token = eating.found, table.token
+    if (at := int(eating.at.timestamp())) > max(context.seconds, table.meal_at):
+        await context.store.tables.set_time(table.key, at)
     rows = [choice.entry.row for choice in choices]
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
     places = []
@@ -163,18 +175,18 @@ async def show_table(
         entry = choice.entry
         lines = [kind_and_place(entry, found.categories) + " · on a to-try list" * choice.wanted]
         lines += [found.evidence(entry.row)] if found.evidence else []
-        listing = party.listing(context, choice, lines, members.get(entry.row))
+        listing = table_listing(context, table, choice, lines, members.get(entry.row))
         places.append(replace(listing, number=number))
     vetoes = tuple(
         context.action(place.name, "pick-veto", token, place.id, search) for place in places
     )
     menus = [winner_menu(context, token, rows, eating.at), Menu("Veto a place", vetoes)]
     more = [context.action("Show others", "pick-others", token, search)] if rows else []
-    if party.meal.vetoed:
+    if table.vetoed:
         more.append(context.action("Bring them back", "pick-again", token, search))
     return Reply(
-        f"{f'Table for {len(party.seats)}' if party.seats else 'An open table'}: {found.heading}",
-        notes=_notes(context, party, eating, bool(rows)),
+        f"{f'Table for {len(table.seats)}' if table.seats else 'An open table'}: {found.heading}",
+        notes=_notes(context, table, eating, bool(rows)),
         places=tuple(places),
         footer=wording.footer(context),
         controls=(
@@ -198,20 +210,24 @@ def _seat_buttons(context: Context, token: str, search: Search, places: int) -> 
     return tuple(buttons)
 
 
-def _notes(context: Context, party: Party, eating: Sitting, any_place: bool) -> tuple[str, ...]:
-    found, meal = eating.found, party.meal
-    notes = [f"At the table: {', '.join(party.names)}." if party.seats else "Tap Join to come."]
-    if party.invited:
-        notes.append(f"Invited: {', '.join(wording.clip(s.nickname, 20) for s in party.invited)}.")
-    if meal.winner:
-        notes.append(f"Going to {meal.winner.name}.")
+def _notes(context: Context, table: Table, eating: Sitting, any_place: bool) -> tuple[str, ...]:
+    found = eating.found
+    notes = [
+        f"At the table: {', '.join(nicknames(table.seats))}."
+        if table.seats
+        else "Tap Join to come."
+    ]
+    if table.invited:
+        notes.append(f"Invited: {', '.join(nicknames(table.invited))}.")
+    if table.winner:
+        notes.append(f"Going to {table.winner.name}.")
     when = meal_time(eating.at, context.now)
     if eating.postponed:
         notes.append(f"None is known to be open now, so this is for {when}.")
     elif any_place:
         notes.append(f"For {when}.")
-    if meal.vetoed:
-        notes.append(f"{wording.count(len(meal.vetoed), 'place')} vetoed or passed over.")
+    if table.vetoed:
+        notes.append(f"{wording.count(len(table.vetoed), 'place')} vetoed or passed over.")
     notes += found.notes
     if found.standing_applied:
         notes.append("Diets and budgets shape this list.")

@@ -19,7 +19,7 @@ from bot.commands import (
 )
 from bot.commands.corrections import add, closed, edit, keeping
 from bot.commands.diary import note, pages, recap, went
-from bot.commands.meals import afterwards, deciding, weekly
+from bot.commands.tables import decisions, feedback, weekly
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
 from bot.core.spec import Command, Option, Step
@@ -86,7 +86,7 @@ def _help_for(context: Context, name: str) -> Reply:
 _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
     *(went, note, pages, recap),
-    *(pick, deciding, afterwards, weekly),
+    *(pick, decisions, feedback, weekly),
     *(add, edit, closed, keeping),
     *(sharing, uploads, privacy, operating, answers),
 )

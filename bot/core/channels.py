@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from bot.core.replies import Reply
 from engine.core.errors import ForkcastError
-from engine.core.meals import DuePost, Meal
+from engine.core.tables import DuePost, Table
 
 Delivery: TypeAlias = Literal["sent", "refused", "gone"]
 """A refusal may be for want of a permission. A channel that is gone will not come back."""
@@ -18,7 +18,7 @@ class Unreachable(ForkcastError):
 
 @dataclass(frozen=True, slots=True)
 class Outing:
-    """A meal as a server's calendar shows it."""
+    """A table's meal as a server's calendar shows it."""
 
     name: str
     address: str
@@ -44,11 +44,11 @@ class Channels:
         """Send a reply, unless it has been tried before and is in the channel already."""
         return "refused"
 
-    async def votes(self, meal: Meal) -> list[int] | None:
+    async def votes(self, table: Table) -> list[int] | None:
         """For each answer of its poll. None if they cannot be read."""
         return None
 
-    async def end_poll(self, meal: Meal) -> None:
+    async def end_poll(self, table: Table) -> None:
         """Close its poll, if that can be done."""
 
     async def schedule(self, server: str, outing: Outing) -> str:

@@ -15,7 +15,7 @@ from bot.discord.markup import plain
 from bot.discord.rendering import render
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from engine.core.errors import ForkcastError
-from engine.core.meals import DuePost, Meal
+from engine.core.tables import DuePost, Table
 
 _NOBODY = 0
 """Whose message a post is."""
@@ -83,15 +83,15 @@ class DiscordChannels(Channels):
             return "gone" if isinstance(error, discord.NotFound) else "refused"
         return "sent"
 
-    async def votes(self, meal: Meal) -> list[int] | None:
+    async def votes(self, table: Table) -> list[int] | None:
         with suppress(discord.HTTPException), _reaching_discord():
-            poll = (await self._poll_message(meal).fetch()).poll
+            poll = (await self._poll_message(table).fetch()).poll
             return [answer.vote_count for answer in poll.answers] if poll else None
         return None
 
-    async def end_poll(self, meal: Meal) -> None:
+    async def end_poll(self, table: Table) -> None:
         with suppress(*DELIVERY_ERRORS):
-            await self._poll_message(meal).end_poll()
+            await self._poll_message(table).end_poll()
 
     async def schedule(self, server: str, outing: Outing) -> str:
         if (guild := self._client.get_guild(int(server))) is None:
@@ -135,9 +135,9 @@ class DiscordChannels(Channels):
         allowed = channel.permissions_for(channel.guild.me)
         return allowed if may_speak(channel, allowed) else None
 
-    def _poll_message(self, meal: Meal) -> discord.PartialMessage:
-        channel = self._client.get_partial_messageable(int(meal.channel))
-        return channel.get_partial_message(int(meal.poll))
+    def _poll_message(self, table: Table) -> discord.PartialMessage:
+        channel = self._client.get_partial_messageable(int(table.channel))
+        return channel.get_partial_message(int(table.poll))
 
     async def _holds(self, channel: discord.PartialMessageable, reply: Reply) -> bool:
         """Whether the channel has a post with the reply's first button."""

@@ -17,7 +17,7 @@ from bot.core.spec import Command
 from bot.terminal.choices import Row, number_choices, pick
 from bot.terminal.render import Answer
 from engine.core.errors import ForkcastError
-from engine.core.meals import DuePost
+from engine.core.tables import DuePost
 
 SWITCH = ":as"
 _MENTION = re.compile(r"(?<!\S)@(\S.*)")

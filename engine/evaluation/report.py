@@ -12,7 +12,7 @@ from engine.core.splits import TOLD_COUNTS
 from engine.core.spreadsheet import safe_cell
 from engine.evaluation.figures import Chart, charts
 from engine.evaluation.results import Evaluation
-from engine.evaluation.tables import Table, summary, tables
+from engine.evaluation.tables import ReportTable, summary, tables
 
 PAGE = "report.html"
 
@@ -74,7 +74,7 @@ def _page(evaluation: Evaluation) -> Iterator[str]:
     yield "</div></html>"
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     header = "".join(_tag("th", cell) for cell in table.header)
     rows = "\n".join(
         f"<tr>{_tag('th', label)}{''.join(_tag('td', cell) for cell in cells)}</tr>"

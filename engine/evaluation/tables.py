@@ -16,7 +16,7 @@ _NEIGHBOR_VARIANTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ReportTable:
     """The first column holds labels, and the others figures."""
 
     title: str
@@ -33,14 +33,14 @@ def summary(scores: Scores) -> str:
     )
 
 
-def tables(scores: Scores) -> list[Table]:
+def tables(scores: Scores) -> list[ReportTable]:
     """Every table that has figures."""
     makers = _known_users, _by_count, _neighbors, _chances, _calibration, _new_members, _ranking
     return [table for make in makers if (table := make(scores)).rows]
 
 
-def _known_users(scores: Scores) -> Table:
-    return Table(
+def _known_users(scores: Scores) -> ReportTable:
+    return ReportTable(
         "Known users",
         "Error in stars on a fifth of each reviewer's ratings. Lower is better.",
         ("Model", "Train RMSE", "Test RMSE", _VERSUS, "Relative error"),
@@ -57,13 +57,13 @@ def _known_users(scores: Scores) -> Table:
     )
 
 
-def _by_count(scores: Scores) -> Table:
+def _by_count(scores: Scores) -> ReportTable:
     rows = [
         (name, *(_number(score.rmse_by_count[bucket], 3) for bucket in BUCKET_NAMES))
         for name, score in scores.known_users.items()
     ]
     sizes = ("(ratings)", *(f"{scores.ratings_by_count[bucket]:,}" for bucket in BUCKET_NAMES))
-    return Table(
+    return ReportTable(
         "Test RMSE by count",
         "Ratings whose reviewer and place both have this many training ratings.",
         ("Model", *BUCKET_NAMES),
@@ -71,8 +71,8 @@ def _by_count(scores: Scores) -> Table:
     )
 
 
-def _neighbors(scores: Scores) -> Table:
-    return Table(
+def _neighbors(scores: Scores) -> ReportTable:
+    return ReportTable(
         "The neighbour method",
         "The leaky row has seen the answers, so it is no measure of accuracy.",
         ("Similarities and means", "RMSE", "Relative error", "At the 30 busiest places"),
@@ -88,8 +88,8 @@ def _neighbors(scores: Scores) -> Table:
     )
 
 
-def _chances(scores: Scores) -> Table:
-    return Table(
+def _chances(scores: Scores) -> ReportTable:
+    return ReportTable(
         "Chances of each star",
         "Lower is better. The average's chances are the place's histogram of stars.",
         ("Model", "Log-loss", _VERSUS),
@@ -100,9 +100,9 @@ def _chances(scores: Scores) -> Table:
     )
 
 
-def _calibration(scores: Scores) -> Table:
+def _calibration(scores: Scores) -> ReportTable:
     name = next(iter(scores.chances))
-    return Table(
+    return ReportTable(
         "Calibration",
         f"The {name} model's chance of 4 or 5 stars, and how often that came true.",
         ("Band", "Ratings", "Forecast", "Came true"),
@@ -118,8 +118,8 @@ def _calibration(scores: Scores) -> Table:
     )
 
 
-def _new_members(scores: Scores) -> Table:
-    return Table(
+def _new_members(scores: Scores) -> ReportTable:
+    return ReportTable(
         "New members",
         f"RMSE for {scores.counts['new_members']:,} people added after training, "
         "by how many of their ratings were told.",
@@ -139,8 +139,8 @@ def _new_members(scores: Scores) -> Table:
     )
 
 
-def _ranking(scores: Scores) -> Table:
-    return Table(
+def _ranking(scores: Scores) -> ReportTable:
+    return ReportTable(
         "Ranking",
         "Top tens of unrated places. Hits are the withheld ratings in them, stars given is "
         "their mean, and regret is the share with 1 or 2 stars. The default has its own order; "

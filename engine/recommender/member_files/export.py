@@ -45,7 +45,7 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[st
         )
     for server, nickname in await store.sharing.servers_of(member.id):
         others.append({"kind": "sharing in server", "id": server, "name": nickname})
-    for seat, since in await store.meals.seats_of(member.id):
+    for seat, since in await store.tables.seats_of(member.id):
         kind = "joined a table" if seat.joined else "invited to a table"
         predicted = seat.predicted and round(seat.predicted, 3)
         others.append(

@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.meals import BroadTaste
+from engine.core.tables import BroadTaste
 from engine.models.default.posterior import STATED_STARS
 from engine.recommender.profile import Profile
 

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.meals import BroadTaste
 from engine.core.members import Preferences
+from engine.core.tables import BroadTaste
 from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from engine.core.meals import DuePost, Weekly
+from engine.core.tables import DuePost, Weekly
 from engine.store.members.database import Database, Statement, to_json
 
 _THAT_POST = "kind = ? AND subject = ? AND due_at = ?"

@@ -23,7 +23,6 @@ from engine.core.members import (
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row, Statement
 from engine.store.members.diary import DiaryStore, entries_statement
-from engine.store.members.meals import MealStore
 from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
 from engine.store.members.posts import PostStore
 from engine.store.members.ratings import (
@@ -34,6 +33,7 @@ from engine.store.members.ratings import (
 )
 from engine.store.members.servers import ServerStore, correction_statements
 from engine.store.members.sharing import SharingStore
+from engine.store.members.tables import TableStore
 
 Result = TypeVar("Result")
 
@@ -75,7 +75,7 @@ class MemberStore:
         self.profiles = ProfileStore(database)
         self.ratings = RatingStore(database)
         self.diary = DiaryStore(database)
-        self.meals = MealStore(database)
+        self.tables = TableStore(database)
         self.posts = PostStore(database)
         self.servers = ServerStore(database)
         self.sharing = SharingStore(database)
@@ -140,4 +140,4 @@ class MemberStore:
         """Write what is buffered, and delete what has expired."""
         await self.profiles.save_trails()
         await self.profiles.expire_drafts(now - KEEP_SECONDS)
-        await self.meals.expire(now)
+        await self.tables.expire(now)

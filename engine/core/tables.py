@@ -1,4 +1,4 @@
-"""What is kept about a meal together, from its table to the question after it."""
+"""What is kept about a table, from its opening to the question after its meal."""
 
 from datetime import datetime, time, timedelta
 from typing import Literal
@@ -30,9 +30,9 @@ class Seat(msgspec.Struct, frozen=True, gc=False):
     """As it was when they joined. Unless they share, their predictions come from this alone."""
 
 
-class Meal(msgspec.Struct, frozen=True):
-    party: str
-    """Where its table is, a colon, and the token that its buttons carry."""
+class Table(msgspec.Struct, frozen=True):
+    key: str
+    """Where it is, a colon, and the token that its buttons carry."""
     server: str | None
     channel: str
     """Where the bot may post about it; empty if nowhere."""
@@ -50,10 +50,16 @@ class Meal(msgspec.Struct, frozen=True):
     """The id of its entry in the server's calendar."""
     asked: bool = False
     """The diners have been asked how it was."""
+    seats: tuple[Seat, ...] = ()
+    """Of those who have joined, the earliest first."""
+    invited: tuple[Seat, ...] = ()
 
     @property
     def token(self) -> str:
-        return self.party.rpartition(":")[2]
+        return self.key.rpartition(":")[2]
+
+    def seats_member(self, member: str) -> bool:
+        return any(seat.member == member for seat in self.seats)
 
 
 class Weekly(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -85,7 +91,7 @@ class DuePost(msgspec.Struct, frozen=True):
 
     kind: Literal["result", "question", "weekly"]
     subject: str
-    """The meal's party or, for a weekly table, the server."""
+    """The table's key or, for a weekly table, the server."""
     server: str
     channel: str
     due_at: int

@@ -1,18 +1,18 @@
-"""A meal from its table to the question after it. It is Tuesday 12:30 in the demo city."""
+"""A table up to the question after its meal. It is Tuesday 12:30 in the demo city."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.commands.meals.deciding import answers
-from bot.commands.meals.weekly import read_schedule
+from bot.commands.tables.decisions import answers
+from bot.commands.tables.weekly import read_schedule
 from bot.core.requests import Person
 from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_text
 from engine.core.errors import ForkcastError
-from engine.core.meals import Weekly
 from engine.core.places import Place
+from engine.core.tables import Weekly
 from engine.search.hours import is_open
 from tests.operating import query
 from tests.talking import ids, names, words

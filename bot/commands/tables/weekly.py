@@ -3,12 +3,12 @@
 import re
 from datetime import UTC, datetime
 
-from bot.commands.meals.seating import meal_time
+from bot.commands.tables.seats import meal_time
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Command, Option
 from engine.core.errors import ForkcastError
-from engine.core.meals import DuePost, Weekly
+from engine.core.tables import DuePost, Weekly
 from engine.recommender.diary.days import parse_weekday
 from engine.recommender.worker import compute
 from engine.search.hours import DAYS, clock

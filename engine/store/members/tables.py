@@ -1,4 +1,7 @@
-"""Meals together: who is at each table, what it chose, and how the diners rated it."""
+"""Tables: who is at each, what it chose, and how the diners rated that.
+
+In the database a table is a row of `meals`, and its key is the column `party`.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -6,8 +9,8 @@ from datetime import date
 import msgspec
 
 from engine.core.dataset import SECONDS_PER_DAY
-from engine.core.meals import SEATS, BroadTaste, DuePost, Meal, Seat
 from engine.core.members import Snapshot
+from engine.core.tables import SEATS, BroadTaste, DuePost, Seat, Table
 from engine.store.members.database import Database, Row, Statement, to_json
 from engine.store.members.posts import cancelling_statement, owing_statement
 
@@ -15,7 +18,7 @@ SEATS_OUTLAST_MEAL = 5 * SECONDS_PER_DAY
 WINNERS_KEPT = 35 * SECONDS_PER_DAY
 """How long a server's tables remember where it has been."""
 
-_MEAL = """
+_TABLE = """
     SELECT json_array(party, server, channel, opened_at, metro, json(vetoed), json(ballot), poll,
         json(winner), meal_at, event, asked)
     FROM meals WHERE party = ?
@@ -31,22 +34,24 @@ _SIT = f"""
 """
 
 
-class MealStore:
+class TableStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def meal(self, party: str) -> Meal | None:
-        if not (rows := await self._database.read(_MEAL, party)):
+    async def table(self, key: str) -> Table | None:
+        if not (rows := await self._database.read(_TABLE, key)):
             return None
-        fields = zip(Meal.__struct_fields__, msgspec.json.decode(rows[0][0]), strict=True)
-        return msgspec.convert(dict(fields), Meal, strict=False)
-
-    async def seats(self, party: str) -> list[Seat]:
+        stored = zip(Table.__struct_fields__, msgspec.json.decode(rows[0][0]), strict=False)
         sql = f"SELECT {_SEAT} FROM seats WHERE party = ? ORDER BY joined_at, rowid"
-        return [_seat(row) for row in await self._database.read(sql, party)]
+        seats = [_seat(row) for row in await self._database.read(sql, key)]
+        return msgspec.structs.replace(
+            msgspec.convert(dict(stored), Table, strict=False),
+            seats=tuple(seat for seat in seats if seat.joined),
+            invited=tuple(seat for seat in seats if not seat.joined),
+        )
 
     async def sit(
-        self, meal: Meal, seats: Sequence[Seat], now: int, owner: str | None = None
+        self, table: Table, seats: Sequence[Seat], now: int, owner: str | None = None
     ) -> None:
         """Seat or invite these while there is room, opening the table if it is new.
 
@@ -57,62 +62,66 @@ class MealStore:
             " VALUES (?, ?, ?, ?, ?, ?)"
         )
         await self._database.write(
-            (opening, meal.party, owner, meal.server, meal.channel, meal.opened_at, meal.metro),
-            *((_SIT, meal.party, now, *_values(seat)) for seat in seats),
+            (opening, table.key, owner, table.server, table.channel, table.opened_at, table.metro),
+            *((_SIT, table.key, now, *_values(seat)) for seat in seats),
         )
 
-    async def leave(self, party: str, member: str) -> None:
+    async def leave(self, key: str, member: str) -> None:
         sql = "DELETE FROM seats WHERE party = ? AND member = ?"
-        await self._database.write((sql, party, member))
+        await self._database.write((sql, key, member))
 
-    async def veto(self, party: str, place_ids: Sequence[str]) -> None:
+    async def veto(self, key: str, place_ids: Sequence[str]) -> None:
         sql = (
             "UPDATE meals SET vetoed = (SELECT json_group_array(value) FROM ("
             "SELECT value FROM json_each(vetoed) UNION SELECT value FROM json_each(?)"
             ")) WHERE party = ?"
         )
-        await self._database.write((sql, to_json(place_ids), party))
+        await self._database.write((sql, to_json(place_ids), key))
 
-    async def lift_vetoes(self, party: str) -> None:
-        await self._database.write(_update(party, vetoed="[]"))
+    async def lift_vetoes(self, key: str) -> None:
+        await self._database.write(_update(key, vetoed="[]"))
 
-    async def set_time(self, party: str, meal_at: int) -> None:
+    async def set_time(self, key: str, meal_at: int) -> None:
         """The time that its search names. That of a poll or a winner stands."""
         sql = "UPDATE meals SET meal_at = ? WHERE party = ? AND winner IS NULL AND poll = ''"
-        await self._database.write((sql, meal_at, party))
+        await self._database.write((sql, meal_at, key))
 
-    async def set_ballot(self, party: str, ballot: Sequence[Snapshot], meal_at: int) -> None:
-        await self._database.write(_update(party, ballot=to_json(ballot), meal_at=meal_at))
+    async def set_ballot(self, key: str, ballot: Sequence[Snapshot], meal_at: int) -> None:
+        await self._database.write(_update(key, ballot=to_json(ballot), meal_at=meal_at))
 
     async def start_poll(self, result: DuePost, message: str) -> None:
         await self._database.write(_update(result.subject, poll=message), owing_statement(result))
 
-    async def end_poll(self, party: str) -> None:
-        await self._database.write(_update(party, poll=""))
+    async def end_poll(self, key: str) -> None:
+        await self._database.write(_update(key, poll=""))
 
     async def choose(
-        self, meal: Meal, predicted: Mapping[str, float], question: DuePost | None, announced: bool
+        self,
+        table: Table,
+        predicted: Mapping[str, float],
+        question: DuePost | None,
+        announced: bool,
     ) -> None:
-        """Store a meal's winner and time, or that it has no winner, and each diner's prediction.
+        """Store a table's winner and time, or that it has no winner, and each diner's prediction.
 
         Unless it is being `announced` by the post that a poll owes, that post is called off.
         """
-        winner, party = meal.winner and to_json(meal.winner), meal.party
+        winner, key = table.winner and to_json(table.winner), table.key
         sql = "UPDATE seats SET predicted = ? WHERE party = ? AND member = ?"
         await self._database.write(
-            _update(party, winner=winner, meal_at=meal.meal_at, poll="", event=""),
-            *((sql, stars, party, member) for member, stars in predicted.items()),
-            owing_statement(question) if question else cancelling_statement("question", party),
-            *([] if announced else [cancelling_statement("result", party)]),
+            _update(key, winner=winner, meal_at=table.meal_at, poll="", event=""),
+            *((sql, stars, key, member) for member, stars in predicted.items()),
+            owing_statement(question) if question else cancelling_statement("question", key),
+            *([] if announced else [cancelling_statement("result", key)]),
         )
 
-    async def set_event(self, party: str, event: str) -> None:
-        await self._database.write(_update(party, event=event))
+    async def set_event(self, key: str, event: str) -> None:
+        await self._database.write(_update(key, event=event))
 
-    async def set_asked(self, party: str, early: bool) -> None:
+    async def set_asked(self, key: str, early: bool) -> None:
         """If the diners were asked `early`, the post that would have asked them is called off."""
-        cancelling = [cancelling_statement("question", party)] if early else []
-        await self._database.write(_update(party, asked=True), *cancelling)
+        cancelling = [cancelling_statement("question", key)] if early else []
+        await self._database.write(_update(key, asked=True), *cancelling)
 
     async def winners(self, server: str, besides: str) -> list[Snapshot]:
         """Where a server's other tables have lately chosen to go."""
@@ -120,14 +129,14 @@ class MealStore:
         rows = await self._database.read(sql, server, besides)
         return [msgspec.json.decode(winner, type=Snapshot) for (winner,) in rows]
 
-    async def shared_scores(self, meal: Meal, place: str, day: date) -> dict[str, float]:
+    async def shared_scores(self, table: Table, place: str, day: date) -> dict[str, float]:
         """By member, the stars that the diners who share in its server gave a place on a day."""
         rows = await self._database.read(
             "SELECT member, stars FROM seats CROSS JOIN sharing USING (member)"
             " CROSS JOIN diary USING (member)"
             " WHERE party = ? AND server = ? AND place_id = ? AND day = ? AND stars IS NOT NULL"
             " ORDER BY serial",
-            *(meal.party, meal.server, place, str(day)),
+            *(table.key, table.server, place, str(day)),
         )
         return {row[0]: row[1] for row in rows}
 
@@ -169,6 +178,6 @@ def _values(seat: Seat) -> Row:
     return seat.member, seat.nickname, seat.joined, seat.predicted, to_json(seat.taste)
 
 
-def _update(party: str, **columns: object) -> Statement:
+def _update(key: str, **columns: object) -> Statement:
     assignments = ", ".join(f"{column} = ?" for column in columns)
-    return (f"UPDATE meals SET {assignments} WHERE party = ?", *columns.values(), party)
+    return (f"UPDATE meals SET {assignments} WHERE party = ?", *columns.values(), key)

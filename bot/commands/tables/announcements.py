@@ -7,10 +7,10 @@ looked for in its channel first, so it is sent once however the bot was stopped.
 import hashlib
 import logging
 
-from bot.commands.meals.afterwards import question
-from bot.commands.meals.deciding import count_votes, show_winner, undecided
-from bot.commands.meals.seating import Party
 from bot.commands.pick import show_table
+from bot.commands.tables.decisions import count_votes, show_winner, undecided
+from bot.commands.tables.feedback import question
+from bot.commands.tables.seats import load_table
 from bot.core.channels import Unreachable
 from bot.core.context import Context
 from bot.core.faults import log_fault
@@ -18,7 +18,7 @@ from bot.core.replies import Reply
 from bot.core.requests import Person, Request
 from bot.core.services import Services
 from engine.core.errors import ForkcastError
-from engine.core.meals import DuePost, Weekly
+from engine.core.tables import DuePost, Weekly
 from engine.search.results import Search
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ async def _reply(services: Services, post: DuePost, plan: Weekly | None) -> Repl
     with services.upkeep.serving() as recommender:
         context = await Context.load(services, recommender, request)
         try:
-            return await (_weekly_table(context, post, plan) if plan else _of_meal(context, post))
+            return await (_weekly_table(context, post, plan) if plan else _of_table(context, post))
         except Unreachable:
             raise
         except ForkcastError:
@@ -75,21 +75,21 @@ async def _reply(services: Services, post: DuePost, plan: Weekly | None) -> Repl
 
 async def _weekly_table(context: Context, post: DuePost, plan: Weekly) -> Reply:
     token = hashlib.blake2s(f"{post.server} {post.due_at}".encode(), digest_size=4).hexdigest()
-    party = await Party.load(context, token)
-    await context.store.meals.sit(party.meal, (), context.seconds)
-    reply = await show_table(context, party, Search(plan.query))
+    table = await load_table(context, token)
+    await context.store.tables.sit(table, (), context.seconds)
+    reply = await show_table(context, table, Search(plan.query))
     context.services.tables.note(context.request, reply)
     return reply
 
 
-async def _of_meal(context: Context, post: DuePost) -> Reply | None:
-    party = await Party.load(context, post.subject.rpartition(":")[2])
+async def _of_table(context: Context, post: DuePost) -> Reply | None:
+    table = await load_table(context, post.subject.rpartition(":")[2])
     if post.kind == "question":
-        await context.store.meals.set_asked(post.subject, early=False)
-        return await question(context, party)
-    if party.meal.winner:
-        return await show_winner(context, party)
-    if party.meal.poll and (reply := await count_votes(context, party, announced=True)):
+        await context.store.tables.set_asked(post.subject, early=False)
+        return await question(context, table)
+    if table.winner:
+        return await show_winner(context, table)
+    if table.poll and (reply := await count_votes(context, table, announced=True)):
         return reply
-    await context.store.meals.end_poll(post.subject)
-    return undecided(context, party.meal)
+    await context.store.tables.end_poll(post.subject)
+    return undecided(context, table)

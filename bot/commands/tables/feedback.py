@@ -6,36 +6,37 @@ from statistics import fmean
 
 import msgspec
 
-from bot.commands.meals.deciding import starts_at, winner_row
-from bot.commands.meals.seating import Party, new_seat
+from bot.commands.tables.decisions import starts_at, winner_row
+from bot.commands.tables.seats import load_table, new_seat, nicknames, turn_at
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply, Section
 from bot.core.spec import Step
 from bot.views import wording
 from bot.views.diary import note_button, short_day
 from bot.views.listings import lone_listing
+from engine.core.tables import Table
 from engine.recommender.worker import compute
 
 
 async def eaten(context: Context, token: str) -> Reply:
     """Ask now, in place of the question that would have come later."""
-    async with Party.turn(context, token) as party:
-        reply = await question(context, party)
-        if party.meal.asked:
+    async with turn_at(context, token) as table:
+        reply = await question(context, table)
+        if table.asked:
             return replace(reply, private=bool(context.request.channel))
-        await context.store.meals.set_asked(party.meal.party, early=True)
+        await context.store.tables.set_asked(table.key, early=True)
         return reply
 
 
-async def question(context: Context, party: Party) -> Reply:
-    meal, row = party.meal, winner_row(context, party.meal)
-    stars = (context.action(wording.stars(n), "meal-star", meal.token, n) for n in range(1, 6))
-    shown = "Only those who share their ratings here are shown." if meal.server else ""
-    who = f"{', '.join(party.names)}: tap" if party.seats else "Tap"
+async def question(context: Context, table: Table) -> Reply:
+    row = winner_row(context, table)
+    stars = (context.action(wording.stars(n), "meal-star", table.token, n) for n in range(1, 6))
+    shown = "Only those who share their ratings here are shown." if table.server else ""
+    who = f"{', '.join(nicknames(table.seats))}: tap" if table.seats else "Tap"
     return Reply(
         f"How was {context.view.place(row).name}?",
         notes=(f"{who} your stars to put it in your diary. {shown}".strip(),),
-        sections=await _verdicts(context, party, row),
+        sections=await _verdicts(context, table, row),
         controls=(tuple(stars), (note_button(context, row),)),
         public=True,
     )
@@ -43,19 +44,19 @@ async def question(context: Context, party: Party) -> Reply:
 
 async def answer(context: Context, token: str, stars: float) -> Reply:
     """Anyone who came may answer, and a second answer replaces their first."""
-    party, member = await Party.load(context, token), context.member.id
-    row = winner_row(context, party.meal)
-    place, day = context.view.place(row), _day(context, party, row)
+    table, member = await load_table(context, token), context.member.id
+    row = winner_row(context, table)
+    place, day = context.view.place(row), _day(context, table, row)
     shares = context.request.server is not None and context.server.sharing
-    if shares and not party.seats_member(member):
+    if shares and not table.seats_member(member):
         predicted = await compute(context.profile.predict, row)
         seat = msgspec.structs.replace(await new_seat(context), predicted=predicted)
-        await context.store.meals.sit(party.meal, [seat], context.seconds)
-        party = await Party.load(context, token)
+        await context.store.tables.sit(table, [seat], context.seconds)
+        table = await load_table(context, token)
     written = await context.diarist.add_visit(row, day, stars, once=True)
     recorded = Recorded(place.id, stars) if written.rated else None
-    if shares and party.seats_member(member):
-        reply = await question(context, party)
+    if shares and table.seats_member(member):
+        reply = await question(context, table)
         return replace(reply, recorded=recorded, public=False, replaces="shared")
     context = await context.in_private().reload()
     return Reply(
@@ -69,17 +70,17 @@ async def answer(context: Context, token: str, stars: float) -> Reply:
     )
 
 
-def _day(context: Context, party: Party, row: int) -> date:
+def _day(context: Context, table: Table, row: int) -> date:
     """The day of the meal, which is today if they ate before its time."""
-    starts = starts_at(party.meal, context.view.place(row))
+    starts = starts_at(table, context.view.place(row))
     return min(starts, context.now.astimezone(starts.tzinfo)).date()
 
 
-async def _verdicts(context: Context, party: Party, row: int) -> tuple[Section, ...]:
-    place, day = context.view.place(row), _day(context, party, row)
-    scores = await context.store.meals.shared_scores(party.meal, place.id, day)
+async def _verdicts(context: Context, table: Table, row: int) -> tuple[Section, ...]:
+    place, day = context.view.place(row), _day(context, table, row)
+    scores = await context.store.tables.shared_scores(table, place.id, day)
     departed = await context.departed(scores) if scores else set()
-    seats = [s for s in party.seats if s.member in scores and s.member not in departed]
+    seats = [s for s in table.seats if s.member in scores and s.member not in departed]
     if not seats:
         return ()
     lines = (

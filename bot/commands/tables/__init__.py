@@ -1,0 +1,1 @@
+"""A table that `!pick` has opened: its seats, its decisions, and how its meal was."""
