@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -101,13 +102,24 @@ def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]
         if len(rows) > most:
             raise ForkcastError(f"{name} has more {what} than the {most:,} that a member can keep.")
     draft = Draft(
-        matched=tuple(found.ratings),
+        matched=_undate_imports(found.ratings),
         wants=tuple(found.wants),
         corrections=tuple(found.corrections),
         preferences=Preferences(**found.preferences),
         diary=tuple(found.diary),
     )
     return draft, skipped
+
+
+def _undate_imports(rows: list[DraftRow]) -> tuple[DraftRow, ...]:
+    """Older exports do not mark undated ratings. They are told as in schema 3's migration."""
+    times = Counter(r.rated_at for r in rows if r.given == "import" and (r.rated_at or 0) % 3600)
+    return tuple(
+        msgspec.structs.replace(r, dated=False)
+        if r.given == "import" and times[r.rated_at] > 1
+        else r
+        for r in rows
+    )
 
 
 def _unzipped(name: str, content: bytes) -> bytes:
