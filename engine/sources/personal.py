@@ -22,7 +22,7 @@ from engine.sources.cells.scales import (
     read_score,
     to_stars,
 )
-from engine.sources.cells.values import is_missing, one_line
+from engine.sources.cells.values import is_missing, one_line, unreadable
 from engine.sources.files import Stream, reading
 from engine.sources.records import ReadReport
 from engine.sources.registry import TAKEOUT
@@ -180,6 +180,8 @@ def _row(
     name, score = one_line(cells["name"]), one_line(cells.get("stars", ""))
     if not name:
         raise ValueError("no name")
+    if score.startswith("#"):  # A formula that failed is no sign that they have not been there.
+        raise unreadable(score, "a score")
     if "stars" not in table.header.positions or read_score(score) is None:
         score = ""
     stars = to_stars(score, scale) if scale and score else 0

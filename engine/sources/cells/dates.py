@@ -48,30 +48,37 @@ def is_ambiguous(cell: str) -> bool:
 
 def parse_date(cell: str, day_first: bool | None = None) -> datetime | None:
     """A moment, taken as UTC unless the cell has an offset."""
-    moment = parse_moment(cell, day_first)
+    moment = _parse(cell, day_first, _NO_YEAR)
     return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
 
 
 def parse_moment(cell: str, day_first: bool | None = None) -> datetime | None:
-    """A moment as it is written: with no time zone unless the cell has an offset.
+    """A day or a moment as it is written: with no time zone unless the cell has an offset.
 
     Midnight in UTC has none either, as that is how programs write a day that has no time.
     """
+    moment = _parse(cell, day_first, _NO_YEAR)
+    if moment and moment.day == 1 and moment != _parse(cell, day_first, _NO_YEAR.replace(day=2)):
+        raise unreadable(cell, "a date with its day")
+    is_day = moment and moment.time() == time() and not moment.utcoffset()
+    return moment.replace(tzinfo=None) if moment and is_day else moment
+
+
+def _parse(cell: str, day_first: bool | None, default: datetime) -> datetime | None:
     if is_missing(cell):
         return None
     if day_first is None and is_ambiguous(cell):
         raise unreadable(cell, "clear about whether the day or the month comes first")
     if len(cell) <= _LONGEST:
         with suppress(ValueError, ArithmeticError, OSError):
-            moment = _moment(plain(cell), bool(day_first))
+            moment = _moment(plain(cell), bool(day_first), default)
             if 1970 <= moment.year < 2200:
-                is_day = moment.time() == time() and not moment.utcoffset()
-                return moment.replace(tzinfo=None) if is_day else moment
+                return moment
     raise unreadable(cell, "a date")
 
 
 @lru_cache(maxsize=1 << 13)
-def _moment(text: str, day_first: bool) -> datetime:
+def _moment(text: str, day_first: bool, default: datetime) -> datetime:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         days = float(text.replace(",", "."))
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
@@ -79,7 +86,7 @@ def _moment(text: str, day_first: bool) -> datetime:
         return datetime.fromtimestamp(int(stamp[1]), UTC)
     return _PARSER.parse(
         text.upper(),
-        default=_NO_YEAR,
+        default=default,
         tzinfos=lambda name, offset: offset,
         dayfirst=day_first and bool(_DAY_OR_MONTH_FIRST.match(text)),
     )

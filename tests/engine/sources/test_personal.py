@@ -71,6 +71,12 @@ def test_rows_that_are_no_use_are_listed_with_their_lines():
     assert result.skipped == [(3, "no rating"), (4, "no name"), (5, '"eleven" is not a score')]
 
 
+def test_neither_a_month_passes_for_a_day_nor_a_failed_formula_for_no_score():
+    result = read_personal("f", b"name,stars,date\nA,4,March 2026\nB,4,2026\nC,#REF!,2026-03-01\n")
+    assert [(row.name, row.rated_at) for row in result.rows] == [("A", None), ("B", None)]
+    assert (result.saved, result.skipped) == ([], [(4, '"#REF!" is not a score')])
+
+
 @pytest.mark.parametrize("empty", [b"\n", b",,\r\n", b'"",""\n'])
 def test_empty_rows_at_the_end_do_not_count_towards_a_limit(empty):
     content = b'name,stars\n"A","4"\n' + empty * 1_048_574
