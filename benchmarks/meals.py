@@ -133,18 +133,23 @@ async def in_a_large_server(folder: Path, sharers: int, each: int) -> None:
     async with App.open(Settings(data=folder)) as app:
         members = [Speaker.named(app, str(number)).in_server("one") for number in range(5)]
         year = "recap server last year"
-        print(f"{'':28}{'at once':>8}{'seconds':>9}{'more MB':>9}")
+        print(f"{'':28}{'at once':>8}{'seconds':>9}{'processor':>11}{'more MB':>9}")
         # The first reads the server's ratings for its predictions, and `recap` loads the fonts.
         lines = ("find", "went id:{}", "recap", "top", "top thai", "recap server", year)
         for line, at_once in (*((line, 1) for line in lines), (year, 5), ("top thai", 5)):
             text = line.format(places[0].id)
-            began, sizes = time.perf_counter(), [process.memory_info().rss]
+            began, used, sizes = (
+                time.perf_counter(),
+                time.process_time(),
+                [process.memory_info().rss],
+            )
             replies = asyncio.gather(*(member.do(text) for member in members[:at_once]))
-            while not (await asyncio.wait([replies], timeout=0.005))[0]:
+            while not (await asyncio.wait([replies], timeout=0.02))[0]:
                 sizes.append(process.memory_info().rss)
             await replies
             seconds, more = time.perf_counter() - began, (max(sizes) - sizes[0]) >> 20
-            print(f"{line.removesuffix(' id:{}'):28}{at_once:8}{seconds:9.2f}{more:9}")
+            figures = f"{at_once:8}{seconds:9.2f}{time.process_time() - used:11.2f}{more:9}"
+            print(f"{line.removesuffix(' id:{}'):28}{figures}")
 
 
 def main() -> None:
