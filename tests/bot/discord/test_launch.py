@@ -155,10 +155,11 @@ async def test_it_stops_in_the_middle_of_a_retrain(discord, bot, data_folder, st
 
 
 async def test_it_serves_what_is_rebuilt_in_it_and_beside_it(discord, bot, data_folder):
-    await (await discord.slash(ANA, "rate", "yayoi 4")).reply("Yayoi")
+    for member in range(ANA, ANA + 5):
+        await (await discord.slash(member, "rate", "yayoi 4")).reply("Yayoi")
     retrain = await discord.slash(OWNER, "retrain")
     await retrain.reply("Retrained")
-    await (await discord.say(ANA, "!status")).reply("1 rating from members")
+    await (await discord.say(ANA, "!status")).reply("5 ratings from members")
 
     assert (await Forkcast.complete(discord, data_folder, "train"))[0] == 0
     await until(lambda: generations.current(data_folder).model.name in bot.output)
