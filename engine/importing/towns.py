@@ -15,6 +15,7 @@ from engine.core.geo import distance_km, in_space
 from engine.core.places import Place
 from engine.core.text import fold
 from engine.importing.town_table import load_town_table
+from engine.sources.registry import TABLE
 
 NEIGHBOUR_KM = 3.0
 """A place with no city takes that of the nearest place within this distance."""
@@ -53,9 +54,9 @@ def tidy_towns(places: Sequence[Place]) -> list[Place]:
         place if place.city.isascii() else replace(place, city=_in_one_script(place.city))
         for place in places
     ]
-    townless = [row for row, place in enumerate(places) if not place.city and place.neighbourhoods]
+    townless = [row for row, p in enumerate(places) if p.source == TABLE.name and not p.city]
     places = _name_from_table(_borrow_from_neighbours(places, "city"))
-    _settle_districts(places, townless)
+    _settle_districts(places, [row for row in townless if places[row].neighbourhoods])
     return _merge_spellings(_borrow_from_neighbours(places, "state"))
 
 
@@ -88,20 +89,22 @@ def _name_from_table(places: list[Place]) -> list[Place]:
 
 
 def _settle_districts(places: list[Place], rows: list[int]) -> None:
-    """Of places that came with a neighbourhood and no town, decide which of the two they gave.
+    """Decide whether what a table's places gave in place of a town is a district, or a town.
 
     If half name the town that they lie in, all name towns. Otherwise one with no position is in
-    the town of the rest of its neighbourhood.
+    the town of the rest of its district, or in the only town that there is.
     """
     placed = [places[row] for row in rows if places[row].city]
     town_of = {place.neighbourhoods[0]: place.city for place in placed}
+    towns = {place.city for place in placed}
+    only = towns.pop() if len(towns) == 1 else ""
     agree = sum(city_key(place.neighbourhoods[0]) == city_key(place.city) for place in placed)
     for row in rows if placed else ():
         first, *others = places[row].neighbourhoods
         if 2 * agree >= len(placed):
             places[row] = replace(places[row], city=first, neighbourhoods=tuple(others))
         elif not places[row].city:
-            places[row] = replace(places[row], city=town_of.get(first, ""))
+            places[row] = replace(places[row], city=town_of.get(first, only))
 
 
 def _borrow_from_neighbours(places: Sequence[Place], field: str) -> list[Place]:

@@ -158,7 +158,9 @@ class _PlaceReader:
         elif business.name[0] == business.name[-1] == '"':
             business.name = business.name.strip('"') or business.name  # One export quotes twice.
         business.latitude, business.longitude = read_position(self._table, row)
-        business.neighborhoods = list(self._list(row, "neighbourhood"))
+        business.neighborhoods = [
+            name for name in self._list(row, "neighbourhood") if name != business.city
+        ]
         business.categories, caters_for = self._categories(row)
         place = to_place(business, self._source.name)
         closed = (

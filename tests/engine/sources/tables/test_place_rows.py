@@ -210,8 +210,12 @@ def test_a_score_from_diners_is_the_average(tmp_path, heading):
             "A,München,48.137,11.575\nB,München,48.14,11.58\nC,Kleinstdorf,48.3,11.9\n",
             [("München",), ("München",), ("Kleinstdorf",)],
         ),
+        (
+            "A,Soho,40.723,-74\nB,Soho,40.722,-74\nC,Nolita,,\n",
+            [("New York City", district) for district in ("Soho", "Soho", "Nolita")],
+        ),
     ],
-    ids=["districts", "towns"],
+    ids=["districts", "towns", "no position"],
 )
 def test_positions_tell_whether_a_location_is_a_town_or_a_district(tmp_path, rows, expected):
     named = Imported(tmp_path, {"list.csv": "name,location,lat,lng\n" + rows}).named
