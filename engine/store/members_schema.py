@@ -1,5 +1,6 @@
 """Whether a members database is sound, and bringing its schema up to date."""
 
+import logging
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
@@ -16,6 +17,9 @@ FOREIGN = "is not a Forkcast members database"
 _BUSY_SECONDS = 30
 # FULL, because in WAL mode NORMAL may lose the last commits in a power cut.
 _DURABLE = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
+
+# Below this level it logs each statement's values, members' notes among them.
+logging.getLogger("aiosqlite").setLevel(logging.INFO)
 
 
 class Unusable(ForkcastError):

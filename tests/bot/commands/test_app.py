@@ -62,7 +62,8 @@ async def test_a_step_cannot_be_typed(ana):
 
 async def test_only_admins_retrain_and_the_new_model_serves(app, ana):
     assert (await ana.in_server(manager=True).say("retrain")).problem
-    await ana.but(via="slash").do("rate yayoi 5")
+    for name in "Ana", "Bo", "Cy", "Dee", "Eve":
+        await Speaker.named(app, name).but(via="slash").do("rate yayoi 5")
     stages = []
 
     async def progress(reply):
@@ -70,7 +71,7 @@ async def test_only_admins_retrain_and_the_new_model_serves(app, ana):
 
     await ana.but(admin=True, progress=progress).do("retrain")
     assert stages
-    assert "1 rating from members" in words(await ana.do("status"))
+    assert "5 ratings from members" in words(await ana.do("status"))
 
 
 async def test_a_member_who_floods_is_slowed_and_others_are_not(settings, clock):
