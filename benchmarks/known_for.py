@@ -1,4 +1,4 @@
-"""What review text adds, or would add, to a member's order, and to `!like`.
+"""What review text would add to a member's order, and to `!like`.
 
     python -m benchmarks.known_for FOLDER [--category NAME] [--seeds 6 7 8] [--no-categories]
 
@@ -22,10 +22,12 @@ from benchmarks.ingredients import copy_without_withheld
 from benchmarks.peers import without_categories
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import LIKED_STARS
+from engine.core.matrices import Stacked
 from engine.core.splits import Split, histories, known_users
 from engine.evaluation.metrics import TOP, paired_interval
 from engine.importing import Selection, build_catalogue
 from engine.ranking import Scorer
+from engine.ranking.similar import similar_places
 from engine.ranking.top import PAGE, top_n
 from engine.ranking.trained import fit_default
 from engine.recommender.loaded import LoadedCatalogue
@@ -81,12 +83,15 @@ def trials(
     """A name, the share found with the text and without it, and the reviewer."""
     ranker, liked = fit_default(split.train)[1], split.test.take(split.test.stars >= LIKED_STARS)
     every, reviewers = np.arange(len(split.train.catalogue)), np.unique(liked.reviewer)
+    places = ranker.model.features()
     people = zip(reviewers.tolist(), histories(split.train.ratings, reviewers), strict=True)
     for reviewer, history in people:
         if not len(favourites := history.places[history.stars >= LIKED_STARS]):
             continue
         wanted, like = liked.place[liked.reviewer == reviewer], np.full(len(every), -np.inf)
-        rows, scores = ranker.similarities(int(favourites[0]))
+        row, zones = int(favourites[0]), Stacked(ranker.stats.zone, every[:0])
+        prices = Stacked(split.train.catalogue.price, every[:0])
+        rows, scores = similar_places(ranker.stats, places, zones, prices, row, None)
         like[rows] = scores
         lists = {
             "order": (Scorer(ranker, history).rank_score(every), favourites, TOP),

@@ -67,7 +67,6 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
     calls: dict[str, Callable[[], object]] = {
         "add the member": lambda: trained.scorer(history).predict(shown[:1]),
         "order every place": lambda: scorer.rank_score(everywhere),
-        "estimate every place": lambda: scorer.estimate(everywhere),
         "order the metro area": lambda: scorer.rank_score(local),
         "order 300 places": lambda: scorer.rank_score(local[:300]),
         "chances for a list": lambda: scorer.chances(shown),

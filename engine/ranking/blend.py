@@ -14,8 +14,8 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.dataset import LIKED_STARS
 from engine.core.matrices import Stacked, batches, sum_by
+from engine.models.default import Default
 from engine.models.validation import ValidationCases, ValidationSplit
-from engine.ranking.interface import RatingModel
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import INDEX, VisitProfile
 from engine.ranking.weights import LIKED_WEIGHT, SIGNALS
@@ -43,7 +43,7 @@ class _Batch:
     """(people, negatives): -log of the chance of being drawn; very low for a rated place."""
 
 
-def fit_blend(model: RatingModel, validation: ValidationSplit, seed: int) -> Floats:
+def fit_blend(model: Default, validation: ValidationSplit, seed: int) -> Floats:
     """The (2, signals) weights, from a `model` that was fitted on `validation.kept` alone."""
     stats = PlaceStats.fit(model.catalogue, validation.kept, model.unseen_reviews(), seed)
     data = list(_batches(model, stats, validation, np.random.default_rng(seed)))
@@ -94,7 +94,7 @@ def _objective(
 
 
 def _batches(
-    model: RatingModel, stats: PlaceStats, validation: ValidationSplit, rng: np.random.Generator
+    model: Default, stats: PlaceStats, validation: ValidationSplit, rng: np.random.Generator
 ) -> Iterator[_Batch]:
     reviewers, told = validation.sample(REVIEWERS, MEMBERS, rng)
     # People of one region go together, so that they can share their negatives.
@@ -111,7 +111,7 @@ def _batches(
 
 
 def _batch(
-    model: RatingModel,
+    model: Default,
     stats: PlaceStats,
     cases: ValidationCases,
     drawn: Floats,

@@ -111,18 +111,9 @@ class PlaceStats:
         return int(self.zone[np.argmax(self.popularity[:-1] + 100 * local)])
 
     @cached_property
-    def typical_popularity(self) -> float:
-        """The mean popularity, weighted by reviews."""
-        return float(np.average(self.popularity, weights=np.exp(self.popularity)))
-
-    @cached_property
     def obscurity(self) -> Floats:
         """(places + 1,): 1 at about 50 reviews, and inversely as their number."""
         return np.asarray(60 / (np.exp(self.popularity) + 10))
-
-    @cached_property
-    def is_open(self) -> Floats:
-        return np.append(~self.catalogue.closed, True).astype(np.float32)
 
     @cached_property
     def is_restaurant(self) -> Bools:

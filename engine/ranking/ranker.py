@@ -11,9 +11,9 @@ from engine.core.dataset import Ratings
 from engine.core.matrices import Stacked, batches, spans
 from engine.models.added import AddedCache
 from engine.models.base import Tables, columns_of, matrix_of
+from engine.models.default import Default
+from engine.models.default.predictor import DefaultPredictor
 from engine.models.scales import Scales
-from engine.ranking.estimate import Estimator
-from engine.ranking.interface import FittedPerson, RatingModel
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import INDEX, VisitProfile
 from engine.ranking.similar import similar_places
@@ -28,7 +28,7 @@ CELLS = 500_000
 class Ranker:
     """What everyone's order is worked out from. A `Scorer` applies it to one person."""
 
-    def __init__(self, model: RatingModel, stats: PlaceStats, blend: Floats) -> None:
+    def __init__(self, model: Default, stats: PlaceStats, blend: Floats) -> None:
         """`blend` is (2, signals): the weights for a newcomer and for a regular."""
         self.model, self.stats, self.blend = model, stats, blend
         self._added_zones = AddedCache[Ints]()
@@ -36,13 +36,13 @@ class Ranker:
         self._zone_at = lru_cache(ADDED_POSITIONS)(stats.zone_at)
 
     @classmethod
-    def fit(cls, model: RatingModel, blend: Floats, ratings: Ratings, seed: int) -> Self:
+    def fit(cls, model: Default, blend: Floats, ratings: Ratings, seed: int) -> Self:
         """The ranking for a model that was fitted on `ratings`, with weights from `fit_blend`."""
         stats = PlaceStats.fit(model.catalogue, ratings, model.unseen_reviews(), seed)
         return cls(model, stats, blend)
 
     @classmethod
-    def from_tables(cls, tables: Tables, model: RatingModel) -> Self:
+    def from_tables(cls, tables: Tables, model: Default) -> Self:
         blend = matrix_of(tables["blend"], list(INDEX))
         return cls(model, PlaceStats.from_tables(tables, model.catalogue), blend)
 
@@ -50,14 +50,10 @@ class Ranker:
         return {**self.stats.tables(), "blend": columns_of(self.blend, list(INDEX), "regular")}
 
     @cached_property
-    def estimator(self) -> Estimator:
-        return Estimator(self.stats, self.model.features())
-
-    @cached_property
     def comparable_averages(self) -> Floats:
         return Scales.of(self.model.catalogue).main(self.model.catalogue.average)
 
-    def visits(self, person: FittedPerson, added: Catalogue) -> VisitProfile:
+    def visits(self, person: DefaultPredictor, added: Catalogue) -> VisitProfile:
         return VisitProfile(self.stats, person.features, self._zones(added), person.people)
 
     def top(self, reviewers: Ints, count: int = 10) -> Ints:
@@ -77,30 +73,14 @@ class Ranker:
                 lists.append(padded(best[page_order(predicted[best, person])][:count], count))
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
-    def similar(
-        self,
-        row: int,
-        added: Catalogue = NONE_ADDED,
-        topics: Floats | None = None,
-        among: Ints | None = None,
-    ) -> Ints:
+    def similar(self, row: int, added: Catalogue = NONE_ADDED, among: Ints | None = None) -> Ints:
         """The places most like one, best first. With `among`, only those rows."""
-        rows, scores = self.similarities(row, added, topics, among)
-        return rows[top_n(scores, MOST_SIMILAR)]
-
-    def similarities(
-        self,
-        row: int,
-        added: Catalogue = NONE_ADDED,
-        topics: Floats | None = None,
-        among: Ints | None = None,
-    ) -> tuple[Ints, Floats]:
-        """The places that have something in common with one, and a score for each."""
         places, prices = (
             self.model.features(added),
             Stacked(self.model.catalogue.price, added.price),
         )
-        return similar_places(self.stats, places, self._zones(added), prices, row, topics, among)
+        rows, scores = similar_places(self.stats, places, self._zones(added), prices, row, among)
+        return rows[top_n(scores, MOST_SIMILAR)]
 
     def _zones(self, added: Catalogue) -> Stacked[Ints]:
         return Stacked(self.stats.zone, self._added_zones.get(added, self._nearest_zones))

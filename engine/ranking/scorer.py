@@ -10,7 +10,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.dataset import History
 from engine.core.matrices import Stacked
 from engine.models.base import Explanation, Model, Predictor
-from engine.ranking.interface import FittedPerson
+from engine.models.default.predictor import DefaultPredictor
 from engine.ranking.questions import choose_questions
 from engine.ranking.ranker import Ranker
 from engine.ranking.signals import VisitProfile, combine
@@ -30,11 +30,6 @@ class Scorer:
     def __init__(self, ranker: Ranker, history: History, other: Model | None = None) -> None:
         """With `other`, the predictions are that model's; chances and order are built on them."""
         self._ranker, self._history, self._other = ranker, history, other
-
-    @property
-    def can_estimate(self) -> bool:
-        """Whether `estimate` is close to `rank_score`. It knows nothing of another model."""
-        return self._other is None
 
     def predict(self, rows: Ints) -> Floats:
         predicted, shifts = self._predictor.predict(rows), self._history.shifts
@@ -75,11 +70,6 @@ class Scorer:
         """The part of each prediction that only its kind of place accounts for."""
         return self._person.features.guess(rows) * (self._other is None)
 
-    def estimate(self, rows: Ints) -> Floats:
-        """Roughly `rank_score`, and much quicker for thousands of rows. Use it to shortlist."""
-        estimator = self._ranker.estimator
-        return estimator.scores(self._visits, self._person, self._weights).take(rows)
-
     def questions(self, candidates: Ints, skipped: Ints, count: int) -> Ints:
         """The candidates that `!start` asks about next. `skipped` is oldest first."""
         asked = np.concatenate([skipped, self._history.places])
@@ -117,7 +107,7 @@ class Scorer:
             )
 
     @cached_property
-    def _person(self) -> FittedPerson:
+    def _person(self) -> DefaultPredictor:
         return self._ranker.model.add(self._history)
 
     @cached_property

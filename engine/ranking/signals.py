@@ -3,7 +3,7 @@
     rank score = the weighted sum of the signals + worth(prediction)
 
 Only places that a person did not dislike count as visits, so a disliked place never lifts
-another: it acts through the predictions and `avoided`, and both push down.
+another: it acts through the predictions alone.
 """
 
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from scipy import sparse
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import Stacked, entries, multiply_rows, sum_by, sum_rows
 from engine.core.members import DISLIKED_BELOW
+from engine.models.default.features import PlaceFeatures
 from engine.models.people import People
-from engine.ranking.interface import PlaceColumns
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.weights import EXCESS_WEIGHT, LOVED_STARS, SHORTFALL_WEIGHT, SIGNALS
 
@@ -31,22 +31,20 @@ class VisitProfile:
     """Where some people go. Unless it says otherwise, an array has people along its last axis."""
 
     def __init__(
-        self, stats: PlaceStats, places: PlaceColumns, zones: Stacked[Ints], people: People
+        self, stats: PlaceStats, places: PlaceFeatures, zones: Stacked[Ints], people: People
     ) -> None:
         self.stats, self.places, self.zones, self._size = stats, places, zones, len(people)
         went = people.stars >= DISLIKED_BELOW
         person, place, size = people.person[went], people.place[went], len(people)
         listed = stats.listed(place)
         self.visited = person, listed
-        self._disliked = people.person[~went], stats.listed(people.place[~went])
         self.count = np.bincount(person, minlength=size).astype(np.float32)
         self.mixture = np.array([np.full_like(self.count, NEWCOMER_RATINGS), self.count]).T
         """(people, 2): how far each has a newcomer's weights, and how far a regular's."""
         self.mixture /= (NEWCOMER_RATINGS + self.count)[:, None]
 
-        columns = (stats.popularity[listed] - stats.typical_popularity, *stats.era[listed].T)
-        means = np.array([sum_by(person, column, size) for column in columns]) / (self.count + 1)
-        self.popularity, self.era = means[0].astype(np.float32), means[1:].astype(np.float32)
+        eras = np.array([sum_by(person, column, size) for column in stats.era[listed].T])
+        self.era = (eras / (self.count + 1)).astype(np.float32)
         self._directions = stats.embeddings.directions(person, listed, size)
         self.region, self.zone = self._area_lifts(person, zones.take(place))
 
@@ -60,11 +58,6 @@ class VisitProfile:
             self.stated = np.zeros_like(self.cuisine)
             np.add.at(self.stated, (people.stated[:, 1], people.stated[:, 0]), people.stated[:, 2])
 
-        # The last row is for places in no chain.
-        self.chain = np.zeros((len(stats.catalogue.chains) + 1, size), dtype=np.bool_)
-        self.chain[places.chain.take(place), person] = True
-        self.chain[-1] = False
-
     def rank_scores(self, rows: Ints, predicted: Floats, weights: Floats) -> Floats:
         """(rows, people), from their predictions on the common scale and their `weights`."""
         scores = combine(self.signals(rows, predicted), weights)
@@ -74,38 +67,29 @@ class VisitProfile:
     def signals(self, rows: Ints, predicted: Floats) -> Iterator[tuple[str, Floats]]:
         """Each by name, broadcasting to (rows, people). One that is 0 throughout is left out."""
         stats, places, listed = self.stats, self.places, self.stats.listed(rows)
-        popularity = stats.popularity.take(listed)[:, None]
-        crowd = (places.merit(rows) - NEUTRAL_STARS).astype(np.float32)[:, None]
         # Roughly the odds of a bad meal, so a low prediction costs more than a high one gains.
         yield "safe", -np.exp(NEUTRAL_STARS - np.maximum(predicted, 1), dtype=np.float32)
-        yield "crowd", crowd
         if np.count_nonzero(self.count) < self._size:
             # With no sign of where they go, the best known would otherwise lead the best liked.
+            crowd = (places.merit(rows) - NEUTRAL_STARS).astype(np.float32)[:, None]
             yield "first_visit", crowd * (self.count == 0)
-        yield "fame", popularity
-        yield "open", stats.is_open.take(listed)[:, None]
+        yield "fame", stats.popularity.take(listed)[:, None]
         if self.stated is not None:
             yield "stated", places.cuisines.multiply(rows, self.stated)
-        if len(self._disliked[0]):
-            yield "avoided", -np.log1p(self._ease_scores(*self._disliked, listed))
         if not len(self.visited[0]):
             return
         zones = self.zones.take(rows).astype(np.intp)
-        yield "same_fame", (popularity - stats.typical_popularity) * self.popularity
         yield "era", multiply_rows(stats.era, listed, self.era)
         yield "scene", stats.embeddings.similarity(self._directions, listed)
         if len(self.region) > 1:
             yield "region", self.region.take(stats.region, axis=0).take(zones, axis=0)
         yield "zone", self.zone.take(zones, axis=0)
         yield "cuisine", places.cuisines.multiply(rows, self.cuisine)
-        yield "chain", self.chain.take(places.chain.take(rows), axis=0).astype(np.float32)
-        yield from self.ease_signals(self._ease_scores(*self.visited, listed), listed)
-
-    def ease_signals(self, scores: Floats, listed: Ints) -> Iterator[tuple[str, Floats]]:
-        """The two signals that follow from (rows, people) EASE scores. Overwrites `scores`."""
+        totals = self._sum_rows(stats.ease, *self.visited).take(listed, axis=0)
+        scores = np.multiply(totals, EASE_SCALE, dtype=np.float32)
         yield "neighbours", np.log1p(scores)
         # The same score means more for a little-known place, and from a person with few ratings.
-        scores *= self.stats.obscurity.take(listed)[:, None]
+        scores *= stats.obscurity.take(listed)[:, None]
         scores /= np.sqrt(self.count + 1)
         yield "neighbours_for_size", np.log1p(scores, out=scores)
 
@@ -126,11 +110,6 @@ class VisitProfile:
         lift = self._sum_rows(stats.zone_links, cells % people, cells // people, visits[cells])
         within = np.log((lift + 1.5) / (in_region + 1.5).take(stats.region, 0), dtype=np.float32)
         return region.astype(np.float32), within
-
-    def _ease_scores(self, person: Ints, place: Ints, listed: Ints) -> Floats:
-        """(rows, people): the EASE weights from the given ratings' places, summed."""
-        totals = self._sum_rows(self.stats.ease, person, place)
-        return np.multiply(totals.take(listed, axis=0), EASE_SCALE, dtype=np.float32)
 
     def _sum_rows(
         self, matrix: sparse.csr_array, person: Ints, rows: Ints, times: Ints | None = None

@@ -1,4 +1,4 @@
-"""Places like this one: the same food and like reviews first, then the same visitors, then near."""
+"""Places like this one: the same food first, then the same visitors, then near."""
 
 from functools import reduce
 
@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import Stacked, sum_by, sum_rows
-from engine.ranking.interface import PlaceColumns
+from engine.models.default.features import PlaceFeatures
 from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import EASE_SCALE
 from engine.ranking.weights import LOVED_STARS, SIMILARITY_WEIGHTS
@@ -15,17 +15,13 @@ from engine.ranking.weights import LOVED_STARS, SIMILARITY_WEIGHTS
 
 def similar_places(
     stats: PlaceStats,
-    places: PlaceColumns,
+    places: PlaceFeatures,
     zones: Stacked[Ints],
     prices: Stacked[Ints],
     row: int,
-    topics: Floats | None,
     among: Ints | None,
 ) -> tuple[Ints, Floats]:
-    """Other rows of the same region, if need be `among` some, and how like `row` each is.
-
-    `topics` is (places + 1, topics): what each one's reviews are about, of length 1 or 0.
-    """
+    """Other rows of the same region, if need be `among` some, and how like `row` each is."""
     own = np.array([row])
     zone, own_listed = zones.take(own), stats.listed(own)
     in_region = stats.region == stats.region[zone]
@@ -44,20 +40,16 @@ def similar_places(
         named = named[related]
 
     listed, price, own_price = stats.listed(rows), prices.take(rows), prices.take(own)
-    direction = stats.embeddings.directions(np.array([0]), own_listed, 1)
     signals = {
         "cuisine": cuisine,
         "related": named,
         "same_trade": stats.is_restaurant.take(listed) == stats.is_restaurant[own_listed],
-        "embedding": stats.embeddings.similarity(direction, listed)[:, 0],
         "shared_visitors": np.log1p(EASE_SCALE * shared),
         "nearness": np.log(sum_rows(stats.zone_links, zone) + 0.1).take(zones.take(rows)),
         "price_gap": np.abs(price - own_price) * (price * own_price > 0),
         "crowd": np.minimum(places.crowd.take(rows), LOVED_STARS),
         "popularity": stats.popularity[listed],
     }
-    if topics is not None:
-        signals["topics"] = topics.take(listed, axis=0) @ topics[own_listed[0]]
     scores = reduce(np.add, (SIMILARITY_WEIGHTS[name] * value for name, value in signals.items()))
     return rows, scores
 

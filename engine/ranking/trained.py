@@ -86,15 +86,9 @@ class Trained:
         about = self._other.predict(reviewers, places) if self._other else None
         return self._model.chances(reviewers, places, about)
 
-    def similar(
-        self,
-        row: int,
-        added: Catalogue = NONE_ADDED,
-        topics: Floats | None = None,
-        among: Ints | None = None,
-    ) -> Ints:
+    def similar(self, row: int, added: Catalogue = NONE_ADDED, among: Ints | None = None) -> Ints:
         """The places most like one, best first. With `among`, only those rows."""
-        return self._ranker.similar(row, added, topics, among)
+        return self._ranker.similar(row, added, among)
 
     def evidence(self, people: People, added: Catalogue) -> Evidence:
         """What members' ratings say of each place's quality."""

@@ -22,21 +22,16 @@ class Signal:
 
 SIGNALS = (
     Signal("safe", 0.5),
-    Signal("crowd", 0.4),
     Signal("first_visit", 0.5, least=0.5),
     Signal("fame", 0.7),  # Popularity.
-    Signal("open", 0.2),
-    Signal("same_fame", 0.1),
     Signal("era", 2.0),
     Signal("scene", 1.0),  # The similarity of embeddings.
     Signal("region", 2.0, least=2.0),
     Signal("zone", 1.0),
     Signal("cuisine", 0.8, least=0.3, extra=-0.25),  # People are harder on the food they know.
     Signal("stated", 3.0, least=3.0),
-    Signal("chain", 0.7),
     Signal("neighbours", 0.2, extra=0.6),  # The EASE score.
     Signal("neighbours_for_size", 1.5),
-    Signal("avoided", 0.05, least=0.05),
 )
 
 # What a meal is worth. The signals say where someone would go; this says whether to send them.
@@ -79,7 +74,7 @@ WANTED_STARS = 0.4
 """What being on someone's to-try list is worth, in stars."""
 
 # The places that `!start` asks about.
-QUESTION_EMPHASIS = {"safe": 1.0, "crowd": 0.25, "first_visit": 0.0, "fame": 1.0, "open": 0.0}
+QUESTION_EMPHASIS = {"safe": 1.0, "first_visit": 0.0, "fame": 1.0}
 """Multiplies the learned weights of these signals."""
 QUESTION_OTHER_EMPHASIS = 0.5
 PASSED_ZONE_WEIGHT = 0.05
@@ -88,10 +83,8 @@ PASSED_ZONE_WEIGHT = 0.05
 # The places that `!like` lists.
 SIMILARITY_WEIGHTS = {
     "cuisine": 3.0,
-    "topics": 3.0,
     "related": 2.0,  # The source lists it as similar.
     "same_trade": 1.0,  # Both are restaurants, or neither is.
-    "embedding": 1.0,
     "shared_visitors": 0.5,
     "nearness": 0.2,
     "price_gap": -0.25,

@@ -1,14 +1,10 @@
 """Putting what a search found in order for a member, one row a chain, a page at a time.
 
-A long list is not scored whole for its first pages. A quick estimate picks a shortlist, and the
-best of those by their full scores lead the list. Later pages come from ever longer shortlists, and
-at last from all rows, with the earlier leaders kept in place, so no page repeats or skips a place.
-
 The rank score decides which page a place is on. Unless the search asked for something else, the
 page then runs from the highest prediction down.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, islice
@@ -19,7 +15,7 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import History
 from engine.ranking import weights
-from engine.ranking.top import PAGE, one_per_chain, spanning_kinds, top_n, whole_pages
+from engine.ranking.top import PAGE, one_per_chain, spanning_kinds, whole_pages
 from engine.ranking.trained import Trained
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.profile import Profile, rows_of
@@ -27,16 +23,6 @@ from engine.search.results import Found
 
 SMALL_METRO_SHARE = 0.02
 """A metro area with less of the results than this is a stray, and is not pulled to the front."""
-METRO_SAMPLE = 5000
-"""At most this many rows are counted to tell."""
-SHORTLISTS = {240: 36, 1500: 400}
-"""The size of each shortlist, and how many rows of the list it decides."""
-SHORTLIST_PER_RATING = 2
-"""The estimate misses more of a member with many ratings, and their rated places take up room."""
-SHORTLIST_FROM = 8000
-SHORTLIST_SHARE = 0.1
-"""A shortlist saves time only from that many rows, and if it is at most this share of them."""
-METRO_SHORTLIST = 30
 MOST_OF_A_CUISINE = 2
 """On one page of a varied list."""
 
@@ -55,7 +41,8 @@ def page_of(found: Found, profile: Profile, start: int, count: int, varied: bool
     if not len(found.rows):
         return Page([], more=False)
     varied = varied and (_by_taste(found) or (found.only_refuses and found.order == "best"))
-    listed = _in_order(found, profile, varied)
+    chain = profile.view.column("chain", found.rows)
+    listed = one_per_chain(costs(found, profile, varied), chain)
     end = whole_pages(start + count)
     picked = (
         _spanning_cuisines(found, profile, listed, end) if varied else list(islice(listed, end + 1))
@@ -67,7 +54,6 @@ def page_of(found: Found, profile: Profile, start: int, count: int, varied: bool
     shown = shown[start % PAGE :][:count]
     rows = rows_of(entry.row for entry in shown)
     if len(in_chain := ((codes := view.column("chain", rows)) >= 0).nonzero()[0]):
-        chain = view.column("chain", found.rows)
         for at in in_chain.tolist():
             shown[at] = replace(shown[at], branches=int(np.count_nonzero(chain == codes[at])))
     return Page(shown, more=len(picked) > start + count)
@@ -81,9 +67,21 @@ def branches_of(found: Found, profile: Profile, row: int, count: int) -> list[En
     return _as_found(found, picked.tolist(), entries(profile, found.rows[picked].tolist()))
 
 
-def costs(found: Found, profile: Profile) -> Floats:
+def costs(found: Found, profile: Profile, varied: bool = False) -> Floats:
     """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
-    return _costs(found, profile, _large_metros(found, profile))
+    cost = -_scores(found, profile).astype(np.float64)
+    if len(disliked := profile.disliked):
+        hidden = mask_of(disliked, len(profile.view))
+        hidden[found.named] = False
+        cost[hidden.take(found.rows)] = np.inf
+    if profile.ratings and found.order == "best":
+        cost[_familiar(found, profile, varied)] += weights.RATED_STEP
+    # Until we know where they go, each metro area gets a place at the top.
+    if found.metros and found.order == "best" and not profile.ratings and found.relevance is None:
+        _lift_metro_leaders(
+            cost, np.add(profile.view.column("metro", found.rows), 1, dtype=np.intp)
+        )
+    return cost
 
 
 def situation(found: Found) -> Floats | float:
@@ -114,25 +112,6 @@ def best_unrated(
 def _by_taste(found: Found) -> bool:
     """Whether nothing that the search asked for decides the order, as with a cuisine."""
     return found.order == "best" and found.relevance is None and not len(found.named)
-
-
-def _in_order(found: Found, profile: Profile, varied: bool) -> Iterator[int]:
-    """The indices into `found.rows` of the list's entries, scored only as far as is read."""
-    metros, view, given = _large_metros(found, profile), profile.view, 0
-    leaders = np.empty(0, dtype=np.intp)
-    for shortlist, decided in _shortlists(found, profile, metros):
-        cost = _costs(_part(found, shortlist), profile, metros, varied)
-        if profile.ratings:
-            cost[cost > weights.RATED_STEP / 2] = np.inf  # These come after the rest of the list.
-        cost[shortlist.searchsorted(leaders)] = np.arange(len(leaders)) - weights.TIER_STEP
-        leaders = shortlist[top_n(-cost, decided)]
-        chain = view.column("chain", found.rows[leaders])
-        for index in islice(one_per_chain(np.arange(float(len(leaders))), chain), given, None):
-            given += 1
-            yield int(leaders[index])
-    cost = _costs(found, profile, metros, varied)
-    cost[leaders] = np.arange(len(leaders)) - weights.TIER_STEP
-    yield from islice(one_per_chain(cost, view.column("chain", found.rows)), given, None)
 
 
 def _band(found: Found, profile: Profile, index: int) -> tuple[bool, int]:
@@ -166,52 +145,6 @@ def _by_prediction(
     return [pages[key[-1]] for key in sorted(keys)]
 
 
-def _shortlists(found: Found, profile: Profile, metros: Bools | None) -> Iterator[tuple[Ints, int]]:
-    """Growing sets of indices with the best estimates, sorted, with how many rows each decides."""
-    by_rank_score = found.order in ("best", "price") and found.relevance is None
-    if len(found.rows) < SHORTLIST_FROM or not by_rank_score or not profile.scorer.can_estimate:
-        return
-    scores, chosen = None, np.empty(0, dtype=np.intp)
-    for size, decided in SHORTLISTS.items():
-        size += SHORTLIST_PER_RATING * len(profile.ratings)
-        if size > SHORTLIST_SHARE * len(found.rows):
-            return
-        if scores is None:
-            scores = _scores(found, profile, profile.scorer.estimate)
-        best = top_n(scores, size)
-        if metros is not None:
-            # Every large metro area needs some of its places there, so that one can lead.
-            present = mask_of(_metro_codes(found.rows[best], profile), len(metros))
-            for code in np.flatnonzero(metros & ~present).tolist():
-                (local,) = (_metro_codes(found.rows, profile) == code).nonzero()
-                chosen = np.append(chosen, local[top_n(scores[local], METRO_SHORTLIST)])
-        yield np.union1d(best, chosen) if len(chosen) else np.sort(best), decided
-
-
-def _part(found: Found, indices: Ints) -> Found:
-    km = found.distance_km
-    return replace(
-        found,
-        rows=found.rows[indices],
-        tier=found.tier[indices],
-        distance_km=None if km is None else km[indices],
-    )
-
-
-def _costs(found: Found, profile: Profile, metros: Bools | None, varied: bool = False) -> Floats:
-    """Like `costs`, for all or part of what was found. `metros` is from `_large_metros`."""
-    cost = -_scores(found, profile, profile.scorer.rank_score).astype(np.float64)
-    if len(disliked := profile.disliked):
-        hidden = mask_of(disliked, len(profile.view))
-        hidden[found.named] = False
-        cost[hidden.take(found.rows)] = np.inf
-    if profile.ratings and found.order == "best":
-        cost[_familiar(found, profile, varied)] += weights.RATED_STEP
-    if metros is not None:
-        _lift_metro_leaders(cost, _metro_codes(found.rows, profile), metros)
-    return cost
-
-
 def _familiar(found: Found, profile: Profile, with_chains: bool) -> Bools:
     """Which rows they have rated, or know from another branch, and did not ask for by name."""
     view, places = profile.view, profile.history.places
@@ -225,7 +158,7 @@ def _familiar(found: Found, profile: Profile, with_chains: bool) -> Bools:
     return familiar
 
 
-def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]) -> Floats:
+def _scores(found: Found, profile: Profile) -> Floats:
     """For each row, a score in the order that the search asked for, higher first."""
     rows, view, last = found.rows, profile.view, -weights.LAST_STEP
     if found.order == "prediction":
@@ -240,7 +173,7 @@ def _scores(found: Found, profile: Profile, rank_score: Callable[[Ints], Floats]
         scores = np.nan_to_num(scores, nan=last)
     else:
         if found.relevance is None:
-            scores = rank_score(rows)
+            scores = profile.scorer.rank_score(rows)
         else:
             guess = (1 - weights.GUESS_SHARE) * profile.scorer.guess(rows)
             scores = weights.RELEVANCE_WEIGHT * (profile.scorer.comparable(rows) - guess)
@@ -260,23 +193,9 @@ def thrift_penalty(price: Ints | Floats, thrift: int) -> Floats:
     return np.asarray(weights.THRIFT_PER_PRICE_STEP * thrift * price)
 
 
-def _large_metros(found: Found, profile: Profile) -> Bools | None:
-    """By metro code, whether its best place is to come first; None if we know where they go."""
-    if not found.metros or found.order != "best" or profile.ratings or found.relevance is not None:
-        return None
-    sample = found.rows[:: 1 + len(found.rows) // METRO_SAMPLE]
-    sizes = np.bincount(_metro_codes(sample, profile), None, len(profile.view.catalogue.metros) + 1)
-    return sizes >= SMALL_METRO_SHARE * len(sample)
-
-
-def _metro_codes(rows: Ints, profile: Profile) -> Ints:
-    """Each row's metro area, numbered from 1; 0 for none."""
-    return np.add(profile.view.column("metro", rows), 1, dtype=np.intp)
-
-
-def _lift_metro_leaders(cost: Floats, metro: Ints, large: Bools) -> None:
+def _lift_metro_leaders(cost: Floats, metro: Ints) -> None:
     """Move the best row of each large metro area to the front."""
-    best = np.where(large, np.inf, -np.inf)
+    best = np.where(np.bincount(metro) >= SMALL_METRO_SHARE * len(metro), np.inf, -np.inf)
     np.minimum.at(best, metro, cost)
     leaders = np.flatnonzero(cost == best[metro])
     cost[leaders[np.unique(metro[leaders], return_index=True)[1]]] -= weights.METRO_LEADER_STEP

@@ -123,7 +123,7 @@ class Recommender:
                 Search(), replace(asker, home=None, area=None, standing=standing), loosen=False
             )
             among, applied = passing.rows, passing.standing_applied
-        candidates = self.trained.similar(row, view.added, self._topics, among)
+        candidates = self.trained.similar(row, view.added, among)
         chains, left_out = {view.place(row).chain}, {row, *profile.disliked.tolist()}
         rows: list[int] = []
         for other in candidates.tolist():
@@ -156,11 +156,6 @@ class Recommender:
         """The share of its source's places with a lower average; None if it has no average."""
         rated = row < len(self.catalogue) and self.catalogue.places[row].average is not None
         return float(self._average_ranks[row]) if rated else None
-
-    @cached_property
-    def _topics(self) -> Floats:
-        topics = np.pad(self.reader.text.topics(), ((0, 1), (0, 0)))
-        return np.asarray(topics / (np.linalg.norm(topics, axis=1, keepdims=True) + 1e-9))
 
     @cached_property
     def _average_ranks(self) -> Floats:

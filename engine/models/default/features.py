@@ -69,11 +69,6 @@ class PlaceFeatures:
         """The number of features."""
         return self.matrix.bottom.shape[1]
 
-    @property
-    def terms(self) -> Floats:
-        """(places, TERMS): the first columns of the catalogue's matrix."""
-        return np.asarray(self.matrix.top[:, :TERMS].toarray())
-
     def __len__(self) -> int:
         return len(self.crowd.top) + len(self.crowd.bottom)
 

@@ -29,13 +29,6 @@ class DefaultPredictor:
     def people(self) -> People:
         return self.posterior.people
 
-    def tastes(self) -> tuple[Floats, Floats]:
-        """Their weights on the terms; then on each cuisine, each chain and no chain."""
-        weights = np.zeros(self.features.width - len(self.features) + 1, dtype=np.float32)
-        count = self.posterior.slots.searchsorted(len(weights) - 1)
-        weights[self.posterior.slots[:count]] = self.posterior.weights[:count]
-        return weights[:TERMS], weights[TERMS:]
-
     def predict(self, places: Ints) -> Floats:
         return self.unclipped(places).clip(1, 5)
 

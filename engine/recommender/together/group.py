@@ -14,7 +14,7 @@ from engine.core.tables import BroadTaste
 from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry
-from engine.recommender.ordering import SHORTLIST_FROM, known_distance, situation, thrift_penalty
+from engine.recommender.ordering import known_distance, situation, thrift_penalty
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.together.broad_taste import broad_predictions
 from engine.search.results import Asker, Found, Standing
@@ -148,6 +148,5 @@ def _contenders(found: Found, profiles: Sequence[Profile], flags: Ints, context:
     if len(found.rows) <= CONTENDERS:
         return np.flatnonzero(flags >= 0)
     guide = max(profiles, key=lambda profile: len(profile.ratings)).scorer
-    quick = guide.can_estimate and len(found.rows) >= SHORTLIST_FROM
-    rough = (guide.estimate if quick else guide.rank_score)(found.rows) + context
+    rough = guide.rank_score(found.rows) + context
     return np.union1d(top_n(rough, CONTENDERS, flags < 0), np.flatnonzero(flags > 0))

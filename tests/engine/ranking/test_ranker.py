@@ -120,13 +120,10 @@ def test_similar_places_serve_the_same_food_to_the_same_crowd(ranker):
     assert set(similar[:5]) <= set(serving(TOWN.catalogue, "Thai")) & set(EAST)
 
 
-def test_places_with_like_reviews_or_that_the_source_relates_are_similar():
+def test_places_that_the_source_relates_are_similar():
     plain = fit(unrated(TOWN)).similar(0)
     last, other_food = plain[-1], 1
     assert other_food not in plain
-    topics = np.zeros((121, 2))
-    topics[[0, last], 0] = 1
-    assert fit(unrated(TOWN)).similar(0, topics=topics)[0] == last
     related = (f"place-{last}", f"place-{other_food}", "gone")
     seeded = fit(changed(unrated(TOWN), lambda row: {"related": related * (row == 0)})).similar(0)
     assert seeded[0] == last

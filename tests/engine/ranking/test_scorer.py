@@ -6,7 +6,6 @@ import pytest
 
 from engine.core import matrices
 from engine.core.catalogue import Catalogue
-from engine.core.dataset import History
 from engine.core.places import Place
 from engine.models.baseline import Baseline
 from engine.models.factorisation import BMF
@@ -42,7 +41,7 @@ def added(count):
 
 
 def used(scorer, rows):
-    scorer.rank_score(rows), scorer.estimate(rows), scorer.explain(rows[-2:])
+    scorer.rank_score(rows), scorer.explain(rows[-2:])
     return scorer
 
 
@@ -70,31 +69,6 @@ def test_what_is_derived_from_added_places_is_freed_with_them(ranker, other):
         used(Scorer(ranker, rated(STARS, added=added(2000)), other), ROWS)
 
     assert bytes_kept(add_and_drop) < 7000
-
-
-@pytest.mark.parametrize(
-    "history",
-    [History(), rated({3: 1}), History(liked=("Thai",)), rated(STARS), rated({9000: 4, 9005: 5})],
-    ids=["stranger", "one dislike", "stated", "east", "west"],
-)
-def test_the_best_places_are_among_the_best_estimates(ranker, history):
-    scorer = Scorer(ranker, history)
-    best = np.argsort(-scorer.rank_score(ROWS))[:10]
-    assert set(best) <= set(np.argsort(-scorer.estimate(ROWS))[:100])
-
-
-def test_an_added_place_is_estimated_by_its_cuisine_and_part_of_town(ranker):
-    places, rows = added(2), np.array([PLACES, PLACES + 1])
-    plain, fan, eastern = (
-        Scorer(ranker, history).estimate(rows)
-        for history in (
-            History(added=places),
-            History(liked=("Thai",), added=places),
-            rated({1: 4}, added=places),
-        )
-    )
-    assert (fan > plain + 1).all()
-    assert eastern[1] > eastern[0] + 1
 
 
 def test_the_ways_for_few_and_for_many_ratings_agree(ranker, monkeypatch):

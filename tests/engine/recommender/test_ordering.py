@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from engine.core.dataset import History
-from engine.ranking import Scorer
 from engine.recommender import Recommender, ordering
 from engine.recommender.ordering import best_unrated, branches_of, page_of
 from engine.training.rebuild import import_data
@@ -181,91 +180,3 @@ def test_the_best_unrated_follow_the_same_order(recommender, fan, thai):
     unchained = found([row for row in list(best)[:10] if recommender.catalogue.chain[row] < 0])
     assert list(best)[:10] == listed(unchained, fan)
     assert best[thai[2]] == pytest.approx(fan.predict(thai[2]))
-
-
-@pytest.fixture
-def shortlisting(monkeypatch):
-    """Shortlists sized for this small catalogue. Returns the row counts that get a full score."""
-    sizes, rank_score = [], Scorer.rank_score
-
-    def counting(scorer, rows):
-        sizes.append(len(rows))
-        return rank_score(scorer, rows)
-
-    def start():
-        monkeypatch.setattr(Scorer, "rank_score", counting)
-        monkeypatch.setattr(ordering, "SHORTLISTS", {50: 10, 150: 40})
-        monkeypatch.setattr(ordering, "SHORTLIST_FROM", 0)
-        monkeypatch.setattr(ordering, "SHORTLIST_SHARE", 1)
-        return sizes
-
-    return start
-
-
-@pytest.mark.parametrize(
-    "fields",
-    [
-        {},
-        {"metros": ("Eastville", "Westville")},
-        {"order": "price"},
-        {"tier": (np.arange(PLACES) % 200 > 0) * 1},
-        {"distance_km": np.arange(PLACES) % 50.0},
-    ],
-    ids=["plain", "metros", "price", "tiers", "near"],
-)
-def test_a_shortlist_gives_the_same_first_page_from_few_scores(
-    recommender, fan, shortlisting, fields
-):
-    western = dict.fromkeys(serving(recommender, "Burgers", "Westville")[:4], 5)
-    others = {}, {"liked": ("Sushi",), "thrift": 2}, {"stars": western}
-    profiles = [fan, *(member(recommender, **other) for other in others)]
-    results = found(EVERY, **fields)
-    whole = [listed(results, profile, 5) for profile in profiles]
-    sizes = shortlisting()
-    assert [listed(results, profile, 5) for profile in profiles] == whole
-    assert max(sizes) < PLACES / 2
-
-
-def test_pages_never_repeat_or_skip_a_place_however_bad_the_estimate(
-    fan, shortlisting, monkeypatch
-):
-    whole, sizes = listed(found(EVERY), fan), shortlisting()
-    monkeypatch.setattr(Scorer, "estimate", lambda scorer, rows: np.sin(rows))
-    paged = [row for start in range(0, PLACES, 7) for row in listed(found(EVERY), fan, 7, start)]
-    assert len(set(sizes)) == 3
-    assert paged == listed(found(EVERY), fan) != whole
-    chain = fan.view.catalogue.chain
-    assert sorted(np.where(chain[paged] < 0, paged, -1)) == sorted(
-        np.where(chain[whole] < 0, whole, -1)
-    )
-
-
-def test_a_metro_area_with_no_place_on_the_shortlist_still_gets_its_leader(
-    recommender, shortlisting, monkeypatch
-):
-    stranger, results = member(recommender), found(EVERY, metros=("Eastville", "Westville"))
-    whole, estimate = listed(results, stranger, 2), Scorer.estimate
-    western = rows_where(recommender, lambda place: place.city == "Westville")
-    monkeypatch.setattr(
-        Scorer, "estimate", lambda s, rows: estimate(s, rows) - 50 * np.isin(rows, western)
-    )
-    sizes = shortlisting()
-    assert listed(results, stranger, 2) == whole
-    assert sizes == [50 + ordering.METRO_SHORTLIST]
-
-
-@pytest.mark.parametrize(
-    ("owner", "name", "value"),
-    [
-        (ordering, "SHORTLIST_FROM", PLACES + 1),
-        (ordering, "SHORTLIST_SHARE", 0.1),
-        (Scorer, "can_estimate", False),
-    ],
-)
-def test_where_a_shortlist_would_not_serve_every_row_is_scored(
-    fan, shortlisting, monkeypatch, owner, name, value
-):
-    sizes = shortlisting()
-    monkeypatch.setattr(owner, name, value)
-    listed(found(EVERY), fan, 5)
-    assert sizes == [PLACES]

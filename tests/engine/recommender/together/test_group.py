@@ -62,11 +62,9 @@ def test_thrift_moves_cheap_places_up(diner, recommender):
     assert price[order(diner(thrift=2))[:10]].sum() < price[order(diner())[:10]].sum()
 
 
-@pytest.mark.parametrize("estimated_from", [0, 1000])
-def test_a_long_list_keeps_its_best_and_its_wanted_places(diner, monkeypatch, estimated_from):
+def test_a_long_list_keeps_its_best_and_its_wanted_places(diner, monkeypatch):
     usual = order(diner())
     monkeypatch.setattr(group, "CONTENDERS", 12)
-    monkeypatch.setattr(group, "SHORTLIST_FROM", estimated_from)
     assert order(diner())[:3] == usual[:3]
     assert usual[-1] not in order(diner())
     assert usual[-1] in order(diner(wants=usual[-1:]))
