@@ -10,11 +10,9 @@ from engine.core.catalogue import Catalogue
 from engine.reviews.dishes import known_dishes
 from engine.reviews.fit import WishFit, WishScorer
 from engine.reviews.mention import Mention
-from engine.reviews.quoting import is_quotable
 from engine.reviews.tallies import Tallies
 from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
-from engine.store.fts_search import FtsIndex
 from engine.store.text_search import Counted
 
 _LEAST_TEXTS, _LEAST_SHARE, _ENOUGH_TEXTS = 3, 0.03, 4
@@ -54,9 +52,9 @@ class ReviewIndex:
         """The dishes that stand out in a place's texts, even if only one or two name them."""
         if not self._texts_of(row):
             return ()
-        found = self._index.dishes(row)
-        found = self._listed_dishes.at(row) if found is None else found
-        return self._mentions(row, known_dishes(found, self._catalogue.places[row]))
+        return self._mentions(
+            row, known_dishes(self._index.dishes(row), self._catalogue.places[row])
+        )
 
     def praise(self, row: int) -> tuple[Mention, ...]:
         """What a place is praised for more than others are, most of all first."""
@@ -70,10 +68,7 @@ class ReviewIndex:
 
     def quote(self, row: int) -> str | None:
         """A line from a review or tip that agrees with the place's rating."""
-        line = self._reader.tip(row) if self._texts_of(row) else None
-        if line and isinstance(self._index, FtsIndex):  # Which took any tip.
-            return line if is_quotable(line, self._catalogue.places[row].average) else None
-        return line
+        return self._reader.tip(row) if self._texts_of(row) else None
 
     def _texts_of(self, row: int) -> int:
         return int(self.texts[row]) if row < len(self.texts) else 0
@@ -84,11 +79,6 @@ class ReviewIndex:
     @cached_property
     def _scorer(self) -> WishScorer:
         return WishScorer(self._index)
-
-    @cached_property
-    def _listed_dishes(self) -> Tallies:
-        dishes = {dish: [dish] for dish in phrases(word_lists()["common_dishes"])}
-        return Tallies(self._index, dishes, favourable=True)
 
     @cached_property
     def _praise(self) -> Tallies:

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,37 +19,38 @@ from engine.core.places import Hours, Place
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
 from engine.store.disk import sqlite_uri
-from engine.store.fts_search import FtsIndex
-from engine.store.text_search import TermIndex, TextIndex
+from engine.store.text_search import TextIndex
 
 
 def read_info(path: Path) -> CatalogueInfo:
-    with _opened(path) as db:
+    with opened(path) as db:
         (text,) = db.execute("SELECT json FROM info").fetchone()
     return msgspec.json.decode(text, type=CatalogueInfo, dec_hook=lambda kind, text: kind(text))
 
 
 def read_catalogue(path: Path) -> Catalogue:
-    with _opened(path) as db:
+    with opened(path) as db:
         return Catalogue(list(_places(db.execute("SELECT * FROM places ORDER BY row"))))
 
 
 def read_dataset(path: Path, words: bool = False) -> Dataset:
     """Everything that models learn from. Ratings are sorted by place, and then oldest first.
 
-    `words` are read only on request: for a whole release they outweigh all the rest.
+    `words` are read only on request: for a whole release they outweigh all the rest. A catalogue
+    of format 1 has none until it is converted.
     """
     catalogue = read_catalogue(path)
-    with _opened(path) as db:
+    with opened(path) as db:
         reviewers = [name for (name,) in db.execute("SELECT id FROM reviewers ORDER BY row")]
         ratings = _joined(db.execute("SELECT ratings FROM place_ratings ORDER BY place"))
         friends = _joined(db.execute("SELECT pairs FROM friendships ORDER BY part"))
+        words = words and _format(db) == FORMAT
         return Dataset(
             catalogue,
             reviewers,
             unpack_ratings(ratings),
             np.frombuffer(friends, INT).reshape(-1, 2).copy(),
-            _text_index(db, threading.Lock()).common_words() if words else None,
+            TextIndex(db, threading.Lock()).common_words() if words else None,
         )
 
 
@@ -98,8 +99,13 @@ class CatalogueReader(RatingReader):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        if _format(self._db) < FORMAT:
+            self.close()
+            raise ForkcastError(
+                f"The catalogue {path} is in an old format. Run `forkcast train` to convert it."
+            )
         with _checked(path):
-            self.text = _text_index(self._db, self._lock)
+            self.text = TextIndex(self._db, self._lock)
         self.has_text = bool(self.text.texts.any())
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:
@@ -118,9 +124,8 @@ class CatalogueReader(RatingReader):
         return found[0][0] if found else None
 
 
-def _text_index(db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> TextIndex:
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    return FtsIndex(db, lock) if version == 1 else TermIndex(db, lock)
+def _format(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -128,7 +133,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     address = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
     db = sqlite3.connect(address, uri=True, check_same_thread=False)
     try:
-        if not 1 <= db.execute("PRAGMA user_version").fetchone()[0] <= FORMAT:
+        if not 1 <= _format(db) <= FORMAT:
             raise sqlite3.DatabaseError("it is not a catalogue of this version of Forkcast")
     except sqlite3.DatabaseError:
         db.close()
@@ -147,7 +152,7 @@ def _checked(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def opened(path: Path) -> Iterator[sqlite3.Connection]:
     with _checked(path), closing(_connect(path)) as db:
         yield db
 

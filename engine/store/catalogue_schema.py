@@ -6,7 +6,7 @@ from engine.core.dataset import Ratings
 from engine.core.places import Place
 
 FORMAT = 2
-"""Stored as SQLite's user_version. Older formats are still read: their sources may be gone."""
+"""Stored as SQLite's user_version. Format 1 is converted, as its sources may be gone."""
 
 INT = np.dtype("<i4")
 RATING = np.dtype([("reviewer", INT), ("place", INT), ("day", INT), ("stars", "<f4")])
@@ -59,7 +59,7 @@ CREATE TABLE reviewers (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, rating
 CREATE TABLE friendships (part INTEGER PRIMARY KEY, pairs BLOB NOT NULL);
 
 -- The index of reviews and tips; the text itself is not kept. Format 1 has other tables in place
--- of these, which `fts_search` reads.
+-- of these, which `format_1` reads.
 CREATE TABLE stems (stem TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;
 -- Terms and their postings, as `term_blocks` packs them.
 CREATE TABLE terms (

@@ -2,6 +2,7 @@
 
 import sqlite3
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -26,7 +27,7 @@ from engine.store.catalogue_schema import (
 )
 from engine.store.disk import OWNER_ONLY, publish
 from engine.store.term_blocks import Block, read_postings
-from engine.store.text_search import Counted
+from engine.store.text_search import Counted, TextIndex
 
 _PAIRS_PER_PART = 1 << 19
 
@@ -73,12 +74,25 @@ class CatalogueWriter:
             "INSERT INTO stems VALUES (?, ?)", ((stem, numbers[stem]) for stem in sorted(numbers))
         )
 
+    def write_aliases(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Let each first stem, if it has no texts of its own, find those of the second."""
+        sql = "INSERT OR IGNORE INTO stems SELECT ?, number FROM stems WHERE stem = ?"
+        self._db.executemany(sql, pairs)
+
     def write_terms(self, blocks: Iterable[Block]) -> None:
         self._db.executemany("INSERT INTO terms VALUES (?, ?, ?, ?, ?, ?)", blocks)
 
     def postings(self, key: int) -> np.ndarray:
         """The postings of a term that has been written."""
         return read_postings(self._db, key)
+
+    def text_index(self) -> TextIndex:
+        """The index that has been written."""
+        return TextIndex(self._db, threading.Lock())
+
+    def drop_tips_and_dishes(self) -> None:
+        self._db.execute("DELETE FROM tips")
+        self._db.execute("DELETE FROM dishes")
 
     def write_text_totals(
         self, texts: Ints, words: Ints, tone: Floats, common: Ints, topics: Floats

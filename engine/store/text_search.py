@@ -2,7 +2,6 @@
 
 import sqlite3
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import reduce
@@ -13,7 +12,7 @@ import numpy as np
 from cachetools import LRUCache, cachedmethod
 from scipy import sparse
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats
 from engine.store.catalogue_schema import HALF, INT, KEY, NO_POSTINGS
 from engine.store.term_blocks import read_postings
 from engine.store.text_terms import TextTerm, phrase_terms, term_key
@@ -32,65 +31,22 @@ class Counted(NamedTuple):
     """How much it marks the place out."""
 
 
-class TextIndex(ABC):
-    """What the text index of any format answers. Safe to call from any thread.
+class TextIndex:
+    """Words and pairs, counted by place. Safe to call from any thread.
 
     Postings are arrays of `POSTING`, by ascending place, and must not be changed.
     """
-
-    texts: Ints
-    """For each place, how many reviews and tips were indexed."""
-    amounts: Ints
-    """For each place, how much text that is, in any unit."""
 
     def __init__(self, db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> None:
         self._db, self._lock = db, lock
         (self._places,) = self._all("SELECT coalesce(max(row) + 1, 0) FROM places")[0]
         self._cache = LRUCache[object, np.ndarray](_CACHED_POSTINGS, lambda found: len(found) + 100)
         self._cache_lock = threading.Lock()
-
-    @abstractmethod
-    def term(self, term: TextTerm) -> np.ndarray:
-        """The postings of one term."""
-
-    @abstractmethod
-    def phrase(self, phrase: str) -> np.ndarray:
-        """The postings of a run of words. One that is too long to be a dish has none."""
-
-    @abstractmethod
-    def topics(self) -> Floats:
-        """(places, topics): orthonormal columns, in which places with like reviews are alike."""
-
-    @abstractmethod
-    def tone(self) -> Floats:
-        """For each place, how far its texts praise more than they complain."""
-
-    @abstractmethod
-    def dishes(self, row: int) -> list[Counted] | None:
-        """What a place may be known for, weightiest first; None if the format stores no dishes."""
-
-    @abstractmethod
-    def _common(self) -> list[np.ndarray]:
-        """The postings of the commonest words."""
-
-    def common_words(self) -> sparse.csr_array | None:
-        """(places, terms): how many of each place's texts hold each common word."""
-        terms = self._common()
-        return count_matrix(terms, self._places).tocsr() if terms else None
-
-    def _all(self, sql: str, *values: int | str) -> list[Any]:
-        with self._lock:
-            return self._db.execute(sql, values).fetchall()
-
-
-class TermIndex(TextIndex):
-    """Words and pairs, counted by place."""
-
-    def __init__(self, db: sqlite3.Connection, lock: AbstractContextManager[bool]) -> None:
-        super().__init__(db, lock)
         none = bytes(self._places * INT.itemsize)
         self.texts = np.frombuffer(self._total("texts") or none, INT)
+        """For each place, how many reviews and tips were indexed."""
         self.amounts = np.frombuffer(self._total("words") or none, INT)
+        """For each place, how much text that is."""
 
     @cachedmethod(
         lambda self: self._cache, lambda _, term: term[:3], lock=lambda self: self._cache_lock
@@ -104,25 +60,34 @@ class TermIndex(TextIndex):
             return read_postings(self._db, int(term_key(first, second, term.marked)))
 
     def phrase(self, phrase: str) -> np.ndarray:
-        """A phrase of three words or more is counted as the rarest of its pairs."""
+        """The postings of a run of words. Three or more count as the rarest of their pairs."""
         terms = phrase_terms(phrase) if len(phrase.split()) <= MAX_PHRASE_WORDS else []
         return reduce(_fewest, map(self.term, terms)) if terms else NO_POSTINGS
 
     def topics(self) -> Floats:
+        """(places, topics): orthonormal columns, in which places with like reviews are alike."""
         stored = np.frombuffer(self._total("topics"), HALF)
         return stored.reshape(self._places, len(stored) // self._places).astype(np.float32)
 
     def tone(self) -> Floats:
+        """For each place, how far its texts praise more than they complain."""
         return np.frombuffer(self._total("tone"), HALF).astype(np.float32)
 
     def dishes(self, row: int) -> list[Counted]:
+        """What a place may be known for, weightiest first."""
         found = self._all("SELECT json FROM dishes WHERE place = ?", int(row))
         return msgspec.json.decode(found[0][0], type=list[Counted]) if found else []
 
-    def _common(self) -> list[np.ndarray]:
+    def common_words(self) -> sparse.csr_array | None:
+        """(places, terms): how many of each place's texts hold each common word."""
         keys = np.frombuffer(self._total("common"), KEY).tolist()
         with self._lock:
-            return [read_postings(self._db, key) for key in keys]
+            terms = [read_postings(self._db, key) for key in keys]
+        return count_matrix(terms, self._places).tocsr() if terms else None
+
+    def _all(self, sql: str, *values: int | str) -> list[Any]:
+        with self._lock:
+            return self._db.execute(sql, values).fetchall()
 
     def _total(self, column: str) -> bytes:
         return b"".join(blob for (blob,) in self._all(f"SELECT {column} FROM text_totals"))

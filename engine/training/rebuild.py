@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from engine.core.catalogue import Catalogue, View
@@ -12,6 +13,7 @@ from engine.core.members import Snapshot
 from engine.core.progress import Progress, silent
 from engine.demo import write_city
 from engine.importing import Selection, TableOptions, build_catalogue
+from engine.importing.conversion import convert_catalogue
 from engine.importing.narrowing import check_selection
 from engine.importing.town_download import Network, TownDownload, TownRequest, choose_town
 from engine.ranking.trained import Trained
@@ -23,6 +25,7 @@ from engine.store import catalogue as catalogue_file
 from engine.store import generations, members_file
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.disk import explaining_faults
+from engine.store.format_1 import is_format_1
 from engine.store.generations import Generation
 from engine.training.member_scores import Scores, read_scores
 from engine.training.model_file import ModelInfo, train
@@ -143,12 +146,17 @@ def retrain(
 ) -> Outcome:
     """Train on the served catalogue and members' ratings, and serve the result if it is sound.
 
-    With `repair` the served model is unusable, so any result is better than none.
+    With `repair` the served model is unusable, so any result is better than none. A catalogue of
+    format 1 is converted first.
     """
     generations.current(folder)  # With no data, refuse before anything is created.
     with _drafting(folder, wait=repair) as draft:
         served = generations.current(folder)
         generation = Generation(served.catalogue, draft.model)
+        if is_format_1(served.catalogue):
+            generation, converting = draft, partial(progress, "Converting the catalogue")
+            converting(0)
+            convert_catalogue(served.catalogue, draft.catalogue, converting)
         info, _ = _train(generation, served, members_file.readable(folder), options, progress)
         if info.loses_to_average and not repair:
             raise ForkcastError(

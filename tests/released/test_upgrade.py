@@ -11,9 +11,8 @@ import pytest
 from bot.app import App
 from bot.core.requests import Person
 from bot.settings import Settings
-from engine.store import generations
 from engine.store.restoring import restore
-from tests.operating import raters
+from tests.operating import generation_files, raters
 from tests.talking import Speaker, ids, names, words
 
 
@@ -31,7 +30,6 @@ def ann_in(app):
 
 @pytest.mark.parametrize("from_backup", [False, True])
 async def test_the_data_folder_opens_whole(folder, from_backup):
-    served = generations.current(folder)
     if from_backup:
         (folder / "members.db").unlink()
         restore(folder)
@@ -51,7 +49,7 @@ async def test_the_data_folder_opens_whole(folder, from_backup):
         assert "Back Porch Supper" in words(
             await ann.but(server=None, channel="", private=True).do("add")
         )
-    assert generations.current(folder) == served
+    assert generation_files(folder) == ["catalogue-2.db", "model-2.db"]
     assert set(raters(folder / "members.db")) == {"terminal:ann"}
 
 

@@ -1,12 +1,4 @@
-import sqlite3
-import zipfile
-from contextlib import closing
-from pathlib import Path
-
 import pytest
-
-from engine.reviews.index import ReviewIndex
-from engine.store.catalogue import CatalogueReader, read_catalogue, read_dataset
 
 OTHER = {"Other": ["We parked outside and waited for our table."] * 30}
 
@@ -86,43 +78,6 @@ def test_the_quote_is_typical_and_agrees_with_the_average(reviewed, average, quo
         (5, "The lamb curry is fucking wonderful, lamb curry."),
     ]
     assert reviewed({"Place": texts}, {"Place": average}).quote(0) == quoted
-
-
-@pytest.fixture
-def format_1(tmp_path):
-    with zipfile.ZipFile(Path(__file__).parents[2] / "released" / "0.1.0.zip") as archive:
-        return Path(archive.extract("data/generations/catalogue-1.db", tmp_path))
-
-
-def test_a_catalogue_of_format_1_has_mentions_fits_and_words(format_1):
-    catalogue = read_catalogue(format_1)
-    with closing(CatalogueReader(format_1)) as reader:
-        index, row = ReviewIndex(reader, catalogue), catalogue.row_of["p6"]
-        assert row in index.mentions("khao soi")[0]
-        found = index.fit("somewhere for khao soi")
-        assert found.mentioned[found.scores.argmax()]
-        assert found.evidence(row)[0].words == "khao soi"
-    assert read_dataset(format_1, words=True).words[[row]].sum() > 0
-
-
-@pytest.mark.parametrize(
-    ("tip", "shown"),
-    [
-        ("Disgusting.", False),
-        ("Not good at all.", False),
-        ("They take cards now. Always good.", False),
-        ("Six shots for that much?", False),
-        ("Get the khao soi.", True),
-    ],
-)
-def test_format_1_quotes_no_complaint_under_a_liked_place(format_1, tip, shown):
-    catalogue = read_catalogue(format_1)
-    row = catalogue.row_of["p6"]
-    with closing(sqlite3.connect(format_1)) as db, db:
-        db.execute("REPLACE INTO tips VALUES (?, ?)", (row, tip))
-        db.execute("UPDATE places SET average = 4.5")
-    with closing(CatalogueReader(format_1)) as reader:
-        assert ReviewIndex(reader, read_catalogue(format_1)).quote(row) == (tip if shown else None)
 
 
 def test_a_translation_is_quoted_without_googles_label(reviewed):
