@@ -76,11 +76,11 @@ def same_but_for_articles(one: str, other: str) -> bool:
 
 def is_renamed(old: str, new: str) -> bool:
     """Whether a name keeps all that set the other apart: "Molen Grill" and "Brasserie De Molen"."""
-    shorter, longer = sorted(
-        ({w for w in _words(name) if w not in _ARTICLES | _TRADE_WORDS} for name in (old, new)),
-        key=len,
-    )
-    return names_agree(old, new) or (shorter <= longer and not all(map(is_trade_word, shorter)))
+    words = [{w for w in _words(name) if w not in _ARTICLES | _TRADE_WORDS} for name in (old, new)]
+    # "Pizza" and "Pizzeria" say the same.
+    shorter, longer = sorted(({category_for(w) or w for w in each} for each in words), key=len)
+    has_own = not any(all(map(is_trade_word, each)) for each in words)
+    return names_agree(old, new) or (shorter <= longer and has_own)
 
 
 def parse_street(address: str) -> Street | None:

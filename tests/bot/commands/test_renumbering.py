@@ -82,3 +82,14 @@ async def test_everything_follows_a_new_name_but_not_a_new_business(settings, na
         card = words(await ana.do("rate id:1"))
         kept = [text in card for text in ("you gave 4", "eel", "1 visit", "$$$", "· closed")]
         assert [*kept, ids(await ana.do("want")) == ["1"]] == [follows] * 6
+
+
+@pytest.mark.parametrize(("name", "linked"), [("Roma Pizzeria", ["1"]), ("Roma Sushi", [])])
+async def test_another_word_for_its_trade_leaves_it_the_same_place(settings, name, linked):
+    site = ("Dijk 4", "Ash", "40")
+    import_table(settings, [("Pizza Roma", *site)])
+    async with App.open(settings) as app:
+        await Speaker.named(app, "Ana").do("rate id:1 4")
+    import_table(settings, [(name, *site)])
+    async with App.open(settings) as app:
+        assert ids(await Speaker.named(app, "Ana").do("ratings")) == linked
