@@ -87,6 +87,7 @@ def _sections(found: Matched) -> tuple[Section, ...]:
         "matched": [
             f"{row.place.name} {wording.stars(row.stars) if row.stars else row.score}".strip()
             for row in draft.matched
+            if row.stars or row.score or row.day
         ],
         "for your to-try list": [place.name for place in draft.wants],
         "doubtful, to check after": [row.place.name for row in draft.doubtful],
@@ -151,7 +152,7 @@ async def _save(context: Context, draft: Draft) -> Reply:
         for index, place in enumerate(row.candidates)
     )
     notes = [f"{saved}."] * changed
-    given = wording.stars(row.stars) if row.stars else "To try"
+    given = wording.stars(row.stars) if row.stars else "A visit" if row.day else "To try"
     notes.append(" · ".join(filter(None, [given, wording.where(row.place)])))
     return Reply(
         f"Which place is “{wording.clip(row.place.name, 80)}”? ({len(doubtful):,} to check)",
@@ -184,10 +185,8 @@ async def confirm_scale(context: Context, low: int, top: int, token: str) -> Rep
 async def pick_place(context: Context, index: int, token: str) -> Reply:
     row, *rest = (await _draft(context, token)).doubtful
     picked = (row.candidates[index],) if index >= 0 else ()
-    if not row.stars:
-        return await _save(context, Draft(doubtful=tuple(rest), wants=picked))
-    rated = tuple(msgspec.structs.replace(row, place=place) for place in picked)
-    return await _save(context, Draft(rated, tuple(rest)))
+    matched = tuple(msgspec.structs.replace(row, place=place) for place in picked)
+    return await _save(context, Draft(matched, tuple(rest), () if row.stars or row.day else picked))
 
 
 async def cancel(context: Context, token: str) -> Reply:

@@ -28,6 +28,7 @@ class DraftRow(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     """As the file has it, until the member has said which scale it is on."""
     day: date | None = None
     """That of the visit which the row records. Our own export has its visits apart."""
+    note: str = ""
 
 
 class Draft(msgspec.Struct, frozen=True):

@@ -12,6 +12,7 @@ from itertools import count, islice
 
 from engine.core.addresses import split_address
 from engine.core.errors import ForkcastError
+from engine.core.members import LONGEST_NOTE
 from engine.sources import takeout
 from engine.sources.attachments import MAX_BYTES, MAX_MB, TextLimits, archive_files, decompress
 from engine.sources.cells.dates import day_comes_first, parse_moment
@@ -27,7 +28,7 @@ from engine.sources.files import Stream, reading
 from engine.sources.records import ReadReport
 from engine.sources.registry import TAKEOUT
 from engine.sources.tables.fields import PERSONAL_COLUMNS
-from engine.sources.tables.header import Header, TableStart, refuse_table
+from engine.sources.tables.header import Header, TableStart, heading_words, refuse_table
 from engine.sources.tables.place_rows import read_position
 from engine.sources.tables.rows import ReportedTable, Row
 from engine.sources.workbooks import read_sheets
@@ -43,6 +44,7 @@ _CELL_TAG = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _END_TAG = re.compile(r"</t(?:[dhr]|able)\s*>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _PAGE_COLUMNS = 10
+_BEEN = frozenset({"visited", "went", "eaten"})
 _YELP_HEADINGS = {"Business Name", "Rating"}
 
 
@@ -66,6 +68,7 @@ class PersonalRow:
     rated_at: datetime | None = None
     """As the file writes it, which is often with no time zone."""
     place_id: str = ""
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -79,6 +82,8 @@ class PersonalFile:
     """Those that the scores could be on, if they leave doubt."""
     details: list[str] = field(default_factory=list)
     """Sentences on which column became which field, and on what went unread."""
+    lists_visits: bool = False
+    """Whether its dates are headed as those of visits, and so need no score to be one."""
 
 
 def read_personal(name: str, content: bytes) -> PersonalFile:
@@ -124,11 +129,12 @@ class _Reader:
     def _read_table(self, sheets: list[Stream], is_page: bool = False) -> None:
         """Read the first sheet with names and scores, or else the first with names."""
         starts = [(sheet, TableStart(sheet)) for sheet in sheets]
+        unread = {"notes": ""} if is_page else {}  # Yelp's comments are whole reviews.
         found = (
             (sheet, header)
             for required in (("name", "stars"), ("name",))
             for sheet, start in starts
-            if (header := start.find_header(PERSONAL_COLUMNS, required))
+            if (header := start.find_header(PERSONAL_COLUMNS, required, unread))
         )
         sheet, header = next(found, (sheets[0], None))
         if header is None:
@@ -150,6 +156,9 @@ class _Reader:
             scales = (stated,) if stated else personal_scales(table.header.heading("stars"), scores)
             scale, result.scales = (None, scales) if len(scales) > 1 else (scales[0], ())
             table.note_scale(scale)
+        if "date" in table.header.positions:
+            words = heading_words(table.header.heading("date")).split()
+            result.lists_visits = not _BEEN.isdisjoint(words)
         day_first = day_comes_first(cells.get("date", "") for _, cells in rows)
         for line, cells in rows:
             try:
@@ -204,7 +213,14 @@ def _row(
         *read_position(table, row),
         table.cell(row, "date", partial(parse_moment, day_first=day_first)),
         text.get("id", ""),
+        table.cell(row, "notes", _note) or "",
     )
+
+
+def _note(cell: str) -> str:
+    if len(note := " ".join(cell.replace("\0", " ").split())) > LONGEST_NOTE:
+        raise unreadable(cell, f"a note of {LONGEST_NOTE} characters or fewer")
+    return "" if is_missing(note) else note
 
 
 def _page_as_table(stream: Stream, limits: TextLimits) -> Stream:

@@ -33,11 +33,12 @@ def recognise(stream: Stream, options: ReadOptions) -> DataFile | None:
 
 
 def read_features(name: str, text: str) -> list[Any]:
-    features = read_document(name, text, dict[str, Any]).get("features")
+    document = read_document(name, text, object)
+    features = document.get("features") if isinstance(document, dict) else None
     if not isinstance(features, list):
         raise ForkcastError(
             f"{name} holds no reviews or saved places. From Google Takeout, send Reviews.json or "
-            'Saved Places.json, which are under "Maps (your places)".'
+            'Saved Places.json, which are under "Maps (your places)". Save other lists as CSV.'
         )
     return features
 

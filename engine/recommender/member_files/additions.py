@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import msgspec
 
@@ -67,13 +67,13 @@ def _new_entries(
     def with_note(entry: DiaryEntry) -> object:
         return meal(entry), fold(entry.note)
 
-    rows = {(row.place, row.rated_at, row.stars): row for row in draft.matched}.values()
+    rows = {(row.place, row.rated_at, row.stars, row.note): row for row in draft.matched}
     visits = [
-        DiaryEntry(row.place, row.day, stars=row.stars or None)
-        for row in sorted(rows, key=lambda row: row.rated_at or 0)
+        DiaryEntry(row.place, row.day, stars=row.stars or None, note=row.note)
+        for row in sorted(rows.values(), key=lambda row: row.rated_at or 0)
         if row.day
     ]
-    if not visits and not draft.diary:
+    if not (visits or draft.diary or any(row.note for row in draft.matched)):
         return ()
     ratings = [rating for rating in profile.holdings.ratings if rating.serial]
     shown = [each.entry for each in timeline(held, ratings, profile, now.tzinfo)]
@@ -85,8 +85,21 @@ def _new_entries(
         if entry.day <= latest
     ]
     new += _displaced((entry for entry in shown if not entry.serial), new, profile)
+    new += _other_notes(draft.matched, (*held, *new), profile, now.date())
     check_diary_room(len(held), len(new))
     return tuple(new)
+
+
+def _other_notes(
+    rows: Iterable[DraftRow], kept: Iterable[DiaryEntry], profile: Profile, today: date
+) -> Iterator[DiaryEntry]:
+    """Those of the rows that bring no new visit. A place gets each once, whatever its day."""
+    seen = {(_identity(entry.place, profile), entry.note) for entry in kept if entry.note}
+    for row in rows:
+        if row.note and (key := (_identity(row.place, profile), row.note)) not in seen:
+            seen.add(key)
+            day = min(row.day or today, today)
+            yield DiaryEntry(_current(row.place, profile), day, went=False, note=row.note)
 
 
 def _lacking(

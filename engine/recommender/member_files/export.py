@@ -65,7 +65,7 @@ async def export(store: MemberStore, member: Member, held: Holdings) -> tuple[st
         yield from others
         yield from (_entry("unconfirmed import", entry) for entry in draft.diary)
         for row in (*draft.matched, *draft.doubtful):
-            yield {**_place("unconfirmed import", row.place), "stars": row.stars}
+            yield {**_place("unconfirmed import", row.place), "stars": row.stars, "value": row.note}
         for place in (*draft.wants, *(correction.place for correction in draft.corrections)):
             yield _place("unconfirmed import", place)
 

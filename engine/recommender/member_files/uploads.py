@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -55,9 +56,14 @@ def match_file(name: str, content: bytes, profile: Profile) -> Matched:
     saved, doubtful_saved, unmatched_saved = _match_rows(file.saved, profile)
     scored = {row.place for row in matched}
     rated = scored | {Snapshot.of(profile.view.place(row)) for row in profile.ratings}
-    wants = dict.fromkeys(row.place for row in saved if row.place not in rated)
-    # A day with no score, at a place that the file scores on another, is one more visit.
-    matched += [row for row in saved if row.day and row.place in scored]
+    if not file.lists_visits:
+        # A day with no score is a visit only at a place that the file scores on another.
+        undated = partial(msgspec.structs.replace, day=None)
+        saved = [row if row.place in scored else undated(row) for row in saved]
+        doubtful_saved = list(map(undated, doubtful_saved))
+    been = rated | {row.place for row in saved if row.day}
+    wants = dict.fromkeys(row.place for row in saved if row.place not in been)
+    matched += [row for row in saved if row.day or row.note]
     return Matched(
         Draft(tuple(matched), (*doubtful, *doubtful_saved), tuple(wants)),
         len(file.rows),
@@ -116,6 +122,7 @@ def _draft_row(row: PersonalRow, place: Place) -> DraftRow:
         int(moment.timestamp()) if moment else None,
         score="" if row.stars else row.score,
         day=moment.date() if moment else None,
+        note=row.note,
     )
 
 

@@ -87,6 +87,7 @@ _SCORE_PATTERNS = (
 _NOT_A_VERDICT = (
     "cosine|similarity|sentiment|polarity|relevance|confidence|match|popularity|predicted|risk"
     "|hygiene|inspection|safety|sanitation|cleanliness|noise|walk|accessibility|delivery|hotel"
+    "|spice|spiciness|heat|priority"
 )
 # A program can score anything, so a place's "score" must be known to come from diners.
 _AVERAGE_PATTERNS = (
@@ -97,6 +98,7 @@ _AVERAGE_PATTERNS = (
     _SCORE_PATTERNS[1].replace("|score", ""),
     *_SCORE_PATTERNS[2:],
 )
+_THE_CROWDS = "(?<!my )(google|yelp|trip ?advisor|zomato|foursquare|opentable)"
 _NOT_ITS_KIND = (
     "image|img|photo|picture|menu|dish|dishe|item|review|keyword|search|query|similar|related"
     "|nearby|popular|order|payment"
@@ -196,8 +198,13 @@ FRIEND_COLUMNS = (
 )
 PERSONAL_COLUMNS = (
     Column("name", f"{_NAMES}, location", (*_NAME_PATTERNS, "where")),
-    replace(_SCORE, proves=_most(lambda cell: bool((read_score(cell) or (0, None))[1]), 0.9)),
+    replace(
+        _SCORE,
+        proves=_most(lambda cell: bool((read_score(cell) or (0, None))[1]), 0.9),
+        unless=f"{_NOT_A_VERDICT}|{_THE_CROWDS}",
+    ),
     _DATE,
+    Column("notes", "my notes", ("(my )?(note|comments?|remarks?|thoughts|memo)",), _WORDS),
     *_SITE,
     *_TOWN,
     Column("country", "country code, pays, land, pais"),
@@ -264,6 +271,7 @@ PLACE_COLUMNS = (
         _AVERAGE_PATTERNS,
         _SCORES,
         unless=_NOT_A_VERDICT,
+        not_among=("score|grade", "inspection|violation"),
     ),
     Column(
         "review_count",

@@ -49,6 +49,8 @@ class Column:
     """Words, between bars, that show a heading to be about something else."""
     beside: tuple[str, ...] = ()
     """It counts only in a table that has one of these fields, which must be listed before it."""
+    not_among: tuple[str, str] | None = None
+    """Bare headings, and the words that give them another sense if any other heading has one."""
 
     @cached_property
     def keys(self) -> list[str]:
@@ -57,6 +59,11 @@ class Column:
 
     def rules_out(self, heading: str) -> bool:
         return bool(self.unless and re.search(rf"\b({self.unless})s?\b", heading_words(heading)))
+
+    def has_other_sense(self, heading: str, headings: Sequence[str]) -> bool:
+        if not self.not_among or not re.fullmatch(self.not_among[0], heading_words(heading)):
+            return False
+        return any(re.search(self.not_among[1], heading_words(other)) for other in headings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,6 +257,8 @@ def _assign(
             if column.beside and positions.keys().isdisjoint(column.beside):
                 continue
             if claim.strength != _SPELLED and column.rules_out(headings[at][:80]):
+                continue
+            if column.has_other_sense(headings[at], headings[:width]):
                 continue
             if fits(column, samples[at]):
                 positions[column.field] = at

@@ -40,6 +40,7 @@ from engine.sources.trades import path_categories
 
 _ATTRIBUTE = "attributes."
 _CATERS_FOR = re.compile(r".* (options|friendly)", re.IGNORECASE)
+_DENIED = re.compile(r"(?:no|not) (.+)", re.IGNORECASE)
 _YELP_TIME = re.compile(r"\d:\d(?!\d)|['\"]close['\"]")
 _YEAR = re.compile(r"\d{4}(\.0)?")
 _ADDRESS_KEYS = {
@@ -169,7 +170,10 @@ class _PlaceReader:
             read("status", parse_closed),
             read("date_closed", _has_passed),
         )
+        listed = self._list(row, "features")
         features = {*place.features, *caters_for, *self._features(row, cells)}
+        features.update(filter(None, map(feature_for, listed)))
+        denied = (feature_for(found[1]) or "" for found in map(_DENIED.match, listed) if found)
         columns = {
             field.removeprefix(_ATTRIBUTE): cell
             for field, cell in row[1].items()
@@ -181,7 +185,7 @@ class _PlaceReader:
             review_count=self._table.cell(row, "review_count", parse_count) or 0,
             price=self._table.cell(row, "price", self._prices.level) or place.price,
             features=in_order(features),
-            lacks=in_order({*place.lacks, *read_lacks(columns)} - features),
+            lacks=in_order({*place.lacks, *read_lacks(columns), *denied} - features),
             hours=self._hours(row, cells),
             closed=any(closed),
             phone=self._table.cell(row, "phone", parse_phone) or "",
@@ -230,7 +234,7 @@ class _PlaceReader:
         return [w for w in words if not features.get(w)], set(filter(None, features.values()))
 
     def _features(self, row: Row, cells: dict[str, str]) -> set[str]:
-        features = set(filter(None, map(feature_for, self._list(row, "features"))))
+        features: set[str] = set()
         for field in cells:
             if field.startswith(_ATTRIBUTE):
                 parse = partial(self._attribute, field.removeprefix(_ATTRIBUTE))

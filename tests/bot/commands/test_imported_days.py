@@ -149,3 +149,30 @@ async def test_what_version_2_imported_is_repaired(settings, clock):
         assert set(await diary(cy)) == expected
         assert not actions(await cy.upload("mine.csv", "name,stars,date\nYayoi,4,2026-01-01\n"))
         assert set(await through_an_export(cy, Speaker.named(app, "Bo"))) == expected
+
+
+async def test_a_files_notes_are_kept_once(ana, clock):
+    await bring(ana, "name,stars,date\nYayoi,3,2026-03-14\n")
+    file = """name,stars,date,Notes
+Yayoi,3,2026-03-14,slow
+Yayoi,5,2026-09-19,get the eel
+Pho 88,,,Ben says go
+"""
+    preview = await ana.upload("mine.csv", file)
+    assert b"Ben says go" in (await ana.do("export")).attachments[0].content
+    assert "1 visit, 3 notes, 1 place to try" in words(await ana.press(preview, "Import"))
+    assert set(await diary(ana)) == {
+        "Yayoi: Went 19 Sep 2026 · 5 ★ · “get the eel”",
+        "Yayoi: Went 14 Mar 2026 · 3 ★",
+        "Yayoi: Noted 14 Mar 2026 · “slow”",
+        "Pho 88: Noted 5 Jan · “Ben says go”",
+    }
+    clock.advance(days=2)
+    assert not actions(await ana.upload("mine.csv", file))
+
+
+async def test_a_day_headed_as_a_visit_needs_no_score(ana):
+    file = "name,city,Date visited\nYayoi,,2026-03-14\nPho 88,,\nPier 4,Oslo,2026-06-20\n"
+    await ana.press(await bring(ana, file), "Pier 4")
+    assert await diary(ana) == ["Pier 4: Went 20 Jun 2026", "Yayoi: Went 14 Mar 2026"]
+    assert names(await ana.do("want")) == ["Pho 88"]

@@ -131,6 +131,7 @@ def test_dates_that_could_be_either_way_round_cost_only_the_dates():
         (tar_of(dict.fromkeys(map(str, range(1001)), b"")), "over 1,000 files"),
         (zip_of({f"{n}.csv": LIST + " " * 4_000_000 for n in range(3)}), "limit of 10 MB"),
         (b'{"photos": []}', "send Reviews.json"),
+        (b'[{"name": "Luna", "stars": 4}]', "as CSV"),
         (b"<html>Please sign in</html>", "user_review.html"),
         (zip_of({"photo.jpg": b"\xff\xd8"}), "no file of ratings"),
         (FILES["takeout zip"][:-30], "cut short"),
@@ -152,3 +153,17 @@ def test_a_damaged_file_gives_sound_ratings_or_a_message(kind, at, noise):
     with suppress(ForkcastError):
         file = read_personal("f", content)
         assert all((1 <= row.stars <= 5 or file.scales) and row.name for row in file.rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "ratings"), [("Google rating", 0), ("TripAdvisor stars", 0), ("My Yelp rating", 1)]
+)
+def test_a_sites_average_is_not_the_members_score(heading, ratings):
+    result = read_personal("f", f"name,{heading}\nLuna,4.6\n".encode())
+    assert (len(result.rows), len(result.saved)) == (ratings, 1 - ratings)
+
+
+def test_a_note_that_is_too_long_costs_only_the_note():
+    result = read_personal("f", f"name,stars,note\nA,4,{'eel ' * 200}\nB,2,slow\nC,3,n/a".encode())
+    assert [(row.stars, row.note) for row in result.rows] == [(4, ""), (2, "slow"), (3, "")]
+    assert "500 characters" in result.details[-1]

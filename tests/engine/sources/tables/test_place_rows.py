@@ -179,6 +179,7 @@ def test_the_sheets_of_a_workbook_join(tmp_path):
         ("pagerank score", "3.2"),
         ("Avg sentiment score", "4.1"),
         ("Noise rating", "2"),
+        ("Spice rating", "5"),
         ("Delivery hours", "Mo-Fr 16:00-18:00"),
     ],
 )
@@ -274,3 +275,16 @@ def test_latin_1_that_is_not_windows_1252(tmp_path):
 def test_a_province_is_no_part_of_a_towns_name(tmp_path, address, town):
     place = only_place(tmp_path, f'name,address\nA,"{address}"\n')
     assert (place.city, place.state) == town
+
+
+@pytest.mark.parametrize(("heading", "average"), [("SCORE", None), ("Rating", 4)])
+def test_an_inspectors_score_is_no_average(tmp_path, heading, average):
+    table = f"DBA,{heading},INSPECTION_DATE\nLuna,4,2026-01-05\n"
+    assert only_place(tmp_path, table).average == average
+
+
+def test_a_feature_that_a_list_denies_is_a_no(tmp_path):
+    place = only_place(
+        tmp_path, "name,features\nLuna,No vegan options; not halal; patio; no fuss\n"
+    )
+    assert (place.features, set(place.lacks)) == (("outdoor seating",), {"vegan", "halal"})
