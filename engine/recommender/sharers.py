@@ -104,12 +104,10 @@ class CrowdCache:
             old = self._servers.get(server) or _Tallied({}, {}, view, view)
             if old.revisions == revisions and old.without_crowd is view:
                 return old.view
-            sharers = {
-                member: old.sharers[member]
-                if old.revisions.get(member) == revision
-                else await self._store.from_holdings(member, partial(link, recommender))
-                for member, revision in revisions.items()
-            }
+            changed = [m for m, revision in revisions.items() if old.revisions.get(m) != revision]
+            linked = await self._store.from_each_holdings(changed, partial(link, recommender))
+            known = old.sharers | dict(zip(changed, linked, strict=True))
+            sharers = {member: known[member] for member in revisions}
             tallied = await compute(with_crowd, recommender, view, sharers)
             with suppress(ValueError):  # It is larger than the whole cache.
                 self._servers[server] = _Tallied(revisions, sharers, view, tallied)

@@ -75,10 +75,10 @@ class Database:
     async def read(self, sql: str, *values: object, **named: object) -> list[Row]:
         return list(await self._reader.execute_fetchall(sql, named or values))
 
-    async def load(self, build: Callable[[Row], Result], sql: str, **named: object) -> Result:
-        """Read one large row and `build` something of it, both off the event loop."""
-        row, *_ = await self._loader.execute_fetchall(sql, named)
-        return await asyncio.get_running_loop().run_in_executor(self._builder, build, row)
+    async def load(self, build: Callable[[Row], Result], sql: str, *values: object) -> list[Result]:
+        """Read a few large rows and `build` something of each, both off the event loop."""
+        built = map(build, await self._loader.execute_fetchall(sql, values))
+        return await asyncio.get_running_loop().run_in_executor(self._builder, lambda: [*built])
 
     async def scan(self, sql: str, *values: object) -> list[Row]:
         """Like `read`, for a query whose cost grows with a whole server."""

@@ -65,9 +65,8 @@ class DiaryStore:
 
     async def entries(self, member: str) -> list[DiaryEntry]:
         """Oldest first."""
-        return await self._database.load(
-            lambda row: _from_json(row[0]), f"{_AS_JSON} WHERE member = :m", m=member
-        )
+        sql = f"{_AS_JSON} WHERE member = ?"
+        return (await self._database.load(lambda row: _from_json(row[0]), sql, member))[0]
 
     async def newest_serial(self, member: str) -> int:
         rows = await self._database.read("SELECT max(serial) FROM diary WHERE member = ?", member)

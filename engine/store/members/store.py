@@ -21,7 +21,7 @@ from engine.core.members import (
     Want,
 )
 from engine.store import members_file
-from engine.store.members.database import SNAPSHOT, Database, Row, Statement
+from engine.store.members.database import SNAPSHOT, Database, Row, Statement, to_json
 from engine.store.members.diary import DiaryStore, entries_statement
 from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
 from engine.store.members.posts import PostStore
@@ -54,9 +54,12 @@ _MEET = """
     LEFT JOIN servers ON servers.server = here
 """
 _HOLDINGS = f"""
-    SELECT ({RATINGS_AS_JSON} WHERE member = :member AND replaced_by IS NULL),
-        (SELECT json_group_array(json_array(serial, {SNAPSHOT})) FROM wants WHERE member = :member)
+    SELECT ({RATINGS_AS_JSON} WHERE member = value AND replaced_by IS NULL),
+        (SELECT json_group_array(json_array(serial, {SNAPSHOT})) FROM wants WHERE member = value)
+    FROM json_each(?)
 """
+_READ_TOGETHER = 20
+"""Members whose holdings are read in one query. Other requests get a turn in between."""
 
 _PREFERENCES, _TRAIL = Decoder(Preferences), Decoder(Trail)
 _AREA: Decoder[Area | None] = Decoder(Area | None)
@@ -111,9 +114,17 @@ class MemberStore:
 
     async def from_holdings(self, member: str, build: Callable[[Holdings], Result]) -> Result:
         """What `build` makes of a member's holdings. It runs off the event loop."""
-        return await self._database.load(
-            lambda row: build(_holdings(row)), _HOLDINGS, member=member
-        )
+        return (await self.from_each_holdings([member], build))[0]
+
+    async def from_each_holdings(
+        self, members: Sequence[str], build: Callable[[Holdings], Result]
+    ) -> list[Result]:
+        """The same for several members, in their order."""
+        built = []
+        for start in range(0, len(members), _READ_TOGETHER):
+            some = to_json(members[start : start + _READ_TOGETHER])
+            built += await self._database.load(lambda row: build(_holdings(row)), _HOLDINGS, some)
+        return built
 
     async def change(self, member: str, statements: Sequence[Statement]) -> None:
         """Change a member's rows, all or none."""

@@ -114,8 +114,27 @@ async def test_closing_finishes_the_writes_and_ends_the_threads(tmp_path):
 
 
 async def test_a_large_row_is_built_off_the_event_loop(database):
-    builder = await database.load(lambda _: threading.current_thread(), "SELECT 1")
+    (builder,) = await database.load(lambda _: threading.current_thread(), "SELECT 1")
     assert builder is not threading.current_thread()
+
+
+async def test_many_members_holdings_are_each_their_own(tmp_path):
+    async with MemberStore.open(tmp_path) as store:
+        members = [str(number) for number in range(45, 0, -1)]
+        for member in members[1:]:
+            await store.ratings.record(member, Rating(PLACE, 4, "button", int(member)), ())
+        times = await store.from_each_holdings(members, lambda h: [r.rated_at for r in h.ratings])
+    assert times == [[], *([int(member)] for member in members[1:])]
+
+
+async def test_an_erasure_takes_the_writes_that_were_under_way(tmp_path):
+    async with MemberStore.open(tmp_path) as store:
+        places = (Snapshot("table", str(number), "Rice Cart") for number in range(50))
+        writing = asyncio.gather(*(store.profiles.add_want("ann", place) for place in places))
+        await asyncio.sleep(0)
+        await store.erase("ann")
+        await writing
+    assert query(store.path, "SELECT * FROM wants") == []
 
 
 async def test_many_members_stop_sharing_while_others_write(tmp_path):
