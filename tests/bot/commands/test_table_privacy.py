@@ -128,3 +128,30 @@ async def test_a_table_stays_in_the_town_that_it_was_opened_in(tmp_path, setting
             await bo.do(line)
             assert ids(await ana.in_server().press(table, "Join")) == ids(table)
         assert ids(await bo.in_server().press(table, "Leave")) == ids(table)
+
+
+async def test_ratings_of_different_cuisines_move_every_place_alike(ana, bo):
+    await bo.do("rate yayoi 1", "rate casa paloma 1", "rate pho 88 1")
+    table = await ana.in_server(mentioned=bo.request.member).do("pick")
+    await bo.in_server().press(table, "Join")
+    below = gaps(await every_page(ana.in_server(), table)).values()
+    assert max(below) < -0.5 and max(below) - min(below) < 0.11
+
+
+async def test_a_broad_taste_predicts_no_more_than_five_stars(ana, bo):
+    await rate_all(bo, ids(await bo.do("prefs like pizza", "find pizza")), 5)
+    table = await bo.in_server().press(await ana.in_server().do("pick pizza"), "Join")
+    assert max(float(place.lines[-1].split()[-1]) for place in table.places) == 5
+
+
+async def test_a_sharer_who_leaves_the_server_shows_only_their_broad_taste(app, ana, bo):
+    table = await ana.in_server().do("pick thai")
+    await bo.in_server().do("share on", f"rate id:{ids(table)[0]} 3")
+    shared = await bo.in_server().press(table, "Join")
+
+    async def belongs(server, member):
+        return member != bo.request.member.id
+
+    app.membership.ask = belongs
+    assert any(gaps([shared]).values())
+    assert not any(gaps([await ana.in_server().press(table, "Join")]).values())

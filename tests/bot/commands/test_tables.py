@@ -188,6 +188,39 @@ async def test_another_member_can_change_the_winner_once_they_have_seen_it(ana, 
     assert ids(await bo.in_server().choose(table, "Go to", 1)) == [ids(table)[1]]
 
 
+async def test_whoever_chose_the_winner_can_change_it_at_once(ana):
+    table = await ana.in_server().do("pick")
+    await ana.in_server().choose(table, "Go to")
+    assert ids(await ana.in_server().choose(table, "Go to", 1)) == [ids(table)[1]]
+
+
+async def test_a_late_tap_on_the_list_does_not_move_the_winners_day(ana, clock):
+    there = ana.in_server()
+    table = await there.do("pick thai")
+    winner = await there.choose(table, "Go to")
+    clock.advance(hours=16)
+    await there.press(table, "Join")
+    assert "5 Jan" in (await there.press(await there.press(winner, "We've eaten"), "4 ★")).title
+
+
+async def test_a_poll_can_follow_one_that_is_over_at_once(ana):
+    there = ana.in_server()
+    table = await there.do("pick")
+    await (await there.press(table, "Start a poll")).poll.posted("first")
+    await there.press(await there.choose(table, "Go to"), "Call it off")
+    assert (await there.press(table, "Start a poll")).poll
+
+
+async def test_a_poll_that_arrives_after_the_next_does_not_replace_it(ana, clock, settings):
+    there = ana.in_server()
+    table = await there.do("pick")
+    slow = await there.press(table, "Start a poll")
+    clock.advance(minutes=1)
+    await (await there.press(table, "Start a poll")).poll.posted("next")
+    await slow.poll.posted("slow")
+    assert query(settings.data / "members.db", "SELECT poll FROM meals") == [("next",)]
+
+
 async def test_the_loop_in_a_terminal(app, clock):
     async def quiet(reply):
         """Nothing here reports progress."""

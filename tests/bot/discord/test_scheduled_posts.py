@@ -5,6 +5,7 @@ import re
 import discord
 import pytest
 
+from bot.commands.tables import announcements
 from tests.loopback import payloads
 from tests.loopback.club import until
 from tests.loopback.exchange import text_of
@@ -67,6 +68,22 @@ async def test_a_post_that_is_too_late_is_dropped(club, kind, hours, count):
     async with club.bot():
         await owe(club, kind)
         assert len(await posted_after(club, kind, hours=hours)) == count
+
+
+async def test_a_weekly_table_that_is_stopped_while_it_is_built_is_not_posted(club, monkeypatch):
+    show_table = announcements.show_table
+
+    async def stop_and_show(*arguments):
+        await club.slash(BEN, "weekly", "off")
+        return await show_table(*arguments)
+
+    monkeypatch.setattr(announcements, "show_table", stop_and_show)
+    async with club.bot():
+        await owe(club, "weekly")
+        club.clock.advance(minutes=1)
+        await owe(club, "question")  # It is sent next, which shows that the first is done with.
+        await posted_after(club, "question", hours=3)
+    assert not club.posts("An open table")
 
 
 async def test_weeks_that_were_missed_give_way_to_this_weeks_table(club):
