@@ -1,11 +1,12 @@
 """What members' ratings give to training."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.dataset import History
-from engine.core.members import ADDED
+from engine.core.members import ADDED, Rating
 from engine.recommender.linking import Linker, history_of
 from engine.store.members.ratings import ratings_by_member
 from engine.store.members.sharing import shared_serials
@@ -16,6 +17,8 @@ class Contributions:
     histories: list[History] = field(default_factory=list)
     serials: list[int] = field(default_factory=list)
     """Those of the ratings in the histories, in the same order."""
+    stored: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """By place, the serial of each rating that may be learned, even if another has replaced it."""
     shared: set[int] = field(default_factory=set)
     """The serials of the ratings that some server can see."""
     from_messages: bool = False
@@ -30,14 +33,23 @@ def read_contributions(
     """Discord's policy keeps typed ratings out of the histories, unless they are allowed."""
     linker, view = Linker(catalogue), View(catalogue)
     found = Contributions(from_messages=include_messages)
+
+    def is_usable(rating: Rating) -> bool:
+        return include_messages or rating.given != "message"
+
     for ratings in ratings_by_member(members_path):
         links = [(linker.row(rating.place, view), rating) for rating in ratings]
         found.ratings += len(links)
         found.unlinked += sum(row is None and r.place.source != ADDED for row, r in links)
         newest = {row: rating for row, rating in links if row is not None}
-        usable = {row: r for row, r in newest.items() if include_messages or r.given != "message"}
-        if usable:
+        if usable := {row: rating for row, rating in newest.items() if is_usable(rating)}:
             found.histories.append(history_of(usable))
-            found.serials += [rating.serial for rating in usable.values()]
+            for row, rating in usable.items():
+                found.serials.append(rating.serial)
+                found.stored[row].add(rating.serial)
+    for ratings in ratings_by_member(members_path, replaced=True):
+        for rating in filter(is_usable, ratings):
+            if (linked := linker.row(rating.place, view)) is not None:
+                found.stored[linked].add(rating.serial)
     found.shared = shared_serials(members_path)
     return found

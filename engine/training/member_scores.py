@@ -13,7 +13,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from engine.core.arrays import Ints
 from engine.models.default import Default
 from engine.models.people import People
 from engine.recommender.contributions import Contributions
@@ -27,7 +26,7 @@ class MemberScore(NamedTuple):
     last_serial: int = 0
     """That of the newest rating that it has held."""
     checksum: int = 0
-    """Of its ratings' serials, to notice when one is changed or removed."""
+    """Of the place's stored serials up to that one, to notice when a rating is removed."""
     ratings: int = 0
     weight: float = 0.0
     stars: float = 0.0
@@ -39,9 +38,17 @@ Scores: TypeAlias = Mapping[int, MemberScore]
 
 
 def updated_scores(before: Scores, given: Contributions, model: Default) -> Scores:
-    """Each place's score: as it was, worked out anew, or emptied because a rating has left it."""
+    """Each place's score: as it was, worked out anew, or emptied because a rating was removed."""
+
+    def checksum(row: int, last_serial: int) -> int:
+        stored = sorted(serial for serial in given.stored.get(row, ()) if serial <= last_serial)
+        return zlib.crc32(np.array(stored, np.int64).tobytes())
+
     # Taking only the one rating out would show what it was.
-    scores = {row: MemberScore(score.last_serial) for row, score in before.items()}
+    scores = {
+        row: old if old.checksum == checksum(row, old.last_serial) else MemberScore(old.last_serial)
+        for row, old in before.items()
+    }
     if not given.histories:
         return scores
     people = People.of_histories(given.histories, model.catalogue)
@@ -50,18 +57,12 @@ def updated_scores(before: Scores, given: Contributions, model: Default) -> Scor
     order = np.lexsort((serials, people.place))
     rows, starts = np.unique(people.place[order], return_index=True)
     for row, own in zip(rows.tolist(), np.split(order, starts[1:]), strict=True):
-        old = before.get(row, MemberScore())
-        is_new = serials[own] > old.last_serial
-        new = own[is_new]
+        new = own[serials[own] > before.get(row, MemberScore()).last_serial]
         # Shared ratings hide nothing from their server, and nor do those that weigh little.
         if len(new) and (weights[new] / weights[new].max()) @ private[new] >= FEWEST_MEMBERS:
-            weight = float(weights[own].sum())
+            last, weight = int(serials[own[-1]]), float(weights[own].sum())
             mean = float(weights[own] @ stars[own]) / weight
-            scores[row] = MemberScore(
-                int(serials[own[-1]]), _checksum(serials[own]), len(own), weight, mean
-            )
-        elif old.ratings and old.checksum == _checksum(serials[own[~is_new]]):
-            scores[row] = old
+            scores[row] = MemberScore(last, checksum(row, last), len(own), weight, mean)
     return scores
 
 
@@ -78,7 +79,3 @@ def read_scores(model: Path) -> Scores:
         table = file[MEMBER_SCORES]
     scores = map(MemberScore, *(table[name].tolist() for name in MemberScore._fields))
     return dict(zip(table["place"].tolist(), scores, strict=True))
-
-
-def _checksum(serials: Ints) -> int:
-    return zlib.crc32(serials.tobytes())

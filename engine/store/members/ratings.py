@@ -134,14 +134,15 @@ class RatingStore:
         await self._database.write(*undoing_statements(member, serial), member=member)
 
 
-def ratings_by_member(path: Path) -> Iterator[list[Rating]]:
-    """Each member's current ratings, oldest first. Blocks."""
+def ratings_by_member(path: Path, replaced: bool = False) -> Iterator[list[Rating]]:
+    """Each member's current ratings, or else those kept for Undo, oldest first. Blocks."""
     if not path.exists():
         return
     with read_only(path) as connection:
         rows = connection.execute(
-            f"SELECT {_COLUMNS}, serial, dated, member FROM ratings WHERE replaced_by IS NULL"
-            " ORDER BY member, rated_at, serial"
+            f"SELECT {_COLUMNS}, serial, dated, member FROM ratings"
+            " WHERE (replaced_by IS NOT NULL) = ? ORDER BY member, rated_at, serial",
+            (replaced,),
         )
         for _, theirs in groupby(rows, key=lambda row: row[-1]):
             yield [_rating(row) for row in theirs]

@@ -122,6 +122,20 @@ async def test_after_a_retrain_shared_ratings_still_move_their_own_server_alone(
         assert await newcomer.in_server("two").predicted("p0") == untouched
 
 
+async def test_shared_ratings_count_in_their_server_again_once_a_score_is_dropped(folder):
+    async with club(folder) as (ann, *_, newcomer):
+        await ann.but(via="slash").do("share on", "rate id:p0 1")
+        panned = await newcomer.predicted("p0")
+        for name in "VWXYZ":
+            await Speaker.named(ann.app, name).but(via="slash").do("rate id:p0 5")
+    retrain(folder)
+    async with club(folder) as (ann, *_):
+        await Speaker.named(ann.app, "V").do("unrate id:p0")
+    retrain(folder)
+    async with club(folder) as (*_, newcomer):
+        assert await newcomer.predicted("p0") == pytest.approx(panned)
+
+
 async def test_a_forgotten_members_ratings_leave_memory_at_once(folder):
     def held():
         gc.collect()

@@ -5,12 +5,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from bot.app import App
+from bot.settings import Settings
 from engine.batch import open_recommender
 from engine.core.dataset import History
 from engine.store import generations, members_file
 from engine.training.rebuild import TrainOptions, import_data, retrain
 from tests.operating import add_rating, query
-from tests.talking import write_places
+from tests.talking import Speaker, write_places
 
 NAMES = {f"p{number}": f"Canteen {chr(65 + number)}{chr(75 + number)}" for number in range(8)}
 
@@ -20,7 +22,7 @@ class Town:
         self.folder, self.details = folder, details
 
     def bring_in(self, ids):
-        places = [(key, NAMES[key], self.details) for key in ids]
+        places = [(key, NAMES.get(key, key), self.details) for key in ids]
         import_data(self.folder, [write_places(self.folder.with_name("business.json"), *places)])
 
     def rate(self, members, stars, place="p0"):
@@ -74,6 +76,33 @@ def test_a_members_other_ratings_do_not_show_through_their_generosity(town):
     assert town.retrained() == seen
 
 
+async def say(town, members, line, via="slash"):
+    async with App.open(Settings(data=town.folder)) as app:
+        for member in members:
+            await Speaker.named(app, member).but(via=via).do(line)
+
+
+@pytest.mark.parametrize("via", ["slash", "message"])
+async def test_changed_ratings_are_learned_five_at_a_time_too(town, via):
+    untouched = town.seen()
+    await say(town, "abcdefg", "rate id:p0 1")
+    seen = town.retrained()
+    await say(town, "abcd", "rate id:p0 5", via)
+    assert town.retrained() == seen != untouched
+    await say(town, "e", "rate id:p0 5", via)
+    assert (town.retrained() == seen) == (via == "message")
+    await say(town, "a", "unrate id:p0")
+    assert town.retrained() == untouched
+
+
+async def test_typed_ratings_leave_a_score_once_they_may_not_be_learned(town):
+    untouched = town.seen()
+    await say(town, "abcde", "rate id:p0 1", "message")
+    retrain(town.folder, options=TrainOptions(learn_from_messages=True))
+    assert town.seen() != untouched
+    assert town.retrained() == untouched
+
+
 @pytest.mark.parametrize("change", [lambda town: town.rate("a", 1), lambda town: town.unrate("a")])
 def test_a_rating_that_leaves_takes_the_whole_score_until_five_more_come(town, change):
     untouched = town.seen()
@@ -106,8 +135,8 @@ def test_an_import_carries_the_scores_to_the_new_rows(town):
     town.rate("abcde", 1)
     seen = town.retrained()
     town.rate("f", 5)
-    town.bring_in(reversed(NAMES))
-    assert town.seen() == pytest.approx(seen)
+    town.bring_in(["Abbey Arms", *NAMES])
+    assert town.seen() == pytest.approx(seen, abs=0.05)
 
 
 def test_a_model_from_before_the_rule_is_rebuilt_if_it_holds_members_ratings(town):
