@@ -97,6 +97,8 @@ class Client(discord.AutoShardedClient):
         await cancel(*self._answering)
 
     async def on_ready(self) -> None:
+        if not self._accepting:  # It can come after a stop, when the database is closed.
+            return
         log.info("Ready as %s. Servers: %d.", self.user, len(self.guilds))
         await self._app.membership.bot_left(
             lambda server: server.isdecimal() and self.get_guild(int(server)) is None

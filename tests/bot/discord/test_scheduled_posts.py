@@ -1,5 +1,6 @@
 """What the bot posts unasked, through the loopback Discord. It is Tuesday at 12:30."""
 
+import asyncio
 import re
 
 import discord
@@ -45,6 +46,28 @@ async def test_a_post_is_sent_whole_and_once_through_an_outage(club, kind, reada
         rest.lost_answers = 1
         (post,) = await posted_after(club, kind, hours=2)
     assert not post["content"]
+
+
+async def test_without_the_history_a_post_under_way_at_a_restart_is_not_sent_again(club):
+    rest = club.discord.rest
+    rest.permissions &= ~discord.Permissions(read_message_history=True).value
+    async with club.bot():
+        await owe(club, "question")
+        rest.stalls = asyncio.Event()
+        club.clock.advance(hours=2)
+        await club.post("How was")
+    rest.stalls.set()
+    async with club.bot():
+        await until(lambda: not club.owed("question"))
+    assert len(club.posts("How was")) == 1
+
+
+async def test_nothing_is_posted_where_the_bot_may_no_longer_speak(club):
+    async with club.bot():
+        await owe(club, "question")
+    club.discord.rest.permissions &= ~discord.Permissions(send_messages=True).value
+    async with club.bot():
+        assert not await posted_after(club, "question", hours=2)
 
 
 async def test_a_deleted_thread_ends_its_weekly_table(club):

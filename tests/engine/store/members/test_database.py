@@ -100,9 +100,9 @@ async def test_a_write_is_finished_though_its_caller_is_cancelled(database, turn
 
 async def test_closing_finishes_the_writes_and_ends_the_threads(tmp_path):
     path = members_file.prepare(tmp_path)
-    before = set(threading.enumerate())
+    before, slowly = set(threading.enumerate()), [("DELETE FROM wants",)] * 200
     async with Database.open(path) as database:
-        writing = asyncio.create_task(database.write(("CREATE TABLE late AS SELECT 1",)))
+        writing = asyncio.create_task(database.write(*slowly, ("CREATE TABLE late AS SELECT 1",)))
         await asyncio.sleep(0)
         threads = set(threading.enumerate()) - before
     await writing
