@@ -45,7 +45,8 @@ def _index(
     progress: Callable[[float], None],
 ) -> None:
     dishes = {dish: [dish] for dish in sorted(listed_phrases("common_dishes"))}
-    words = format_1.porter_stems([*_spellings(format_1.vocabulary(old))])
+    held = set(format_1.vocabulary(old))
+    words = [pair for pair in format_1.porter_stems([*_spellings(held)]) if pair[1] in held]
     commonest = {porter: word for word, porter in reversed(words)}
     # With no full stops, a "not" would negate the start of the next sentence.
     commonest |= {porter: "," for porter, word in commonest.items() if word in NEGATORS}
@@ -67,7 +68,7 @@ def _spellings(stems: Iterable[str]) -> Iterator[str]:
     from wordfreq import iter_wordlist  # Slow to import, and needed once.
 
     yield from (word for word in iter_wordlist("en") if word.isascii() and word.isalpha())
-    for known in stems:
+    for known in sorted(stems):
         yield from (known, f"{known}e", re.sub("i$", "y", known))
 
 

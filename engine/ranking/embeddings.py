@@ -16,8 +16,6 @@ DAMPING = 40
 """Added to a place's count before its visits are scaled down, so that noise is not scaled up."""
 WEIGHT = 10
 """A place with this many ratings has a vector of length 1 / sqrt(2)."""
-FEW_ROWS = 1000
-"""Up to this many, pairing each row with its direction is quicker than going region by region."""
 
 Directions: TypeAlias = Floats
 """(regions, DIMENSIONS, people)."""
@@ -58,10 +56,6 @@ class Embeddings:
     def similarity(self, directions: Directions, rows: Ints) -> Floats:
         """(rows, people): each place's vector times each person's direction in its region."""
         region, positions = self._region.take(rows), self._position.take(rows)
-        if directions.shape[2] == 1 and len(rows) <= FEW_ROWS:
-            # A place in no region has a vector of zeros, so any direction will do for it.
-            own = directions[:, :, 0].take(region, axis=0)
-            return np.asarray(np.vecdot(self._vectors.take(positions, axis=0), own))[:, None]
         scores = np.zeros((len(rows), directions.shape[2]), dtype=np.float32)
         for number in np.flatnonzero(directions.any(axis=(1, 2))).tolist():
             (here,) = (region == number).nonzero()

@@ -13,9 +13,6 @@ from engine.models.default.posterior import Posterior
 from engine.models.default.variational import TERMS
 from engine.models.people import People
 
-FEW_PLACES = 100
-"""Up to this many, looking up each feature's weight is quicker than laying all the weights out."""
-
 
 @dataclass(frozen=True, slots=True)
 class DefaultPredictor:
@@ -34,9 +31,7 @@ class DefaultPredictor:
 
     def unclipped(self, places: Ints) -> Floats:
         """The predictions before they are limited to 1 to 5."""
-        if len(places) > FEW_PLACES:
-            return self.posterior.grid(self.features, places)[:, 0]
-        return self.posterior.pairs(self.features, np.zeros(len(places), np.int64), places)
+        return self.posterior.grid(self.features, places)[:, 0]
 
     def chances(self, places: Ints, predicted: Floats) -> Floats:
         """(places, 5): the chance of each star, about the given predictions."""
