@@ -15,7 +15,7 @@ from engine.core.matrices import batches
 from engine.core.progress import Progress, silent
 from engine.models.registry import model_class
 from engine.recommender import Recommender
-from engine.recommender.ordering import best_unrated
+from engine.recommender.list_order import best_unrated
 from engine.sources.cells import parse_stars
 from engine.sources.tables import read_table
 from engine.store import generations

@@ -30,9 +30,9 @@ def restore(
 ) -> None:
     """Replace the members database with a backup. Stop the bot first."""
     from bot.settings import load_settings
-    from engine.store import restoring
+    from engine.store.restore import restore as restore_members
 
-    restored = restoring.restore(load_settings(data).data, source)
+    restored = restore_members(load_settings(data).data, source)
     show(f"Restored {restored.backup}", f"It holds: {restored.contents}.", *restored.notes)
     if restored.saved is not None:
         show(f"The database that it replaced is saved as {restored.saved}")

@@ -24,7 +24,7 @@ from bot.views.listings import (
 from bot.views.naming import one_place
 from engine.core.places import DIETS
 from engine.recommender.entries import Entry
-from engine.recommender.ordering import Page, branches_of, page_of
+from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
 from engine.search.results import Found, Search
 

@@ -13,7 +13,7 @@ from engine.core.dataset import Dataset
 from engine.core.errors import ForkcastError
 from engine.core.progress import Progress, silent
 from engine.core.splits import NewcomerSplit, Split
-from engine.evaluation import scoring, trials
+from engine.evaluation import scorecards, trials
 from engine.evaluation.parallel import run_all
 from engine.evaluation.region import region
 from engine.evaluation.results import REFERENCE, Evaluation, Scores
@@ -71,7 +71,7 @@ def evaluate(
             "leaky": done["leaky"][Neighbors.name],
         }
 
-    scorer = scoring.AccuracyScorer(split, predictions[REFERENCE], seed)
+    scorer = scorecards.AccuracyScorer(split, predictions[REFERENCE], seed)
     scores = Scores(
         seed=seed,
         counts=_counts(data, imported, split, newcomers, ranked),
@@ -79,9 +79,9 @@ def evaluate(
         notes=[],
         known_users={name: scorer.accuracy(a.test, a.train) for name, a in results.items()},
         neighbors={name: scorer.accuracy(predicted) for name, predicted in variants.items()},
-        chances=scoring.forecasts(chances, split.test, seed),
-        new_members=scoring.learning_curves(done["new"], newcomers.test, seed),
-        ranking=scoring.rankings(tops, ranked, split, seed),
+        chances=scorecards.forecasts(chances, split.test, seed),
+        new_members=scorecards.learning_curves(done["new"], newcomers.test, seed),
+        ranking=scorecards.rankings(tops, ranked, split, seed),
     )
     scores = replace(scores, notes=_notes(scores))
     return Evaluation(scores, data, split, predictions, chances, tops, newcomers, done["new"])

@@ -12,8 +12,8 @@ import numpy as np
 
 from engine.core.arrays import Ints
 from engine.core.places import Place
-from engine.reviews.indexing import BATCH_BYTES, TextBatch, index_texts
-from engine.reviews.quoting import is_quotable
+from engine.reviews.indexer import BATCH_BYTES, TextBatch, index_texts
+from engine.reviews.quotes import is_quotable
 from engine.reviews.tallies import Tallies
 from engine.reviews.word_kinds import listed_phrases
 from engine.store import format_1

@@ -11,8 +11,8 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.places import Place
 from engine.importing.listings import LEFT_OUT
-from engine.reviews.counting import changes
-from engine.reviews.indexing import BATCH_BYTES, MOST_TEXTS, TextBatch, index_texts
+from engine.reviews.indexer import BATCH_BYTES, MOST_TEXTS, TextBatch, index_texts
+from engine.reviews.term_counts import changes
 from engine.sources.records import Review, Tip
 from engine.store.catalogue_writer import CatalogueWriter
 

@@ -11,9 +11,9 @@ from engine.core.dataset import History
 from engine.core.matrices import Stacked
 from engine.models.base import Explanation, Model, Predictor
 from engine.models.default.predictor import DefaultPredictor
-from engine.ranking.questions import choose_questions
 from engine.ranking.ranker import Ranker
 from engine.ranking.signals import VisitProfile, combine
+from engine.ranking.start_places import choose_questions
 from engine.ranking.top import page_order, top_n, whole_pages
 
 EXPLAINED_RATINGS = 5

@@ -9,7 +9,7 @@ from engine.core.dataset import History
 from engine.core.members import ADDED, Rating
 from engine.recommender.linking import Linker, history_of
 from engine.store.members.ratings import ratings_by_member
-from engine.store.members.sharing import shared_serials
+from engine.store.members.shares import shared_serials
 
 
 @dataclass(slots=True)

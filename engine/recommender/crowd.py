@@ -9,7 +9,7 @@ from engine.core.members import SharedRating
 from engine.recommender.profile import Profile
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
-from engine.store.members.sharing import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
+from engine.store.members.shares import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
 MOST_FAVOURITES = 300
 MOST_FILTERED = 5000

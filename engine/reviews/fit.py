@@ -16,8 +16,8 @@ import numpy as np
 from cachetools import LRUCache, cachedmethod
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.reviews.counting import changes
 from engine.reviews.mention import Mention
+from engine.reviews.term_counts import changes
 from engine.reviews.topics import size_levels
 from engine.reviews.wishes import moods_of, positives, wish_tokens
 from engine.reviews.word_kinds import PLAIN, kinds_of

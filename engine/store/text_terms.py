@@ -1,6 +1,6 @@
 """The terms of the text index: stemmed words, negated words, and pairs of neighbouring words.
 
-This module reads one phrase. `engine.reviews.tokens` applies the same rules to millions of reviews.
+This module reads one phrase. `engine.reviews.tokeniser` applies the same rules in bulk.
 """
 
 import re

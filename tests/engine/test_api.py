@@ -10,7 +10,7 @@ import pytest
 import engine
 from engine.core.catalogue import Catalogue
 from engine.recommender import Recommender
-from engine.recommender.ordering import best_unrated
+from engine.recommender.list_order import best_unrated
 from engine.store.generations import current
 from tests.tasters import planted
 

@@ -14,7 +14,7 @@ from bot.app import App
 from bot.core.requests import Person
 from bot.settings import Settings
 from engine.store import generations
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.bot.commands.test_diary import diary
 from tests.talking import Speaker, actions, ids, names, words
 

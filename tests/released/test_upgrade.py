@@ -11,7 +11,7 @@ import pytest
 from bot.app import App
 from bot.core.requests import Person
 from bot.settings import Settings
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.operating import generation_files, raters
 from tests.talking import Speaker, ids, names, words
 

@@ -17,7 +17,7 @@ from engine.recommender.diary.timeline import PlaceKey, key_of
 from engine.recommender.profile import Profile
 from engine.store.members import MemberStore
 from engine.store.members.diaries import EPOCH, THOUSANDTHS, Diaries, Table
-from engine.store.members.sharing import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
+from engine.store.members.shares import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
 LEAST_SURPRISE = 0.5
 """Stars between a first rating and its prediction."""

@@ -14,7 +14,7 @@ from engine.core.tables import BroadTaste
 from engine.ranking.top import one_per_chain, top_n
 from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
 from engine.recommender.entries import Entry
-from engine.recommender.ordering import known_distance, situation, thrift_penalty
+from engine.recommender.list_order import known_distance, situation, thrift_penalty
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.together.broad_taste import broad_predictions
 from engine.search.results import Asker, Found, Standing

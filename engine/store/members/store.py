@@ -32,7 +32,7 @@ from engine.store.members.ratings import (
     replacing_statements,
 )
 from engine.store.members.servers import ServerStore, correction_statements
-from engine.store.members.sharing import SharingStore
+from engine.store.members.shares import SharingStore
 from engine.store.members.tables import TableStore
 
 Result = TypeVar("Result")

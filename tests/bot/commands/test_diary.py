@@ -18,7 +18,7 @@ from engine.recommender.contributions import read_contributions
 from engine.recommender.diary import keeping
 from engine.store import members_file
 from engine.store.members import MemberStore
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.talking import Speaker, actions, ids, words
 
 

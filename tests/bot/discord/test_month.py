@@ -6,7 +6,7 @@ import re
 import pytest
 
 from engine.store import members_file
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.loopback import payloads
 from tests.loopback.club import until
 from tests.loopback.exchange import controls_of, text_of

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.reviews import indexing, inverting, topics
+from engine.reviews import indexer, inverter, topics
 from engine.reviews.mention import Mention, describe
 
 PLAIN = ["The table was set and the food arrived."] * 10
@@ -97,7 +97,7 @@ def test_counts_do_not_depend_on_the_size_of_batches(reviewed, monkeypatch):
     monkeypatch.setattr("engine.importing.text_indexing.BATCH_BYTES", 200)
     monkeypatch.setattr("engine.importing.text_indexing._BUFFER_BYTES", 100)
     monkeypatch.setattr("engine.store.term_blocks._POSTINGS_PER_BLOCK", 7)
-    monkeypatch.setattr(inverting, "_POSTINGS_AT_ONCE", 20)
+    monkeypatch.setattr(inverter, "_POSTINGS_AT_ONCE", 20)
     places = {
         f"P{n}": [f"Green curry, green curry and word{k}." for k in range(n)] for n in range(9)
     }
@@ -108,7 +108,7 @@ def test_counts_do_not_depend_on_the_size_of_batches(reviewed, monkeypatch):
 
 
 def test_only_a_large_import_drops_its_rarest_pairs(reviewed, monkeypatch):
-    monkeypatch.setattr(indexing, "_TEXTS_PER_PAIR", 3)
+    monkeypatch.setattr(indexer, "_TEXTS_PER_PAIR", 3)
     index = reviewed({"A": ["Plum tart.", "Fig jam."], "B": ["Fig jam."]})
     assert [len(index.mentions(p)[0]) for p in ("fig jam", "plum tart", "plum")] == [2, 0, 1]
 

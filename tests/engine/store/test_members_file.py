@@ -11,7 +11,7 @@ import pytest
 
 from engine.core.errors import ForkcastError
 from engine.store import backups, members_file, members_schema
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.operating import add_rating, query, raters
 
 VERSIONS = Path(__file__).with_name("members_versions")

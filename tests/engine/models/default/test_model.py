@@ -10,7 +10,6 @@ from engine.evaluation.metrics import calibration, log_loss, rmse
 from engine.models.average import Average
 from engine.models.default import Default
 from engine.models.default.posterior import FEW_RATINGS
-from engine.models.default.predictor import FEW_PLACES
 from engine.models.people import People
 from tests.towns import averages_only, parts_total, rated, serving, town, unrated
 
@@ -83,8 +82,8 @@ def test_loving_thai_and_disliking_burgers_moves_both(data, low):
 
 def test_a_prediction_is_the_same_among_few_places_and_among_many(model):
     member = model.add(rated({0: 5, 2: 1, 7: 4}, liked=("Thai",)))
-    few = member.predict(ROWS[:FEW_PLACES])
-    assert member.predict(ROWS[: FEW_PLACES + 1])[:-1] == pytest.approx(few, abs=1e-9)
+    few = member.predict(ROWS[:5])
+    assert member.predict(ROWS)[:5] == pytest.approx(few, abs=1e-9)
 
 
 def test_stated_likes_and_dislikes_move_predictions(model):

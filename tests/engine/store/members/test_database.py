@@ -9,7 +9,7 @@ from engine.core.members import Correction, Preferences, Rating, Snapshot
 from engine.store import members_file, members_schema
 from engine.store.members import MemberStore
 from engine.store.members.database import Database
-from engine.store.restoring import restore
+from engine.store.restore import restore
 from tests.operating import query
 
 PLACE = Snapshot("table", "1", "Rice Cart")

@@ -13,11 +13,11 @@ from engine.core.arrays import Floats, Ints
 from engine.core.blas import one_blas_thread
 from engine.core.environment import return_free_memory
 from engine.core.places import Place
-from engine.reviews.counting import TermCounts, count_terms
-from engine.reviews.dish_finding import FoundDishes, find_dishes, weigh_dishes
-from engine.reviews.inverting import Inverter, by_term
-from engine.reviews.quoting import choose_quotes
-from engine.reviews.tokens import Tokeniser, Tokens
+from engine.reviews.dish_finder import FoundDishes, find_dishes, weigh_dishes
+from engine.reviews.inverter import Inverter, by_term
+from engine.reviews.quotes import choose_quotes
+from engine.reviews.term_counts import TermCounts, count_terms
+from engine.reviews.tokeniser import Tokeniser, Tokens
 from engine.reviews.topics import TOPIC_TERMS, learn_topics
 from engine.reviews.word_kinds import COMPLAINT, PRAISE
 from engine.store.catalogue_writer import CatalogueWriter
@@ -25,7 +25,7 @@ from engine.store.text_terms import is_pair
 
 MOST_TEXTS = 1500
 """Of one place's reviews, and again of its tips. With `BATCH_BYTES` and the longest text, this
-keeps a batch's tokens within `counting.POSITION_BITS`."""
+keeps a batch's tokens within `term_counts.POSITION_BITS`."""
 BATCH_BYTES = 700_000
 PANNED_BELOW = 2.5
 _COMMON_WORDS = 1000

@@ -12,8 +12,8 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.reviews import word_kinds as kind
-from engine.reviews.counting import TermCounts, best_of_each, changes, sort_with
-from engine.reviews.tokens import MIX, Tokens
+from engine.reviews.term_counts import TermCounts, best_of_each, changes, sort_with
+from engine.reviews.tokeniser import MIX, Tokens
 from engine.store.text_search import Counted
 from engine.store.text_terms import TERM_BITS
 

@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.reviews import tokens
-from engine.reviews.tokens import Tokeniser
+from engine.reviews.tokeniser import Tokeniser
 from engine.store.text_terms import read_tokens
 
 WORDS = (
@@ -43,7 +42,7 @@ def test_reviews_are_read_by_the_same_rules_as_a_wish(written):
 
 
 def test_words_that_share_a_slot_of_the_cache_keep_their_own_stems(monkeypatch):
-    monkeypatch.setattr(tokens, "_SLOT_BITS", 2)
+    monkeypatch.setattr("engine.reviews.tokeniser._SLOT_BITS", 2)
     tokeniser, text = Tokeniser(), " ".join(f"dish{n}" for n in range(50))
     assert [in_bulk(tokeniser, [text]) for _ in range(2)] == [[one_by_one(text)]] * 2
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
-from engine.reviews.tokens import Tokens
+from engine.reviews.tokeniser import Tokens
 from engine.store.catalogue_schema import POSTING
 from engine.store.text_terms import TERM_BITS, is_pair, term_key
 

@@ -9,8 +9,8 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.text import fold
 from engine.reviews import word_kinds as kind
-from engine.reviews.counting import TermCounts, best_of_each, changes
-from engine.reviews.tokens import Tokens
+from engine.reviews.term_counts import TermCounts, best_of_each, changes
+from engine.reviews.tokeniser import Tokens
 
 LIKED_FROM, DISLIKED_TO = 3.5, 2.5
 """Averages. A place between the two is quoted from a middling review."""

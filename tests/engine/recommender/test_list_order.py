@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from engine.core.dataset import History
-from engine.recommender import Recommender, ordering
-from engine.recommender.ordering import best_unrated, branches_of, page_of
+from engine.recommender import Recommender, list_order
+from engine.recommender.list_order import best_unrated, branches_of, page_of
 from engine.training.rebuild import import_data
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import PLACES, found, member, rows_where, serving
@@ -88,7 +88,7 @@ def test_the_nearer_of_two_like_places_wins_and_an_unknown_distance_is_middling(
     fan, close_pair, km, first
 ):
     results = found(close_pair, distance_km=np.array(km))
-    assert ordering.costs(results, fan).argmin() == first
+    assert list_order.costs(results, fan).argmin() == first
     shown = {entry.row: entry.distance_km for entry in page_of(results, fan, 0, 5).entries}
     assert [shown[row] for row in close_pair] == [None if np.isnan(d) else d for d in km]
 
@@ -123,7 +123,7 @@ def test_thrift_lifts_cheaper_places_and_takes_an_unknown_price_as_usual(recomme
 
     assert mean_rank(2, price=1) < mean_rank(1, price=1) < mean_rank(0, price=1)
     assert mean_rank(2, price=3) > mean_rank(0, price=3)
-    assert np.ptp(ordering.thrift_penalty(np.array([0, 2]), 1)) == 0
+    assert np.ptp(list_order.thrift_penalty(np.array([0, 2]), 1)) == 0
 
 
 def test_each_other_order_sorts_by_its_own_value(recommender, fan, thai):

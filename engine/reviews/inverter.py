@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.reviews.counting import changes, sort_with
+from engine.reviews.term_counts import changes, sort_with
 from engine.store.catalogue_schema import POSTING
 from engine.store.term_blocks import Block, pack_blocks
 from engine.store.text_search import all_texts
