@@ -20,10 +20,9 @@ from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.settings import load_settings
 from engine.core.catalogue import View
+from engine.reading.searches import Search, read_search
 from engine.search import query as q
 from engine.search.hours import When
-from engine.search.parsing.parser import parse
-from engine.search.parsing.tokens import split_words
 from engine.search.results import Asker
 
 NOON_ON_A_FRIDAY = datetime(2027, 1, 8, 17, tzinfo=UTC)
@@ -131,9 +130,9 @@ def measure_slots(app: App, requests: Sequence[Tagged], failures: bool) -> None:
     scope = recommender.finder.scope(Asker(View(recommender.catalogue), NOON_ON_A_FRIDAY))
     tally = Counter[tuple[str, bool, bool]]()
     for request in requests:
-        if request.tagged("Restaurant_Name") or not split_words(request.text):
+        if request.tagged("Restaurant_Name"):
             continue
-        meanings = [clause.meaning for clause in parse(request.text, scope).clauses]
+        meanings = [clause.meaning for clause in read_search(scope, Search(request.text)).clauses]
         for slot, (tags, fills) in SLOTS.items():
             tagged, parsed = request.tagged(*tags), any(map(fills, meanings))
             tally[slot, bool(tagged), parsed] += 1

@@ -16,9 +16,8 @@ from weakref import WeakValueDictionary
 from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, NEED_THE_BOT
 from bot.commands.tables.announcements import send_due
-from bot.conversation import understand
 from bot.conversation.calls import coded
-from bot.conversation.other_members import refusal, with_others
+from bot.conversation.routing import refusal, understand
 from bot.core.allowance import Allowances
 from bot.core.arguments import Arguments, from_line, from_options
 from bot.core.channels import Channels
@@ -31,13 +30,28 @@ from bot.core.spec import Command, Step
 from bot.settings import Settings
 from bot.tasks import repeat
 from bot.upkeep import Upkeep
+from bot.views.facts import with_advice
 from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
+from engine.reading.names.in_argument import completions
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
+from engine.store.members.database import WRITES
 
 LONGEST_TEXT = 500
-_DATA_FILES = (".csv", ".tsv", ".json", ".geojson", ".html", ".zip", ".xlsx", ".xls", ".ods")
+_DATA_FILES = (
+    ".csv",
+    ".tsv",
+    ".json",
+    ".geojson",
+    ".html",
+    ".zip",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".kml",
+    ".kmz",
+)
 """A message with one of these is an import, whatever its caption."""
 _LENGTHY = "retrain"
 """It lasts minutes and stores nothing of the member's, so it does not hold their turn."""
@@ -128,7 +142,7 @@ class App:
             with self.upkeep.serving() as recommender:
                 request = replace(request, private=True)
                 context = await Context.load(self._services, recommender, request, rated=False)
-                rows = await compute(context.finder.suggest, text, context.asker)
+                rows = await compute(completions, context.finder, context.asker, text)
         except Exception as error:
             log_fault("autocomplete", error)
             return []
@@ -161,14 +175,11 @@ class App:
         if len(line) > LONGEST_TEXT:
             return _TOO_LONG
         try:
-            if not request.mentioned and (code := self._services.tables.button_for(request, line)):
-                return await self.press(request, code)
             self._spend(request, 1)
             async with self._turn(request):
                 with self.upkeep.serving() as recommender:
                     context = await Context.load(self._services, recommender, request)
-                    call = await understand(context, line)
-                    call = with_others(request, line, call) if request.mentioned else call
+                    context, call = await understand(context, line)
                     step = replace(call.step, cost=call.step.cost - 1)
                     if step.name != _LENGTHY:
                         return await self._answer(request, step, call.arguments, context)
@@ -219,10 +230,11 @@ class App:
             raise refusal(request, f"{request.prefix}{target.name} does not take another member")
 
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
-        reply = await target.handler(context, **arguments(context))
+        writes = WRITES.get()
+        reply = with_advice(context, await target.handler(context, **arguments(context)))
         if target.name not in (_LENGTHY, FORGET_STEP):
             context.leave_trail(listing.id for listing in reply.places)
-            self._services.recents.note(context.request, reply)
+            self._services.recents.note(context.request, reply, stored=WRITES.get() > writes)
             self._services.tables.note(context.request, reply)
             self._services.latencies.append(time.perf_counter() - context.started)
         return reply

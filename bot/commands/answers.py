@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.commands import offers
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Listing, Reply, Section
@@ -10,8 +9,11 @@ from bot.core.spec import Step
 from bot.views import facts, reviews, wording
 from bot.views.card import card
 from bot.views.listings import entries_for, kind_and_place, listings, lone_listing, open_menu
+from engine.core.places import DIETS
 from engine.recommender.worker import compute
 from engine.search import hours
+from engine.search.filters.exclusions import advice
+from engine.search.query import Clause, Feature
 
 _VERDICTS = ((4.0, "Yes, probably"), (3.5, "Probably"), (3.0, "Perhaps"), (0, "Probably not"))
 
@@ -55,8 +57,13 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
             return [facts.phone(place)]
         case "website":
             return [facts.website(place), *filter(None, [reviews.known_for(context, row)])]
-        case "feature":
-            return [facts.offering(context, row, thing) for thing in detail.split(",")]
+        case "feature" | "safety":
+            things = detail.split(",") if detail else []
+            lines = [facts.offering(context, row, thing) for thing in things]
+            if topic == "safety":
+                return [*facts.safety(context, row), *lines]
+            diets = [Clause(Feature(thing)) for thing in things if thing in DIETS]
+            return [*lines, *[advice(diets)] * bool(diets and not context.all_needs)]
     parts = [reviews.known_for] if topic == "order" else [reviews.praise, reviews.complaint]
     said = [line for part in parts if (line := part(context, row))]
     if said:
@@ -68,7 +75,7 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
             else f"what people say of {place.name}"
         )
         few = (
-            "too few of its reviews agree"
+            "too few of its reviews agree" + " on what you can eat" * bool(context.avoiding)
             if context.recommender.reader.has_text
             else "my data has no review text"
         )
@@ -127,5 +134,4 @@ async def compare(context: Context, by: str, first: str, second: str) -> Reply:
     )
 
 
-COMMANDS = ()
-STEPS = (Step("answer", answer), Step("compare", compare), *offers.STEPS)
+STEPS = (Step("answer", answer), Step("compare", compare))

@@ -1,11 +1,13 @@
 """`!find` and `!like`: lists of places."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 
 from bot.core.codes import reference
 from bot.core.context import Context
+from bot.core.recents import Held
 from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import PLACE, Command, Option, Step, as_choices
 from bot.views import reasons, wording
@@ -23,35 +25,72 @@ from bot.views.listings import (
 )
 from bot.views.naming import one_place
 from engine.core.places import DIETS
+from engine.reading.needs import breaks, missing, stated, updated
+from engine.reading.searches import Search, read_search
+from engine.reading.wishes import meaningful, pack
 from engine.recommender.entries import Entry
 from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
-from engine.search.results import Found, Search
+from engine.search.names.lookup import look_up
+from engine.search.query import Clause, Query, Unreadable
+from engine.search.results import Found
 
 MOST_SIMILAR = 4 * PAGE
 
 
-async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
-    def look() -> tuple[Found, Page]:
-        found = _search(context, search)
-        open_ended = not (found.categories or len(found.named))
-        return found, page_of(found, context.profile, page * PAGE, PAGE, varied=open_ended)
+async def find(
+    context: Context,
+    search: Search,
+    *,
+    page: int = 0,
+    query: Query | None = None,
+    spoken: bool = False,
+    note: str = "",
+) -> Reply:
+    """A `spoken` search is part of a conversation, which may have read it into `query` already."""
 
-    found, shown = await compute(look)
-    if found.private:
-        context = context.in_private()
+    def look() -> tuple[Context, Query, Found, Page]:
+        asked = query or read_search(context.scope, search)
+        heeding, found = _search(replace(context, held=_heeded(context, asked, spoken)), asked)
+        open_ended = not (found.categories or len(found.named))
+        return (
+            heeding,
+            asked,
+            found,
+            page_of(found, context.profile, page * PAGE, PAGE, varied=open_ended),
+        )
+
+    heeding, asked, found, shown = await compute(look)
+    unseen = context.request.private or (context.request.via == "slash" and found.private)
+    told = any(need not in context.held.needs for need in heeding.held.needs)
+    secret = context.held.private or (told and unseen and bool(context.request.channel))
+    context = heeding.holding(replace(heeding.held, private=secret))
+    source, search = search, with_needs(search, missing(context.needs, asked))
+    wishes = pack(
+        c for c in meaningful(asked) if not (c.is_need or isinstance(c.meaning, Unreadable))
+    )
+    avoiding = context.avoiding
 
     def describe(entry: Entry) -> list[str]:
         reason = reasons.reason(context, entry)
         evidence = found.evidence(entry.row) if found.evidence else ""
-        return [kind_and_place(entry, found.categories), evidence, reason]
+        return [
+            kind_and_place(entry, found.categories),
+            evidence,
+            reason * (not breaks(reason, avoiding)),
+        ]
 
     buttons = page_buttons(context, "find-page", page, shown.more, search)
     buttons += start_button(context) if shown.entries else []
-    offers = [context.action(a.label, "find", a.search) for a in found.alternatives[:5]]
+    offers = [
+        context.action(
+            a.label, "find", Search(wishes=pack(meaningful(a.query)), metro=search.metro)
+        )
+        for a in found.alternatives
+    ]
     return Reply(
         found.heading,
-        notes=_notes(context, found, shown),
+        notes=(*[note] * bool(note), *_notes(context, found, shown)),
         places=await listings(context, shown.entries, describe, first=page * PAGE + 1),
         footer=wording.footer(context),
         controls=(
@@ -60,16 +99,58 @@ async def find(context: Context, search: Search, *, page: int = 0) -> Reply:
             *_metro_menu(context, search, found),
             *(tuple(row) for row in (offers, buttons) if row),
         ),
-        search=search,
+        search=source,
+        wishes=Search(wishes=wishes, metro=search.metro),
+        named=await _named(context, asked, found, shown),
         private=found.private,
     )
 
 
-def _search(context: Context, search: Search) -> Found:
-    found = context.finder.find(search, context.asker)
+def _heeded(context: Context, query: Query, spoken: bool) -> Held:
+    """The member's needs after a search. A button, which may be another's, adds none."""
+    held = context.held
+    if spoken or context.request.via == "button":
+        new = stated(query) if spoken else []
+        return replace(held, needs=updated(held.needs, query, new))
+    lasting = tuple(need for need in held.needs if need not in held.passing)
+    new = missing(tuple(stated(query)), Query(clauses=lasting))
+    passing = tuple(need for need in new if not need.allergy)
+    return replace(held, needs=updated(lasting, query, new), passing=passing)
+
+
+def with_needs(search: Search, needs: Sequence[Clause]) -> Search:
+    """A button carries the needs too, so that no list loses them when memory does."""
+    return (
+        msgspec.structs.replace(search, wishes=(*search.wishes, *pack(needs))) if needs else search
+    )
+
+
+def _search(context: Context, query: Query) -> tuple[Context, Found]:
+    """The places, and the context for a reply that gives away neither a home nor a diet."""
+    query = query.plus(missing(context.held.needs, query))
+    found = context.finder.find(query, context.asker)
     if context.shows_diet(found.standing_applied):
-        return replace(context.finder.find(search, context.in_private().asker), private=True)
-    return found
+        found = replace(context.finder.find(query, context.in_private().asker), private=True)
+    return context.in_private() if found.private else context, found
+
+
+async def _named(
+    context: Context, query: Query, found: Found, shown: Page
+) -> tuple[tuple[str, str], ...]:
+    """The places that a search's name may mean, if the list opens with one."""
+    rows, name = [entry.row for entry in shown.entries], query.name
+    if (
+        not rows
+        or rows[0] not in found.named
+        or (name and name.standing != "only" and name.standing != "likely")
+    ):
+        return ()
+    exact = name and name.matches[0].fit.exact and len(found.named) > 1
+    if name and exact and (await compute(look_up, context.scope, " ".join(name.words))).certain:
+        rows = rows[:1]
+    else:
+        rows += found.named[:MENU].tolist()
+    return tuple((place.id, place.name) for place in map(context.view.place, dict.fromkeys(rows)))
 
 
 def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
@@ -113,19 +194,17 @@ def _metro_menu(context: Context, search: Search, found: Found) -> tuple[Menu, .
 
 
 async def turn_page(context: Context, page: int, search: Search) -> Reply:
-    return await find(context, search, page=page)
+    return await find(context, search, page=page, spoken=context.request.via != "button")
 
 
 async def show_branches(context: Context, place: str, search: Search) -> Reply:
     row = context.row(place)
 
-    def look() -> tuple[Found, list[Entry]]:
-        found = _search(context, search)
-        return found, branches_of(found, context.profile, row, MENU)
+    def look() -> tuple[Context, Found, list[Entry]]:
+        heeding, found = _search(context, read_search(context.scope, search))
+        return heeding, found, branches_of(found, context.profile, row, MENU)
 
-    found, branches = await compute(look)
-    if found.private:
-        context = context.in_private()
+    context, found, branches = await compute(look)
     choices = tuple(place_choice(context, entry.row, "rate") for entry in branches)
     return Reply(
         f"Branches of {context.view.place(row).name}",
@@ -143,7 +222,12 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
         return row
     chosen = context.view.place(row)
     rows, applied = await compute(
-        context.recommender.similar, context.profile, row, context.asker, MOST_SIMILAR
+        context.recommender.similar,
+        context.profile,
+        row,
+        context.asker,
+        MOST_SIMILAR,
+        context.held.needs,
     )
     if private := context.shows_diet(applied):
         context = context.in_private()
@@ -154,12 +238,16 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
     reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
     )
-    return await _with_diets(context, reply) if context.preferences.diets else reply
+    return (
+        await _with_diets(context, reply) if context.preferences.diets or context.needs else reply
+    )
 
 
 async def _with_diets(context: Context, reply: Reply) -> Reply:
     """The reply with a line under each place on how surely it caters for the member's diets."""
-    evidence = (await compute(context.finder.find, Search(), context.asker)).evidence
+    evidence = (
+        await compute(context.finder.find, Query(clauses=context.needs), context.asker)
+    ).evidence
     places = []
     for listing in reply.places:
         row = context.view.row_of(listing.id)

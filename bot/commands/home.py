@@ -13,23 +13,26 @@ from bot.views import wording
 from bot.views.listings import MENU
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area, parse_units
+from engine.reading import searches
+from engine.reading.searches import Search
 from engine.recommender.worker import compute
-from engine.search.results import Search
 
 CLEAR = ("clear", "none", "off", "remove", "reset")
 
 
 async def locate(context: Context, text: str) -> Area:
-    finder = context.finder
-    area = await compute(finder.locate, text, context.asker)
-    if area is None:
-        known = wording.some([area.label for area in finder.areas()], 12)
-        covered = f" My places are around {known}." if known else ""
-        raise ForkcastError(
-            f"I do not know where “{wording.clip(text, 60)}” is. Give a town, neighbourhood, "
-            f"street, postcode or coordinates.{covered}"
-        )
+    if (area := await compute(searches.locate, context.scope, text)) is None:
+        raise unknown_area(context, text)
     return area
+
+
+def unknown_area(context: Context, text: str) -> ForkcastError:
+    known = wording.some([area.label for area in context.finder.areas()], 12)
+    covered = f" My places are around {known}." if known else ""
+    return ForkcastError(
+        f"I do not know where “{wording.clip(text, 60)}” is. Give a town, neighbourhood, "
+        f"street, postcode or coordinates.{covered}"
+    )
 
 
 class FormerHome(msgspec.Struct, frozen=True):
@@ -40,7 +43,7 @@ async def home(context: Context, where: str = "") -> Reply:
     if not where:
         return _show_home(context)
     former = FormerHome(context.preferences.home)
-    undo = (context.action("Undo", "home-undo", former, in_place=True, style="danger"),)
+    undo = (context.undo("home-undo", former),)
     if where.lower() in CLEAR:
         await context.prefer(home=None)
         return Reply("Your home is cleared", controls=(undo,) if former.area else ())
@@ -49,7 +52,8 @@ async def home(context: Context, where: str = "") -> Reply:
 
 
 async def undo_home(context: Context, former: FormerHome) -> Reply:
-    return _show_home(await context.prefer(home=former.area))
+    reply = _show_home(await context.prefer(home=former.area))
+    return replace(reply, title=f"Undone: your change of home. {reply.title}")
 
 
 def _show_home(context: Context) -> Reply:
@@ -63,7 +67,7 @@ def _show_home(context: Context) -> Reply:
         controls=(
             (
                 context.action("Best near me", "find", Search("near me"), style="primary"),
-                context.action("Clear", "home", "clear", in_place=True),
+                context.action("Clear", "home", "clear", in_place=True, style="danger"),
             ),
         ),
     )

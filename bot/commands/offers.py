@@ -1,8 +1,8 @@
-"""The taps that a statement is answered with."""
+"""Asking a member to tap before something that they said is stored or removed."""
 
 from bot.commands.prefs import prefs
 from bot.core.context import Context
-from bot.core.replies import Reply
+from bot.core.replies import Reply, Style
 from bot.core.spec import Step
 from bot.views import wording
 from bot.views.card import star_buttons
@@ -21,6 +21,43 @@ async def stars(context: Context, likely: int, place: str) -> Reply:
         places=(listing,),
         footer=wording.footer(context),
         controls=(star_buttons(context, row, likely),),
+    )
+
+
+async def offer(context: Context, change: str, note: str, place: str) -> Reply:
+    """One button that makes a change to a place. A removal is never confirmed by "yes"."""
+    row, profile = context.row(place), context.profile
+    listing = await lone_listing(context, row)
+    name, step = listing.name, change
+    arguments: tuple[object, ...] = (place,)
+    style: Style = "primary"
+    match change:
+        case "want":
+            title, label = f"Put {name} on your to-try list?", "Add to my to-try list"
+        case "closed":
+            title, label = f"Has {name} closed for good?", "Mark it closed"
+        case "note":
+            title, label = f"Keep a note on {name}?", "Keep the note" if note else "Write a note"
+            step, arguments = ("note-at", (note, place)) if note else ("note-form", (place,))
+        case "unrate" if row in profile.ratings:
+            title, label, style = f"Remove your rating of {name}?", "Remove my rating", "danger"
+        case "unwant" if row in profile.wants:
+            title, label, style = f"Take {name} off your to-try list?", "Take it off", "danger"
+            step, arguments = "want-remove", (profile.wants[row].serial,)
+        case _:
+            lacking = (
+                "is not on your to-try list" if change == "unwant" else "has no rating of yours"
+            )
+            return Reply(f"{name} {lacking}", places=(listing,), footer=wording.footer(context))
+    return Reply(
+        title,
+        notes=(
+            *[f"“{note}”"] * bool(note),
+            "Tap to confirm." if style == "danger" else "Tap, or say yes.",
+        ),
+        places=(listing,),
+        footer=wording.footer(context),
+        controls=((context.action(label, step, *arguments, style=style),),),
     )
 
 
@@ -48,6 +85,8 @@ async def cuisines(context: Context, likes: bool, names: str) -> Reply:
 
 STEPS = (
     Step("stars", stars),
+    Step("offer", offer),
+    Step("offer-own", offer, personal=True),
     Step("diet", diet, personal=True),
     Step("cuisines", cuisines, personal=True),
 )

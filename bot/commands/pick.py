@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from bot.commands.find import QUERY_OPTIONS
+from bot.commands.find import QUERY_OPTIONS, with_needs
 from bot.commands.tables.decisions import start_vote, winner_menu
 from bot.commands.tables.seats import (
     diners_at,
@@ -29,10 +29,11 @@ from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.tables import SEATS, Seat, Table
+from engine.reading.needs import missing, stated, updated
+from engine.reading.searches import Search, read_table_search
 from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
-from engine.recommender.together.mealtime import Sitting, sitting
+from engine.recommender.together.mealtime import OpenPlaces, open_places
 from engine.recommender.worker import compute
-from engine.search.results import Search
 
 MOST_VETOED = 100
 
@@ -46,6 +47,12 @@ async def pick(context: Context, search: Search) -> Reply:
             f"Nobody else can see this, so send {context.spell('pick')} in a server."
         )
     invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
+    query, _ = await compute(read_table_search, context.scope, search)
+    allergies = [need for need in stated(query) if need.allergy]
+    context = context.holding(
+        replace(context.held, needs=updated(context.held.needs, query, allergies))
+    )
+    search = with_needs(search, missing(context.needs, query))
     table = await _sit(context, secrets.token_hex(4), invited)
     return await show_table(context, table, search, context.preferences.home)
 
@@ -134,22 +141,23 @@ async def _refresh(context: Context, token: str, search: Search) -> Reply:
 
 async def _choose(
     context: Context, search: Search, table: Table, home: Area | None = None
-) -> tuple[Sitting, list[Shortlisted]]:
+) -> tuple[OpenPlaces, list[Shortlisted]]:
     diners = await diners_at(context, table)
     home = context.preferences.home if is_alone(context) else home
     winners = await context.store.tables.winners(table.server, table.key) if table.server else []
     vetoed = [row for row in map(context.view.row_of, table.vetoed) if row is not None]
 
-    def choose() -> tuple[Sitting, list[Shortlisted]]:
+    def choose() -> tuple[OpenPlaces, list[Shortlisted]]:
         metro = Area(table.metro, table.metro) if table.metro else None
         where = home or context.recommender.loaded.metros.updated(metro)
         # Once the table has a time, the hours that pass until then do not change it.
         now = max(context.now, datetime.fromtimestamp(table.meal_at, UTC))
         asker = replace(context.asker, now=now, home=where, units=context.server_units)
         asker = joint_asker(asker, diners)
-        eating = sitting(
-            search, context.finder, asker, datetime.fromtimestamp(table.opened_at, UTC)
-        )
+        area = where or context.server.area
+        zone = context.recommender.loaded.metros.zone(area.metro if area else None)
+        opened = datetime.fromtimestamp(table.opened_at, UTC).astimezone(zone)
+        eating = open_places(search, context.finder, asker, opened)
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
@@ -178,10 +186,13 @@ async def show_table(
         listing = table_listing(context, table, choice, lines, members.get(entry.row))
         places.append(replace(listing, number=number))
     vetoes = tuple(
-        context.action(place.name, "pick-veto", token, place.id, search) for place in places
+        context.action(place.name, "pick-veto", token, place.id, search, style="danger")
+        for place in places
     )
     menus = [winner_menu(context, token, rows, eating.at), Menu("Veto a place", vetoes)]
-    more = [context.action("Show others", "pick-others", token, search)] if rows else []
+    more = (
+        [context.action("Show others", "pick-others", token, search, role="others")] if rows else []
+    )
     if table.vetoed:
         more.append(context.action("Bring them back", "pick-again", token, search))
     return Reply(
@@ -210,7 +221,7 @@ def _seat_buttons(context: Context, token: str, search: Search, places: int) -> 
     return tuple(buttons)
 
 
-def _notes(context: Context, table: Table, eating: Sitting, any_place: bool) -> tuple[str, ...]:
+def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) -> tuple[str, ...]:
     found = eating.found
     notes = [
         f"At the table: {', '.join(nicknames(table.seats))}."
@@ -224,7 +235,7 @@ def _notes(context: Context, table: Table, eating: Sitting, any_place: bool) -> 
     when = meal_time(eating.at, context.now)
     if eating.postponed:
         notes.append(f"None is known to be open now, so this is for {when}.")
-    elif any_place:
+    elif any_place or eating.at > context.now:
         notes.append(f"For {when}.")
     if table.vetoed:
         notes.append(f"{wording.count(len(table.vetoed), 'place')} vetoed or passed over.")

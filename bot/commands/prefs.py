@@ -1,14 +1,20 @@
 """`!prefs`: diet, budget, distance and how much price matters."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
+
+import msgspec
 
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.core.spec import UNITS, Command, Option, Step, as_choices
 from bot.views.listings import many_menu
 from engine.core.geo import format_distance
+from engine.core.members import Preferences
 from engine.core.places import DIETS
+from engine.reading.searches import read_category
 from engine.recommender.preferences import (
     EXAMPLE,
     THRIFT,
@@ -17,6 +23,7 @@ from engine.recommender.preferences import (
     read_change,
 )
 from engine.recommender.worker import compute
+from engine.search.query import Feature
 
 BUDGETS = {"$": 1, "$$ or less": 2, "$$$ or less": 3, "any price": 0}
 THRIFTS = {label: level for level, label in enumerate(THRIFT)}
@@ -34,15 +41,36 @@ def _menu(context: Context, prompt: str, field: str, options: Mapping[str, Any])
 
 async def set_diet(context: Context, *, picks: tuple[str, ...]) -> Reply:
     diets = tuple(diet for diet in picks if diet in DIETS)
-    return _show(await context.prefer(diets=diets), "Preferences saved")
+    return await _save(context, msgspec.structs.replace(context.preferences, diets=diets))
 
 
 async def prefs(context: Context, change: PreferenceChange) -> Reply:
     if change == PreferenceChange():
         return _show(context, "Your preferences")
-    category = context.finder.category
+    category = partial(read_category, context.finder.index)
     changed = await compute(apply_change, change, context.preferences, context.units, category)
-    return _show(await context.with_preferences(changed), "Preferences saved")
+    return await _save(context, changed)
+
+
+async def _save(context: Context, changed: Preferences) -> Reply:
+    """A diet that is taken off is lifted in the conversation too."""
+    former, held = context.preferences, context.held
+    gone = [Feature(diet) for diet in former.diets if diet not in changed.diets]
+    context.holding(replace(held, needs=tuple(n for n in held.needs if n.meaning not in gone)))
+    reply = _show(await context.with_preferences(changed), "Preferences saved")
+    fields = (
+        name for name in former.__struct_fields__ if getattr(former, name) != getattr(changed, name)
+    )
+    was = msgspec.json.encode({name: getattr(former, name) for name in fields}).decode()
+    return replace(reply, undo=context.undo("prefs-undo", was))
+
+
+async def undo(context: Context, was: str) -> Reply:
+    """`was` is the JSON of the fields as they stood before."""
+    former = msgspec.convert(
+        msgspec.to_builtins(context.preferences) | msgspec.json.decode(was), Preferences
+    )
+    return _show(await context.with_preferences(former), "Undone: your change of preferences")
 
 
 def _show(context: Context, title: str) -> Reply:
@@ -102,4 +130,4 @@ COMMANDS = (
         personal=True,
     ),
 )
-STEPS = (Step("prefs-diet", set_diet, personal=True),)
+STEPS = (Step("prefs-diet", set_diet, personal=True), Step("prefs-undo", undo, personal=True))

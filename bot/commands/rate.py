@@ -93,7 +93,7 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
         notes.append(f"It was {wording.stars(old.stars)}.")
     total = wording.count(len(context.profile.ratings), "rating")
     notes.append(f"Your predictions now come from {total}.")
-    buttons = [context.action("Undo", "undo", serial, in_place=True, style="danger")]
+    buttons = [context.undo("undo", serial)]
     if saved.given == "message" and not context.services.settings.learn_from_messages:
         notes.append(f"Tap {wording.stars(stars)} to let it improve everyone's predictions too.")
         if stars != int(stars):
@@ -125,7 +125,7 @@ async def undo(context: Context, serial: int) -> Reply:
     context = await (context.in_private() if private else context).reload()
     back = context.profile.ratings.get(row) if row is not None else None
     return Reply(
-        f"Undone: {undone.place.name}",
+        f"Undone: your rating of {undone.place.name}",
         notes=(f"Back to {wording.stars(back.stars)}.",) if back and context.candid else (),
         controls=open_menu(context, [] if row is None else [row]),
         private=private,

@@ -93,7 +93,7 @@ async def _remove(context: Context, rating: Rating) -> Reply:
         return Reply(title)
     place = reference(context.view.place(row))
     when = rating.rated_at, int(rating.dated), int(rating.given == "import")
-    undo = context.action("Undo", "rerate", rating.stars, place, *when, in_place=True)
+    undo = context.undo("rerate", rating.stars, place, *when)
     kept = await entries_at(context.store, context.member.id, context.profile, row)
     note = f"Your visits and notes there stay in {context.spell('diary')}."
     return Reply(title, notes=(note,) if kept else (), controls=((undo,),))

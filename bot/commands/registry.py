@@ -4,6 +4,7 @@ from bot.commands import (
     answers,
     find,
     home,
+    offers,
     operating,
     pick,
     prefs,
@@ -62,7 +63,7 @@ async def show_help(context: Context, command: str = "") -> Reply:
         sections=(Section(more, tuple(groups)),),
         controls=(
             (
-                context.action("Make it personal", "start", style="primary"),
+                context.action("Make it personal", "start", style="primary", role="aside"),
                 context.action("My best bets", "find"),
             ),
         ),
@@ -88,7 +89,7 @@ _MODULES = (
     *(went, note, pages, recap),
     *(pick, decisions, feedback, weekly),
     *(add, edit, closed, keeping),
-    *(sharing, uploads, privacy, operating, answers),
+    *(sharing, uploads, privacy, operating, answers, offers),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),

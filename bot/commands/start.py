@@ -18,9 +18,11 @@ from bot.views.listings import MENU, entries_for, kind_and_place, listings, many
 from engine.core.geo import Area
 from engine.core.members import MOST_SKIPPED
 from engine.core.places import DIETS
+from engine.reading.searches import Search
 from engine.recommender.onboarding import common_cuisines, questions
 from engine.recommender.worker import compute
-from engine.search.results import Search, Standing
+from engine.search.query import Query
+from engine.search.results import Standing
 
 PLACE_TAPS = 7
 PLACES_AT_ONCE = 4
@@ -120,7 +122,7 @@ async def set_budget(context: Context, budget: int) -> Reply:
 
 def _questions(context: Context) -> list[int]:
     # Where they have been matters here, and not where they would like to go.
-    found = context.finder.find(Search(), replace(context.asker, standing=Standing()))
+    found = context.finder.find(Query(), replace(context.asker, standing=Standing()))
     return questions(found, context.profile, PLACES_AT_ONCE)
 
 
@@ -176,7 +178,7 @@ async def pass_places(context: Context, taps: int) -> Reply:
 
 
 async def _finish(context: Context) -> Reply:
-    reply = await find(context, Search())
+    reply = await find(context, Search(), spoken=True)
     return replace(reply, title="Your top five")
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.core.spec import Command, Option, Step
@@ -37,7 +38,7 @@ async def _add(context: Context, row: int) -> Reply:
     await record_want(context.store, context.member.id, context.profile, row)
     context = await context.reload()
     reply, serial = await show(context), context.profile.wants[row].serial
-    undo = context.action("Undo", "want-remove", serial, in_place=True, style="danger")
+    undo = context.undo("want-remove", serial)
     return replace(
         reply,
         title=f"{context.view.place(row).name} is on your to-try list",
@@ -61,6 +62,7 @@ async def show(context: Context, page: int = 0, only: str = "") -> Reply:
             "want-remove",
             item.serial,
             in_place=True,
+            style="danger",
             detail=wording.where(item.place),
         )
         for item in list(removable)[:MENU]
@@ -82,8 +84,15 @@ async def show(context: Context, page: int = 0, only: str = "") -> Reply:
 
 
 async def remove(context: Context, serial: int) -> Reply:
+    gone = next((want for want in context.profile.holdings.wants if want.serial == serial), None)
     await context.store.profiles.remove_want(context.member.id, serial)
-    return await show(await context.reload())
+    reply = await show(await context.reload())
+    if gone is None:
+        return reply
+    row = context.profile.row_of(gone.place)
+    undo = None if row is None else context.undo("want", reference(context.view.place(row)))
+    note = f"I took {gone.place.name} off it."
+    return replace(reply, notes=(note, *reply.notes), undo=undo)
 
 
 COMMANDS = (

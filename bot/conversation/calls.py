@@ -11,29 +11,26 @@ from bot.core.context import Context
 from bot.core.recents import Recent
 from bot.core.replies import Action, Reply
 from bot.core.spec import Step
-from engine.conversation.reading import Reading
-from engine.conversation.references import Shown
-from engine.conversation.words import joined
+from bot.views.naming import ask_which
 from engine.core.errors import ForkcastError
-from engine.search.vocabulary import Vocabulary
+from engine.reading.dialogue import Message
+from engine.reading.references import Shown
+from engine.search.results import Named
+
+HARMLESS = "conversation"
+"""The name of a step that only answers or offers."""
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
     context: Context
-    line: str
-    reading: Reading
+    message: Message
     recent: Recent
     shown: Shown
 
     @property
-    def rest(self) -> str:
-        """The words outside the names, folded."""
-        return joined(self.reading.rest)
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.context.finder.scope(self.context.asker).main.vocabulary
+    def place(self) -> Named:
+        return self.message.places[0]
 
     def reference(self, row: int) -> str:
         return reference(self.context.view.place(row))
@@ -69,17 +66,31 @@ def coded(line: str, picks: Sequence[str] = ()) -> Call:
     return Call(step, lambda _: from_code(handler, text, picks), follows=True)
 
 
-def press(context: Context, action: Action) -> Call:
-    return coded(context.services.codes.decode(action.code)[0])
+def press(context: Context, code: str) -> Call:
+    return coded(context.services.codes.decode(code)[0])
 
 
-def build(reply: Callable[[Context], Awaitable[Reply]]) -> Call:
+def build(reply: Callable[[Context], Awaitable[Reply]], follows: bool = False) -> Call:
     """A reply that no command gives."""
-    return Call(Step("conversation", reply))
+    return Call(Step(HARMLESS, reply), follows=follows)
 
 
-def say(title: str, *notes: str, buttons: tuple[Action, ...] = ()) -> Call:
+def say(title: str, *notes: str, buttons: tuple[Action, ...] = (), follows: bool = False) -> Call:
     async def reply(_: Context) -> Reply:
         return Reply(title, notes=notes, controls=(buttons,) if buttons else ())
 
-    return build(reply)
+    return build(reply, follows)
+
+
+def press_or_offer(turn: Turn, button: Action, question: str) -> Call:
+    """A button that stores something is pressed only by words that can mean nothing else."""
+    if turn.message.closed:
+        return press(turn.context, button.code)
+    return say(question, "Nothing has changed yet.", buttons=(button,), follows=True)
+
+
+def which(named: Named, step: str, *arguments: object, purpose: str = "") -> Call:
+    """Ask which place is meant. Picking one runs `step` with `arguments` and the place."""
+    if not named.name and not named.rows:
+        return say("Which place?", "Say that again with its name, or its number in my last list.")
+    return build(lambda context: ask_which(context, named, step, *arguments, purpose=purpose))

@@ -1,47 +1,74 @@
-"""Searches, and messages that change or page through the last list."""
+"""Searches, and messages that change, page through or pick from the last list."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 
 from bot.commands.answers import answer
-from bot.conversation.buttons import for_place
-from bot.conversation.calls import Call, Turn, build, press, run, say
+from bot.conversation.calls import Call, Turn, build, press, press_or_offer, run, say
 from bot.core.context import Context
-from bot.core.replies import Action, Reply
-from engine.conversation.follow_ups import next_search
-from engine.conversation.references import spelt_out
+from bot.core.replies import Action, Reply, Role
+from engine.reading.searches import Search
 from engine.recommender.worker import compute
-from engine.search.results import Search
 
 _MOST_LEFT_OUT = 50
 
 
-async def search(turn: Turn) -> Call:
-    context, last, shown = turn.context, turn.recent.search, turn.shown
-    if turn.reading.intent == "search" and turn.reading.places:
-        return run("find", search=Search(turn.reading.places[0].name))
-    seen = shown.page if shown.subject is None else (shown.subject,)
-    moved_on = shown.subject not in (None, *shown.numbered.values())
-    scope = context.finder.scope(context.asker, last.metro if last else "")
-    line = spelt_out(turn.line, shown, lambda row: context.view.place(row).name)
-    wanted = await compute(next_search, scope, last, line, seen, moved_on)
-    return run("find", search=wanted, follows=wanted != Search(turn.line))
+def search(turn: Turn) -> Call:
+    message = turn.message
+    return run(
+        "find", search=message.search, query=message.query, spoken=True, follows=message.follows
+    )
 
 
-def _labelled(actions: Sequence[Action], label: str) -> Action | None:
-    return next((action for action in actions if action.label == label), None)
+def _again(wanted: Search) -> Call:
+    return run("find", search=wanted, spoken=True, follows=wanted != Search())
 
 
-async def more(turn: Turn) -> Call:
-    recent = turn.recent
-    buttons = (*recent.offered, *recent.with_list)
-    if button := _labelled(buttons, "More") or _labelled(buttons, "Show others"):
-        return press(turn.context, button)
-    if not recent.page:
-        return run("find", search=Search())
+def _button(actions: Sequence[Action], role: Role) -> Action | None:
+    return next((action for action in actions if action.role == role), None)
+
+
+def _choice(turn: Turn, step: str) -> Action | None:
+    """The last list's choice that runs `step` on the place that the message is about."""
+    page, codes = turn.shown.page, turn.context.services.codes
+    rows = [row for row in turn.place.rows if row in page]
+    choices = [action for action in turn.recent.with_list if codes.step_of(action.code) == step]
+    return choices[page.index(rows[0])] if len(rows) == 1 and len(choices) == len(page) else None
+
+
+def pick(turn: Turn) -> Call:
+    """A list's menu comes first, has its places in order, and knows what picking one is for."""
+    row, page = turn.place.rows[0], turn.shown.page
+    choices = (
+        turn.recent.with_list[page.index(row) :] if row in page and turn.recent.at_list else ()
+    )
+    if choices and turn.context.services.codes.decode(choices[0].code)[0].endswith(
+        turn.reference(row)
+    ):
+        return press(turn.context, choices[0].code)
+    return run("rate", place=turn.reference(row))
+
+
+def choose(turn: Turn) -> Call:
+    """At a table this names the winner."""
+    winner = _choice(turn, "meal-go")
+    return (
+        press(turn.context, winner.code)
+        if winner
+        else run("rate", place=turn.reference(turn.place.rows[0]))
+    )
+
+
+def more(turn: Turn) -> Call:
+    buttons = (*turn.recent.offered, *turn.recent.with_list)
+    if button := _button(buttons, "more"):
+        return press(turn.context, button.code)
+    if button := _button(buttons, "others"):
+        return press_or_offer(turn, button, "Take these off the table's list?")
+    if not turn.recent.page:
+        return restart(turn)
     best = turn.context.action("My best bets", "find")
     return say(
         "That is all I have for that",
@@ -50,73 +77,71 @@ async def more(turn: Turn) -> Call:
     )
 
 
-async def back(turn: Turn) -> Call:
+def back(turn: Turn) -> Call:
     recent = turn.recent
-    if recent.subject is None and (button := _labelled(recent.with_list, "Back")):
-        return press(turn.context, button)
-    earlier = recent.undo if recent.subject is None and isinstance(recent.undo, Search) else None
-    if wanted := earlier or recent.search:
-        return run("find", search=wanted, follows=True)
+    if recent.subject is None and (button := _button(recent.with_list, "back")):
+        return press(turn.context, button.code)
+    if wanted := (recent.earlier if recent.subject is None else None) or recent.search:
+        return _again(wanted)
     return say("There is no list to go back to", "Tell me what you feel like eating.")
 
 
-async def reject(turn: Turn) -> Call:
+def reject(turn: Turn) -> Call:
     """Leave out one place or, for a bare "not that" after a list, all that were on it."""
-    named, last = turn.reading.places[0], turn.recent.search
-    if veto := for_place(turn, "pick-veto"):
-        return veto
-    if not named.name and not named.certain and _labelled(turn.recent.with_list, "Show others"):
-        return await more(turn)
-    if not named.rows or (named.name and named.ordinary):
-        return await (search(turn) if named.name else more(turn))
+    named, last, view = turn.place, turn.recent.search or Search(), turn.context.view
+    if veto := _choice(turn, "pick-veto"):
+        return press_or_offer(
+            turn, replace(veto, label=f"Veto {veto.label}"), "Take it off the table's list?"
+        )
+    if not named.rows or (
+        not (named.name or named.certain) and _button(turn.recent.with_list, "others")
+    ):
+        return more(turn)
     whole_page = not named.name and turn.shown.subject is None
-    ids = (
-        turn.context.view.place(row).id
-        for row in named.rows[: None if whole_page else named.tied or 1]
-    )
-    without = tuple(dict.fromkeys([*(last.without if last else ()), *ids]))[-_MOST_LEFT_OUT:]
-    wanted = msgspec.structs.replace(last or Search(), without=without)
-    return run("find", search=wanted, follows=True)
+    ids = (view.place(row).id for row in named.rows[: None if whole_page else named.tied or 1])
+    without = tuple(dict.fromkeys([*last.without, *ids]))[-_MOST_LEFT_OUT:]
+    return _again(msgspec.structs.replace(last, without=without))
 
 
-def aspect(text: str) -> str:
-    """What a comparison goes by."""
-    if re.search(r"cheap|expensive|price|pricier|cost|afford", text):
-        return "price"
-    return "distance" if re.search(r"close[rs]|near|f[au]rther", text) else "taste"
-
-
-async def best(turn: Turn) -> Call:
-    page, by = turn.shown.page, aspect(turn.rest)
+def best(turn: Turn) -> Call:
+    page = turn.shown.page
     if not page:
-        return run("find", search=Search())
+        return restart(turn)
     if len(page) == 2:
         first, second = map(turn.reference, page)
-        return run("compare", by=by, first=first, second=second, follows=True)
-    if by != "taste":
-        return await search(replace(turn, line=f"sorted by {by}"))
-    row = await compute(lambda: max(page, key=turn.context.profile.predict))
+        return run("compare", by=turn.message.detail, first=first, second=second, follows=True)
 
     async def reply(context: Context) -> Reply:
+        row = await compute(lambda: max(page, key=context.profile.predict))
         card = await answer(context, "about", "", turn.reference(row))
         chosen = card.places[0]
         return replace(card, title=f"I would pick {chosen.name}: {chosen.predicted:.1f} ★ for you")
 
-    return replace(build(reply), follows=True)
+    return build(reply, follows=True)
 
 
-async def restart(turn: Turn) -> Call:
-    return run("find", search=Search())
+def restart(turn: Turn) -> Call:
+    return _again(Search())
 
 
-async def undo(turn: Turn) -> Call:
-    match turn.recent.undo:
-        case Action() as button:
-            return press(turn.context, button)
-        case Search() as earlier:
-            return run("find", search=earlier, follows=True)
-    unrate = turn.context.spell("unrate")
-    return say("There is nothing to undo", f"To remove an older rating, use {unrate} and its name.")
+def undo(turn: Turn) -> Call:
+    """Take back the member's latest change: to the search, or else to what is stored."""
+    context = turn.context
+    if earlier := turn.recent.earlier:
+        return run(
+            "find", search=earlier, spoken=True, note="Back to the search before.", follows=True
+        )
+    if (change := context.services.recents.change(context.request)) is None:
+        hint = f"To remove an older rating, use {context.spell('unrate')} and its name."
+        return say("There is nothing to undo", hint)
+    if change.undo is None:
+        call = say("I cannot undo your latest change", f"It was: {change.title}.")
+    else:
+        call = press_or_offer(turn, change.undo, f"Undo this? {change.title}")
+    return call if change.seen_in == context.request.channel else call.in_private()
 
 
-ROUTES = {route.__name__: route for route in (search, more, back, reject, best, restart, undo)}
+ROUTES = {
+    route.__name__: route
+    for route in (search, pick, choose, more, back, reject, best, restart, undo)
+}

@@ -1,20 +1,22 @@
 """Choosing what a free message runs."""
 
-import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
-from bot.conversation import habits, lists, questions, small_talk, statements
-from bot.conversation.buttons import chosen
-from bot.conversation.calls import Call, Turn, say, typed
-from bot.conversation.command_words import command_of, fitting, last_resort
+from bot.commands.registry import BY_NAME
+from bot.conversation import lists, questions, statements
+from bot.conversation.calls import HARMLESS, Call, Turn, press, say, typed
+from bot.conversation.command_words import command_of, fits, last_resort
 from bot.core.context import Context
+from bot.core.open_tables import JOIN, LEAVE
 from bot.core.recents import Recent
-from engine.conversation.reading import read
-from engine.conversation.references import Shown
+from bot.core.requests import Request
+from bot.core.spec import Command
+from engine.core.errors import ForkcastError
 from engine.core.text import fold
+from engine.reading.dialogue import Dialogue, Message
+from engine.reading.message import read_message
+from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
 
 COMMANDS_ASKED_FOR = {
@@ -23,66 +25,123 @@ COMMANDS_ASKED_FOR = {
     "wants": "want",
     "my_taste": "taste",
 }
-"""The intents that only ask for a command."""
-ROUTES: Mapping[str, Callable[[Turn], Awaitable[Call]]] = {
-    **habits.ROUTES,
+"""The acts that only ask for a command."""
+_SMALL_TALK = {
+    "thanks": "You are welcome. Tell me how it was, and I will learn your taste",
+    "bye": "Bye, and eat well",
+    "chatter": "Here when you are hungry",
+    "complaint": "Sorry. Say what was off, such as “cheaper” or “not pizza”, and I will retry",
+    "off_topic": "I only know about places to eat. What are you hungry for?",
+    "keep": "All right, nothing changed",
+}
+
+
+async def understand(context: Context, text: str) -> tuple[Context, Call]:
+    """What a message runs, and the context with any allergy or diet that it names or lifts."""
+    request, recent = context.request, context.services.recents.of(context.request)
+    command, shown = command_of(text), recent.shown(context.view)
+    in_channel = bool(request.channel and not request.mentioned)
+    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic, in_channel)
+
+    def read() -> Message | Call:
+        if command and (call := fits(context, *command)):
+            return call
+        return read_message(context.scope, tokenise(text), dialogue)
+
+    message: Message | Call
+    if text.lower() not in BY_NAME and (pressed := _labelled(context, text, recent)):
+        message = pressed
+    else:
+        message = await compute(read)
+    if isinstance(message, Call):
+        call, together = message, False
+    else:
+        context = context.holding(replace(context.held, needs=message.needs))
+        turn, together = Turn(context, message, recent, shown), message.together
+        call = (command and last_resort(turn, *command)) or _routed(turn)
+    call = call.in_private() if recent.private and call.follows else call
+    return context, _with_others(request, call, together) if request.mentioned else call
+
+
+def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
+    """The button whose label is all of the message, unless it removes something."""
+    label = fold(f"{text} ★" if text.strip(" .!").isdecimal() else text)
+    safe = (action for action in recent.offered if action.style != "danger" and not action.detail)
+    same = [action for action in safe if fold(action.label) == label != ""]
+    if len(same) != 1 or ("?" in text and "?" not in same[0].label and not same[0].role):
+        return None
+    seats = context.request.channel and context.services.codes.step_of(same[0].code) in (
+        JOIN,
+        LEAVE,
+    )
+    return None if seats else press(context, same[0].code)  # That may be another table's.
+
+
+def _routed(turn: Turn) -> Call:
+    act = turn.message.act
+    if act in COMMANDS_ASKED_FOR:
+        return typed(COMMANDS_ASKED_FOR[act])
+    call = say(_SMALL_TALK[act]) if act in _SMALL_TALK else ROUTES[act](turn)
+    seen = {*turn.shown.numbered.values(), turn.shown.subject}
+    of_the_list = any(seen.intersection(named.rows) for named in turn.message.places)
+    return replace(call, follows=True) if of_the_list else call
+
+
+def _greeting(turn: Turn) -> Call:
+    best = turn.context.action("My best bets", "find", style="primary")
+    note = "Name a cuisine, a dish, a mood or a place, in your own words."
+    return say("Hello! What are you hungry for?", note, buttons=(best,))
+
+
+def _yes(turn: Turn) -> Call:
+    """Take up what was offered: the main button, or the only choice."""
+    offered = turn.recent.offered
+    marked = [action for action in offered if action.style in ("primary", "chosen")]
+    main = [action for action in marked or offered if action.role != "aside"]
+    if turn.message.closed and len(main) == 1 and main[0].style != "danger" and not main[0].role:
+        return press(turn.context, main[0].code)
+    if offered and (main == marked != [] or not turn.recent.at_list):
+        return say("Tap the one that you mean", buttons=tuple(marked or offered)[:5], follows=True)
+    return say("What would you like?", "Name a place by its number, or tell me what to look for.")
+
+
+def _no(turn: Turn) -> Call:
+    """After a list, a bare no turns it down."""
+    turns_down = turn.recent.page and turn.recent.at_list and not turn.message.affirms
+    return lists.more(turn) if turns_down else say(_SMALL_TALK["keep"])
+
+
+def _seat(turn: Turn) -> Call:
+    context, step = turn.context, JOIN if turn.message.act == "join" else LEAVE
+    call = press(context, context.services.tables.button(context.request, step))
+    return replace(call, follows=False)
+
+
+ROUTES: Mapping[str, Callable[[Turn], Call]] = {
     **lists.ROUTES,
     **questions.ROUTES,
     **statements.ROUTES,
-    **small_talk.ROUTES,
+    "greeting": _greeting,
+    "yes": _yes,
+    "no": _no,
+    "join": _seat,
+    "leave": _seat,
 }
-_DONT = re.compile(r"\b(?:dont|do not|never) (?:\w+ )?(?:delete|erase|wipe|forget|export|undo)\b")
-_LIKE_THE_NAME = 75
+ACTS = frozenset({*ROUTES, *COMMANDS_ASKED_FOR, *_SMALL_TALK})
 
 
-async def understand(context: Context, line: str) -> Call:
-    recent = context.services.recents.of(context.request)
-    call = await _call(context, line, recent)
-    if recent.private and call.follows:
-        return call.in_private()
-    return call
-
-
-async def _call(context: Context, line: str, recent: Recent) -> Call:
-    command = command_of(line)
-    if command and (call := await fitting(context, *command)):
+def _with_others(request: Request, call: Call, together: bool) -> Call:
+    """A search for a meal together opens a table. Nothing is stored, as it may be said of them."""
+    step = call.step
+    if step.name == "find" and not step.personal and together:
+        return Call(BY_NAME["pick"], lambda at: {"search": call.arguments(at)["search"]})
+    if step.name in (HARMLESS, "compare") or (isinstance(step, Command) and step.takes("member")):
         return call
-    if call := chosen(context, line, recent):
-        return call
-
-    def turn_of() -> Turn:
-        shown = _shown(context, recent)
-        return Turn(
-            context, line, read(context.finder.scope(context.asker), line, shown), recent, shown
-        )
-
-    turn = await compute(turn_of)
-    intent = turn.reading.intent
-    if command and (call := last_resort(turn, *command)):
-        return call
-    if intent in ("forget", "export", "undo") and _DONT.search(turn.rest):
-        return say("All right, nothing changed")
-    if intent in COMMANDS_ASKED_FOR:
-        return typed(COMMANDS_ASKED_FOR[intent])
-    if intent == "search" and (call := questions.about_the_subject(turn)):
-        return call
-    call = questions.same_again(turn) or await ROUTES[intent](turn)
-    seen = {*turn.shown.numbered.values(), turn.shown.subject}
-    if any(seen.intersection(named.rows) for named in turn.reading.places):
-        return replace(call, follows=True)
-    return call
+    raise refusal(request, "That names another member, and I can only act for you")
 
 
-def _shown(context: Context, recent: Recent) -> Shown:
-    """A list that was asked for by name, or has one place, is about its first place."""
-    shown = recent.shown(context.view)
-    if shown.subject is not None or not shown.page:
-        return shown
-    first, text = shown.page[0], recent.search.text if recent.search else ""
-    if fuzz.partial_ratio(fold(text), fold(context.view.place(first).name)) >= _LIKE_THE_NAME:
-        named = context.finder.name(text, context.asker)
-        if first in named.rows[: named.tied] and named.grade != "loose" and not named.ordinary:
-            rivals = () if named.certain else (*named.rows[: named.tied], *shown.page)
-            others = tuple(row for row in dict.fromkeys(rivals) if row != first)
-            return replace(shown, subject=first, rivals=others)
-    return replace(shown, subject=first) if len(shown.page) == 1 else shown
+def refusal(request: Request, cause: str) -> ForkcastError:
+    return ForkcastError(
+        f"{cause}, so I did nothing. {request.prefix}taste @name compares your tastes, and "
+        f"{request.prefix}pick @name invites them to a table."
+    )

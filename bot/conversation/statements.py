@@ -1,164 +1,117 @@
-"""What members say of a place. A plain score is recorded; for the rest, one tap is offered."""
+"""What members say of a place or of themselves. Only a closed form is stored without a tap."""
 
-import re
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 
-from bot.conversation.calls import Call, Turn, build, run, say
+from bot.commands.diary.note import keep_note
+from bot.commands.diary.went import log_visit
+from bot.commands.home import unknown_area
+from bot.commands.registry import STEPS
+from bot.conversation.calls import Call, Turn, build, run, say, which
 from bot.conversation.lists import search
-from bot.conversation.questions import question, which
 from bot.core.context import Context
-from bot.core.replies import Action, Reply
+from bot.core.replies import MOST_ROWS, Action, Reply
+from bot.core.spec import Step
 from bot.views import wording
-from bot.views.listings import lone_listing
-from engine.conversation import details
-from engine.conversation.verdicts import is_negated
-from engine.core.errors import ForkcastError
-from engine.recommender.diary.days import parse_day
-from engine.search.results import Named
+from engine.reading.searches import Search
 
 _NOTHING_YET = "Nothing is recorded yet."
-_WENT = re.compile(
-    r"\b(?:went|ate|dined|visited|tried|(?:was|were) (?:at|there)|had|got back|hit up|stopped"
-    r"|checked out|log)\b"
-)
-_TO_RATE = re.compile(r"\b(?:rate|review|was|were|is|went|ate|had|tried|never|back|me|my)\b")
-_LONGEST_DAY = 4
-_NO_DAYS = ("sat", "sun", "wed", "mon")
-"""Alone, these are more often other words."""
 
 
-def _likely_row(named: Named) -> int | None:
-    """The place to offer a tap for. The offer names it, so it need not be beyond doubt."""
-    return named.rows[0] if named.rows and (named.tied == 1 or len(named.rows) == 1) else None
-
-
-def _as(turn: Turn, intent: str) -> Turn:
-    return replace(turn, reading=replace(turn.reading, intent=intent))
-
-
-def _about(row: int, title: str, note: str, buttons: tuple[Action, ...]) -> Call:
-    async def reply(context: Context) -> Reply:
-        listing = await lone_listing(context, row)
-        return Reply(
-            title, (note,), (listing,), footer=wording.footer(context), controls=(buttons,)
+def statement(turn: Turn) -> Call:
+    said = turn.message.statement
+    assert said is not None
+    if said.kind == "visit":
+        return Call(Step("went", log_visit), lambda _: {"visit": said})
+    if said.kind == "note":
+        return Call(Step("note", keep_note, personal=True), lambda _: {"note": said})
+    place = turn.reference(said.place.rows[0])
+    if said.kind == "save":
+        purpose = "Pick the one to put on your to-try list."
+        return (
+            run("want", place=place)
+            if said.place.certain
+            else which(said.place, "want", purpose=purpose)
         )
+    if said.place.certain:
+        return run("star", stars=said.stars, place=place)
+    purpose = f"{_NOTHING_YET} Pick the place to give it {wording.stars(said.stars or 0)}."
+    return which(said.place, "star", said.stars, purpose=purpose)
 
-    return build(reply)
+
+def _offer(turn: Turn, step: str, *arguments: object) -> Call:
+    """Run a step that only offers. It names the place, so that need not be beyond doubt."""
+    named = turn.place
+    if named.rows and (named.tied == 1 or len(named.rows) == 1):
+        place = turn.reference(named.rows[0])
+        return build(lambda context: STEPS[step].handler(context, *arguments, place))
+    return which(named, step, *arguments, purpose=_NOTHING_YET)
 
 
-async def rating(turn: Turn) -> Call:
-    reading, named = turn.reading, turn.reading.places[0]
-    assert reading.stars is not None
-    if len(reading.places) > 1 and all(other.rows for other in reading.places):
-        example = f"{wording.clip(named.name, 40)} {reading.stars:g}/5".strip()
+def verdict(turn: Turn) -> Call:
+    message = turn.message
+    if message.act == "rating" and len(message.places) > 1 and all(p.rows for p in message.places):
+        example = f"{wording.clip(turn.place.name, 40)} {message.stars or 4:g}/5".strip()
         return say("One place at a time, please", f"{_NOTHING_YET} Send each alone: {example}")
-    if not reading.stated:
-        return await feeling(turn)
-    if _WENT.search(turn.rest) or _day(turn):
-        return _log_visit(turn, reading.stars)
-    if named.certain:
-        return run("rate", place=turn.reference(named.rows[0]), stars=reading.stars)
-    purpose = f"{_NOTHING_YET} Pick the place to give it {wording.stars(reading.stars)}."
-    return which(turn, named, "star", reading.stars, purpose=purpose)
+    return _offer(turn, "stars", int((message.stars or 0) + 0.5))
 
 
-def _day(turn: Turn) -> date | None:
-    """The past day that the message names, if any."""
-    words = turn.rest.split()
-    for length in range(_LONGEST_DAY, 0, -1):
-        for first in range(len(words) - length + 1):
-            text = " ".join(words[first : first + length])
-            with suppress(ForkcastError):
-                if text not in _NO_DAYS and (day := parse_day(text, turn.context.today)):
-                    return day
-    return None
+def change(turn: Turn) -> Call:
+    act, detail = turn.message.act, turn.message.detail
+    if act in ("note", "unrate", "unwant"):
+        return _offer(turn, "offer-own", act, detail).in_private()
+    return _offer(turn, "offer", "want" if act == "save" else act, "")
 
 
-def _log_visit(turn: Turn, stars: float) -> Call:
-    named, day = turn.reading.places[0], _day(turn) or turn.context.today
-    note = details.note_in(turn.reading.remark)
-    if named.certain:
-        return run("went-at", stars=stars, day=day, note=note, place=turn.reference(named.rows[0]))
-    purpose = f"{_NOTHING_YET} Pick the place to log your visit."
-    asking = which(turn, named, "went-at", stars, str(day), note, purpose=purpose)
-    return asking.in_private() if note else asking  # Its choices carry the note.
+def _with_list(turn: Turn, button: Action, note: str) -> Call:
+    """A list that already keeps to what was said, under the button that makes it last."""
+    listing = search(turn)
+
+    async def reply(context: Context) -> Reply:
+        listed = await listing.step.handler(context, **listing.arguments(context))
+        controls = ((button,), *listed.controls)
+        controls = controls if len(controls) <= MOST_ROWS else (*controls[:2], *controls[3:])
+        return replace(listed, notes=(note, *listed.notes), controls=controls)
+
+    return build(reply, listing.follows)
 
 
-async def visit(turn: Turn) -> Call:
-    """A visit is logged when the message says no more than where and when."""
-    reading = turn.reading
-    plain = reading.stated and reading.stars is None and _WENT.search(turn.rest)
-    scored = turn.rest[-1:].isdigit()
-    return _log_visit(turn, 0) if plain and not scored and _day(turn) else await feeling(turn)
+def diet(turn: Turn) -> Call:
+    context, codes = turn.context, turn.message.detail
+    words = codes.replace(",", " and ")
+    if not turn.message.affirms:
+        drop = context.action(f"Not {words}", "diet", False, codes, style="primary")
+        return say(f"Take {words} off your diet?", "Tap, or say yes.", buttons=(drop,))
+    keep = context.action(f"Save {words} as my diet", "diet", True, codes, style="primary")
+    note = "I will keep to it for now. Tap, or say yes, and every list will."
+    if turn.recent.at_list and turn.recent.search:
+        return _with_list(turn, keep, note)
+    show = context.action(f"Just show {words} places", "find", Search(diet=codes))
+    return say(f"Save {words} as your diet?", note, buttons=(keep, show))
 
 
-async def note(turn: Turn) -> Call:
-    named, text = turn.reading.places[0], turn.line.partition(":")[2].strip() or turn.reading.remark
-    if not text and named.rows:
-        return run("note-form", place=turn.reference(named.rows[0]))
-    if named.certain and not turn.reading.question:
-        return run("note-at", text=text, place=turn.reference(named.rows[0]))
-    return which(turn, named, "note-at", text, purpose="Pick the place for your note.").in_private()
+def home(turn: Turn) -> Call:
+    context, area, where = turn.context, turn.message.area, turn.message.detail
+    if area is None:
+        raise unknown_area(context, where)
+    if not turn.message.affirms:
+        return say("Where is home, then?", "Tell me a town, neighbourhood or postcode.")
+    keep = context.action(f"Make {area.label} my home", "home", where, style="primary")
+    note = "Tap, or say yes, and nearer places will come first. Your home stays private."
+    if turn.recent.at_list and turn.recent.search:
+        return _with_list(turn, keep, note)
+    show = context.action("Just show places there", "find", Search(where=where))
+    return say(f"Is {area.label} your home?", note, buttons=(keep, show))
 
 
-async def feeling(turn: Turn) -> Call:
-    named, stars = turn.reading.places[0], turn.reading.stars
-    if turn.reading.intent == "feeling" and stars is None and not _TO_RATE.search(turn.rest):
-        return await (search(turn) if named.name else question(_as(turn, "about")))
-    if turn.reading.intent == "rating" and is_negated(turn.reading.rest):
-        stars = None
-    likely = stars and int(stars + 0.5)
-    if (row := _likely_row(named)) is None:
-        return which(turn, named, "stars", likely or 0, purpose=_NOTHING_YET)
-    return run("stars", likely=likely or 0, place=turn.reference(row))
-
-
-async def save(turn: Turn) -> Call:
-    named = turn.reading.places[0]
-    if is_negated(turn.reading.rest):
-        return say("Nothing is saved", f"{turn.context.spell('want')} shows your to-try list.")
-    if named.certain:
-        return run("want", place=turn.reference(named.rows[0]))
-    return which(turn, named, "want", purpose="Pick the one to put on your to-try list.")
-
-
-async def want(turn: Turn) -> Call:
-    named, context = turn.reading.places[0], turn.context
-    if (row := _likely_row(named)) is None:
-        return which(turn, named, "want", purpose="Pick the one to put on your to-try list.")
-    add = context.action("Add to my to-try list", "want", turn.reference(row), style="primary")
-    title = f"Put {context.view.place(row).name} on your to-try list?"
-    return _about(row, title, "Tap, or say yes.", (add,))
-
-
-async def closed(turn: Turn) -> Call:
-    named, context = turn.reading.places[0], turn.context
-    row = _likely_row(named)
-    if turn.reading.question or (row is not None and context.view.is_closed(row)):
-        return await question(_as(turn, "hours"))
-    if row is None:
-        return which(turn, named, "closed", purpose="Pick the one to mark as closed for good.")
-    mark = context.action("Mark it closed", "closed", turn.reference(row), style="primary")
-    title = f"Has {context.view.place(row).name} closed for good?"
-    return _about(row, title, "Tap, or say yes, and I will stop listing it.", (mark,))
-
-
-async def unrate(turn: Turn) -> Call:
-    named = turn.reading.places[0]
-    if named.certain and not turn.reading.question and not is_negated(turn.reading.rest):
-        return run("unrate", place=turn.reference(named.rows[0]))
-    return which(turn, named, "unrate", purpose="Pick the one whose rating should go.")
+def taste(turn: Turn) -> Call:
+    likes, names = turn.message.affirms, turn.message.detail
+    label = f"Remember that I {'like' if likes else 'dislike'} {names.replace(',', ' and ')}"
+    keep = turn.context.action(label, "cuisines", likes, names, style="primary")
+    return _with_list(turn, keep, "Tap, or say yes, and my predictions will allow for it.")
 
 
 ROUTES = {
-    "rating": rating,
-    "feeling": feeling,
-    "visit": visit,
-    "note": note,
-    "save": save,
-    "want": want,
-    "closed": closed,
-    "unrate": unrate,
+    **dict.fromkeys(("rating", "feeling", "visit"), verdict),
+    **dict.fromkeys(("note", "save", "want", "closed", "unrate", "unwant"), change),
+    **{route.__name__: route for route in (statement, diet, home, taste)},
 }

@@ -10,17 +10,22 @@ import msgspec
 
 from bot.core.arguments import to_code
 from bot.core.codes import referenced
-from bot.core.replies import Action, Style
+from bot.core.recents import Held
+from bot.core.replies import Action, Role, Style
 from bot.core.requests import Request
 from bot.core.services import Services
 from engine.core.catalogue import View
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import Correction, Member, Preferences, Server
+from engine.reading.needs import Needs, avoided
+from engine.reading.references import Shown
 from engine.recommender import Recommender
 from engine.recommender.diary.keeping import Diarist
 from engine.recommender.profile import Profile
 from engine.search.finder import Finder
+from engine.search.index import Scope
+from engine.search.query import Clause, Feature
 from engine.search.results import Asker
 from engine.store.catalogue_info import CatalogueInfo
 from engine.store.members import MemberStore
@@ -42,6 +47,7 @@ class Context:
     corrections: tuple[Correction, ...]
     """The added and closed places that apply here."""
     profile: Profile
+    held: Held
     started: float
     """When work on it began, by `time.perf_counter`."""
 
@@ -63,9 +69,9 @@ class Context:
         corrected = await cache.view(recommender, server, member if direct else None, shared)
         whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)
         profile = await cache.profile(recommender, whose, corrected.view, reviewer)
-        corrections = corrected.corrections
+        corrections, held = corrected.corrections, services.recents.held(request)
         return cls(
-            services, request, recommender, now, member, server, corrections, profile, started
+            services, request, recommender, now, member, server, corrections, profile, held, started
         )
 
     async def profile_of(self, member: Member) -> Profile:
@@ -144,7 +150,29 @@ class Context:
 
     def shows_diet(self, applied: Collection[str]) -> bool:
         """Whether a list that these preferences shaped would give a channel the asker's diet."""
-        return not self.candid and any(diet in applied for diet in self.preferences.diets)
+        stored = not self.candid and any(diet in applied for diet in self.preferences.diets)
+        return stored or self.needs != self.held.needs
+
+    def holding(self, held: Held) -> Self:
+        """The same request, with the member's allergies and diets remembered anew."""
+        self.services.recents.hold(self.request, held)
+        return replace(self, held=held)
+
+    @property
+    def needs(self) -> Needs:
+        """The allergies and diets of the conversation, if the reply may show them."""
+        return () if self.held.private and not self.request.private else self.held.needs
+
+    @property
+    def all_needs(self) -> Needs:
+        """Those, and the stored diets that the reply may show."""
+        diets = self.preferences.diets if self.candid else ()
+        return (*self.needs, *(Clause(Feature(diet)) for diet in diets))
+
+    @property
+    def avoiding(self) -> frozenset[str]:
+        """The words of dishes that the reply must not recommend."""
+        return avoided(self.all_needs)
 
     @property
     def company(self) -> str | None:
@@ -166,7 +194,7 @@ class Context:
     def asker(self) -> Asker:
         return Asker(
             view=self.view,
-            now=self.now,
+            now=self.local_now,
             home=self.preferences.home,
             area=self.server.area,
             units=self.units,
@@ -174,6 +202,16 @@ class Context:
             rated=self.profile.history.places,
             standing=self.profile.standing,
         )
+
+    @property
+    def scope(self) -> Scope:
+        return self.finder.scope(self.asker)
+
+    @property
+    def shown(self) -> Shown:
+        """What "it" and "the first one" can mean in a command. A channel knows no private list."""
+        recent = self.services.recents.of(self.request)
+        return Shown() if recent.private and not self.request.private else recent.shown(self.view)
 
     def spell(self, line: str) -> str:
         """A command as this member would type it."""
@@ -187,10 +225,15 @@ class Context:
         in_place: bool = False,
         style: Style = "plain",
         detail: str = "",
+        role: Role = "",
     ) -> Action:
         """A button or choice that runs a command, or a step, for whoever presses it."""
         code = self.services.codes.encode(to_code(name, *arguments), in_place=in_place)
-        return Action(label, code, style, detail)
+        return Action(label, code, style, detail, role)
+
+    def undo(self, step: str, *arguments: object) -> Action:
+        """The button that takes back the change which the reply reports."""
+        return self.action("Undo", step, *arguments, in_place=True, style="danger", role="undo")
 
     def row(self, reference: str) -> int:
         """The row of the place that a button refers to."""

@@ -1,6 +1,5 @@
-"""Joining a table in words. It is the one thing that a channel's members can all refer to."""
+"""Each channel's latest table, which is the one thing that all its members can refer to."""
 
-import re
 from collections.abc import Callable
 
 from cachetools import TTLCache
@@ -10,25 +9,14 @@ from bot.core.replies import Menu, Reply
 from bot.core.requests import Request
 from engine.core.dataset import SECONDS_PER_DAY
 from engine.core.errors import ForkcastError
-from engine.core.text import fold
 
 JOIN, LEAVE = "pick-join", "pick-leave"
 """The steps of a table's two buttons."""
 _MOST_CHANNELS = 5000
-_PHRASES = {
-    JOIN: r"(?:(?:can|could|may) i |let me |ill |i (?:want to|wanna) |id like to )?join(?: in)?"
-    r"|(?:im|i am) (?:in|down|coming|joining|game)|ill (?:come|be there)|(?:count|deal) me in"
-    r"|(?:add|include) me|sign me up|save me a seat|me too",
-    LEAVE: r"leave|(?:im|i am) (?:out|not coming)|count me out|(?:remove|drop) me"
-    r"|(?:i )?(?:cant|cannot|wont) (?:make it|come|join)",
-}
-_OPENING = r"(?:(?:ok|okay|yes|yeah|yep|sure|ooh|oh|hey|sorry|actually|nah|no|please|pls) )*"
-_ENDING = r"(?: (?:(?:to |at |from )?(?:the|this) table|too|as well|please|pls|sorry|today|then))*"
-_SAID = {step: re.compile(f"{_OPENING}(?:{words}){_ENDING}") for step, words in _PHRASES.items()}
 
 
 class OpenTables:
-    """The buttons of each channel's latest table, which everyone there can see. In memory only."""
+    """The buttons of each channel's latest table. In memory only."""
 
     def __init__(self, codes: Codes, seconds: Callable[[], float]) -> None:
         self._codes = codes
@@ -42,14 +30,8 @@ class OpenTables:
         if self._running(JOIN, codes):
             self._latest[request.server, request.channel] = codes
 
-    def button_for(self, request: Request, line: str) -> str | None:
-        """The code of the Join or Leave button that a line stands for, or None if it is neither.
-
-        It is of the table that the line replies to, or else of the channel's latest.
-        """
-        step = next((step for step, said in _SAID.items() if said.fullmatch(fold(line))), None)
-        if step is None or not request.channel:
-            return None
+    def button(self, request: Request, step: str) -> str:
+        """The code of Join or Leave, at the table that a request replies to or else the latest."""
         latest = self._latest.get((request.server, request.channel), ())
         if code := self._running(step, (*request.quoted, *latest)):
             return code

@@ -1,40 +1,53 @@
-"""What each member was last shown in each channel, so that their next message can refer to it."""
+"""What each member was last shown and last changed, so that their next message can refer to it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from cachetools import TTLCache
 
 from bot.core.replies import Action, Menu, Reply
 from bot.core.requests import Request
-from engine.conversation.references import Shown
 from engine.core.catalogue import View
-from engine.search.results import Search
+from engine.core.dataset import SECONDS_PER_DAY
+from engine.reading.needs import Needs, updated
+from engine.reading.references import Shown
+from engine.reading.searches import Search
+from engine.search.query import Query
 
 REMEMBERED_SECONDS = 20 * 60
 _MOST_CONVERSATIONS = 2000
+_MOST_WITH_NEEDS = 20_000
 _DIRECT = ""
+
+_Seen: TypeAlias = tuple[str, str]
+"""A place's id and name, as an import may change its row and reuse its id."""
 
 
 @dataclass(frozen=True, slots=True)
 class Recent:
-    """Places are kept by id and name, as an import may change their rows and reuse their ids."""
+    """One member's conversation in one channel."""
 
     search: Search | None = None
-    page: tuple[tuple[str, str], ...] = ()
+    """The last search, as it can be run again."""
+    wishes: Search | None = None
+    """The same, as the next message can change it."""
+    earlier: Search | None = None
+    """The search before it, unless something was stored since."""
+    page: tuple[_Seen, ...] = ()
     """The last list."""
-    numbered: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+    numbered: Mapping[int, _Seen] = field(default_factory=dict)
     """That and its earlier pages, by the number beside each place."""
+    named: tuple[_Seen, ...] = ()
+    """The places that the list was asked for by name may be, the likeliest first."""
     with_list: tuple[Action, ...] = ()
     """The last list's buttons and choices."""
-    subject: tuple[str, str] | None = None
+    subject: _Seen | None = None
     """The one place that was shown since."""
     topic: tuple[str, str] | None = None
     """The question that was last answered about a place, and its detail."""
     offered: tuple[Action, ...] = ()
     """The last reply's buttons and choices."""
-    undo: Action | Search | None = None
-    """The last Undo button, or the search before the last if that came later."""
     private: bool = False
     """The search was answered in private, so whatever builds on it must be too."""
 
@@ -44,60 +57,105 @@ class Recent:
         return self.subject is None and self.offered == self.with_list
 
     def shown(self, view: View) -> Shown:
-        def row(place: tuple[str, str] | None) -> int | None:
-            found = place and view.row_of(place[0])
-            return (
-                found
-                if place and found is not None and view.place(found).name == place[1]
-                else None
-            )
+        """A list that was asked for by name, or has one place, is about its first place."""
 
-        numbered = {
-            n: found for n, place in self.numbered.items() if (found := row(place)) is not None
-        }
-        page = tuple(found for place in self.page if (found := row(place)) is not None)
-        if len(numbered) < len(self.numbered):
-            page, numbered = (), {}
-        return Shown(page, numbered, row(self.subject))
+        def rows(*places: _Seen) -> tuple[int, ...]:
+            found = ((view.row_of(place_id), name) for place_id, name in places)
+            return tuple(r for r, name in found if r is not None and view.place(r).name == name)
+
+        listed = rows(*self.numbered.values())
+        whole = len(listed) == len(self.numbered)
+        page = rows(*self.page) if whole else ()
+        numbered = dict(zip(self.numbered, listed, strict=True)) if whole else {}
+        about = rows(self.subject) if self.subject else rows(*self.named) or page * (len(page) == 1)
+        return Shown(page, numbered, about[0] if about else None, about[1:])
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """The allergies and diets that a member has told us of in one channel."""
+
+    needs: Needs = ()
+    passing: Needs = ()
+    """Those that only `!find` was given. The next `!find` starts without them."""
+    private: bool = False
+    """The channel did not see them told."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """The latest thing that a member had stored."""
+
+    title: str
+    undo: Action | None
+    seen_in: str | None
+    """The channel that saw it, if any."""
 
 
 class Recents:
     """Kept in memory only, and not for long."""
 
     def __init__(self, seconds: Callable[[], float]) -> None:
-        self._recents: TTLCache[tuple[str, str], Recent] = TTLCache(
-            _MOST_CONVERSATIONS, REMEMBERED_SECONDS, seconds
-        )
+        self._recents: TTLCache[tuple[str, str], Recent]
+        self._recents = TTLCache(_MOST_CONVERSATIONS, REMEMBERED_SECONDS, seconds)
+        self._held: TTLCache[tuple[str, str], Held]
+        self._held = TTLCache(_MOST_WITH_NEEDS, SECONDS_PER_DAY, seconds)
+        self._changes: TTLCache[str, Change]
+        self._changes = TTLCache(_MOST_CONVERSATIONS, REMEMBERED_SECONDS, seconds)
 
     def of(self, request: Request) -> Recent:
         return self._recents.get((request.member_id, request.channel)) or Recent()
+
+    def held(self, request: Request) -> Held:
+        return self._held.get((request.member_id, request.channel)) or Held()
+
+    def hold(self, request: Request, held: Held) -> None:
+        if held.needs:
+            self._held[request.member_id, request.channel] = held
+        else:
+            self._held.pop((request.member_id, request.channel), None)
+
+    def change(self, request: Request) -> Change | None:
+        return self._changes.get(request.member_id)
 
     def is_continued(self, request: Request) -> bool:
         """Whether a request replies to the very message that its member was last shown."""
         return any(action.code in request.quoted for action in self.of(request).offered)
 
-    def note(self, request: Request, reply: Reply) -> None:
+    def note(self, request: Request, reply: Reply, stored: bool) -> None:
         """A private reply to a request in a channel can be followed up in a direct message too."""
-        member, recent = request.member_id, self.of(request)
-        if request.channel and (request.private or reply.private):
+        member, recent, unseen = (
+            request.member_id,
+            self.of(request),
+            request.private or reply.private,
+        )
+        if stored:
+            undo = reply.undo or next((a for a in _actions(reply) if a.role == "undo"), None)
+            self._changes[member] = Change(reply.title, undo, None if unseen else request.channel)
+        if request.channel and unseen:
             direct = self._recents.get((member, _DIRECT)) or Recent()
-            self._recents[member, _DIRECT] = _after(direct, reply)
+            self._recents[member, _DIRECT] = _after(direct, reply, stored)
+            if reply.search and (held := self.held(request)).needs:
+                directly = replace(request, channel=_DIRECT)
+                needs = updated(self.held(directly).needs, Query(), held.needs)
+                self.hold(directly, Held(needs, held.passing))
             if reply.search or recent.private:
-                recent = replace(_after(recent, reply), private=True)
+                recent = replace(_after(recent, reply, stored), private=True)
             else:
-                recent = _after_whisper(recent, reply)
+                recent = _after_whisper(recent, reply, stored)
         else:
-            recent = _after(
-                Recent() if recent.private and (reply.places or reply.search) else recent, reply
-            )
+            afresh = recent.private and (reply.places or reply.search)
+            recent = _after(Recent() if afresh else recent, reply, stored)
         self._recents[member, request.channel] = recent
 
     def note_topic(self, request: Request, topic: tuple[str, str]) -> None:
         self._recents[request.member_id, request.channel] = replace(self.of(request), topic=topic)
 
     def forget(self, member: str) -> None:
-        for key in [key for key in self._recents if key[0] == member]:
-            self._recents.pop(key, None)
+        self._changes.pop(member, None)
+        for cache in (self._recents, self._held):
+            for key in [key for key in cache if key[0] == member]:
+                cache.pop(key, None)
 
 
 def _actions(reply: Reply) -> tuple[Action, ...]:
@@ -107,13 +165,9 @@ def _actions(reply: Reply) -> tuple[Action, ...]:
     return tuple(action for row in rows for action in row)
 
 
-def _undo(recent: Recent, reply: Reply) -> Action | Search | None:
-    earlier = recent.search if reply.search and reply.search != recent.search else recent.undo
-    return next((action for action in _actions(reply) if action.label == "Undo"), earlier)
-
-
-def _after(recent: Recent, reply: Reply) -> Recent:
-    after = replace(recent, offered=_actions(reply), undo=_undo(recent, reply))
+def _after(recent: Recent, reply: Reply, stored: bool) -> Recent:
+    earlier = recent.search if reply.wishes not in (None, recent.wishes) else recent.earlier
+    after = replace(recent, offered=_actions(reply), earlier=None if stored else earlier)
     places = {listing.number or 0: (listing.id, listing.name) for listing in reply.places}
     subject = places.pop(0, None)
     if subject and recent.page:
@@ -123,16 +177,18 @@ def _after(recent: Recent, reply: Reply) -> Recent:
     return replace(
         after,
         search=reply.search or recent.search,
+        wishes=reply.wishes or recent.wishes,
         page=tuple(places.values()),
         numbered={**({} if 1 in places or not places else recent.numbered), **places},
+        named=reply.named,
         with_list=after.offered,
         subject=subject,
         topic=recent.topic if subject else None,
     )
 
 
-def _after_whisper(recent: Recent, reply: Reply) -> Recent:
+def _after_whisper(recent: Recent, reply: Reply, stored: bool) -> Recent:
     """The channel keeps what it saw. "It" is forgotten if the member has looked elsewhere since."""
     first = (reply.places[0].id, reply.places[0].name) if reply.places else recent.subject
     subject = recent.subject if first == recent.subject else None
-    return replace(recent, offered=(), subject=subject, undo=_undo(recent, reply))
+    return replace(recent, offered=(), subject=subject, earlier=None if stored else recent.earlier)

@@ -4,9 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from engine.search.results import Search
+from engine.reading.searches import Search
 
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
+"""No words press a "danger" control: it needs its tap."""
+Role: TypeAlias = Literal["", "undo", "more", "back", "others", "aside"]
+"""The word that presses a button. "Yes" never presses an "aside"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,7 @@ class Action:
     style: Style = "plain"
     detail: str = ""
     """A second line, in menus."""
+    role: Role = ""
 
 
 MAX_CODE = 80
@@ -124,7 +128,13 @@ class Reply:
     """Shown in place of the reply where that is possible, so the reply says what to type."""
     recorded: Recorded | None = None
     search: Search | None = None
-    """The search that it answers, which the next message may change."""
+    """The search that it answers."""
+    wishes: Search | None = None
+    """That search as it was read, which the next message may change."""
+    named: tuple[tuple[str, str], ...] = ()
+    """If it was for a name, the ids and names of the places that may be meant."""
+    undo: Action | None = None
+    """What takes its change back, where there is no room for that button."""
     private: bool = False
     """For the asker's eyes only: ephemeral or by direct message, and never in the channel."""
     public: bool = False

@@ -20,7 +20,9 @@ async def card(context: Context, row: int) -> Reply:
         asker = context.asker
         if not context.candid:  # Similar places that all suit one diet would give it away.
             asker = replace(asker, standing=replace(asker.standing, diets=()))
-        related, _ = context.recommender.similar(context.profile, row, asker, RELATED)
+        related, _ = context.recommender.similar(
+            context.profile, row, asker, RELATED, context.needs
+        )
         (entry,) = reasoned_entries(context.profile, [row])
         return [entry, *entries(context.profile, related)], _facts(context, entry)
 

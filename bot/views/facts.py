@@ -1,11 +1,18 @@
 """One line that answers a question about a place."""
 
+from dataclasses import replace
+
 from bot.core.context import Context
+from bot.core.replies import Reply
 from bot.views import wording
-from engine.conversation.details import when_of
 from engine.core.geo import distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
+from engine.reading.searches import read_category
+from engine.reading.times import read_time
+from engine.reading.tokens import tokenise
 from engine.search import hours
+from engine.search.filters.exclusions import advice, label_of
+from engine.search.query import Clause, Listed, Query
 
 _PRICES = {1: "cheap", 2: "moderate", 3: "pricey", 4: "very expensive"}
 _HAS = {
@@ -28,16 +35,19 @@ _HAS = {
 
 def opening(context: Context, row: int, time: str) -> str:
     """`time` is words such as "sunday" or "tomorrow at 9"; without any, it is now."""
-    place, when = context.view.place(row), when_of(time)
+    place = context.view.place(row)
+    timing = read_time(tokenise(time), 0, context.local_now, expected=True) if time else None
     if context.view.is_closed(row):
         return f"{place.name} has closed for good"
     if not place.hours:
         return _unknown(f"the hours of {place.name}")
-    if when is None or when.start is None:
+    if timing and timing.when is None:
+        return f"When is “{wording.clip(time, 40)}”? These are the usual hours of {place.name}"
+    if not (timing and (when := timing.when)) or when.start is None:
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
         return f"{place.name} is {hours.status(place, context.now)} (today: {today})"
     day = hours.weekday_of(place, when, context.now)
-    days = (day, day + 1) if "weekend" in time and hours.DAYS[day] != "Sunday" else (day,)
+    days = (day, day + 1) if timing.weekend and hours.DAYS[day] != "Sunday" else (day,)
     times = " · ".join(f"{hours.DAYS[one]} {hours.hours_on(place, one)}" for one in days)
     if when.minutes > MINUTES_PER_DAY // 2:
         return f"{place.name}: {times}"
@@ -125,13 +135,32 @@ def offering(context: Context, row: int, thing: str) -> str:
     return f"Not known: my data does not say whether {name} {has}"
 
 
+def safety(context: Context, row: int) -> list[str]:
+    """No data can say that a place is safe, so this says only what speaks against it."""
+    place, needs = context.view.place(row), context.needs
+    lines = [f"I cannot tell whether {place.name} is safe: ask the restaurant first"]
+    for need in (need for need in needs if need.negated):
+        asked = Query(clauses=(Clause(Listed(place.id)), need))
+        if not len(context.finder.find(asked, context.asker, loosen=False).rows):
+            lines.append(f"I leave it out of lists that avoid {label_of(need)}.")
+    return lines
+
+
+def with_advice(context: Context, reply: Reply) -> Reply:
+    """Whatever shows a place to someone with an allergy or a diet says to ask the restaurant."""
+    if not reply.places or reply.search or reply.recorded:
+        return reply  # A search says so itself.
+    note = advice(context.needs if reply.places[0].number else context.all_needs)
+    return replace(reply, notes=(*reply.notes, note)) if note and note not in reply.notes else reply
+
+
 def _mentioned(context: Context, row: int, thing: str) -> str:
     place = context.view.place(row)
     if thing in ("chain", "franchise"):
         return (
             f"Yes, {place.name} is a chain" if place.chain else f"No, {place.name} is not a chain"
         )
-    category = context.finder.category(thing)
+    category = read_category(context.finder.index, thing)
     rows, counts = context.recommender.reader.mentions(thing)
     if times := dict(zip(rows.tolist(), counts.tolist(), strict=True)).get(row):
         cited = wording.count(times, "review or tip", "reviews and tips")

@@ -6,10 +6,11 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Option
 from bot.views.listings import Describe, paged
+from engine.reading.searches import Search
 from engine.recommender.entries import Entry
 from engine.recommender.filtering import narrowed
 from engine.recommender.worker import compute
-from engine.search.results import Found, Search
+from engine.search.results import Found
 
 ONLY = Option("only", "Any filters that a search takes: cheap thai open now")
 

@@ -127,15 +127,16 @@ def page_buttons(
     context: Context, step: str, page: int, more: bool, *arguments: object
 ) -> list[Action]:
     """Back and More, which run `step` with the page number before `arguments`."""
-    turns = [("Back", page - 1)] * (page > 0) + [("More", page + 1)] * more
-    return [context.action(label, step, to, *arguments, in_place=True) for label, to in turns]
+    back = context.action("Back", step, page - 1, *arguments, in_place=True, role="back")
+    onward = context.action("More", step, page + 1, *arguments, in_place=True, role="more")
+    return [back] * (page > 0) + [onward] * more
 
 
 def start_button(context: Context) -> list[Action]:
     """One tap towards personal results, for a member who has no ratings."""
     if context.profile.ratings:
         return []
-    return [context.action("Make it personal", "start", style="primary")]
+    return [context.action("Make it personal", "start", style="primary", role="aside")]
 
 
 async def paged(

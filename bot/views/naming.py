@@ -5,8 +5,10 @@ from bot.core.context import Context
 from bot.core.replies import Menu, Reply
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
-from engine.conversation.references import pointed_at
 from engine.core.errors import ForkcastError
+from engine.reading.names.in_argument import read_name
+from engine.reading.references import pointed_at
+from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
 from engine.search.results import Named
 
@@ -15,11 +17,9 @@ async def look_up(context: Context, text: str, *, scored: bool = False) -> Named
     if is_reference(text):
         row = context.row(text)
         return Named(context.view.place(row).name, (row,), certain=True)
-    recent = context.services.recents.of(context.request)
-    may_point = context.request.private or not recent.private
-    if may_point and (named := pointed_at(text, recent.shown(context.view))):
-        return named
-    return await compute(context.finder.name, text, context.asker, scored)
+    return pointed_at(tokenise(text), context.shown) or await compute(
+        read_name, context.scope, text, scored
+    )
 
 
 async def one_place(context: Context, command: str, text: str, *, sure: bool) -> int | Reply:

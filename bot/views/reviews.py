@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.context import Context
 from bot.views.wording import clip
+from engine.reading.needs import breaks
 from engine.reviews.mention import Mention
 
 DISHES, REMARKS = 4, 3
@@ -13,11 +14,17 @@ DISHES, REMARKS = 4, 3
 def known_for(context: Context, row: int) -> str:
     """A line like: Known for turtle soup (41 of 200 reviews) and gumbo (20).
 
-    Dishes that too few name for that are only said to be mentioned.
+    Dishes that too few name for that are only said to be mentioned. Those that break an allergy
+    or a diet are left out.
     """
     reviews = context.recommender.loaded.reviews
-    known = reviews.known_for(row)[:DISHES]
-    others = [dish for dish in reviews.dishes(row) if dish not in known][: DISHES - len(known)]
+    avoiding = context.avoiding
+    known, others = (
+        [dish for dish in dishes if not breaks(dish.words, avoiding)]
+        for dishes in (reviews.known_for(row), reviews.dishes(row))
+    )
+    known = known[:DISHES]
+    others = [dish for dish in others if dish not in known][: DISHES - len(known)]
     if not known:
         return _counted(context, "Reviewers mention", others)
     line = _counted(context, "Known for", known)
@@ -37,7 +44,7 @@ def complaint(context: Context, row: int) -> str:
 def quote(context: Context, row: int) -> str:
     """A reviewer's own words, in quotation marks."""
     line = context.recommender.loaded.reviews.quote(row)
-    return f"“{clip(line, 200)}”" if line else ""
+    return f"“{clip(line, 200)}”" if line and not breaks(line, context.avoiding) else ""
 
 
 def listed(words: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.spec import Command
 from bot.views import wording
+from engine.reading.names.in_argument import read_name
 
 LONGEST_VALUE = 100
 """Discord's limit for an autocomplete choice."""
@@ -28,7 +29,7 @@ def with_labels_resolved(
         label = given.get(option.name, "")
         if option.kind == "place" and _BETWEEN in label:
             name = label.removesuffix(f"{_BETWEEN}closed").rsplit(_BETWEEN, 1)[0]
-            rows = context.finder.name(name, context.asker).rows
+            rows = read_name(context.scope, name).rows
             if len(meant := [row for row in rows if label_of(context, row) == label]) == 1:
                 resolved[option.name] = reference(context.view.place(meant[0]))
             elif meant:

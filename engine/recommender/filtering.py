@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.reading.searches import Search, read_search
 from engine.recommender.profile import Profile, rows_of
 from engine.search.finder import Finder
-from engine.search.results import Asker, Found, Search, Standing
+from engine.search.results import Asker, Found, Standing
 
 
 def narrowed(
@@ -18,10 +19,11 @@ def narrowed(
     Preferences and the default area hide nothing here. The home counts only for `near me`.
     """
     asker = replace(asker, private=False, standing=Standing())
-    found = finder.find(search, asker, loosen=False)
+    query = read_search(finder.scope(asker), search)
+    found = finder.find(query, asker, loosen=False)
     passing = found.rows
     if (asker.home or asker.area) and not found.private and len(asker.view.catalogue.metros) > 1:
-        anywhere = finder.find(search, replace(asker, home=None, area=None), loosen=False)
+        anywhere = finder.find(query, replace(asker, home=None, area=None), loosen=False)
         passing = np.concatenate([passing, anywhere.rows])
         found = anywhere if len(anywhere.rows) > len(found.rows) else found
     kept = rows_of(rows)

@@ -13,6 +13,8 @@ from engine.core.geo import Area
 from engine.core.members import ADDED, Correction, Snapshot
 from engine.core.places import BROAD_CATEGORIES, DIETS, Place
 from engine.core.text import fold
+from engine.reading.names.in_argument import read_name
+from engine.reading.searches import locate, read_category
 from engine.recommender.linking import Linker
 from engine.search.finder import Finder
 from engine.search.results import Asker
@@ -45,7 +47,7 @@ def read_details(line: str, finder: Finder) -> PlaceDetails:
     for detail in _items(rest):
         if re.fullmatch(r"\${1,4}", detail):
             price = len(detail)
-        elif not re.search(r"\d", detail) and finder.category(detail):
+        elif not re.search(r"\d", detail) and read_category(finder.index, detail):
             cuisines.append(detail)
         else:
             located.append(detail)
@@ -152,7 +154,7 @@ def _items(text: str) -> list[str]:
 
 
 def _category(cuisine: str, finder: Finder) -> str:
-    if (category := finder.category(cuisine)) is None:
+    if (category := read_category(finder.index, cuisine)) is None:
         raise ForkcastError(
             f"That was not saved: “{cuisine[:60]}” is not a cuisine that I know. "
             "Give a broader one, or leave it out."
@@ -162,16 +164,16 @@ def _category(cuisine: str, finder: Finder) -> str:
 
 def _situate(parts: list[str], finder: Finder, asker: Asker) -> tuple[str, str, Area | None]:
     """The address, the town, and the most exact area that the catalogue knows for them."""
-    town = finder.locate(parts[-1], asker) if not re.search(r"\d", parts[-1]) else None
+    town = locate(finder.scope(asker), parts[-1]) if not re.search(r"\d", parts[-1]) else None
     address = ", ".join(parts[:-1] if town else parts)
-    exact = finder.locate(" ".join(parts), asker) if address else None
+    exact = locate(finder.scope(asker), " ".join(parts)) if address else None
     if exact and town and exact.metro != town.metro:
         exact = None
     return address, town.label if town else "", exact or town
 
 
 def _refuse_duplicate(place: Snapshot, finder: Finder, asker: Asker) -> None:
-    for row in finder.name(place.name, asker).rows:
+    for row in read_name(finder.scope(asker), place.name).rows:
         known = asker.view.place(row)
         if known.id == place.id or asker.view.is_closed(row):
             continue

@@ -14,10 +14,12 @@ from engine.core.members import Holdings, Member, Preferences, Rating, Server, S
 from engine.models.neighbors import SimilarReviewers, similar_reviewers
 from engine.models.scales import average_ranks
 from engine.ranking.trained import Trained
+from engine.reading.needs import Needs
 from engine.recommender.loaded import LoadedCatalogue
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.worker import compute
-from engine.search.results import Asker, Search, Standing
+from engine.search.query import Query
+from engine.search.results import Asker, Standing
 from engine.store.generations import Generation
 from engine.store.model import ModelInfo
 
@@ -107,7 +109,7 @@ class Recommender:
         return History(theirs.place, theirs.stars, reviewer=reviewer)
 
     def similar(
-        self, profile: Profile, row: int, asker: Asker, limit: int
+        self, profile: Profile, row: int, asker: Asker, limit: int, needs: Needs = ()
     ) -> tuple[list[int], tuple[str, ...]]:
         """Open places like this one, one a chain, and the preferences that narrowed them.
 
@@ -118,9 +120,11 @@ class Recommender:
         among = None
         applied: tuple[str, ...] = ()
         standing = replace(asker.standing, within_km=None)
-        if standing != Standing():
+        if needs or standing != Standing():
             passing = self.finder.find(
-                Search(), replace(asker, home=None, area=None, standing=standing), loosen=False
+                Query(clauses=needs),
+                replace(asker, home=None, area=None, standing=standing),
+                loosen=False,
             )
             among, applied = passing.rows, passing.standing_applied
         candidates = self.trained.similar(row, view.added, among)

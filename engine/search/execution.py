@@ -10,13 +10,12 @@ from engine.core.geo import format_distance
 from engine.search import query as q
 from engine.search.filters.conditions import Condition, conditions, standing_conditions
 from engine.search.filters.diets import diet_categories
-from engine.search.filters.exclusions import allergy_notes, exclusions
+from engine.search.filters.exclusions import advice, exclusions
 from engine.search.index import Scope
 from engine.search.location.radius import Radius
 from engine.search.location.search_area import SearchArea
-from engine.search.parsing.fields import with_fields
-from engine.search.query import Query
-from engine.search.results import Found, Order
+from engine.search.query import Order, Query
+from engine.search.results import Found
 from engine.search.subject import OUT, Evidence, Subject, first_of, set_aside_note
 
 _SERVER_AREA_KM = 15.0
@@ -44,14 +43,14 @@ class Attempt:
 
 
 def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
-    query = with_fields(reading)
+    query = reading.without(reading.overridden())
     filters = query.without(subject.answered) if subject.answered else query
     where = SearchArea(scope, filters)
     asked = [*conditions(scope, filters), *exclusions(scope, filters), *where.conditions]
     named = scope.mask() if subject.named is None else subject.named
     listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
     matching = (subject.tier < OUT) & listable
-    notes, set_aside = [*allergy_notes(query), *subject.notes, *where.notes], [*subject.set_aside]
+    notes, set_aside = [advice(query.clauses), *subject.notes, *where.notes], [*subject.set_aside]
     order = _order(scope, filters, where, notes)
     passing = _in_area(scope, where, matching, subject)
     passing, applied = _apply(scope, asked, passing, notes, set_aside)

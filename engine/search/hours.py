@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache, partial
 from itertools import chain, groupby
 from typing import TypeVar
@@ -28,9 +28,8 @@ class When:
     start: int | None = None
     """Minutes since the day began, so past 1,440 in the small hours. None is now."""
     minutes: int = 1
-    weekday: int | None = None
-    """0 is Monday. None is today, or tomorrow once the stretch has passed."""
-    days_ahead: int = 0
+    day: date | None = None
+    """None is today, or tomorrow once the stretch has passed."""
 
     def begins(self, now: int) -> int:
         """The stretch's first minute of the week, given the present one."""
@@ -38,15 +37,26 @@ class When:
             return now
         day, minute = divmod(now, MINUTES_PER_DAY)
         end = self.start + self.minutes
-        if self.weekday is not None:
-            day = self.weekday
-        elif self.days_ahead:
-            day += self.days_ahead
+        if self.day is not None:
+            day = self.day.weekday()
         elif minute < NIGHT_ENDS and minute + MINUTES_PER_DAY < end:
             day -= 1
         elif end <= minute:
             day += 1
         return (day * MINUTES_PER_DAY + self.start) % MINUTES_PER_WEEK
+
+
+NOW = When("open now")
+
+
+def open_then(day: date | None, today: date, hour: str, by_name: bool = False) -> str:
+    """A label such as "open tomorrow at 7 pm" or "open Friday 15 Jan"."""
+    if day is None:
+        return f"open {hour}"
+    ahead = (day - today).days
+    name = ("today", "tomorrow")[ahead] if ahead in (0, 1) and not by_name else f"{day:%A}"
+    dated = f" {day.day} {day:%b}" if ahead > len(DAYS) else ""
+    return f"open {name}{dated} {hour}".strip()
 
 
 class Timetable:

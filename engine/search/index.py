@@ -13,7 +13,7 @@ from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
 from engine.core.places import BROAD_CATEGORIES, DIETS, FEATURES
-from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, WORDS
+from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, table
 from engine.reviews.fit import WishFit
 from engine.search.hours import Timetable
 from engine.search.location.gazetteer import Gazetteer, Region
@@ -88,7 +88,8 @@ class Index:
             [n not in CATEGORIES["treats"] for n in catalogue.categories], bool
         )
         self.treats: Bools = treats & (
-            (catalogue.membership @ meals == 0) | _called(self.names, tuple(WORDS["treat_names"]))
+            (catalogue.membership @ meals == 0)
+            | _called(self.names, tuple(table("words")["treat_names"]))
         )
         """Places for coffee or something sweet, and not for a meal."""
         # No cache refers to the index, so it is freed without waiting for the garbage collector.
@@ -149,8 +150,6 @@ class Scope:
     text: TextSearch
     asked_metro: str = ""
     """The metro area that the search itself picks."""
-    without: tuple[str, ...] = ()
-    """The ids of places that the search leaves out, with their chains."""
     loosen: bool = True
     """Whether a wish that cannot be met may be set aside."""
     edited: Index | None = None

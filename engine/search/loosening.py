@@ -13,10 +13,8 @@ from engine.search.filters.conditions import condition_of
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.interpretation import as_wish, interpret
-from engine.search.parsing.tokens import is_too_long
 from engine.search.query import Clause, Query
-from engine.search.results import Alternative, Found, Search
-from engine.search.rewriting import rewrite
+from engine.search.results import Alternative, Found
 from engine.search.vocabulary import wider_cuisine
 
 _EASIEST_FIRST = (
@@ -56,22 +54,18 @@ def loosened(scope: Scope, query: Query, failed: Attempt) -> Found | None:
     return None
 
 
-def offers(scope: Scope, search: Search, query: Query, failed: Attempt) -> tuple[Alternative, ...]:
+def offers(scope: Scope, query: Query, failed: Attempt) -> tuple[Alternative, ...]:
     """The search without the preferences or the diet that stood in its way, if it finds places."""
     if failed.blocked_by_standing:
-        waiver = Clause(q.Waiver("all"), text="without my preferences")
-        looser = replace(query, clauses=(waiver, *query.clauses))
+        looser = query.plus([Clause(q.Waiver("all"))])
+    elif diets := [clause for clause in query.clauses if clause.is_diet and not clause.is_dietary]:
+        looser = query.without(diets).plus([Clause(q.Waiver("diet"))])
     else:
-        clauses = (*query.clauses, *query.fields)
-        diets = [clause for clause in clauses if clause.is_diet and not clause.is_dietary]
-        looser = query.without(diets)
-        if not diets or any(c.is_dietary and c not in looser.fields for c in query.fields):
-            return ()
-    looser, offer = rewrite(scope, search, looser)
-    if is_too_long(offer.text) or not (attempt := interpret(scope, looser)).passed:
+        return ()
+    if not (attempt := interpret(scope, looser)).passed:
         return ()
     label = "Without my preferences" if failed.blocked_by_standing else attempt.found.heading
-    return (Alternative(label, offer),)
+    return (Alternative(label, looser),)
 
 
 def _subjects(scope: Scope, query: Query, failed: Attempt) -> Iterator[tuple[Attempt, list[str]]]:
@@ -107,9 +101,8 @@ def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
         yield _Step("distance limit", preference="within_km")
     if standing.budget:
         yield _Step("budget", preference="budget")
-    whole = Query(query.words, (*query.clauses, *query.fields))
     for kind in _EASIEST_FIRST:
-        for group in whole.groups(kind):
+        for group in query.groups(kind):
             first = group[0]
             refusal = first.negated or first.meaning == q.Chains(wanted=False)
             if not (refusal or first.field == "metro" or any(c.is_diet for c in group)):
@@ -150,11 +143,7 @@ def _tighten(
 def _run(scope: Scope, attempt: Attempt, steps: Sequence[_Step]) -> Attempt:
     last = {step.clauses[0]: step for step in steps if step.clauses}
     dropped = {c for step in last.values() for c in step.clauses[bool(step.instead) :]}
-    query = attempt.query
-    kept = Query(
-        query.words,
-        *(tuple(c for c in part if c not in dropped) for part in (query.clauses, query.fields)),
-    )
+    kept = attempt.query.without([*dropped, *attempt.query.overridden()])
     looser = kept.changed({clause: s.instead for clause, s in last.items() if s.instead})
     lifted: dict[str, Any] = {step.preference: None for step in steps if step.preference}
     asker = replace(scope.asker, standing=replace(scope.asker.standing, **lifted))

@@ -1,14 +1,17 @@
-"""A parsed search: its words, and a typed clause for each run of them."""
+"""What a search asks for: a typed clause for each wish, and the name that some of them may be."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from engine.core.geo import Area
 from engine.core.places import DIETS
+from engine.language.lexicon import word_set
 from engine.search.hours import When
 from engine.search.location.gazetteer import Region
-from engine.search.results import Order
+from engine.search.names.name_index import NameMatch
+
+Order: TypeAlias = Literal["best", "prediction", "average", "distance", "price"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +55,15 @@ class Mood:
 class Like:
     """Other places of the same kind as this one."""
 
-    row: int
+    place_id: str
     better: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """One place, by its id or by its position on a list. Refusing it refuses its chain."""
+
+    place_id: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,14 +191,15 @@ class Negation:
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
-    """A field of the search whose value means nothing."""
+    """A time or an option that could not be read."""
 
     note: str
+    time: bool = False
 
 
 Location: TypeAlias = Inside | Downtown | Near | NearMe | Elsewhere | Within
 Filter: TypeAlias = Feature | Price | MinAverage | Chains | Unrated | AlwaysOpen | When | NotShut
-Wish: TypeAlias = Food | Mood | Like | Word
+Wish: TypeAlias = Food | Mood | Like | Listed | Word
 Meaning: TypeAlias = (
     Wish | Ingredient | Filter | Location | Sort | Waiver | Filler | Negation | Unreadable
 )
@@ -198,7 +209,7 @@ _M = TypeVar("_M")
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    """The meaning of words `start` to `end` of the text, or of one of the search's fields."""
+    """The meaning of words `start` to `end`. An option, or an earlier wish, may cover none."""
 
     meaning: Meaning
     start: int = 0
@@ -214,12 +225,18 @@ class Clause:
     """Joined by "or" to the clause before."""
     text: str = ""
     field: str = ""
-    """The name of the field of `Search` that it comes from, unless that is `text`."""
+    """The option of the search that it comes from, if any."""
 
     @property
     def is_dietary(self) -> bool:
         """Whether it is an allergy or a refused ingredient. Neither is ever set aside."""
         return self.allergy or isinstance(self.meaning, Ingredient)
+
+    @property
+    def is_need(self) -> bool:
+        """Whether it is an allergy or a diet, such as "no pork". Those outlast one search."""
+        lasting = isinstance(self.meaning, Ingredient) and self.meaning.label in word_set("lasting")
+        return self.allergy or self.is_diet or lasting
 
     @property
     def is_diet(self) -> bool:
@@ -229,11 +246,26 @@ class Clause:
 
 
 @dataclass(frozen=True, slots=True)
+class Name:
+    """The clauses of a query that together may be a place's name."""
+
+    clauses: Sequence[Clause]
+    words: Sequence[str]
+    matches: Sequence[NameMatch]
+    cost: float
+    standing: Literal["only", "likely", "also", "last"] = "likely"
+    """The words are only a name, likely one, also a wish, or a name if they are nothing else."""
+
+
+@dataclass(frozen=True, slots=True)
 class Query:
-    words: tuple[str, ...]
-    clauses: tuple[Clause, ...]
-    fields: tuple[Clause, ...] = ()
-    """The clauses of the other fields. They are kept apart so that no name takes them in."""
+    words: tuple[str, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+    name: Name | None = None
+    metro: str = ""
+    """The metro area that was picked for it."""
+    refused: tuple[str, str] | None = None
+    """A heading and a reason, if the words cannot be searched for."""
 
     def each(self, kind: type[_M]) -> list[tuple[Clause, _M]]:
         return [(c, c.meaning) for c in self.clauses if isinstance(c.meaning, kind)]
@@ -254,8 +286,9 @@ class Query:
         for clause, _ in self.each(Word):
             if clause.negated != negated:
                 continue
-            joins = ((),) if clause.allergy else ((), ("and",))
-            if runs and self.words[runs[-1][-1].end : clause.start] in joins:
+            between = " ".join(self.words[runs[-1][-1].end : clause.start]) if runs else None
+            between = between if clause.start < clause.end else None
+            if between == "" or (between in word_set("both") and not clause.allergy):
                 runs[-1].append(clause)
             else:
                 runs.append([clause])
@@ -265,7 +298,7 @@ class Query:
     def is_sentence(self) -> bool:
         """Whether it has words like "need" or "my". If so, an unknown word may be just chat."""
         return any(
-            not filler.venue and clause.text not in ("the", "and", "of", "or", "a")
+            not filler.venue and clause.text not in word_set("bare_filler")
             for clause, filler in self.each(Filler)
         )
 
@@ -282,20 +315,52 @@ class Query:
 
     def changed(self, meanings: Mapping[Clause, Meaning]) -> "Query":
         """The query with other meanings for some of its clauses."""
-        clauses, fields = (
-            tuple(replace(c, meaning=meanings[c]) if c in meanings else c for c in part)
-            for part in (self.clauses, self.fields)
-        )
-        return Query(self.words, clauses, fields)
+        clauses = (replace(c, meaning=meanings[c]) if c in meanings else c for c in self.clauses)
+        return replace(self, clauses=tuple(clauses))
 
     def waives(self, kind: str) -> bool:
         return any(waiver.kind in (kind, "all") for _, waiver in self.each(Waiver))
 
+    def plus(self, clauses: Iterable[Clause]) -> "Query":
+        return replace(self, clauses=(*self.clauses, *clauses))
+
     def without(self, clauses: Collection[Clause]) -> "Query":
-        """The query less these clauses, and less the whole of any field that they come from."""
-        fields = {clause.field for clause in clauses}
-        return Query(
-            self.words,
-            tuple(kept for kept in self.clauses if kept not in clauses),
-            tuple(kept for kept in self.fields if kept.field not in fields),
-        )
+        return replace(self, clauses=tuple(c for c in self.clauses if c not in clauses))
+
+    def overridden(self) -> list[Clause]:
+        """The clauses of the text whose place an option takes."""
+        options = [clause for clause in self.clauses if clause.field]
+        return [c for c in self.clauses if not c.field and any(_overrides(o, c) for o in options)]
+
+
+def field_of(meaning: Meaning) -> str:
+    """The name of the option that can say the same kind of thing."""
+    match meaning:
+        case Inside() | Near() | NearMe() | Downtown() | Elsewhere() | Waiver("area"):
+            return "where"
+        case When() | AlwaysOpen() | Unreadable(time=True):
+            return "open"
+        case Within():
+            return "within"
+        case Feature(name) if name in DIETS:
+            return "diet"
+        case Ingredient():
+            return "diet"
+        case Price():
+            return "price"
+        case Sort():
+            return "order"
+    return ""
+
+
+def _overrides(option: Clause, clause: Clause) -> bool:
+    """Diets add up, and a metro area keeps the locations inside it."""
+    if option.field != "metro" or not isinstance(option.meaning, Inside):
+        return option.field == field_of(clause.meaning) != "diet"
+    metro = option.meaning.regions[0].area.metro
+    match clause.meaning:
+        case Inside(regions):
+            return not any(r.area.metro == metro and r.kind != "metro" for r in regions)
+        case Near(area):
+            return area.metro not in ("", metro)
+    return False

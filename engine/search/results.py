@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-import msgspec
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import View
 from engine.core.geo import Area
+from engine.search.query import Order, Query
 
-Order: TypeAlias = Literal["best", "prediction", "average", "distance", "price"]
 Grade: TypeAlias = Literal["exact", "part", "slips", "loose"]
 
 
@@ -34,7 +33,7 @@ class Asker:
 
     view: View
     now: datetime
-    """Aware of its time zone."""
+    """On the asker's own clock, by which a day such as "tomorrow" is read."""
     home: Area | None = None
     """A search that uses more of this than its metro area is marked private."""
     area: Area | None = None
@@ -48,36 +47,12 @@ class Asker:
     standing: Standing = Standing()
 
 
-class Search(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What someone is looking for. It holds no rows, so it can be kept, changed and run again.
-
-    A field that is set takes the place of whatever `text` says on the same subject.
-    """
-
-    text: str = ""
-    """A cuisine, dish or name, with any filters, in their own words."""
-    where: str = ""
-    """A town, neighbourhood, postcode or "near me"."""
-    price: int | None = None
-    """The highest price, 1 to 4."""
-    open: str = ""
-    """A time, such as "now", "late" or "sunday 10am"."""
-    within: str = ""
-    """A distance, such as "2 miles"."""
-    diet: str = ""
-    order: Order | None = None
-    metro: str = ""
-    """One of the catalogue's metro areas."""
-    without: tuple[str, ...] = ()
-    """The ids of places to leave out, with their chains."""
-
-
 @dataclass(frozen=True, slots=True)
 class Alternative:
     """Another search to offer."""
 
     label: str
-    search: Search
+    query: Query
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, cast
 
 from engine.core.places import BROAD_CATEGORIES, FEATURES
 from engine.core.text import fold
-from engine.language.lexicon import WORDS, read_tables, split_list, table
+from engine.language.lexicon import REGIMENS as _REGIMENS
+from engine.language.lexicon import read_tables, split_list, table
 from engine.search import query as q
-from engine.search.results import Order
+from engine.search.query import Order
 from engine.search.spelling import Speller
 
 _CORRECTED = (q.Food, q.Mood, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
@@ -19,6 +20,11 @@ _CORRECTED = (q.Food, q.Mood, q.Ingredient, q.Feature, q.Price, q.Chains, q.Near
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _FAMILIES = table("families")
 _CUISINES = table("cuisines")
+_DISHES = {
+    words[0].capitalize(): q.Food(words[0].capitalize(), tuple(kinds.split(", ")), words, True)
+    for kinds, dishes in table("dishes").items()
+    for words in (tuple(dish.split("/")) for dish in dishes)
+}
 
 
 def _mood(label: str, entry: Mapping[str, Any]) -> q.Mood:
@@ -116,19 +122,16 @@ def ingredients() -> Vocabulary:
 
 def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
     """The lexicon's phrases with their meanings. Of two meanings, the later one holds."""
-    yield WORDS["filler"], Term(q.Filler())
+    yield table("words")["filler"], Term(q.Filler())
     for mood, phrases in _MOODS.items():
         yield phrases, Term(mood)
-    yield WORDS["descriptions"], Term(q.Word(describes=True))
-    yield WORDS["venues"], Term(q.Filler(venue=True))
+    yield table("words")["descriptions"], Term(q.Word(describes=True))
+    yield table("words")["venues"], Term(q.Filler(venue=True))
     members = {name for names in _FAMILIES.values() for name in names}
     for name in (*sorted(members), *_CUISINES):
         yield [name, *_CUISINES.get(name, ())], Term(cuisine(name))
-    for served_by, dishes in table("dishes").items():
-        for dish in dishes:
-            words = tuple(dish.split("/"))
-            food = q.Food(words[0].capitalize(), tuple(served_by.split(", ")), words, is_dish=True)
-            yield words, Term(food)
+    for dish in _DISHES.values():
+        yield dish.words, Term(dish)
     synonyms = table("features")
     for name in FEATURES:
         yield [name, *synonyms.get(name, ())], Term(q.Feature(name))
@@ -140,13 +143,13 @@ def _phrases() -> Iterator[tuple[Sequence[str], Term]]:
         yield phrases, Term(q.Waiver(kind))
     for label, regimen in REGIMENS.items():
         yield split_list(_REGIMENS[label]["said"]), Term(regimen)
-    yield WORDS["negations"], Term(q.Negation())
-    yield WORDS["near_me"], Term(q.NearMe())
-    yield WORDS["new"], Term(q.Unrated())
-    yield WORDS["chains"], Term(q.Chains(wanted=True))
-    yield WORDS["independent"], Term(q.Chains(wanted=False))
-    yield WORDS["always_open"], Term(q.AlwaysOpen())
-    yield WORDS["downtown"], Term(q.Downtown())
+    yield table("words")["negations"], Term(q.Negation())
+    yield table("words")["near_me"], Term(q.NearMe())
+    yield table("words")["new"], Term(q.Unrated())
+    yield table("words")["chains"], Term(q.Chains(wanted=True))
+    yield table("words")["independent"], Term(q.Chains(wanted=False))
+    yield table("words")["always_open"], Term(q.AlwaysOpen())
+    yield table("words")["downtown"], Term(q.Downtown())
 
 
 def cuisine(name: str) -> q.Food:
@@ -155,7 +158,6 @@ def cuisine(name: str) -> q.Food:
     return q.Food(name, (name, *_FAMILIES.get(name, ())), words)
 
 
-_REGIMENS = read_tables("refusals")["regimens"]
 REGIMENS = {
     label: q.Ingredient(
         label, tuple(split_list(entry["names"])), tuple(map(cuisine, split_list(entry["kinds"])))
@@ -163,6 +165,22 @@ REGIMENS = {
     for label, entry in _REGIMENS.items()
 }
 """What is avoided by each diet that no source lists."""
+
+
+def meaning_of(kind: type, label: str, other: bool = False) -> q.Meaning:
+    """The food, ingredient or mood with a label. Its `other` is a dish or a regimen."""
+    if kind is q.Mood:
+        return next((mood for mood in _MOODS if mood.label == label), q.Mood(label))
+    if kind is q.Food:
+        return _DISHES.get(label, cuisine(label)) if other else cuisine(label)
+    found = ingredients().longest(label.split()) if label and not other else None
+    return (
+        found[1].meaning
+        if found
+        else REGIMENS.get(label, q.Ingredient())
+        if other
+        else q.Ingredient()
+    )
 
 
 def wider_cuisine(food: q.Food) -> q.Food | None:

@@ -37,7 +37,7 @@ async def store_correction(context: Context, correction: Correction) -> Action:
         raise ForkcastError(f"That was not saved: the limit is {MOST_CORRECTIONS:,} such places.")
     correction = msgspec.structs.replace(correction, server=context.request.server)
     serial = await context.store.servers.correct(context.member.id, correction)
-    return context.action("Undo", "retract", serial, in_place=True, style="danger")
+    return context.undo("retract", serial)
 
 
 async def require_rights(context: Context, correction: Correction, verb: str) -> None:

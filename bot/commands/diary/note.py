@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bot.commands.diary.pages import place_diary
-from bot.commands.diary.reading import split_note
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Blank, Form, Reply
@@ -14,36 +13,26 @@ from bot.views.listings import lone_listing
 from bot.views.naming import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE
-from engine.search.results import Named
-
-_LONGEST_NAME = 6
-"""In words, where no colon ends it."""
+from engine.reading.statements import Statement, read_note
+from engine.recommender.worker import compute
 
 
 async def note(context: Context, place: str = "", *, text: str = "") -> Reply:
     """Without `text`, it may follow the name after a colon. With none at all, shows their notes."""
-    if not text:
-        place, text = await split_note(context, place)
-    if not place:
+    if not place.strip(": "):
         raise ForkcastError(f"Name the place, then a colon: {context.spell('note')} NAME: TEXT")
-    named = await look_up(context, place)
-    if not (text or named.certain) and named.grade == "loose":
-        named, text = await _without_colon(context, place) or (named, "")
-    if named.certain:
-        return await _keep(context, named.rows[0], text)
-    purpose = "Nothing is saved yet. Pick the place for your note." if text else ""
-    reply = await ask_which(context, named, "note-at", text, purpose=purpose)
+    if text:
+        return await keep_note(context, Statement("note", await look_up(context, place), note=text))
+    return await keep_note(context, await compute(read_note, context.scope, place, context.shown))
+
+
+async def keep_note(context: Context, note: Statement) -> Reply:
+    if note.place.certain:
+        return await _keep(context, note.place.rows[0], note.note)
+    purpose = "Nothing is saved yet. Pick the place for your note." if note.note else ""
+    reply = await ask_which(context, note.place, "note-at", note.note, purpose=purpose)
     hint = f"To write a note, put a colon after the name: {context.spell('note')} NAME: TEXT"
-    return reply if text else replace(reply, notes=(*reply.notes, hint))
-
-
-async def _without_colon(context: Context, line: str) -> tuple[Named, str] | None:
-    """The longest whole name that starts the line, and the rest."""
-    words = line.split()
-    for end in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
-        if (named := await look_up(context, " ".join(words[:end]))).grade == "exact":
-            return named, " ".join(words[end:]).lstrip("-–— ")
-    return None
+    return reply if note.note else replace(reply, notes=(*reply.notes, hint))
 
 
 async def note_at(context: Context, text: str, place: str) -> Reply:
@@ -71,7 +60,7 @@ async def _keep(context: Context, row: int, text: str) -> Reply:
             return await place_diary(context, 0, reference(place))
         return await ask_for_note(context, reference(place))
     serial = await context.diarist.add_note(row, text)
-    undo = context.action("Undo", "diary-undo-own", serial, in_place=True, style="danger")
+    undo = context.undo("diary-undo-own", serial)
     return Reply(
         f"Noted for {place.name}",
         notes=(f"“{text.strip()}”", "Only you see it: in your diary, and on its card in private."),

@@ -14,7 +14,7 @@ from bot.views.filters import filtered
 from bot.views.listings import entries_for, listings, open_menu, page_buttons
 from engine.core.members import DiaryEntry
 from engine.core.text import fold
-from engine.recommender.diary.days import parse_period
+from engine.reading.times import read_period
 from engine.recommender.diary.timeline import Logged, whole_diary
 from engine.recommender.worker import compute
 
@@ -54,7 +54,7 @@ async def place_diary(context: Context, page: int, place: str) -> Reply:
 async def _matching(
     context: Context, logged: list[Logged], only: str
 ) -> tuple[list[Logged], str, list[str]]:
-    if period := parse_period(only, context.today):
+    if period := read_period(only, context.today):
         return [each for each in logged if each.entry.day in period], str(period), []
     if only.lower() in ("note", "notes"):
         return [each for each in logged if each.entry.note], "notes", []
@@ -91,7 +91,13 @@ async def _page(
             elsewhere.append(f"{each.entry.place.name} · {line}")
     entries = await entries_for(context, list(by_place))
     removable = tuple(
-        context.action(entry.place.name, "diary-remove", entry.serial, detail=_line(context, entry))
+        context.action(
+            entry.place.name,
+            "diary-remove",
+            entry.serial,
+            style="danger",
+            detail=_line(context, entry),
+        )
         for entry in (each.entry for each in shown)
         if entry.serial
     )
@@ -139,7 +145,7 @@ async def remove(context: Context, serial: int) -> Reply:
             notes.append(f"Your rating {now}.")
         again = ("went-own", entry.stars or 0, str(entry.day)) if entry.went else ("note-at",)
         place = reference(context.view.place(row))
-        buttons.insert(0, context.action("Undo", *again, entry.note, place, in_place=True))
+        buttons.insert(0, context.undo(*again, entry.note, place))
     title = f"Took out your {'visit to' if entry.went else 'note on'} {entry.place.name}"
     return Reply(title, notes=tuple(notes), controls=(tuple(buttons),))
 

@@ -11,7 +11,8 @@ from bot.core.spec import Command, Option, Values, as_choices
 from bot.views import wording
 from bot.views.poster import recap_poster, score
 from engine.core.errors import ForkcastError
-from engine.recommender.diary.days import Period, parse_period
+from engine.core.periods import Period
+from engine.reading.times import read_period
 from engine.recommender.diary.recap import Recap, own_recap, server_recap
 
 _SERVER = re.compile(r"(?i)\b(?:(?:for|of) )?(?:(?:the|this) )?(?:server|us|ours?|everyone|all)\b")
@@ -20,7 +21,7 @@ _OWN = re.compile(r"(?i)\b(?:for )?(?:me|my|mine)\b")
 
 async def recap(context: Context, whose: Literal["me", "server"] = "me", period: str = "") -> Reply:
     """Without a period, the month of the latest visit."""
-    asked = parse_period(period, context.today)
+    asked = read_period(period, context.today)
     if period and asked is None:
         raise ForkcastError(
             f"“{wording.clip(period, 40)}” is not a month or a year. Try {context.spell('recap')} "

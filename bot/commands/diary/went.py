@@ -3,20 +3,20 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.commands.diary.reading import split_visit
 from bot.commands.rate import STARS, score_is_private
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply
-from bot.core.spec import Command, Option, Step, Values
+from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.card import star_buttons
 from bot.views.diary import note_button, short_day
 from bot.views.listings import lone_listing, open_menu
-from bot.views.naming import ask_which, look_up
+from bot.views.naming import ask_which
 from engine.core.errors import ForkcastError
-from engine.recommender.diary.days import parse_day
+from engine.reading.statements import Statement, read_day, read_visit
 from engine.recommender.diary.keeping import Written
+from engine.recommender.worker import compute
 
 
 async def went(
@@ -25,23 +25,22 @@ async def went(
     """Whatever is not given apart may follow the name: "kurage yesterday, 9/10, get the eel"."""
     if not place:
         raise ForkcastError(f"Where did you go? Try {context.spell('went')} NAME 4 yesterday.")
-    name, said, remark = await split_visit(context, place)
-    when = parse_day(day, context.today) if day else said or context.today
-    if when is None:
-        raise ForkcastError(
-            f"“{wording.clip(day, 40)}” is not a day that I know, so nothing was saved. "
-            "Try yesterday, friday or 3 jan."
-        )
-    note = " ".join(filter(None, [remark, note]))
-    named = await look_up(context, name, scored=stars is None)
-    stars = stars or named.stars or 0
-    if named.certain:
-        return await _log(context, named.rows[0], stars, when, note)
-    if not named.name:
+    said = await compute(read_visit, context.scope, place, context.shown)
+    if not said.place.name and not said.place.rows:
         raise ForkcastError(f"Name the place too: {context.spell('went')} NAME {place}")
+    when = read_day(context.scope, day) if day else said.day
+    note = " ".join(filter(None, [said.note, note]))
+    return await log_visit(context, replace(said, stars=stars or said.stars, day=when, note=note))
+
+
+async def log_visit(context: Context, visit: Statement) -> Reply:
+    """Log it, or ask first if it is in doubt."""
+    named, stars, when, note = visit.place, visit.stars or 0, visit.day or context.today, visit.note
+    if named.certain:
+        return await _log(context, named.rows[0], stars, when, note, visit.felt)
     scored = f", with {wording.stars(stars)}" if stars else ""
-    visit = f"a visit on {short_day(when, context.today)}{scored}"
-    purpose = f"Nothing is saved yet. Pick the place to log {visit}."
+    what = f"a visit on {short_day(when, context.today)}{scored}"
+    purpose = f"Nothing is saved yet. Pick the place to log {what}{', and your note' * bool(note)}."
     reply = await ask_which(context, named, "went-at", stars, str(when), note, purpose=purpose)
     # The menu's choices carry the note, and anyone who sees a menu can read and pick them.
     return replace(reply, private=score_is_private(context) or bool(note))
@@ -52,7 +51,9 @@ async def went_at(context: Context, stars: float, day: date, note: str, place: s
     return await _log(context, context.row(place), stars, day, note)
 
 
-async def _log(context: Context, row: int, stars: float, day: date, note: str) -> Reply:
+async def _log(
+    context: Context, row: int, stars: float, day: date, note: str, felt: int | None = None
+) -> Reply:
     old = context.profile.ratings.get(row)
     written = await context.diarist.add_visit(row, day, stars or None, note)
     # Discord shows a slash command's options with its reply.
@@ -61,17 +62,18 @@ async def _log(context: Context, row: int, stars: float, day: date, note: str) -
     place = context.view.place(row)
     what = f"{wording.stars(stars)} for" if stars else "a visit to"
     step = "diary-undo-own" if context.request.private else "diary-undo"
-    undo = context.action("Undo", step, written.serial, in_place=True, style="danger")
+    undo = context.undo(step, written.serial)
     buttons = [undo, note_button(context, row)]
     if written.rated and stars != int(stars):
         label = wording.stars(stars)
         buttons.append(context.action(label, "star", stars, reference(place), in_place=True))
     # The stars score the newest visit, so an older one is not offered them.
-    scores = [star_buttons(context, row, stars)] if written.latest else []
+    scores = [star_buttons(context, row, stars or felt or 0)] if written.latest else []
+    guess = f"It sounds like {wording.stars(felt)}." if felt and scores and not stars else ""
     return Reply(
         f"Saved: {what} {place.name}, {short_day(day, context.today)}"
         + ", with your note" * bool(note),
-        notes=tuple(filter(None, [_remarks(context, row, stars, old is None, written)])),
+        notes=tuple(filter(None, [_remarks(context, row, stars, old is None, written), guess])),
         places=(await lone_listing(context, row),),
         footer=wording.footer(context),
         controls=(*scores, tuple(buttons)),
@@ -106,10 +108,6 @@ async def undo(context: Context, serial: int) -> Reply:
     )
 
 
-def _read(context: Context, text: str) -> Values:
-    return {"place": text.removeprefix("to ")}
-
-
 COMMANDS = (
     Command(
         "went",
@@ -122,7 +120,6 @@ COMMANDS = (
             Option("day", "Such as yesterday, friday or 3 jan; today if left out"),
             Option("note", "For your eyes only; when typing, put it after a colon"),
         ),
-        read=_read,
     ),
 )
 STEPS = (

@@ -19,7 +19,7 @@ from bot.core.requests import Person, Request
 from bot.core.services import Services
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Weekly
-from engine.search.results import Search
+from engine.reading.searches import Search
 
 log = logging.getLogger(__name__)
 

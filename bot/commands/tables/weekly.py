@@ -1,6 +1,5 @@
 """`!weekly`: a table that opens in a channel every week."""
 
-import re
 from datetime import UTC, datetime
 
 from bot.commands.tables.seats import meal_time
@@ -9,38 +8,24 @@ from bot.core.replies import Reply
 from bot.core.spec import Command, Option
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Weekly
-from engine.recommender.diary.days import parse_weekday
+from engine.reading.searches import Search, read_table_search
+from engine.reading.times import read_weekly
 from engine.recommender.worker import compute
 from engine.search.hours import DAYS, clock
-from engine.search.results import Asker, Search
+from engine.search.results import Asker
 
 USAGE = "fridays at 11:30 thai"
 _STOP = ("off", "stop", "cancel", "clear", "none")
-_SCHEDULE = re.compile(
-    r"(?:(?:every|each|on) )?(?P<day>[a-z]+?)s?,? (?:at )?(?:(?P<noon>noon|midday)"
-    r"|(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-5][0-9]))? ?(?P<half>am|pm)?)"
-    r"(?:,? (?P<query>.*))?",
-    re.IGNORECASE,
-)
-_EARLIEST_HOUR = 8
-"""With no am or pm, an earlier hour is in the afternoon, unless it is written like 07:30."""
 
 
-def read_schedule(text: str, zone: str) -> Weekly:
-    found = _SCHEDULE.fullmatch(" ".join(text.split()))
-    weekday = parse_weekday(found["day"].lower()) if found else None
-    if found and weekday is not None:
-        written, half = found["hour"] or "12", (found["half"] or "").lower()
-        hour = int(written)
-        if hour <= (12 if half else 23):
-            if half or (hour < _EARLIEST_HOUR and not written.startswith("0")):
-                hour = hour % 12 + 12 * (half != "am")
-            return Weekly(
-                weekday, 60 * hour + int(found["minute"] or 0), zone, found["query"] or ""
-            )
-    raise ForkcastError(
-        f"Nothing changed. Give a day and a time, and a search if you like: {USAGE}"
-    )
+def read_schedule(text: str, now: datetime, zone: str) -> Weekly:
+    """`now` is on the clock of `zone`."""
+    if (weekly := read_weekly(text, now)) is None:
+        raise ForkcastError(
+            f"Nothing changed. Give a day and a time, and a search if you like: {USAGE}"
+        )
+    weekday, minute, query = weekly
+    return Weekly(weekday, minute, zone, query)
 
 
 async def weekly(context: Context, schedule: str = "") -> Reply:
@@ -78,11 +63,12 @@ async def _start(context: Context, server: str, schedule: str) -> None:
     if not context.services.channels.may_post(server, channel):
         raise ForkcastError("I may not post here. Give me View Channel and Send Messages first.")
     zone = context.recommender.loaded.metros.zone(area.metro if area else None)
-    plan = read_schedule(schedule, zone.key if zone else "")
+    plan = read_schedule(schedule, context.now.astimezone(zone), zone.key if zone else "")
     due_at = plan.next_after(context.seconds)
     # A search that finds nothing is better refused now than posted every week.
     asker = Asker(context.view, datetime.fromtimestamp(due_at, UTC), area=area, private=False)
-    found = await compute(lambda: context.finder.find(Search(plan.query), asker, loosen=False))
+    query, _ = await compute(read_table_search, context.finder.scope(asker), Search(plan.query))
+    found = await compute(context.finder.find, query, asker, False)
     if not len(found.rows):
         raise ForkcastError(
             f"Nothing changed: “{plan.query[:60]}” would find no place. {' '.join(found.notes)}"

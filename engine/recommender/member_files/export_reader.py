@@ -27,8 +27,8 @@ from engine.core.members import (
     Preferences,
     Snapshot,
 )
+from engine.core.periods import FIRST_YEAR
 from engine.core.places import DIETS
-from engine.recommender.diary.days import FIRST_YEAR
 from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN, UNDATED
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table

@@ -11,11 +11,11 @@ import msgspec
 
 from engine.core.drafts import Draft, DraftRow
 from engine.core.members import Snapshot
+from engine.core.periods import FIRST_YEAR
 from engine.core.places import Place
 from engine.importing.countries import country_of
 from engine.importing.town_lookup import regions_named
 from engine.importing.towns import city_key
-from engine.recommender.diary.days import FIRST_YEAR
 from engine.recommender.member_files.export_reader import read_export
 from engine.recommender.profile import Profile
 from engine.sources.cells.scales import Scale, to_stars

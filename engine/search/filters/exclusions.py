@@ -29,18 +29,31 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
     for run in query.runs_of_words(negated=True):
         if run[0].allergy or len(run) > 1 or not is_chat(run[0].text):
             yield from _without_names(scope, run)
-    if rows := [row for row in map(scope.asker.view.row_of, scope.without) if row is not None]:
+    refused = (scope.asker.view.row_of(p.place_id) for c, p in query.each(q.Listed) if c.negated)
+    if rows := [row for row in refused if row is not None]:
         yield _without_places(scope, rows)
 
 
-def allergy_notes(query: Query) -> list[str]:
-    """The advice to ask the restaurant, if the query has an allergy or the like."""
-    allergies = [clause for clause in query.clauses if clause.allergy]
-    if not allergies:
-        return []
-    names = (c.meaning.label if isinstance(c.meaning, q.Ingredient) else c.text for c in allergies)
-    about = _listed([*dict.fromkeys(filter(None, names))]) or "it first"
-    return [f"I can't see ingredients. With an allergy, ask the restaurant about {about}."]
+def advice(clauses: Sequence[Clause]) -> str:
+    """The advice to ask the restaurant, if there is an allergy or a diet among these."""
+    if allergies := [clause for clause in clauses if clause.allergy]:
+        about = _listed([*dict.fromkeys(filter(None, map(label_of, allergies)))]) or "it first"
+        return f"I can't see ingredients. With an allergy, ask the restaurant about {about}."
+    needs = [
+        f"{label_of(c)} food" if c.is_diet and not c.is_dietary else label_of(c)
+        for c in clauses
+        if c.is_need and label_of(c)
+    ]
+    about = _listed([*dict.fromkeys(needs)])
+    return about and f"I can't see ingredients, so ask the restaurant about {about}."
+
+
+def label_of(need: Clause) -> str:
+    """What an allergy or a diet is called."""
+    match need.meaning:
+        case q.Ingredient(label) | q.Feature(label):
+            return label
+    return need.text
 
 
 def _asked_categories(wanted: Sequence[q.Food], refused: str) -> set[str]:
@@ -92,7 +105,7 @@ def _without_ingredient(
         if suitable.any():
             note += f" Places known to be {ingredient.diet} stay in, and come first."
     else:
-        note = "" if clause.allergy else f"I can't see ingredients, so check the menu for {label}."
+        note = "" if clause.is_need else f"I can't see ingredients, so check the menu for {label}."
     is_cuisine = label.title() in left_out
     heading = f"not {label.title()}" if is_cuisine else f"no {label}"
     return Condition(

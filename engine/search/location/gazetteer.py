@@ -63,7 +63,8 @@ class Gazetteer:
             " ".join(" ".join(rows.keys) for rows in self._rows.values()).split()
         ).union(COMPASS)
         """Every word of an address, house numbers aside."""
-        self._regions = lru_cache(512)(partial(_split_by_metro, catalogue, self._rows))
+        self.regions = lru_cache(512)(partial(_split_by_metro, catalogue, self._rows))
+        """For a kind, a key and a compass point, the regions: one for each metro area."""
         self.downtown = lru_cache(64)(partial(_downtown, catalogue))
 
     def could_start(self, word: str) -> bool:
@@ -76,14 +77,14 @@ class Gazetteer:
         if (found := _METRO.fullmatch(key)) and (metro := found[1] or found[2]) in self._rows[
             "metro"
         ]:
-            return self._regions("metro", metro)
+            return self.regions("metro", metro)
         if key in self._rows["town"]:
-            return self._regions("town", key)
+            return self.regions("town", key)
         if key in self._rows["neighbourhood"]:
-            return self._regions("neighbourhood", key)
+            return self.regions("neighbourhood", key)
         code = "".join(words)
         if len(code) > 3 and not code.isalpha() and code in self._rows["postcode"]:
-            return self._regions("postcode", code)
+            return self.regions("postcode", code)
         if (
             len(words) > 1
             and words[-1] in STREET_TYPES
@@ -98,11 +99,11 @@ class Gazetteer:
             return regions
         key = _key(words)
         if (state := _STATES.get(key, key)) in self._rows["state"]:
-            return self._regions("state", state)
+            return self.regions("state", state)
         if len(key) == 3 and not key.isalpha() and not key.isdigit():
-            return self._regions("postcode", f"{key}*")
+            return self.regions("postcode", f"{key}*")
         if key in self._rows["metro"]:
-            return self._regions("metro", key)
+            return self.regions("metro", key)
         street = street_key(words)
         vague = street.isdigit() or street in COMPASS or street in STREET_TYPES
         return () if vague else self._street(words, f"{street} *")
@@ -117,13 +118,13 @@ class Gazetteer:
 
     def rows_in(self, region: Region) -> list[Ints]:
         """This catalogue's rows in a region, which may be another catalogue's."""
-        alike = self._regions(region.kind, region.key, region.point)
+        alike = self.regions(region.kind, region.key, region.point)
         return [other.rows for other in alike if other.area.metro in (region.area.metro, "")]
 
     def metros(self) -> list[Region]:
         """The metro areas, the largest first."""
         keys = filter(None, self._rows["metro"].keys)
-        regions = [region for key in keys for region in self._regions("metro", key)]
+        regions = [region for key in keys for region in self.regions("metro", key)]
         return sorted(regions, key=lambda region: -len(region.rows))
 
     def parts(self, metro: str, limit: int) -> list[Region]:
@@ -140,15 +141,15 @@ class Gazetteer:
             region
             for size, kind, key in sorted(sizes)[:limit]
             if size
-            for region in self._regions(kind, key)
+            for region in self.regions(kind, key)
             if region.area.metro == metro
         ]
 
     def _street(self, words: Sequence[str], key: str) -> tuple[Region, ...]:
         """The regions of a street, narrowed by a compass point if addresses have one."""
         if words[0] in COMPASS_POINTS and not key.startswith(f"{words[0]} "):
-            return self._regions("street", key, words[0][0]) or self._regions("street", key)
-        return self._regions("street", key)
+            return self.regions("street", key, words[0][0]) or self.regions("street", key)
+        return self.regions("street", key)
 
     def _with_state(self, words: Sequence[str]) -> tuple[Region, ...]:
         """A town followed by its state, as in "Tempe AZ"."""
@@ -158,7 +159,7 @@ class Gazetteer:
                 code = _STATES.get(state, state).upper()
                 return tuple(
                     region
-                    for region in self._regions("town", town)
+                    for region in self.regions("town", town)
                     if self._catalogue.places[region.rows[0]].state.upper() == code
                 )
         return ()

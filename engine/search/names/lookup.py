@@ -6,22 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.addresses import COMPASS, STREET_TYPES
-from engine.core.scores import trailing_score
 from engine.core.text import fold
-from engine.language.frequency import is_english
-from engine.language.lexicon import GENERIC_WORDS, WORDS
 from engine.search.index import Scope
 from engine.search.location.gazetteer import address_words
 from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
-from engine.search.names.comments import REMARKS, is_comment, lead_in, may_be_comment, pauses
-from engine.search.names.grading import equally_meant, grade_of, is_ordinary
+from engine.search.names.grading import equally_meant, grade_of
 from engine.search.names.name_index import NameMatch
 from engine.search.names.namesakes import near_namesakes
 from engine.search.names.typos import is_plain_slip
-from engine.search.parsing.tokens import ID
-from engine.search.results import Grade, Named
-from engine.search.spelling import CLOSE, fold_name
+from engine.search.results import Grade
+from engine.search.spelling import fold_name
 
+ID = "id:"
+"""What stands before a place's id, wherever a name can."""
+MOST_NAMED = 8
+"""Words that fit more names than this are a theme, like "garden", and ask for no one place."""
+SHORTEST_POSTCODE = 4
 _MOST_NAMES = 12
 _MARGIN = 1.5
 """A name that costs this much more than the best is not worth listing."""
@@ -29,14 +29,6 @@ _LOCATED = 0.3
 """The cost of reading some words as a street or town."""
 _PREPOSITIONS = frozenset({"in", "on", "at", "near", "by", "the"})
 _VAGUE = COMPASS | frozenset(STREET_TYPES)
-_COUNTED = frozenset(WORDS["counted"])
-_HIGHEST_SCORE = 10
-_SHORTEST_POSTCODE = 4
-_COMMENT, _COMMENT_WORD, _DOUBTFUL_COMMENT = 2.0, 0.7, 2.5
-"""The cost of ignoring a comment, each of its words, and words that may not be one."""
-_LONGEST_NAME = 10
-_FEWEST_LETTERS = 3
-_FEW_NAMES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,97 +49,9 @@ class Lookup:
         return self.cost <= _MARGIN
 
 
-def name_place(scope: Scope, line: str, scored: bool) -> Named:
-    """Look up a name, which chatter may surround. With `scored`, a score may follow the name."""
-    line = " ".join(line.split())
-    name, found, stars = _with_score(scope, line) if scored else (line, look_up(scope, line), None)
-    if found.cost > CLOSE and not ID.match(name):
-        if scored and stars is None and (named := _scored_before_comment(scope, line)):
-            return named
-        found = _amid_chatter(scope, name, found)
-    ordinary = bool(words := fold_name(name).split()) and is_ordinary(scope, words)
-    return Named(name, found.rows, found.certain, stars, found.grade, found.tied, ordinary)
-
-
-def _with_score(scope: Scope, line: str) -> tuple[str, Lookup, float | None]:
-    """A number that ends the line is a score, unless a name fits as well with it."""
-    score = trailing_score(line)
-    if score is None:
-        return line, look_up(scope, line), None
-    rest = look_up(scope, score.before)
-    if not score.unmistakable:
-        whole = look_up(scope, line)
-        belongs = whole.exact or (whole.rows and score.before and whole.cost <= rest.cost)
-        postcode = len(score.text) >= _SHORTEST_POSTCODE and score.text.isdigit()
-        if belongs or postcode or (score.amount > _HIGHEST_SCORE and not rest.exact):
-            return line, whole, None
-    return score.before, rest, score.stars()
-
-
-def _scored_before_comment(scope: Scope, line: str) -> Named | None:
-    """The places and the score of "zorro 4/5, great salsa". The score is kept for the pick."""
-    for gap in reversed([at for at, sign in enumerate(line) if sign == " "][:_LONGEST_NAME]):
-        start, comment = line[:gap].rstrip(",;"), fold_name(line[gap:]).split()
-        score = trailing_score(start)
-        if not (score and score.scale in (5, 10) and 1 <= score.amount <= score.scale):
-            continue
-        marked = score.unmistakable or line[gap - 1] in ",;.!" or not comment
-        if marked or (comment[0] not in _COUNTED and _VAGUE.isdisjoint(comment[:2])):
-            name, found, stars = _with_score(scope, start)
-            if stars and found.grade != "loose":
-                return Named(name, found.rows, False, stars, tied=found.tied)
-    return None
-
-
-def _amid_chatter(scope: Scope, text: str, best: Lookup) -> Lookup:
-    """The places named if some words are ignored, or else `best`. It is never certain."""
-    words, stops = fold_name(text).split(), pauses(text)
-    for first in dict.fromkeys([0, lead_in(words)]):
-        for end in range(_end_of_name(scope, words, first), first, -1):
-            name, tail = words[first:end], words[end:]
-            if GENERIC_WORDS.issuperset(tail) and (tail or not first):
-                continue  # These are no comment, and the index has allowed for them.
-            likely = not tail or end in stops or may_be_comment(tail)
-            cost = _COMMENT + _COMMENT_WORD * (first + len(tail)) + _DOUBTFUL_COMMENT * (not likely)
-            if cost < best.cost:
-                plain = not tail or is_comment(tail) or (end in stops and len(name[-1]) > 2)
-                found = _before(scope, name, likely, plain)
-                if found.cost + cost < best.cost:
-                    best = Lookup(found.rows, cost=found.cost + cost, tied=found.tied)
-    return best
-
-
-def _before(scope: Scope, name: Sequence[str], likely: bool, plain: bool) -> Lookup:
-    """The places of a name that other words follow. The plainer a comment, the less it takes."""
-    ordinary = is_ordinary(scope, name)
-    if any(part.names.spelt(name) for part in scope.parts):
-        # One English word may start another name: "Golden" is not "Golden Pagoda".
-        telling = len(name) > 1 + ordinary or not (ordinary or is_english(name[0]))
-        enough = plain or telling or (likely and (len(name) > 1 or not ordinary))
-        return look_up(scope, " ".join(name)) if enough else Lookup()
-    if ordinary or not likely or len("".join(name)) < _FEWEST_LETTERS:
-        return Lookup()
-    found = look_up(scope, " ".join(name))
-    if found.whole:
-        return found if plain or (found.cost <= CLOSE and len(name) > 1) else Lookup()
-    names = {scope.asker.view.place(row).name for row in found.rows[: found.tied]}
-    garbled = found.grade == "slips" and len("".join(name)) < 2 * _FEWEST_LETTERS
-    return found if plain and not garbled and len(names) <= _FEW_NAMES else Lookup()
-
-
-def _end_of_name(scope: Scope, words: Sequence[str], first: int) -> int:
-    """The latest that a name from `first` can end: at a word of chatter that no name has."""
-    last = min(len(words), first + _LONGEST_NAME)
-    for at in range(first + 1, last):
-        word = words[at]
-        if word in REMARKS and not any(word in part.names.words for part in scope.parts):
-            return at
-    return last
-
-
 def look_up(scope: Scope, text: str) -> Lookup:
-    if found := ID.match(text):
-        row = scope.asker.view.row_of(text[found.start(1) :].removesuffix(" all branches"))
+    if text[:3].lower() == ID:
+        row = scope.asker.view.row_of(text[3:].removesuffix(" all branches"))
         return Lookup() if row is None else Lookup((row,), True, 0, True, "exact", 1)
     words = fold_name(text).removesuffix(" all branches").split()
     if not words:
@@ -234,7 +138,7 @@ def _with_namesakes(
 
 def _splits(scope: Scope, words: Sequence[str]) -> Iterator[tuple[Sequence[str], list[str]]]:
     """Ways to read the words as a name with part of an address after it, or a town before it."""
-    if words[-1].isdigit() and len(words[-1]) < _SHORTEST_POSTCODE:
+    if words[-1].isdigit() and len(words[-1]) < SHORTEST_POSTCODE:
         return  # A house number comes before its street. This is a score or part of the name.
     for cut in range(len(words) - 1, 0, -1):
         where = address_words([word for word in words[cut:] if word not in _PREPOSITIONS])
@@ -242,7 +146,7 @@ def _splits(scope: Scope, words: Sequence[str]) -> Iterator[tuple[Sequence[str],
         if not all(word in known or word.isdigit() for word in where):
             break
         named = any(
-            word not in _VAGUE and (len(word) >= _SHORTEST_POSTCODE or not word.isdigit())
+            word not in _VAGUE and (len(word) >= SHORTEST_POSTCODE or not word.isdigit())
             for word in known
         )
         if named and words[cut - 1] not in _PREPOSITIONS:

@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.text import fold
-from engine.language.lexicon import CATEGORIES, WORDS
+from engine.language.lexicon import CATEGORIES, word_set
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.query import Query
 from engine.search.subject import IN_THE_NAME, OUT, Subject, count_mentions, often, tiers
 
-_STAPLES = frozenset(WORDS["staples"])
+_STAPLES = word_set("staples")
 _LIGHT = frozenset((*CATEGORIES["treats"], *CATEGORIES["light_meals"], *CATEGORIES["shops"]))
 _PLENTY = 40
 """Among this many places of a cuisine, a coffee shop that is listed under it comes last."""

@@ -15,7 +15,9 @@ _BETTER_BY, _HIGHEST_NEEDED = 0.25, 4.5
 
 def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> None:
     """Keep other places that share its cuisine, unless the search names a food itself."""
-    place, own = scope.asker.view.place(like.row), scope.with_chains([like.row])
+    if (row := scope.asker.view.row_of(like.place_id)) is None:
+        return
+    place, own = scope.asker.view.place(row), scope.with_chains([row])
     subject.keep(~own)
     cuisines = tuple(name for name in place.cuisines if name not in _VAGUE) or place.cuisines
     if cuisines and not subject.categories:

@@ -192,7 +192,7 @@ def _suit_words(
 
 
 def _is_all_unknown(query: Query) -> bool:
-    return not query.fields and all(isinstance(c.meaning, q.Word | q.Filler) for c in query.clauses)
+    return all(isinstance(c.meaning, q.Word | q.Filler) for c in query.clauses)
 
 
 def _lift_whole_dish(scope: Scope, query: Query, subject: Subject, labels: list[str]) -> None:
@@ -232,9 +232,7 @@ def _not_for_a_meal(scope: Scope, query: Query, weighed: bool) -> Bools:
     last = scope.mask()
     if meal:
         last = ~restaurants
-    elif query.fields or any(
-        not isinstance(c.meaning, q.Filler | q.Negation) for c in query.clauses
-    ):
+    elif any(not isinstance(c.meaning, q.Filler | q.Negation) for c in query.clauses):
         last = scope.in_categories(CATEGORIES["shops"]) & ~restaurants
     features = any(not (c.negated or c.is_diet) for c, _ in query.each(q.Feature))
     if (meal or scope.expects_a_meal) and not (weighed or features):

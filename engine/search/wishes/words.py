@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats
 from engine.language.frequency import is_chat, is_english, is_everyday
-from engine.language.lexicon import WORDS
+from engine.language.lexicon import word_set
 from engine.reviews.mention import Mention, describe
 from engine.reviews.wishes import moods_of, wish_tokens
 from engine.reviews.word_kinds import FOOD, kinds_of
@@ -21,9 +21,9 @@ _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
 _STARS_A_LIFT = 0.6
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains, q.Unrated)
-_FAINT = frozenset(WORDS["faint"])
-_LEADING = frozenset(WORDS["leading"])
-_QUESTIONS = frozenset(WORDS["questions"])
+_FAINT = word_set("faint")
+_LEADING = word_set("leading")
+_QUESTIONS = word_set("questions")
 _LEAD = 3
 _QUESTION_WORDS = 5
 _CLOSE_FIT = 1.5

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -23,6 +24,9 @@ Result = TypeVar("Result")
 
 SNAPSHOT = "source, place_id, name, address, city, latitude, longitude"
 """The columns of a Snapshot, in the order of its fields."""
+
+WRITES = ContextVar("writes", default=0)
+"""How many transactions the present task has committed, so that a request can tell if it wrote."""
 
 _NUMBERED_TABLES = ("ratings", "wants", "corrections", "diary")
 _RENEW_MEMBER = (
@@ -98,7 +102,7 @@ class Database:
         self._writes.add(task)
         task.add_done_callback(self._writes.discard)
         try:
-            return await asyncio.shield(task)
+            rowid = await asyncio.shield(task)
         except (sqlite3.OperationalError, OSError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
                 raise  # A wrong statement is our fault, and not the disk's.
@@ -106,6 +110,8 @@ class Database:
                 f"That was not saved ({getattr(error, 'strerror', error)}). Ask whoever runs the "
                 "bot to check its disk, then try again."
             ) from error
+        WRITES.set(WRITES.get() + 1)
+        return rowid
 
     async def drain(self) -> None:
         """Wait for the writes that have been asked for."""

@@ -123,9 +123,9 @@ async def test_what_a_channel_does_see_is_the_same_whatever_the_diet(ana, bo, li
 async def test_a_diet_in_the_search_adds_to_the_standing_one(ana, bo):
     await ana.do("prefs gluten free")
     for command in ("find", "pick"):
-        wanted = await bo.do(f"{command} vegetarian gluten free")
-        assert ids(await ana.do(f"{command} vegetarian")) == ids(wanted)
-        assert ids(await bo.do(f"{command} vegetarian")) != ids(wanted)
+        alone = await bo.do("find", f"{command} vegetarian")
+        both = await bo.do(f"{command} vegetarian gluten free")
+        assert ids(await ana.do(f"{command} vegetarian")) == ids(both) != ids(alone)
     assert ids(await ana.do("find vegetarian any diet")) == ids(await bo.do("find vegetarian"))
 
 

@@ -15,7 +15,7 @@ from engine.core.places import Place
 from engine.core.tables import Weekly
 from engine.search.hours import is_open
 from tests.operating import query
-from tests.talking import ids, names, words
+from tests.talking import Clock, ids, names, words
 
 
 def shut(app, reply, moment):
@@ -256,14 +256,14 @@ async def test_the_loop_in_a_terminal(app, clock):
     ],
 )
 def test_a_schedule(text, read):
-    weekly = read_schedule(text, "")
+    weekly = read_schedule(text, Clock().now, "")
     assert (weekly.weekday, weekly.minute, weekly.query) == read
 
 
 @pytest.mark.parametrize("text", ["fridays", "11:30", "friday 25:00", "friday 13pm", "tacos 12"])
 def test_what_is_no_schedule(text):
     with pytest.raises(ForkcastError, match="a day and a time"):
-        read_schedule(text, "")
+        read_schedule(text, Clock().now, "")
 
 
 def test_a_weekly_table_keeps_its_hour_when_the_clocks_change():

@@ -1,7 +1,7 @@
 import random
 
-from bot.conversation.routing import COMMANDS_ASKED_FOR, ROUTES
-from engine.conversation.examples import INTENTS, examples
+from bot.conversation.routing import ACTS
+from engine.reading.acts.examples import examples
 
 FILLS = {
     "NAME": ["yayoi", "the second one", "burrito barn", "#9", "id:yayoi", "id:none", "pho 88"],
@@ -18,8 +18,8 @@ FILLS = {
 }
 
 
-def test_every_intent_has_one_route():
-    assert sorted(INTENTS) == sorted([*ROUTES, *COMMANDS_ASKED_FOR])
+def test_every_act_has_a_route():
+    assert {act for _, act, _ in examples()} <= ACTS
 
 
 async def test_no_run_of_messages_causes_a_fault(ana, caplog):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.commands.registry import COMMANDS, STEPS
 from bot.core.arguments import from_code, from_options, to_code
 from engine.core.errors import ForkcastError
-from engine.search.results import Search
+from engine.reading.searches import Search
 
 TEXTS = st.text('a {"%20é', max_size=8)
 SEARCHES = st.builds(Search, TEXTS, st.just("") | TEXTS, st.none() | st.integers(1, 4))

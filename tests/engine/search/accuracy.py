@@ -8,9 +8,11 @@ from rapidfuzz import fuzz, process
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.text import fold
+from engine.reading.names.in_argument import read_name
+from engine.reading.searches import Search, read_search
 from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
-from engine.search.results import Asker, Search
+from engine.search.results import Asker
 from engine.store.catalogue import CatalogueReader
 from tests.engine.search.mistyping import ROUGH, mistype
 
@@ -33,7 +35,10 @@ def first_places(
     for seed in seeds:
         for query in mistype(names, QUERIES_A_SEED, seed):
             meant = _letters(query.name)
-            ours = [catalogue.places[row].name for row in finder.name(query.text, asker).rows[:1]]
+            ours = [
+                catalogue.places[row].name
+                for row in read_name(finder.scope(asker), query.text).rows[:1]
+            ]
             theirs = process.extractOne(query.text, folded, scorer=fuzz.WRatio)
             one_answer = sources.get(query.text, set()) <= {meant}
             for subset in ("all", "one answer")[: 1 + one_answer]:
@@ -60,7 +65,10 @@ def rough_names(
     for seed in seeds:
         for query in mistype(names, ROUGH_QUERIES_A_SEED, seed, ROUGH):
             meant = _letters(query.name)
-            named, found = finder.name(query.text, asker), finder.find(Search(query.text), asker)
+            named, found = (
+                read_name(finder.scope(asker), query.text),
+                finder.find(read_search(finder.scope(asker), Search(query.text)), asker),
+            )
             right = [spelt[row] for row in named.rows[:1]] == [meant]
             first_tier = found.rows[found.tier == min(found.tier, default=0)].tolist()
             leading = [spelt[row] for row in first_tier]
@@ -103,7 +111,7 @@ def absent_names(
         )
         for name in sorted(absent):
             if present.isdisjoint(_forms(name)):
-                named = finder.name(f"{name} 4/5", asker, scored=True)
+                named = read_name(finder.scope(asker), f"{name} 4/5", scored=True)
                 taken_for = rest.places[named.rows[0]].name if named.certain else ""
                 yield name, taken_for, bool(named.rows)
 
@@ -129,4 +137,4 @@ def exact_names(
     places = Counter(_forms(place.name)[0] for place in catalogue.places)
     for name in names:
         if places[_forms(name)[0]] == 1:
-            yield finder.name(f"{name} 4/5", asker, scored=True).certain
+            yield read_name(finder.scope(asker), f"{name} 4/5", scored=True).certain

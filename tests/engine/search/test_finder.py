@@ -7,7 +7,9 @@ import pytest
 from engine.core.catalogue import Catalogue, View
 from engine.core.places import Place
 from engine.importing import build_catalogue
-from engine.search.results import Search, Standing
+from engine.reading.names.in_argument import completions
+from engine.reading.searches import locate, read_category
+from engine.search.results import Standing
 from engine.store.catalogue import CatalogueReader, read_catalogue
 from tests.engine.search.accuracy import absent_names, exact_names, first_places
 
@@ -24,11 +26,11 @@ from tests.engine.search.accuracy import absent_names, exact_names, first_places
     ],
 )
 def test_autocomplete(town, text, name):
-    assert town.called(town.finder.suggest(text, town.asker))[0] == name
+    assert town.called(completions(town.finder, town.asker, text))[0] == name
 
 
 def test_autocomplete_narrows_a_chain_by_its_street(town):
-    rows = town.finder.suggest("zorro elm", town.asker)
+    rows = completions(town.finder, town.asker, "zorro elm")
     assert [town.asker.view.place(row).address for row in rows] == ["5 Elm Rd"]
 
 
@@ -46,21 +48,21 @@ def test_autocomplete_narrows_a_chain_by_its_street(town):
     ],
 )
 def test_locate(town, text, label):
-    area = town.finder.locate(text, town.asker)
+    area = locate(town.scope, text)
     assert (area.label, area.metro) == (label, "Ashford")
     assert area.latitude == pytest.approx(41.6, abs=0.01)
 
 
 @pytest.mark.parametrize("text", ["", "Austin", "me", "vegan", "48.85, 2.35"])
 def test_locate_does_not_guess(town, text):
-    assert town.finder.locate(text, town.asker) is None
+    assert locate(town.scope, text) is None
 
 
 def test_every_area_offered_can_be_located(town):
     areas = [*town.finder.areas(), *town.finder.areas("Ashford")]
     labels = [area.label for area in areas]
     assert labels == ["Ashford area", "Port Selby area", "Ashford", "Brookvale"]
-    assert [town.finder.locate(label, town.asker) for label in labels] == areas
+    assert [locate(town.scope, label) for label in labels] == areas
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_every_area_offered_can_be_located(town):
     ],
 )
 def test_category(town, text, category):
-    assert town.finder.category(text) == category
+    assert read_category(town.finder.index, text) == category
 
 
 def test_real_names_through_mistyping_and_absence(real_data, tmp_path):
@@ -113,7 +115,7 @@ def test_a_bare_search_follows_whatever_it_depends_on(town):
         town,
         with_cart(town, "Nok's Cart"),
         town.but(view=View(catalogue, closed=frozenset({0}))),
-        town.but(area=town.finder.locate("Port Selby", town.asker)),
+        town.but(area=locate(town.scope, "Port Selby")),
         town.but(standing=Standing(budget=1)),
         at_home,
         at_home.but(private=False),
@@ -124,9 +126,7 @@ def test_a_bare_search_follows_whatever_it_depends_on(town):
         assert repr(asker.find("")) == repr(asker.find("anything"))
 
 
-def test_the_time_of_a_search_and_the_places_shut_now(town):
-    assert town.finder.when(Search("pizza", open="late"), town.asker).label == "open late"
-    assert town.finder.when(Search("pizza"), town.asker) is None
+def test_the_places_shut_now(town):
     shut = town.called(town.finder.shut(town.asker).nonzero()[0])
     assert "Open Larder" in shut
     assert {"Casa Brava", "Pizza"}.isdisjoint(shut)

@@ -1,12 +1,13 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.reading.times import read_time
+from engine.reading.tokens import tokenise
 from engine.search.hours import Timetable, When, hours_on, is_open, status, week, weekday_of
-from engine.search.parsing.patterns import read_pattern
 
 MONDAY = datetime(2027, 1, 4, tzinfo=UTC)
 
@@ -57,8 +58,8 @@ def test_status(spans, hour, said):
 
 
 def test_the_small_hours_belong_to_the_day_before():
-    assert weekday_of(place(), When("", 25 * 60, weekday=4), MONDAY) == 4
-    assert weekday_of(place(), When("", 9 * 60, days_ahead=1), MONDAY) == 1
+    assert weekday_of(place(), When("", 25 * 60, day=date(2027, 1, 8)), MONDAY) == 4
+    assert weekday_of(place(), When("", 9 * 60, day=date(2027, 1, 5)), MONDAY) == 1
 
 
 def test_one_days_hours():
@@ -84,8 +85,12 @@ def test_when_the_words_mean_if_asked_on_monday(words, asked_at, span):
     day, opens, closes = span
     a_day_off = ((day + 1) % 7, opens, closes)
     timetable = Timetable([place(span), place(a_day_off), place((day, opens - 6, opens - 5))])
-    when = read_pattern(f"{words} ", "km").meaning
-    assert timetable.open(when, MONDAY + timedelta(hours=asked_at)).tolist() == [True, False, False]
+    now = MONDAY + timedelta(hours=asked_at)
+    assert timetable.open(read_time(tokenise(words), 1, now, expected=True).when, now).tolist() == [
+        True,
+        False,
+        False,
+    ]
 
 
 minutes = st.integers(0, MINUTES_PER_WEEK - 1)

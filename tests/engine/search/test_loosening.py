@@ -66,7 +66,7 @@ def test_what_the_data_lacks_is_said_and_set_aside(bare_town, line, missing):
 def test_a_diet_that_nothing_meets_gives_no_places_and_a_choice(town):
     found = town.find("kosher pizza")
     assert not len(found.rows)
-    assert [offer.search.text for offer in found.alternatives] == ["pizza"]
+    assert [town.find(offer.query).heading for offer in found.alternatives] == ["Pizza"]
 
 
 def test_a_standing_budget_gives_way_in_private_words(town):
@@ -80,7 +80,7 @@ def test_a_standing_diet_stays_and_the_cuisine_gives_way(town):
     found = member.find("bbq")
     assert town.called(found.rows) == ["Saffron Gate"]
     assert "halal" not in str((found.heading, found.notes))
-    assert member.names(found.alternatives[0].search) == {"Smoke Ring"}
+    assert member.names(found.alternatives[0].query) == {"Smoke Ring"}
 
 
 def test_a_party_planner_is_no_place_to_eat(town):

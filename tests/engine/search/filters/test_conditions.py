@@ -3,6 +3,7 @@ import pytest
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.places import Place
+from engine.reading.names.in_argument import completions
 from engine.search.results import Standing
 
 
@@ -75,7 +76,7 @@ class TestStandingPreferences:
         assert not len(found.rows)
         assert "kosher" in found.standing_notes[0]
         assert "kosher" not in str((found.heading, found.notes, found.alternatives))
-        assert kosher.names(found.alternatives[0].search.text) == town.names("pizza")
+        assert kosher.names(found.alternatives[0].query) == town.names("pizza")
 
 
 def test_a_view_adds_and_closes_places(town):
@@ -85,7 +86,7 @@ def test_a_view_adds_and_closes_places(town):
     assert server.names("thai") == {"Nok's Cart", "Thai Gardens Cafe"}
     assert server.names("cheap thai in ashford") == {"Nok's Cart"}
     assert server.rate("noks cart 5").certain
-    assert np.array_equal(server.finder.suggest("nok", server.asker), server.find("noks").rows)
+    assert np.array_equal(completions(server.finder, server.asker, "nok"), server.find("noks").rows)
     assert not town.strict.names("noks cart")
 
 

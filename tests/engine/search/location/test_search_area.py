@@ -1,5 +1,6 @@
 import pytest
 
+from engine.reading.searches import locate
 from engine.search.results import Standing
 
 BROOKVALE_PIZZA = {"Pizza", "Marco's Pizza"}
@@ -68,7 +69,7 @@ def test_several_metro_areas_are_offered_and_each_can_be_chosen(town):
 
 
 def test_the_servers_area_holds_unless_a_name_or_the_query_leaves_it(town):
-    server = town.but(area=town.finder.locate("Port Selby", town.asker))
+    server = town.but(area=locate(town.scope, "Port Selby"))
     assert server.names("pizza") == {"Harbour Slice"}
     assert server.names("smoke ring") == {"Smoke Ring"}
     assert server.names("pizza in brookvale") == BROOKVALE_PIZZA

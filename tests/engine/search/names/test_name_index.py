@@ -1,6 +1,7 @@
 import pytest
 
 from engine.core.places import Place
+from engine.reading.names.in_argument import completions
 
 INN = Place("inn", "Стара Чапја", address="1 Oak St", other_names=("Old Heron", "Chapja", "Bakery"))
 OTHER = Place("other", "Lantern Wok")
@@ -17,12 +18,12 @@ def test_other_names_are_searched_completed_and_offered(town, line):
     searcher = town.among(OTHER, INN)
     assert (searcher.rate(line).rows, searcher.rate(line).certain) == ((1,), False)
     assert searcher.first(line) == {INN.name}
-    assert searcher.finder.suggest(line, searcher.asker) == [1]
+    assert completions(searcher.finder, searcher.asker, line) == [1]
 
 
 def test_an_unfinished_other_name_is_completed(town):
     searcher = town.among(OTHER, INN)
-    assert searcher.finder.suggest("ol", searcher.asker) == [1]
+    assert completions(searcher.finder, searcher.asker, "ol") == [1]
 
 
 def test_an_other_name_that_only_says_what_it_is_names_nothing(town):

@@ -1,1 +1,0 @@
-"""Reading a free message: what it asks for or states, and which places it is about."""

@@ -1,0 +1,1 @@
+"""Reads what a member typed, once, into typed values. Its words are in `engine.language`."""

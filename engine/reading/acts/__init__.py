@@ -1,0 +1,1 @@
+"""Finds what a message does, such as asking for hours, where no closed form says so."""

@@ -1,0 +1,171 @@
+"""Settles a message whose likeliest act is known, and finds the particulars of that act."""
+
+from dataclasses import replace
+
+from engine.core.places import DIETS
+from engine.reading import details, needs
+from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
+from engine.reading.dialogue import Message, Reading
+from engine.reading.feelings import denies, felt_stars
+from engine.reading.follow_ups import changed, lifts_a_need, searched
+from engine.reading.searches import category_of, locate
+from engine.reading.statements import whole_form
+from engine.search import query as q
+from engine.search.query import Clause, Query
+
+_ERASING = ("forget", "export", "undo", "unrate", "save", "want", "closed")
+_LONGEST_AFTER_HOME = 3
+
+
+def settled(reading: Reading) -> Message:
+    act, rest, dialogue = reading.guess.act, reading.rest, reading.dialogue
+    places = reading.guess.places
+    if len(places) < (2 if act == "compare" else int(act in ABOUT_A_PLACE)):
+        places = (dialogue.shown.it(), *places)
+    allergies = [need for need in needs.stated(reading.outside) if need.allergy]
+    held = dialogue.needs if act in VERDICTS else needs.updated(dialogue.needs, Query(), allergies)
+    message = Message(act, held, places)
+    if held and act in QUESTIONS and _asks_if_safe(reading, message, bool(allergies)):
+        return replace(
+            message, act="safety", detail=",".join(details.features(reading.scope, rest))
+        )
+    if lifts_a_need(reading) or (allergies and act not in {*ABOUT_A_PLACE, "diet", "compare"}):
+        return searched(reading)
+    brief = rest.respelt([*filter(None, reading.brief)])
+    form = whole_form(brief, ("reject", "choose", "more"))
+    if form == "more":
+        message = replace(message, closed=act == "more")
+    elif form and places and places[0].rows and not places[0].ordinary:
+        return replace(message, act=form, closed=True)
+    if dialogue.topic and len(places) == 1 and brief.past("same_question", 0) == len(brief):
+        return replace(message, act=dialogue.topic[0], detail=dialogue.topic[1])
+    if act in _ERASING and rest.says("dont_change"):
+        return replace(message, act="keep")
+    if act in ABOUT_A_PLACE and rest.says("of_the_list") and rest.says("taking_off"):
+        return replace(message, act="unwant")
+    return _question(reading, message, act) if act in QUESTIONS else _particulars(reading, message)
+
+
+def _particulars(reading: Reading, message: Message) -> Message:
+    rest, shown = reading.rest, reading.dialogue.shown
+    named = message.places[0] if message.places else shown.it()
+    match message.act:
+        case "search":
+            return _about_the_subject(reading, message) or searched(reading)
+        case "feeling" | "visit" if rest.says("hearsay"):
+            return replace(message, act="about")
+        case "feeling" if felt_stars(rest) is None and not rest.says("of_a_meal"):
+            return searched(reading) if named.name else replace(message, act="about")
+        case "feeling" | "visit":
+            return replace(message, stars=felt_stars(rest))
+        case "rating":
+            score = reading.guess.scores[0]
+            stars = score.amount * 5 / (score.scale if score.amount <= score.scale else 10)
+            return replace(message, stars=None if denies(rest.words) else min(5, max(1, stars)))
+        case "note":
+            after = [name.last for name in reading.guess.names] or [
+                e for _, e in rest.find("pronoun")
+            ]
+            note = rest.typed.partition(":")[2] or rest.as_typed(
+                min(after or [len(rest)]), len(rest)
+            )
+            return replace(message, detail=note.strip())
+        case "closed" if reading.asks or any(
+            map(reading.scope.asker.view.is_closed, named.rows[:1])
+        ):
+            return _question(reading, message, "hours")
+        case "reject" if named.name and (named.ordinary or not named.rows):
+            return searched(reading)
+        case "best" if len(shown.page) > 2 and (by := details.aspect(rest)) != "taste":
+            order = Clause(q.Sort("price" if by == "price" else "distance"))
+            return changed(reading, replace(message, act="search"), [order])
+        case "best" | "compare":
+            return replace(message, detail=details.aspect(rest))
+        case "no":
+            return replace(message, affirms=not rest.says("bare_refusal"))
+        case "diet" | "home" if (
+            reading.asks or rest.says("someone_else") or not rest.says("themselves")
+        ):
+            return searched(reading)
+        case "diet":
+            return _diet(reading, message)
+        case "home":
+            return _home(reading, message)
+        case "taste":
+            return _taste(reading)
+    return message
+
+
+def _asks_if_safe(reading: Reading, message: Message, names_an_allergy: bool) -> bool:
+    things = details.features(reading.scope, reading.rest)
+    of_suiting = message.act in ("about", "would_like", "feature") and set(DIETS).issuperset(things)
+    asked = reading.rest.says("safety") or (names_an_allergy and of_suiting)
+    return asked and bool(reading.guess.names or reading.rest.says("pronoun"))
+
+
+def _question(reading: Reading, message: Message, topic: str) -> Message:
+    named, rest, scope = message.places[0], reading.rest, reading.scope
+    of_the_list = not named.name and not named.certain and reading.dialogue.shown.subject is None
+    if of_the_list and topic in ("feature", "hours") and not rest.says("of_one_place"):
+        return searched(reading)
+    detail = details.time_words(scope, rest) if topic == "hours" else ""
+    if topic == "feature":
+        detail = ",".join(details.features(scope, rest)) or details.asked_for(rest)
+    return replace(message, act=topic if detail or topic != "feature" else "about", detail=detail)
+
+
+def _about_the_subject(reading: Reading, message: Message) -> Message | None:
+    """After one place was shown, "and Sunday?" or "parking?" asks about it and is no search."""
+    rest, scope, dialogue = reading.rest, reading.scope, reading.dialogue
+    asks = reading.asks or rest.match("and_that") or dialogue.topic
+    if dialogue.shown.subject is None or not asks or reading.guess.names:
+        return None
+    if rest.says("of_other_places") or details.names_more(scope, rest):
+        return None
+    message = replace(message, places=(dialogue.shown.it(),))
+    if things := details.features(scope, rest):
+        return replace(message, act="feature", detail=",".join(things))
+    time = details.time_words(scope, rest)
+    return replace(message, act="hours", detail=time) if time or rest.says("opening") else None
+
+
+def _diet(reading: Reading, message: Message) -> Message:
+    diets = [name for name in details.features(reading.scope, reading.rest) if name in DIETS]
+    if not diets:
+        return searched(reading)
+    affirms = not reading.rest.says("no_longer")
+    said = [Clause(q.Feature(diet), text=diet, negated=not affirms) for diet in diets]
+    new = (needs.stated(reading.outside) or said) if affirms else []
+    held = needs.updated(reading.dialogue.needs, Query(clauses=tuple(said)), new)
+    return changed(
+        reading, replace(message, needs=held, detail=",".join(diets), affirms=affirms), []
+    )
+
+
+def _home(reading: Reading, message: Message) -> Message:
+    """The home is the longest run of words that is a location, after one such as "in"."""
+    rest = reading.rest
+    last = next((first for first, _ in rest.find("after_home") if first), len(rest))
+    starts = [end for _, end in rest.find("before_home") if end < last] or [0]
+    ends = range(last, last - _LONGEST_AFTER_HOME - 1, -1)
+    texts = [rest.as_typed(start, end) for start in starts for end in ends if start < end]
+    found = ((text, locate(reading.scope, text)) for text in texts)
+    text, area = next(((text, area) for text, area in found if area), (texts[0], None))
+    if not rest.says("at_home" if area else "lives"):
+        return searched(reading)
+    affirms = not (denies(rest.words) or rest.says("no_longer"))
+    where = [c for c in reading.sentence.query.clauses if q.field_of(c.meaning) == "where"]
+    message = replace(message, area=area, detail=text, affirms=affirms)
+    return changed(reading, message, [replace(clause, end=clause.start) for clause in where])
+
+
+def _taste(reading: Reading) -> Message:
+    """The search is run as it was put. It is also a taste if it plainly likes or dislikes."""
+    message, stars = searched(reading), felt_stars(reading.rest)
+    foods = reading.sentence.query.each(q.Food)
+    names = dict.fromkeys(filter(None, (category_of(reading.scope.main, f) for _, f in foods)))
+    likes = stars in (4, 5)
+    unclear = stars in (None, 3) or any(clause.negated == likes for clause, _ in foods)
+    if not names or unclear or reading.rest.says("someone_else"):
+        return message
+    return replace(message, act="taste", detail=",".join(names), affirms=likes)

@@ -1,0 +1,189 @@
+"""The search and the needs that a message leaves, given those before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.language.frequency import is_english, is_everyday
+from engine.language.lexicon import meanings, word_set
+from engine.reading import needs
+from engine.reading.dialogue import Message, Reading
+from engine.reading.names.in_search import with_name
+from engine.reading.searches import Search
+from engine.reading.tokens import Line
+from engine.reading.wishes import meaningful, pack, unpack
+from engine.search import query as q
+from engine.search.index import Scope
+from engine.search.query import Clause, Query, field_of
+
+
+def searched(reading: Reading) -> Message:
+    """The message as a search: the last one changed, or a new one."""
+    scope, plain, held = reading.scope, reading.sentence.plain, reading.dialogue.needs
+    new, old, search = reading.sentence.query, reading.old, Search(plain.typed)
+    if reading.guess.act == "search" and reading.guess.names:  # A name, and only chat around it.
+        (name,) = reading.guess.names
+        words = Clause(q.Word(), 0, 1, text=" ".join(new.words[name.first : name.last]))
+        new = with_name(scope, unpack(scope, pack([words]), Query()))
+        return Message("search", held, search=Search(reading.guess.places[0].name), query=new)
+    said, gone = _dropped(plain, new, [*(old.clauses if old else ()), *held])
+    lifting, lifted = needs.lifted_allergies(plain, new, held)
+    if plain.says("instead") and any(clause.is_diet for clause in new.clauses):
+        lifted += [need for need in held if need.is_diet]
+    new = with_name(scope, new.without([*said, *lifting]))
+    held = tuple(need for need in held if need not in (*gone, *lifted))
+    message = Message(
+        "search", needs.updated(held, new, needs.stated(new)), search=search, query=new
+    )
+    altered = bool(said or lifting)
+    if (
+        old
+        and not new.refused
+        and (clauses := _merged(reading, old.without(gone), new, altered)) is not None
+    ):
+        return _with(reading, message, clauses, new.clauses)
+    if altered or reading.given:  # Its words alone would be read in another way.
+        return replace(message, search=Search(wishes=pack(meaningful(new))))
+    return message
+
+
+def lifts_a_need(reading: Reading) -> bool:
+    held, plain, query = reading.dialogue.needs, reading.sentence.plain, reading.sentence.query
+    return bool(
+        held and (_dropped(plain, query, held)[1] or needs.lifted_allergies(plain, query, held)[1])
+    )
+
+
+def changed(reading: Reading, message: Message, added: Sequence[Clause]) -> Message:
+    """The message with the last search, and these clauses in place of any on their subject."""
+    subjects = {field_of(clause.meaning) for clause in added}
+    kept = [c for c in (reading.old or Query()).clauses if field_of(c.meaning) not in subjects]
+    return _with(reading, message, [*kept, *added], added)
+
+
+def _with(
+    reading: Reading, message: Message, clauses: Sequence[Clause], new: Sequence[Clause]
+) -> Message:
+    """A metro area that was picked stays, unless the `new` clauses say where."""
+    last, moves = reading.dialogue.search, any(field_of(c.meaning) == "where" for c in new)
+    wishes = pack(clause for clause in clauses if not clause.is_need)
+    search = Search(wishes=wishes, metro="" if moves or not last else last.metro)
+    return replace(message, search=search, query=None, follows=True)
+
+
+def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clause], list[Clause]]:
+    """The clauses of "forget the patio", and those of the `held` ones that it drops."""
+    said: list[Clause] = []
+    gone: list[Clause] = []
+    for first, end in _dropping(plain):
+        inside = [clause for clause in new.clauses if first <= clause.start < end]
+        kinds = {*map(_kind, inside), *map(meanings("wish_kinds").get, plain.words[first:end])}
+        wishes = (c for c in held if not (c.allergy or isinstance(c.meaning, q.Filler)))
+        hit = [c for c in wishes if _kind(c) in kinds or (c.is_need and "diet" in kinds)]
+        # "Forget sushi" refuses it, but "no need for a patio" only asks for less.
+        if hit or any(isinstance(c.meaning, q.Feature) for c in inside):
+            said, gone = said + inside, gone + hit
+    return said, gone
+
+
+def _dropping(plain: Line) -> Iterator[tuple[int, int]]:
+    breaks = sorted({0, len(plain), *plain.pauses, *(at for at, _ in plain.find("ends_dropping"))})
+    for first, end in plain.find("dropping"):
+        yield first, next((at for at in breaks if at > end), end) if end not in breaks else end
+    for first, end in plain.find("dropped"):
+        yield max(at for at in breaks if at < first or not at), end
+
+
+def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clause] | None:
+    """The clauses of the old search as the new line changes it, or None if that starts afresh."""
+    scope, plain, shown = reading.scope, reading.sentence.plain, reading.dialogue.shown
+    changing = any(not isinstance(c.meaning, q.Filler | q.Listed) for c in reading.given)
+    # After a place that the search did not list, only "cheaper" or "what about" returns to it.
+    moved_on = shown.subject not in (None, *shown.numbered.values())
+    named = new.name.clauses if new.name and new.name.matches[0].fit.whole else ()
+    new = _without_chat(scope, new, named, compares=changing)
+    said = [c for c in meaningful(new) if c.negated or not isinstance(c.meaning, q.Listed)]
+    wishes = [clause for clause in said if not isinstance(clause.meaning, q.Filler)]
+    is_name = bool(named) and new.name is not None and new.name.standing in ("only", "likely")
+    if not (altered or changing or _continues(old, wishes, plain, moved_on, is_name)):
+        return None
+    foods = [c for c in wishes if _is_subject(c) and isinstance(c.meaning, q.Food)]
+    either = bool(foods) and plain.says("or_else")
+    replaced: tuple[type, ...] = ()
+    if wishes and (plain.says("swapping") or not plain.says("adding")):
+        if not either and (foods or is_name or all(map(_is_subject, wishes))):
+            replaced += (q.Food, q.Word, q.Like, q.Listed, q.Filler)
+        replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
+    kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
+    shift = len(old.words) + 1
+    clauses = [*kept, *(replace(c, start=c.start + shift, end=c.end + shift) for c in said)]
+    if either:
+        clauses.sort(key=lambda clause: not isinstance(clause.meaning, q.Food))
+        clauses = [replace(c, either=isinstance(c.meaning, q.Food) or c.either) for c in clauses]
+    return clauses
+
+
+def _gives_way(clause: Clause, wishes: Sequence[Clause], replaced: tuple[type, ...]) -> bool:
+    if not clause.negated and isinstance(clause.meaning, replaced):
+        return True
+    if isinstance(clause.meaning, q.Waiver) and any(wish.is_diet for wish in wishes):
+        return clause.meaning.kind in ("diet", "all")
+    rivals = [wish for wish in wishes if _kind(wish) == _kind(clause)]
+    if _kind(clause) == "where":  # Refused towns add up.
+        return any(not (c.negated or clause.negated) or c.meaning == clause.meaning for c in rivals)
+    return bool(rivals)
+
+
+def _is_subject(clause: Clause) -> bool:
+    """Whether a clause says what to eat, or names a place."""
+    unknown = clause.meaning == q.Word() and not is_everyday(clause.text)
+    named = unknown or isinstance(clause.meaning, q.Food | q.Like | q.Listed)
+    return named and not clause.negated and not clause.allergy
+
+
+def _kind(clause: Clause) -> object:
+    """Clauses of one kind cannot both hold, so the newer replaces the older."""
+    match meaning := clause.meaning:
+        case q.Feature() | q.Food() | q.Ingredient():
+            return meaning
+        case q.Word() | q.Filler():
+            return clause.text
+        case q.Waiver(kind):
+            return "where" if kind == "area" else kind
+        case q.Chains() | q.MinAverage():
+            return type(meaning)
+    return field_of(meaning) or meaning
+
+
+def _without_chat(scope: Scope, query: Query, name: Sequence[Clause], compares: bool) -> Query:
+    """Beside a change that is understood, other words are taken to be the reason for it."""
+    asked = {at + 1 for at, word in enumerate(query.words) if word in word_set("asked_after")}
+    words = [c for c in query.clauses if c.meaning == q.Word() and not c.allergy]
+    words = [clause for clause in words if clause.start not in asked and clause not in name]
+    if all(isinstance(c.meaning, q.Filler | q.Negation) for c in query.without(words).clauses):
+        return query
+
+    def is_chat(word: str) -> bool:
+        if compares or is_english(word):
+            return True
+        return word not in scope.main.names.words and not len(scope.mentions(word)[0])
+
+    chat = [clause for clause in words if all(map(is_chat, clause.text.split()))]
+    return replace(query.without(chat), name=query.name if name else None)
+
+
+def _continues(
+    old: Query, wishes: Sequence[Clause], plain: Line, moved_on: bool, is_name: bool
+) -> bool:
+    if not wishes:
+        return False
+    if plain.says("afterthought") and not any(isinstance(c.meaning, q.Food) for c in wishes):
+        return True
+    if plain.says("swapping") or plain.says("adding"):
+        return True
+    occasion = plain.says("anew") and any(isinstance(c.meaning, q.Mood) for c in wishes)
+    if moved_on or occasion or is_name:
+        return False
+    if any(map(_is_subject, wishes)):
+        only_food = all(isinstance(clause.meaning, q.Food) for clause in wishes)
+        return only_food and not any(map(_is_subject, old.clauses))
+    return not plain.says("any_meal") or any(c.negated or c.allergy for c in wishes)

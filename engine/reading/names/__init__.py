@@ -1,0 +1,1 @@
+"""Finds where a place's name stands in a line."""

@@ -1,0 +1,100 @@
+"""Allergies and diets. They outlast the search that names them, until the member lifts them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from engine.core.text import fold
+from engine.language.lexicon import table
+from engine.reading.tokens import Line
+from engine.search import query as q
+from engine.search.filters.exclusions import label_of
+from engine.search.query import Clause, Query
+from engine.search.vocabulary import meaning_of, stem
+
+Needs: TypeAlias = tuple[Clause, ...]
+"""They cover no words and hold no rows, so any query can take them."""
+
+_MOST = 30
+
+
+def stated(query: Query) -> list[Clause]:
+    needs = [
+        c for c in query.clauses if c.is_need and not isinstance(c.meaning, q.Word | q.Unreadable)
+    ]
+    needs += (
+        replace(run[0], text=" ".join(clause.text for clause in run))
+        for run in query.runs_of_words(negated=True)
+        if run[0].allergy
+    )
+    return [replace(need, start=0, end=0, field="") for need in needs]
+
+
+def updated(needs: Needs, query: Query, new: Sequence[Clause]) -> Needs:
+    """Those that a query leaves standing, and the `new` ones. An allergy stays an allergy."""
+    allergies = {_key(need) for need in needs if need.allergy}
+    new = [need for need in new if _key(need) not in allergies]
+    keys = {_key(need) for need in new}
+    kept = [need for need in needs if _key(need) not in keys and not _lifts(query, need)]
+    merged = {(_key(need), label_of(need)): need for need in (*kept, *new)}
+    return tuple(merged.values())[:_MOST]
+
+
+def missing(needs: Needs, query: Query) -> list[Clause]:
+    """The needs that a query does not state itself."""
+    own = {(label_of(need), need.allergy) for need in stated(query)}
+    return [need for need in needs if (label_of(need), need.allergy) not in own]
+
+
+def lifted_allergies(plain: Line, query: Query, needs: Needs) -> tuple[list[Clause], list[Clause]]:
+    """The clauses of "I'm not allergic to nuts" or "forget the allergy", and what that lifts."""
+    for first, end in plain.find("no_allergy") if "?" not in plain.typed else ():
+        turns = [at for at, _ in plain.find("ends_lifting") if at >= end]
+        last = min([plain.next_pause(first), *turns])
+        said = f" {stem(plain.words[first:last])} "
+        every = plain.match("every_allergy", first, last)
+        allergies = (need for need in needs if need.allergy)
+        lifted = [
+            need for need in allergies if every or f" {stem(label_of(need).split())} " in said
+        ]
+        return [c for c in query.clauses if first <= c.start and c.end <= last], lifted
+    return [], []
+
+
+def avoided(needs: Iterable[Clause]) -> frozenset[str]:
+    """The stems of the words by which a dish is known to be off limits."""
+    labels: list[str] = []
+    words: list[str] = []
+    for need in needs:
+        labels += table("avoided").get(label_of(need), [label_of(need)])
+        words += _words(need) if need.negated else ()
+    for label in labels:
+        ingredient = meaning_of(q.Ingredient, label)
+        related = ingredient.words if isinstance(ingredient, q.Ingredient) else ()
+        words += [*related, *(d for w in (label, *related) for d in table("made_with").get(w, ()))]
+    return frozenset(stem(word.split()) for word in words)
+
+
+def breaks(text: str, avoiding: frozenset[str]) -> bool:
+    said = f" {stem(fold(text).split())} " if avoiding else ""
+    return any(f" {word} " in said for word in avoiding)
+
+
+def _words(need: Clause) -> Sequence[str]:
+    return need.meaning.words if isinstance(need.meaning, q.Ingredient | q.Food) else [need.text]
+
+
+def _key(need: Clause) -> str:
+    """A newer need replaces an older of the same key, as "vegetarian is fine" does "vegan"."""
+    return label_of(need).replace("vegan", "vegetarian")
+
+
+def _lifts(query: Query, need: Clause) -> bool:
+    """Whether a query waives a diet, refuses it, or asks for an ingredient that was refused."""
+    if need.allergy:
+        return False
+    if query.waives("diet") or any(
+        c.negated and c.meaning == need.meaning and need.is_diet for c in query.clauses
+    ):
+        return True
+    return need.negated and any(wish.text in _words(need) for wish in query.wishes)

@@ -1,0 +1,238 @@
+"""The closed grammar of what may be stored without a tap: a rating, a visit, a note or a wish.
+
+A statement is a place with known words before it and a known ending after it. Only the catalogue
+can tell where the name stops, as it may hold a weekday, a number, a comma or a colon. `!went` and
+`!note` are read here too, so that a command and its plain form store the same.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal, TypeAlias
+
+from engine.core.errors import ForkcastError
+from engine.core.periods import FIRST_YEAR
+from engine.core.text import fold
+from engine.language.frequency import is_everyday
+from engine.language.lexicon import meanings, pattern, word_set
+from engine.reading.endings import Ending, read_ending
+from engine.reading.feelings import felt_stars
+from engine.reading.names.in_argument import named_by, read_name
+from engine.reading.references import Shown, pointed_at
+from engine.reading.searches import read_category
+from engine.reading.times import read_time
+from engine.reading.tokens import Line, tokenise
+from engine.search.index import Scope
+from engine.search.names.lookup import ID, look_up
+from engine.search.results import Named
+from engine.search.spelling import core_words
+
+Kind: TypeAlias = Literal["visit", "rating", "note", "save"]
+
+_LONGEST_NAME = 12
+_LONGEST_BARE_NAME = 6
+"""In words, where no colon ends it."""
+_NOT_PLAIN = re.compile(r"""[?"“”>`~|/\\🙄🤡😏]""")
+"""A question, a quotation or irony."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    kind: Kind
+    place: Named
+    """If it is not certain, the member must pick before anything is stored."""
+    stars: float | None = None
+    day: date | None = None
+    note: str = ""
+    felt: int | None = None
+    """The stars that its words of feeling suggest."""
+
+
+def read_statement(scope: Scope, line: Line, shown: Shown) -> Statement | None:
+    """What plain words state, if all of them fit. A day that cannot be, or be told, raises."""
+    opened = dict.fromkeys([0, line.past("opener", 0)])
+    kind: Kind
+    for kind in ("visit", "note", "save", "rating"):
+        if kind == "rating" and not line.scores:
+            break
+        starts = [start for at in opened for start in _starts(scope, line, at, kind)]
+        if (read := _split(scope, line, shown, kind, starts)) is None:
+            continue
+        named, ending, end = read
+        body = line.typed[: line.spans[ending.end - 1][1]] if ending.note else line.typed
+        if _is_plain(body, named, ending) and named.rows and named.grade != "loose":
+            sure = named.certain and not _may_be_no_name(named)
+            return _statement(scope, line, kind, replace(named, certain=sure), ending, end)
+    return None
+
+
+def read_visit(scope: Scope, text: str, shown: Shown) -> Statement:
+    """What follows `!went`. If it does not fit the grammar, the place is never certain."""
+    line = tokenise(text)
+    starts = [(at, Ending()) for at in dict.fromkeys([0, line.past("went_to", 0)])]
+    read = _split(scope, line, shown, "visit", starts)
+    if read and (read[0].grade != "loose" or read[1] != Ending(read[1].end)):
+        named, ending, end = read
+        named = read_name(scope, named.name) if named.grade == "loose" else named
+        sure = named.certain and _is_plain(line.as_typed(end, ending.end), named, ending)
+        return _statement(scope, line, "visit", replace(named, certain=sure), ending, end)
+    named, now = read_name(scope, text, scored=True), scope.asker.now
+    times = ((at, read_time(line, at, now, expected=True, past=True)) for at in range(1, len(line)))
+    at, timing = next(((at, t) for at, t in times if t and at not in line.scores), (0, None))
+    day = _day(line, Ending(timing=timing, timing_at=at), now.date()) if named.rows else None
+    return Statement(
+        "visit", replace(named, certain=named.certain and not line.words), named.stars, day
+    )
+
+
+def read_note(scope: Scope, text: str, shown: Shown) -> Statement:
+    """What follows `!note`: a name, and any note after a colon or after the whole name."""
+    line = tokenise(text)
+    if read := _split(scope, line, shown, "note", [(0, Ending())]):
+        named, ending, _ = read
+        whole = look_up(scope, text)
+        if not (whole.exact and ending.note):  # The name may hold the colon.
+            named = read_name(scope, named.name) if named.grade == "loose" else named
+            return Statement("note", named, note=ending.note)
+    named = pointed_at(line, shown) or read_name(scope, text.rstrip(": "))
+    for end in (
+        range(min(len(line) - 1, _LONGEST_BARE_NAME), 0, -1) if named.grade == "loose" else ()
+    ):
+        if (found := look_up(scope, name := line.as_typed(0, end))).exact:
+            note = text[line.spans[end - 1][1] :].lstrip("-–—, ")
+            return Statement("note", named_by(scope, name, found), note=note)
+    return Statement("note", named)
+
+
+def whole_form(said: Line, acts: Sequence[str]) -> str | None:
+    """The one of these acts whose closed form is all of the line, courtesy aside."""
+    for act in acts:
+        for start in dict.fromkeys([0, said.past("opener", 0)]):
+            found = pattern("closed", act).match(said.text, said.offsets[start])
+            end = said.end_of(found) if found else 0
+            while end < (after := said.past("closer", end)):
+                end = after
+            asks = act not in ("join", "more") and _NOT_PLAIN.search(said.typed)
+            if found and end == len(said) and not asks:
+                return act
+    return None
+
+
+def _starts(scope: Scope, line: Line, at: int, kind: Kind) -> Iterator[tuple[int, Ending]]:
+    """Where a name may start after the words of a kind of statement, and what those have said."""
+    lead = line.match(f"before_{kind}", at)
+    groups = lead.groupdict() if lead else {}
+    if lead and (not groups.get("food") or read_category(scope.main, groups["food"])):
+        yield (
+            line.end_of(lead),
+            Ending(giving=bool(groups.get("giving")), listed=bool(groups.get("saving"))),
+        )
+    if kind != "rating":
+        return
+    yield at, Ending()
+    lead = line.match("before_score", at)
+    first = line.end_of(lead) if lead else at
+    if first in line.scores:
+        end, score = line.scores[first]
+        if (start := line.past("score_for", end)) > end:
+            yield start, Ending(score=score, giving=bool(lead and (lead["giving"] or lead["firm"])))
+
+
+def _split(
+    scope: Scope, line: Line, shown: Shown, kind: Kind, starts: Sequence[tuple[int, Ending]]
+) -> tuple[Named, Ending, int] | None:
+    """The place, the ending and where that begins: for the longest known name, or the shortest."""
+    splits = [
+        (first, end, ending)
+        for first, begun in starts
+        for end in range(first, min(len(line), first + _LONGEST_NAME) + 1)
+        if (ending := read_ending(scope, line, end, kind, begun))
+    ]
+    splits.sort(key=lambda split: split[0] - split[1])
+    for first, end, ending in splits:
+        if first == end:
+            of_the_subject = shown.it().rows and (ending.score or ending.timing or ending.note)
+            if of_the_subject and not ending.verdict:
+                return shown.it(), ending, end
+        elif named := pointed_at(line, shown, first, end):
+            return named, ending, end
+        elif _is_a_name(scope, line.words[first:end]):
+            break
+    else:
+        splits = [split for split in splits if not _is_talk(line.words[split[0] : split[1]])]
+        if not splits:
+            return None
+        first, end, ending = splits[-1]
+    name = line.as_typed(first, end)
+    return shown.first(named_by(scope, name, look_up(scope, name))), ending, end
+
+
+def _is_a_name(scope: Scope, words: Sequence[str]) -> bool:
+    """Whether the words are a whole name, or all in one and not mere talk."""
+    if words[0].startswith(ID):
+        return scope.asker.view.row_of(" ".join(words)[len(ID) :]) is not None
+    matches = scope.matches(fold(" ".join(words)).split(), fuzzy=False)
+    return any(match.fit.exact or not (_is_talk(words) or match.fit.added) for match in matches)
+
+
+def _is_talk(words: Sequence[str]) -> bool:
+    return all(word in word_set("function") or word in meanings("opinions") for word in words)
+
+
+def _is_plain(body: str, named: Named, ending: Ending) -> bool:
+    """Whether no mark outside the name, score and day makes it a question or a quotation."""
+    for part in (named.name, ending.score.text if ending.score else ""):
+        body = body.replace(part, "", 1)
+    return not _NOT_PLAIN.search(re.sub(r"<t:\S+>|\d/\d", "", body))
+
+
+def _may_be_no_name(named: Named) -> bool:
+    """Whether words may be said with no place in mind, as in "pizza 5/5" and "went to work"."""
+    words = core_words(fold(named.name).split())
+    if len(words) == 1:
+        return named.ordinary or is_everyday(words[0])
+    return named.ordinary and (words[0] in word_set("filler") or words[0] in meanings("opinions"))
+
+
+def _statement(
+    scope: Scope, line: Line, kind: Kind, named: Named, ending: Ending, end: int
+) -> Statement:
+    if ending.ambiguous:
+        raise ForkcastError(
+            "I cannot tell the day from the score, so nothing was saved. Put a comma between them."
+        )
+    stars = ending.score.stars() if ending.score else None
+    day = _day(line, ending, scope.asker.now.date())
+    kind = "visit" if kind == "rating" and (day or ending.note) else kind
+    felt = felt_stars(line.respelt([""] * end + [*line.words[end:]])) if kind == "visit" else None
+    named = replace(named, certain=named.certain and not ending.doubtful)
+    return Statement(kind, named, stars, day, ending.note, felt)
+
+
+def _day(line: Line, ending: Ending, today: date) -> date | None:
+    if ending.timing is None:
+        return None
+    said, when = line.as_typed(ending.timing_at, ending.timing.end), ending.timing.when
+    if when is None:
+        raise ForkcastError(
+            f"Which day was “{said}”? Nothing was saved. Send it again with a day such as "
+            "yesterday, friday or 3 jan 2024."
+        )
+    day = when.day or today
+    if not (day.year >= FIRST_YEAR and day <= today):
+        cause = "is still to come" if day > today else f"is before {FIRST_YEAR}"
+        raise ForkcastError(f"“{said}” {cause}, so nothing was saved.")
+    return day
+
+
+def read_day(scope: Scope, text: str) -> date:
+    """A past day that is all of the text."""
+    line, now = tokenise(text), scope.asker.now
+    timing = read_time(line, 0, now, expected=True, past=True)
+    if timing is None or timing.end < len(line):
+        raise ForkcastError(
+            f"“{text[:40]}” is not a day that I know, so nothing was saved. "
+            "Try yesterday, friday or 3 jan."
+        )
+    return _day(line, Ending(timing=timing), now.date()) or now.date()

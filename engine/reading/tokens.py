@@ -1,0 +1,163 @@
+"""Splits a line into words that remember where they stood."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Self
+
+from anyascii import anyascii
+
+from engine.core.scores import Score, find_scores
+from engine.language.lexicon import meanings, pattern, table
+from engine.search.names.lookup import ID
+from engine.search.spelling import spaced
+
+LONGEST_LINE = 250
+MOST_WORDS = 30
+STARS = "*"
+"""The word for a row of stars."""
+_SIGNS = table("signs")
+_CHARACTER = re.compile(
+    "(?P<stars>(?:[⭐★🌟☆]\ufe0f? ?)+)"
+    "|(?P<picture>[\U0001f1e6-\U0001f1ff]{2}|[\u2190-\u2bff\U0001f000-\U0001faff])(?P=picture)*"
+    "|[\x00-\x7f]+|."
+)
+_TOKEN = re.compile(
+    rf"(?P<id>(?<!\S){ID}\S*[^\s,:;?])|https?://\S+|<(?P<stamp>t:\d+)(?::\w)?>"
+    r"|(?P<latitude>-?\d{1,3}\.\d{2,})(?:\s*,\s*|\s+)(?P<longitude>-?\d{1,3}\.\d{2,})"
+    rf"|(?P<sign>{'|'.join(f'({signs[0]})' for signs in _SIGNS.values())})"
+    r"|(?P<word>\d{4}-\d\d?-\d\d?\b|\d\d?[-./]\d\d?[-./]\d{4}\b|\d\d?/\d\d?/\d\d\b"
+    r"|(?!24/7)\d\d?/\d\d?\b|\$+\d*|\.\d+|\x01"
+    r"|[a-z0-9]+(?:['`][a-z0-9]+)*(?:(?<=\d)[.:,]\d[a-z0-9]*)?"
+    r"|(?<=[a-z]{3})/(?=[a-z]{3})|(?<!\S)-(?=[a-z]{3}))"  # thai/indian, -pizza
+    r"|(?P<pause>[,;.!?():\n]| -+ )"
+)
+_FIRST_SIGN = _TOKEN.groupindex["sign"] + 1
+
+
+@dataclass(frozen=True)
+class Line:
+    typed: str
+    words: Sequence[str] = ()
+    """Lower-case ASCII. Food emoji are spelt out, and an `id:` keeps its case."""
+    spans: Sequence[tuple[int, int]] = ()
+    """Where each word stands in what was typed."""
+    pauses: frozenset[int] = frozenset()
+    """The positions of the words that follow punctuation."""
+    pictures: Sequence[str] = field(default=())
+    """The other emoji."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def text(self) -> str:
+        """The words, each followed by one space, as patterns expect."""
+        return "".join(f"{word} " for word in self.words)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        return [*accumulate((len(word) + 1 for word in self.words), initial=0)]
+
+    @cached_property
+    def scores(self) -> dict[int, tuple[int, Score]]:
+        """By its first word, where each possible score ends, and the score."""
+        starts = [start for start, _ in self.spans]
+        scores = {}
+        for score in find_scores(self.typed):
+            first, end = (bisect_left(starts, at) for at in score.span)
+            if first < end:
+                scores[first] = end, score
+        return scores
+
+    @property
+    def is_too_long(self) -> bool:
+        """Whether it is longer than a search or a name may be."""
+        return len(self.typed) > LONGEST_LINE or len(self.words) > MOST_WORDS
+
+    def respelt(self, words: Sequence[str]) -> Self:
+        return self if words == self.words else replace(self, words=words)
+
+    def match(self, name: str, at: int = 0, end: int | None = None) -> re.Match[str] | None:
+        """The language's pattern of this name, if it starts at a word."""
+        stop = len(self.text) if end is None else self.offsets[end]
+        return pattern(name).match(self.text, self.offsets[at], stop)
+
+    def past(self, name: str, at: int) -> int:
+        """The position after a pattern that starts at a word, or else that word's."""
+        return self.end_of(found) if (found := self.match(name, at)) else at
+
+    def find(self, name: str, key: str = "") -> Iterator[tuple[int, int]]:
+        """The first word and the end of each match of a pattern."""
+        for found in pattern(name, key).finditer(self.text):
+            yield bisect_left(self.offsets, found.start()), self.end_of(found)
+
+    def says(self, name: str) -> bool:
+        return pattern(name).search(self.text) is not None
+
+    def end_of(self, found: re.Match[str]) -> int:
+        return bisect_left(self.offsets, found.end())
+
+    def next_pause(self, at: int) -> int:
+        """Where the clause that holds this word ends."""
+        return min((pause for pause in self.pauses if pause > at), default=len(self.words))
+
+    def as_typed(self, first: int, end: int) -> str:
+        return self.typed[self.spans[first][0] : self.spans[end - 1][1]] if first < end else ""
+
+    def gap(self, at: int) -> str:
+        """What was typed between a word and the one before it."""
+        start = self.spans[at - 1][1] if at else 0
+        return self.typed[start : self.spans[at][0] if at < len(self.words) else None]
+
+
+def tokenise(typed: str) -> Line:
+    plain, origins, pictures = _in_ascii(typed)
+    words: list[str] = []
+    spans, pauses = [], set()
+    for found in _TOKEN.finditer(plain):
+        span = origins[found.start()][0], origins[found.end() - 1][1]
+        match found.lastgroup:
+            case "word":
+                said = [found[0].replace("'", "").replace("`", "").replace("\x01", STARS)]
+            case "id":
+                said = [ID + typed[span[0] + len(ID) : span[1]]]
+            case "stamp":
+                said = [found["stamp"]]
+            case "longitude":
+                said = [f"{found['latitude']},{found['longitude']}"]
+            case "sign":
+                said = next(w for at, w in enumerate(_SIGNS, _FIRST_SIGN) if found[at]).split()
+            case _:
+                pauses.add(len(words))
+                continue
+        words += said
+        spans += [span] * len(said)
+    return Line(typed, words, spans, frozenset(pauses), pictures)
+
+
+def _in_ascii(typed: str) -> tuple[str, list[tuple[int, int]], list[str]]:
+    """The line in lower-case ASCII, where each character of that came from, and other emoji."""
+    plain, origins, pictures = "", [], []
+    for found in _CHARACTER.finditer(typed):
+        if (text := found[0]).isascii():
+            origins += [(at, at + 1) for at in range(*found.span())]
+        else:
+            if found["stars"]:
+                text = " \x01 "
+            elif found["picture"]:
+                text = f" {meanings('emoji').get(found['picture'], '')} "
+                pictures += [found["picture"]] * text.isspace()
+            text = anyascii(spaced(text)) if not text.isascii() else text
+            origins += [found.span()] * len(text)
+        plain += text.lower()
+    return plain, origins, pictures
+
+
+def number(text: str) -> float:
+    """A number in digits or in words. Any other word, such as "a", is one."""
+    digits = meanings("numbers").get(text, text).replace(",", ".")
+    return float(digits) if digits.replace(".", "").isdecimal() else 1.0
