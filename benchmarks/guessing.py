@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from engine.core.places import Place
-from engine.importing.cuisine_guessing import guess_cuisines, stated_cuisines
+from engine.importing.cuisine_guesser import guess_cuisines, stated_cuisines
 from engine.importing.metros import assign_metros
 from engine.importing.town_table import load_town_table
 from engine.importing.towns import city_key, positions

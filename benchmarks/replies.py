@@ -22,7 +22,7 @@ from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.core.replies import Reply
 from bot.core.requests import Person, Request
-from bot.discord.rendering import render
+from bot.discord.renderer import render
 from bot.settings import Settings
 from bot.terminal.choices import number_choices
 from bot.terminal.render import Answer, as_json

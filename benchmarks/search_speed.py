@@ -25,7 +25,7 @@ from benchmarks.release.businesses import invent_businesses
 from benchmarks.scratch import copy_of
 from bot.app import App
 from bot.core.requests import Person, Request
-from bot.discord.rendering import render
+from bot.discord.renderer import render
 from bot.settings import load_settings
 from engine.core.places import Place
 from engine.core.text import fold

@@ -23,7 +23,7 @@ from bot.views.listings import (
     place_choice,
     start_button,
 )
-from bot.views.naming import one_place
+from bot.views.place_choice import one_place
 from engine.core.places import DIETS
 from engine.reading.needs import breaks, missing, stated, updated
 from engine.reading.searches import Search, read_search

@@ -9,10 +9,10 @@ from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.card import card, star_buttons
 from bot.views.listings import lone_listing, open_menu, paged
-from bot.views.naming import ask_which, look_up
+from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.scores import parse_score
-from engine.recommender.recording import record_rating
+from engine.recommender.recorder import record_rating
 from engine.search.results import Named
 
 

@@ -9,11 +9,11 @@ from bot.core.spec import PLACE, Command, Step, Values
 from bot.views import wording
 from bot.views.filters import ONLY, filtered_page
 from bot.views.listings import MENU, kind_and_place, lone_listing, open_menu, start_button
-from bot.views.naming import look_up
+from bot.views.place_choice import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
 from engine.recommender.diary.timeline import entries_at
-from engine.recommender.recording import new_rating, remove_rating
+from engine.recommender.recorder import new_rating, remove_rating
 from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10

@@ -5,20 +5,18 @@ from bot.commands import (
     find,
     home,
     offers,
-    operating,
     pick,
     prefs,
     privacy,
     rate,
     ratings,
-    sharing,
     start,
     taste,
     uploads,
     want,
     why,
 )
-from bot.commands.corrections import add, closed, edit, keeping
+from bot.commands.corrections import add, closed, edit
 from bot.commands.diary import note, pages, recap, went
 from bot.commands.tables import decisions, feedback, weekly
 from bot.core.context import Context
@@ -88,8 +86,8 @@ _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
     *(went, note, pages, recap),
     *(pick, decisions, feedback, weekly),
-    *(add, edit, closed, keeping),
-    *(sharing, uploads, privacy, operating, answers, offers),
+    *(add, edit, closed, history),
+    *(share, uploads, privacy, status, answers, offers),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),

@@ -19,7 +19,7 @@ from engine.core.geo import Area
 from engine.core.members import MOST_SKIPPED
 from engine.core.places import DIETS
 from engine.reading.searches import Search
-from engine.recommender.onboarding import common_cuisines, questions
+from engine.recommender.start_questions import common_cuisines, questions
 from engine.recommender.worker import compute
 from engine.search.query import Query
 from engine.search.results import Standing

@@ -9,9 +9,9 @@ from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.filters import ONLY, filtered, filtered_page
 from bot.views.listings import MENU, PAGE, kind_and_place, place_choice
-from bot.views.naming import ask_which, look_up
+from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
-from engine.recommender.recording import record_want
+from engine.recommender.recorder import record_want
 
 
 async def want(context: Context, place: str = "", *, only: str = "") -> Reply:

@@ -5,7 +5,7 @@ from bot.core.replies import Reply, Section
 from bot.core.spec import PLACE, Command
 from bot.views import wording
 from bot.views.listings import lone_listing, start_button
-from bot.views.naming import one_place
+from bot.views.place_choice import one_place
 from engine.recommender.breakdown import Part, break_down
 from engine.recommender.worker import compute
 

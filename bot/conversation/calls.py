@@ -11,7 +11,7 @@ from bot.core.context import Context
 from bot.core.recents import Recent
 from bot.core.replies import Action, Reply
 from bot.core.spec import Step
-from bot.views.naming import ask_which
+from bot.views.place_choice import ask_which
 from engine.core.errors import ForkcastError
 from engine.reading.dialogue import Message
 from engine.reading.references import Shown

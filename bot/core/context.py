@@ -21,7 +21,7 @@ from engine.core.members import Correction, Member, Preferences, Server
 from engine.reading.needs import Needs, avoided
 from engine.reading.references import Shown
 from engine.recommender import Recommender
-from engine.recommender.diary.keeping import Diarist
+from engine.recommender.diary.writer import Diarist
 from engine.recommender.profile import Profile
 from engine.search.finder import Finder
 from engine.search.index import Scope

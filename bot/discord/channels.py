@@ -12,7 +12,7 @@ from bot.core.channels import Channels, Delivery, Outing, Unreachable
 from bot.core.replies import Menu, Reply
 from bot.discord.components import codes_in
 from bot.discord.markup import plain
-from bot.discord.rendering import render
+from bot.discord.renderer import render
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Table

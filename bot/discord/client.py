@@ -19,8 +19,8 @@ from bot.commands.registry import BY_NAME, COMMANDS, NEED_THE_BOT
 from bot.core.faults import log_fault
 from bot.core.replies import Reply
 from bot.core.requests import Request, Via
-from bot.discord import incoming, portal, slash
-from bot.discord.addressing import Ping, hear
+from bot.discord import portal, request_parts, slash
+from bot.discord.addressee import Ping, hear
 from bot.discord.channels import DiscordChannels
 from bot.discord.components import Press, codes_in, read_form, read_press
 from bot.discord.interaction_responder import InteractionResponder, is_visit
@@ -128,7 +128,7 @@ class Client(discord.AutoShardedClient):
             return
         # A server that Discord has yet to describe has no `guild` either, and is not private.
         direct = isinstance(message.channel, discord.DMChannel)
-        quoted = incoming.quoted(message, self.user)
+        quoted = request_parts.quoted(message, self.user)
         # A reply to an interaction's answer never pings, however its author left the switch.
         pings = self.user in message.mentions or (quoted and quoted.interaction_metadata)
         ping: Ping = "on" if pings else "off"
@@ -136,17 +136,19 @@ class Client(discord.AutoShardedClient):
         said = hear(message.content, self._prefix, own_ids, direct, ping if quoted else None)
         if said is None or not self.is_new(message.id):
             return
-        allowed = DIRECT_PERMISSIONS if direct else incoming.permissions_to_answer(message)
+        allowed = DIRECT_PERMISSIONS if direct else request_parts.permissions_to_answer(message)
         if allowed is None:
             return
         responder = MessageResponder(message, allowed)
         author = message.author
         people = {person.id: person for person in message.mentions}
         named = [
-            incoming.person(people[id_]) for id_ in dict.fromkeys(said.mentions) if id_ in people
+            request_parts.person(people[id_])
+            for id_ in dict.fromkeys(said.mentions)
+            if id_ in people
         ]
         request = Request(
-            member=incoming.person(author),
+            member=request_parts.person(author),
             via="message",
             server=str(message.guild.id) if message.guild else None,
             channel="" if direct else str(message.channel.id),
@@ -157,7 +159,7 @@ class Client(discord.AutoShardedClient):
             mentioned=next(iter(named), None),
             also_mentioned=tuple(named[1:]),
             quoted=tuple(codes_in(quoted.components)) if quoted else (),
-            upload=incoming.upload(message.attachments[0]) if message.attachments else None,
+            upload=request_parts.upload(message.attachments[0]) if message.attachments else None,
             progress=responder.progress,
         )
         with self._tracked():
@@ -179,8 +181,10 @@ class Client(discord.AutoShardedClient):
         options = {option: value for option, value in given.items() if isinstance(value, str)}
         responder = InteractionResponder(interaction, discreet=BY_NAME[name].is_discreet(options))
         people = (v for v in given.values() if isinstance(v, discord.Member | discord.User))
-        named = [incoming.person(person) for person in people if person != self.user]
-        files = (incoming.upload(v) for v in given.values() if isinstance(v, discord.Attachment))
+        named = [request_parts.person(person) for person in people if person != self.user]
+        files = (
+            request_parts.upload(v) for v in given.values() if isinstance(v, discord.Attachment)
+        )
         request = replace(
             self._request(interaction, responder, "slash"),
             mentioned=next(iter(named), None),
@@ -231,7 +235,7 @@ class Client(discord.AutoShardedClient):
         direct = interaction.guild_id is None and not visiting
         typed = interaction.message is not None and not interaction.message.interaction_metadata
         return Request(
-            member=incoming.person(interaction.user),
+            member=request_parts.person(interaction.user),
             via=via,
             server=None if direct or visiting else str(interaction.guild_id),
             channel="" if direct else str(interaction.channel_id),

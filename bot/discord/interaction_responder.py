@@ -10,7 +10,7 @@ import discord
 from bot.core.replies import Reply
 from bot.discord.components import modal_of
 from bot.discord.message_responder import DIRECT_PERMISSIONS, Post
-from bot.discord.rendering import Rendered, render
+from bot.discord.renderer import Rendered, render
 from bot.discord.responder import DELIVERY_ERRORS, Responder, describe, report_poll
 
 log = logging.getLogger(__name__)

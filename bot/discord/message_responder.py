@@ -5,7 +5,7 @@ import secrets
 import discord
 
 from bot.core.replies import Reply
-from bot.discord.rendering import render
+from bot.discord.renderer import render
 from bot.discord.responder import Responder, report_poll
 
 DIRECT_PERMISSIONS = discord.Permissions(embed_links=True, attach_files=True, send_polls=True)

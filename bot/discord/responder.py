@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from bot.core.replies import Reply
-from bot.discord.rendering import Rendered
+from bot.discord.renderer import Rendered
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bot.settings import Settings
 from bot.tasks import cancel, repeat
 from bot.upkeep import memory
-from bot.upkeep.retraining import Report, retrain_elsewhere
+from bot.upkeep.retrainer import Report, retrain_elsewhere
 from engine.core.errors import ForkcastError
 from engine.recommender import Recommender
 from engine.store import generations, members_file

@@ -8,7 +8,7 @@ from bot.core.spec import Option
 from bot.views.listings import Describe, paged
 from engine.reading.searches import Search
 from engine.recommender.entries import Entry
-from engine.recommender.filtering import narrowed
+from engine.recommender.list_filter import narrowed
 from engine.recommender.worker import compute
 from engine.search.results import Found
 

@@ -7,9 +7,9 @@ import msgspec
 
 from engine.demo.dice import Dice
 from engine.demo.plan import load_plan
+from engine.demo.review_text import Writer
 from engine.demo.reviewers import Crowd
 from engine.demo.venues import build_venues
-from engine.demo.writing import Writer
 
 
 def write_city(folder: Path, seed: int = 0) -> None:

@@ -8,8 +8,8 @@ from operator import mul
 
 from engine.demo.dice import Dice
 from engine.demo.plan import District, Plan
+from engine.demo.review_text import Writer
 from engine.demo.venues import Venue
-from engine.demo.writing import Writer
 
 _REVIEWERS = 900
 _LAST_DAY = date(2025, 6, 30)

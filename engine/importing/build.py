@@ -21,10 +21,10 @@ from engine.core.selection import Selection, TableOptions, Town
 from engine.importing.countries import usual_units
 from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
-from engine.importing.narrowing import check_selection
 from engine.importing.ratings import PlaceKeys, RatingColumns, times_of
+from engine.importing.selector import check_selection
 from engine.importing.summary import ImportSummary
-from engine.importing.text_indexing import Texts
+from engine.importing.text_spool import Texts
 from engine.importing.town_table import load_town_table
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
 from engine.sources.recognition import recognise, recognise_sheets

@@ -11,11 +11,11 @@ from engine.core.arrays import Bools, Ints
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import Selection, Town
-from engine.importing import narrowing
+from engine.importing import selector
 from engine.importing.chains import assign_chains
 from engine.importing.countries import with_local_address
-from engine.importing.cuisine_guessing import fill_cuisines
-from engine.importing.merging import merge_files, without_duplicates
+from engine.importing.cuisine_guesser import fill_cuisines
+from engine.importing.merger import merge_files, without_duplicates
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
 from engine.importing.towns import tidy_towns
@@ -68,7 +68,7 @@ class Listings:
     def __init__(self, selection: Selection, town: Town | None, summary: ImportSummary) -> None:
         self._selection, self._town = selection, town
         self._summary = summary
-        self._is_wanted = narrowing.category_test(selection)
+        self._is_wanted = selector.category_test(selection)
         self._unwanted = "in other categories" if selection.categories else "not for food or drink"
         self._files: list[_File] = []
         self._categories: Counter[str] = Counter()
@@ -86,7 +86,7 @@ class Listings:
             if not self._is_wanted(place.categories):
                 file.others.append(place.id)
                 self._summary.left_out["place", self._unwanted] += 1
-            elif source.statewide and self._town and narrowing.is_beyond(place, self._town):
+            elif source.statewide and self._town and selector.is_beyond(place, self._town):
                 file.others.append(place.id)
                 self._summary.left_out["place", _ELSEWHERE] += 1
             else:
@@ -120,9 +120,9 @@ class Listings:
                 "or --town."
             )
         kept = sum(len(file.listings) for file in self._files)
-        narrowing.check_categories(self._selection, self._categories, kept, names)
+        selector.check_categories(self._selection, self._categories, kept, names)
         places = self._merge().places
-        narrowing.check_area(places, self._selection, narrowing.in_area(places, self._selection))
+        selector.check_area(places, self._selection, selector.in_area(places, self._selection))
 
     def finish(self) -> list[Place]:
         """The catalogue's places, in the order of their ids."""
@@ -151,7 +151,7 @@ class Listings:
             places, became = merge_files([file.listings for file in self._files])
             places = tidy_towns(places)
             try:
-                chosen = narrowing.in_area(places, self._selection)
+                chosen = selector.in_area(places, self._selection)
             except ForkcastError:  # The centre may yet turn up in a later file of an archive.
                 chosen = np.ones(len(places), dtype=np.bool_)
             self._merged = _Merged(places, chosen, self._rows_by_folder(became))

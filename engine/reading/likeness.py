@@ -3,8 +3,8 @@
 from engine.language.frequency import is_everyday
 from engine.reading.phrases import Phrases, is_unknown
 from engine.search import query as q
+from engine.search.name_fit import core_words
 from engine.search.query import Clause
-from engine.search.spelling import core_words
 
 _LONGEST_NAME = 6
 

@@ -14,8 +14,8 @@ from engine.search.hours import NOW
 from engine.search.index import Scope
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.location.landmarks import landmark
+from engine.search.name_fit import Speller
 from engine.search.query import Clause
-from engine.search.spelling import Speller
 from engine.search.vocabulary import Term
 
 _CUES: dict[str, q.Meaning] = {

@@ -24,9 +24,9 @@ from engine.reading.searches import read_category
 from engine.reading.times import read_time
 from engine.reading.tokens import Line, tokenise
 from engine.search.index import Scope
+from engine.search.name_fit import core_words
 from engine.search.names.lookup import ID, look_up
 from engine.search.results import Named
-from engine.search.spelling import core_words
 
 Kind: TypeAlias = Literal["visit", "rating", "note", "save"]
 

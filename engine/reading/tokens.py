@@ -12,8 +12,8 @@ from anyascii import anyascii
 
 from engine.core.scores import Score, find_scores
 from engine.language.lexicon import meanings, pattern, table
+from engine.search.name_fit import spaced
 from engine.search.names.lookup import ID
-from engine.search.spelling import spaced
 
 LONGEST_LINE = 250
 MOST_WORDS = 30

@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.core.catalogue import Catalogue, View
 from engine.core.dataset import History
 from engine.core.members import ADDED, Rating
-from engine.recommender.linking import Linker, history_of
+from engine.recommender.linker import Linker, history_of
 from engine.store.members.ratings import ratings_by_member
 from engine.store.members.shares import shared_serials
 

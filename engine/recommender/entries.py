@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.core.places import Place
 from engine.recommender.profile import Profile, rows_of
-from engine.recommender.reasons.choosing import choose_dishes, choose_reasons
+from engine.recommender.reasons.chooser import choose_dishes, choose_reasons
 from engine.recommender.reasons.kinds import Reason
 
 

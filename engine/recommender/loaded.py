@@ -11,7 +11,7 @@ from engine.core.geo import Area
 from engine.core.members import Correction
 from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
-from engine.recommender.linking import Linker
+from engine.recommender.linker import Linker
 from engine.recommender.new_places import edited_catalogue
 from engine.recommender.reasons.facts import PlaceFacts
 from engine.reviews.index import ReviewIndex

@@ -15,7 +15,7 @@ from engine.core.places import BROAD_CATEGORIES, DIETS, Place
 from engine.core.text import fold
 from engine.reading.names.in_argument import read_name
 from engine.reading.searches import locate, read_category
-from engine.recommender.linking import Linker
+from engine.recommender.linker import Linker
 from engine.search.finder import Finder
 from engine.search.results import Asker
 

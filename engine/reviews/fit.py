@@ -19,7 +19,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.reviews.mention import Mention
 from engine.reviews.term_counts import changes
 from engine.reviews.topics import size_levels
-from engine.reviews.wishes import moods_of, positives, wish_tokens
+from engine.reviews.wish_terms import moods_of, positives, wish_tokens
 from engine.reviews.word_kinds import PLAIN, kinds_of
 from engine.store.catalogue_schema import POSTING
 from engine.store.text_search import TextIndex, all_texts

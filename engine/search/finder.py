@@ -12,14 +12,14 @@ from cachetools import LRUCache
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
+from engine.search.fallback import loosened, offers
 from engine.search.filters.diets import support
 from engine.search.hours import NOW
 from engine.search.index import Index, Scope, TextSearch
 from engine.search.interpretation import interpret
-from engine.search.loosening import loosened, offers
+from engine.search.name_fit import fold_name
 from engine.search.query import Query
 from engine.search.results import Asker, Found, Support
-from engine.search.spelling import fold_name
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
 _BARE = Query()

@@ -12,8 +12,8 @@ from engine.search.names.lookup import MOST_NAMED, worth_listing
 from engine.search.query import Name, Query
 from engine.search.results import Found
 from engine.search.subject import OUT, Subject, tiers
+from engine.search.wishes.combiner import by_wish
 from engine.search.wishes.foods import by_food
-from engine.search.wishes.matching import by_wish
 
 
 def interpret(scope: Scope, query: Query) -> Attempt:

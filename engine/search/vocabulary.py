@@ -11,8 +11,8 @@ from engine.core.text import fold
 from engine.language.lexicon import REGIMENS as _REGIMENS
 from engine.language.lexicon import read_tables, split_list, table
 from engine.search import query as q
+from engine.search.name_fit import Speller
 from engine.search.query import Order
-from engine.search.spelling import Speller
 
 _CORRECTED = (q.Food, q.Mood, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
 """The meanings whose phrases are recognised through a misspelling."""

@@ -14,11 +14,11 @@ from engine.core.progress import Progress, silent
 from engine.demo import write_city
 from engine.importing import Selection, TableOptions, build_catalogue
 from engine.importing.conversion import convert_catalogue
-from engine.importing.narrowing import check_selection
+from engine.importing.selector import check_selection
 from engine.importing.town_download import Network, TownDownload, TownRequest, choose_town
 from engine.ranking.trained import Trained
 from engine.recommender.contributions import Contributions, read_contributions
-from engine.recommender.linking import Linker
+from engine.recommender.linker import Linker
 from engine.sources.files import check_paths
 from engine.sources.registry import DEMO, GOOGLE
 from engine.store import catalogue as catalogue_file

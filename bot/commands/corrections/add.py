@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.commands.corrections.keeping import USAGE, list_corrections, scope, store_correction
+from bot.commands.corrections.history import USAGE, list_corrections, scope, store_correction
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import MOST_ROWS, Blank, Form, Reply

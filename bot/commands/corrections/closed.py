@@ -1,11 +1,11 @@
 """`!closed`: a place that has closed for good."""
 
-from bot.commands.corrections.keeping import list_corrections, scope, store_correction
+from bot.commands.corrections.history import list_corrections, scope, store_correction
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Command, Option
 from bot.views import wording
-from bot.views.naming import one_place
+from bot.views.place_choice import one_place
 from engine.core.members import Correction, Snapshot
 
 

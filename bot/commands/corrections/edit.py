@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.corrections.add import DETAILS, added_card, locator
-from bot.commands.corrections.keeping import (
+from bot.commands.corrections.history import (
     EDIT_USAGE,
     details_of,
     list_corrections,
@@ -17,7 +17,7 @@ from bot.core.context import Context
 from bot.core.replies import MOST_ROWS, Reply
 from bot.core.spec import Command, Option, Step, Values
 from bot.views.card import card
-from bot.views.naming import ask_which, look_up
+from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import ADDED
 from engine.core.text import fold

@@ -10,7 +10,7 @@ from bot.core.spec import PLACE, Command, Option, Step
 from bot.views import wording
 from bot.views.diary import own_entries
 from bot.views.listings import lone_listing
-from bot.views.naming import ask_which, look_up
+from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE
 from engine.reading.statements import Statement, read_note

@@ -15,8 +15,8 @@ from engine.reading.references import Pointer
 from engine.reading.tokens import Line
 from engine.search import query as q
 from engine.search.index import Scope
+from engine.search.name_fit import Speller
 from engine.search.query import Query
-from engine.search.spelling import Speller
 from engine.search.vocabulary import Vocabulary, lexicon_terms
 
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")

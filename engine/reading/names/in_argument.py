@@ -9,10 +9,10 @@ from engine.language.lexicon import EMPTY_WORDS, GENERIC_WORDS, word_set
 from engine.reading.tokens import LONGEST_LINE, Line, tokenise
 from engine.search.finder import Finder
 from engine.search.index import Scope
-from engine.search.names.grading import is_ordinary
+from engine.search.name_fit import CLOSE, fold_name
+from engine.search.names.grades import is_ordinary
 from engine.search.names.lookup import ID, SHORTEST_POSTCODE, Lookup, look_up
 from engine.search.results import Asker, Named
-from engine.search.spelling import CLOSE, fold_name
 
 REMARKS = word_set("remark_verbs") | word_set("remarks")
 _CHATTER = REMARKS | EMPTY_WORDS

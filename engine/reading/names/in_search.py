@@ -12,11 +12,11 @@ from engine.language.lexicon import EMPTY_WORDS, GENERIC_WORDS, word_set
 from engine.reading.names.in_argument import REMARKS, is_comment
 from engine.search import query as q
 from engine.search.index import Scope
-from engine.search.names.grading import is_ordinary
+from engine.search.name_fit import CLOSE, SAME_SPELLING, core_words
+from engine.search.names.grades import is_ordinary
 from engine.search.names.lookup import MOST_NAMED
 from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Name, Query
-from engine.search.spelling import CLOSE, SAME_SPELLING, core_words
 from engine.search.subject import OFTEN, count_mentions
 
 _LONG_NAME = 3
@@ -245,7 +245,7 @@ def _leftover(query: Query, run: Sequence[Clause]) -> float:
 
 
 def _leftover_cost(clause: Clause) -> float:
-    """The cost of one clause outside a name, on the scale of `spelling.Fit.cost`."""
+    """The cost of one clause outside a name, on the scale of `name_fit.Fit.cost`."""
     if clause.guessed or (isinstance(clause.meaning, q.Food | q.Word) and not clause.negated):
         return 2.4
     return 0.5 if isinstance(clause.meaning, q.Filler) else 0.8

@@ -16,7 +16,7 @@ from engine.core.places import Place
 from engine.recommender.diary.timeline import PlaceKey, key_of
 from engine.recommender.profile import Profile
 from engine.store.members import MemberStore
-from engine.store.members.diaries import EPOCH, THOUSANDTHS, Diaries, Table
+from engine.store.members.diary_columns import EPOCH, THOUSANDTHS, Diaries, Table
 from engine.store.members.shares import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
 LEAST_SURPRISE = 0.5

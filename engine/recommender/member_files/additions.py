@@ -18,10 +18,10 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.text import fold
-from engine.recommender.diary.keeping import RATED_WITHIN_DAYS, check_diary_room
 from engine.recommender.diary.timeline import timeline
+from engine.recommender.diary.writer import RATED_WITHIN_DAYS, check_diary_room
 from engine.recommender.profile import Profile, rows_of
-from engine.recommender.recording import check_room
+from engine.recommender.recorder import check_room
 
 
 def additions(

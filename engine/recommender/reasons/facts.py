@@ -13,7 +13,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import LIKED_STARS
 from engine.recommender.reasons.kinds import Reason
-from engine.recommender.reasons.patterns import spread, trend
+from engine.recommender.reasons.rating_patterns import spread, trend
 from engine.reviews.index import ReviewIndex
 from engine.reviews.term_counts import changes, sort_with
 from engine.store.catalogue import RatingReader

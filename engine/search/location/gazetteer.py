@@ -14,8 +14,8 @@ from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.core.text import fold
 from engine.language.lexicon import table
+from engine.search.name_fit import Speller
 from engine.search.postings import REBUILT_PLACES, Postings
-from engine.search.spelling import Speller
 
 Kind: TypeAlias = Literal["metro", "town", "neighbourhood", "postcode", "state", "street"]
 

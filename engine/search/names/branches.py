@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
+from engine.search.name_fit import SAME_SPELLING, core_words, fold_name, squeeze
 from engine.search.names.name_index import NameMatch
-from engine.search.spelling import SAME_SPELLING, core_words, fold_name, squeeze
 
 _FEWEST_BRANCHES = 3
 _MOST_OF_THEM = 0.6

@@ -9,13 +9,13 @@ from engine.core.addresses import COMPASS, STREET_TYPES
 from engine.core.text import fold
 from engine.search.index import Scope
 from engine.search.location.gazetteer import address_words
+from engine.search.name_fit import fold_name
 from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
-from engine.search.names.grading import equally_meant, grade_of
+from engine.search.names.grades import equally_meant, grade_of
 from engine.search.names.name_index import NameMatch
 from engine.search.names.namesakes import near_namesakes
 from engine.search.names.typos import is_plain_slip
 from engine.search.results import Grade
-from engine.search.spelling import fold_name
 
 ID = "id:"
 """What stands before a place's id, wherever a name can."""

@@ -14,10 +14,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.places import Place
 from engine.language.frequency import is_english
 from engine.language.lexicon import GENERIC_WORDS
-from engine.search.names.mending import Mender, generic_word_meant
-from engine.search.names.trigrams import Trigrams
-from engine.search.postings import REBUILT_PLACES, Postings
-from engine.search.spelling import (
+from engine.search.name_fit import (
     CLOSE,
     JOINING_WORDS,
     Fit,
@@ -29,6 +26,9 @@ from engine.search.spelling import (
     with_added,
     with_slips,
 )
+from engine.search.names.spellchecker import Mender, generic_word_meant
+from engine.search.names.trigrams import Trigrams
+from engine.search.postings import REBUILT_PLACES, Postings
 
 _NO_NAMES = np.empty(0, dtype=np.int32)
 _CONTAINING = 25

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
+from engine.search.name_fit import core_words
 from engine.search.names.name_index import NameMatch
-from engine.search.spelling import core_words
 
 _GENERIC_WORDS_DROPPED, _ENDING_DROPPED, _OTHER_WORD_DROPPED = 2.0, 1.0, 0.5
 """How readily people shorten a name in each way. It multiplies the place's review count."""

@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA
 
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
+from engine.search.name_fit import core_words
 from engine.search.names.name_index import NameMatch
-from engine.search.spelling import core_words
 
 _DISTINCTIVE_LETTERS = 5
 

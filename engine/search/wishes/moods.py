@@ -15,7 +15,7 @@ from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.subject import Subject, count_mentions, often
 from engine.search.vocabulary import STAND_INS
-from engine.search.wishes.rules import RULES
+from engine.search.wishes.mood_rules import RULES
 
 # What each sign is worth, in predicted stars.
 _KIND, _FIRST_FEATURE, _OTHER_FEATURE, _WRONG_PRICE = map(np.float32, (0.7, 0.8, 0.25, -0.8))

@@ -15,7 +15,7 @@ from bot.app import App
 from bot.core.requests import Person
 from engine.core.members import Additions, Rating, Snapshot
 from engine.recommender.contributions import read_contributions
-from engine.recommender.diary import keeping
+from engine.recommender.diary import writer
 from engine.store import members_file
 from engine.store.members import MemberStore
 from engine.store.restore import restore
@@ -292,7 +292,7 @@ async def test_a_recap_in_a_channel_names_no_place_added_elsewhere(ana, bo):
 
 
 async def test_a_full_diary_takes_no_more(ana, monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(writer, "MOST_ENTRIES", 2)
     await ana.do("went yayoi friday", "note yayoi: eel")
     before = await diary(ana)
     refusals = [await ana.say(line) for line in ("went pho 88 4", "note yayoi: rice")]

@@ -94,8 +94,8 @@ def test_a_place_without_text_is_last_and_a_wish_without_words_has_no_fit(review
 
 
 def test_counts_do_not_depend_on_the_size_of_batches(reviewed, monkeypatch):
-    monkeypatch.setattr("engine.importing.text_indexing.BATCH_BYTES", 200)
-    monkeypatch.setattr("engine.importing.text_indexing._BUFFER_BYTES", 100)
+    monkeypatch.setattr("engine.importing.text_spool.BATCH_BYTES", 200)
+    monkeypatch.setattr("engine.importing.text_spool._BUFFER_BYTES", 100)
     monkeypatch.setattr("engine.store.term_blocks._POSTINGS_PER_BLOCK", 7)
     monkeypatch.setattr(inverter, "_POSTINGS_AT_ONCE", 20)
     places = {

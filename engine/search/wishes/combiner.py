@@ -23,9 +23,7 @@ from engine.search.subject import (
     tiers,
 )
 from engine.search.wishes.foods import by_food, unmentioned
-from engine.search.wishes.likeness import apply_likeness
-from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
-from engine.search.wishes.words import (
+from engine.search.wishes.free_words import (
     Reviewed,
     asks_for_places,
     has_plain_words,
@@ -37,6 +35,8 @@ from engine.search.wishes.words import (
     refused_runs,
     runs_of_wishes,
 )
+from engine.search.wishes.lookalikes import apply_likeness
+from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
 
 _UNSUITED = 4
 """The tiers that ramen drops when nobody called it spicy."""

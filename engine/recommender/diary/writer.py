@@ -7,7 +7,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE, MOST_ENTRIES, DiaryEntry, Snapshot
 from engine.recommender.diary.timeline import first_visit
 from engine.recommender.profile import Profile
-from engine.recommender.recording import new_rating
+from engine.recommender.recorder import new_rating
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 from engine.store.members.database import Statement

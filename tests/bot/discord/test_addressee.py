@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.discord.addressing import Said, hear
+from bot.discord.addressee import Said, hear
 
 BOT, ITS_ROLE = 1, 2
 

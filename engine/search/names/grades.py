@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search import query as q
 from engine.search.index import Scope
+from engine.search.name_fit import Fit
 from engine.search.names.name_index import NameMatch
 from engine.search.results import Grade
-from engine.search.spelling import Fit
 
 _RIVAL_COST = 0.75
 """A name that costs this much more than the best is an also-ran."""

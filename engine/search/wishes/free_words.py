@@ -10,7 +10,7 @@ from engine.core.arrays import Bools, Floats
 from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import word_set
 from engine.reviews.mention import Mention, describe
-from engine.reviews.wishes import moods_of, wish_tokens
+from engine.reviews.wish_terms import moods_of, wish_tokens
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.index import Index, Scope

@@ -1,6 +1,6 @@
 from engine.core.catalogue import Catalogue
 from engine.core.places import Place
-from engine.recommender.onboarding import common_cuisines, questions
+from engine.recommender.start_questions import common_cuisines, questions
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import found, member
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.core.replies import MAX_CODE, Action, Attachment, Listing, Menu, Poll, Reply, Section
 from bot.discord import slash
 from bot.discord.components import Press, read_press
-from bot.discord.rendering import render
+from bot.discord.renderer import render
 from tests.loopback import limits
 
 EVERYTHING = discord.Permissions.all()
