@@ -2,6 +2,7 @@
 
 from bot.commands import (
     answers,
+    consent,
     find,
     home,
     offers,
@@ -11,12 +12,13 @@ from bot.commands import (
     rate,
     ratings,
     start,
+    status,
     taste,
     uploads,
     want,
     why,
 )
-from bot.commands.corrections import add, closed, edit
+from bot.commands.corrections import add, closed, edit, history
 from bot.commands.diary import note, pages, recap, went
 from bot.commands.tables import decisions, feedback, weekly
 from bot.core.context import Context
@@ -87,7 +89,7 @@ _MODULES = (
     *(went, note, pages, recap),
     *(pick, decisions, feedback, weekly),
     *(add, edit, closed, history),
-    *(share, uploads, privacy, status, answers, offers),
+    *(consent, uploads, privacy, status, answers, offers),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),

@@ -10,8 +10,8 @@ from engine.reading.tokens import LONGEST_LINE, Line, tokenise
 from engine.search.finder import Finder
 from engine.search.index import Scope
 from engine.search.name_fit import CLOSE, fold_name
-from engine.search.names.grades import is_ordinary
 from engine.search.names.lookup import ID, SHORTEST_POSTCODE, Lookup, look_up
+from engine.search.names.name_grade import is_ordinary
 from engine.search.results import Asker, Named
 
 REMARKS = word_set("remark_verbs") | word_set("remarks")

@@ -13,8 +13,8 @@ from engine.reading.names.in_argument import REMARKS, is_comment
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.name_fit import CLOSE, SAME_SPELLING, core_words
-from engine.search.names.grades import is_ordinary
 from engine.search.names.lookup import MOST_NAMED
+from engine.search.names.name_grade import is_ordinary
 from engine.search.names.name_index import NameMatch
 from engine.search.query import Clause, Name, Query
 from engine.search.subject import OFTEN, count_mentions
