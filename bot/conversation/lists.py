@@ -135,7 +135,7 @@ def undo(turn: Turn) -> Call:
         hint = f"To remove an older rating, use {context.spell('unrate')} and its name."
         return say("There is nothing to undo", hint)
     if change.undo is None:
-        call = say("I cannot undo your latest change", f"It was: {change.title}.")
+        call = say("I can undo nothing further", f"Your latest change was “{change.title}”.")
     else:
         call = press_or_offer(turn, change.undo, f"Undo this? {change.title}")
     return call if change.seen_in == context.request.channel else call.in_private()

@@ -29,7 +29,7 @@ def searched(reading: Reading) -> Message:
     lifting, lifted = needs.lifted_allergies(plain, new, held)
     if plain.says("instead") and any(clause.is_diet for clause in new.clauses):
         lifted += [need for need in held if need.is_diet]
-    new = with_name(scope, new.without([*said, *lifting]))
+    new = with_name(scope, new.without([*(c for c in said if not isinstance(c.meaning, q.Waiver)), *lifting]))
     held = tuple(need for need in held if need not in (*gone, *lifted))
     message = Message(
         "search", needs.updated(held, new, needs.stated(new)), search=search, query=new
@@ -46,11 +46,14 @@ def searched(reading: Reading) -> Message:
     return message
 
 
-def lifts_a_need(reading: Reading) -> bool:
+def drops_a_wish(reading: Reading) -> bool:
+    """Whether the message lifts a need or, naming no place, drops a wish of the last search."""
     held, plain, query = reading.dialogue.needs, reading.sentence.plain, reading.sentence.query
-    return bool(
-        held and (_dropped(plain, query, held)[1] or needs.lifted_allergies(plain, query, held)[1])
-    )
+    if reading.old and not (reading.guess.names or plain.says("own")):
+        return any(_dropped(plain, query, [*reading.old.clauses, *held])) or bool(
+            needs.lifted_allergies(plain, query, held)[1]
+        )
+    return bool(_dropped(plain, query, held)[1] or needs.lifted_allergies(plain, query, held)[1])
 
 
 def changed(reading: Reading, message: Message, added: Sequence[Clause]) -> Message:
@@ -76,11 +79,18 @@ def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clau
     gone: list[Clause] = []
     for first, end in _dropping(plain):
         inside = [clause for clause in new.clauses if first <= clause.start < end]
-        kinds = {*map(_kind, inside), *map(meanings("wish_kinds").get, plain.words[first:end])}
+        named = set(filter(None, map(meanings("wish_kinds").get, plain.words[first:end])))
+        kinds = {*map(_kind, inside), *named}
         wishes = (c for c in held if not (c.allergy or isinstance(c.meaning, q.Filler)))
-        hit = [c for c in wishes if _kind(c) in kinds or (c.is_need and "diet" in kinds)]
+        hit = [
+            clause
+            for clause in wishes
+            if _kind(clause) in kinds
+            or (clause.is_need and "diet" in kinds)
+            or (_is_subject(clause) and "food" in kinds)
+        ]
         # "Forget sushi" refuses it, but "no need for a patio" only asks for less.
-        if hit or any(isinstance(c.meaning, q.Feature) for c in inside):
+        if hit or named or any(isinstance(c.meaning, q.Feature | q.Price) for c in inside):
             said, gone = said + inside, gone + hit
     return said, gone
 
@@ -114,6 +124,10 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
             replaced += (q.Food, q.Word, q.Like, q.Listed, q.Filler)
         replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
+    novel = [c for c in said if isinstance(c.meaning, q.Mood) and c.meaning.rule == "different"]
+    if novel and (foods := [c for c in kept if _is_subject(c) and isinstance(c.meaning, q.Food)]):
+        kept = [replace(c, negated=True, either=False) if c in foods else c for c in kept]
+        said = [clause for clause in said if clause not in novel]
     shift = len(old.words) + 1
     clauses = [*kept, *(replace(c, start=c.start + shift, end=c.end + shift) for c in said)]
     if either:

@@ -37,13 +37,16 @@ _USES = {
     "diary": {"DAY"},
 }
 _WISHES = word_set("wish_words")
+_TALK = (q.Word, q.Filler, q.Mood, q.Negation, q.Listed, q.Like, q.MinAverage, q.Unrated, When)
+"""A message with no clause of these kinds is nothing but wishes."""
 _SHORT_WISH = 3
 _MOST_LOOKUPS = 3
 _HIGHEST_SCORE = 10
 
 _LEAST = 0.22
 """A message that fits no act this well, with the evidence for its names, is a search."""
-_LEAST_ALONE = 0.1
+_LEAST_ALONE = {"search": 0, **dict.fromkeys(("save", "want", "closed", "note", "unrate"), 0.25)}
+_USUAL_LEAST_ALONE = 0.1
 """However sure a name is, an act needs this much evidence of its own."""
 _PLAIN_FIT = 0.65
 _SURE_NAME = 0.6
@@ -68,9 +71,16 @@ class Guess:
     places: tuple[Named, ...] = ()
     """What the names stand for, once they have been looked up."""
 
+    @property
+    def fit(self) -> float:
+        """The evidence for the act, without that for its names."""
+        return self.value - sum(name.weight for name in self.names)
+
 
 def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     """The likeliest act whose names bear it out."""
+    if not any(isinstance(clause.meaning, _TALK) for clause in sentence.query.clauses):
+        return Guess("search")
     found = name_candidates(scope, sentence, shown)
     whole = {candidate for candidate in found if candidate.weight > _WHOLE_NAME}
     guesses = [
@@ -80,7 +90,11 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     ]
     resolved: dict[NameCandidate, Named] = {}
     unknown: Guess | None = None
+    plain = (guess.value for guess in guesses if guess.act == "search" and guess.fit > _PLAIN_FIT)
+    searching = max(plain, default=0)
     for guess in sorted(guesses, key=lambda guess: -guess.value):
+        if guess.act != "search" and guess.value < searching:
+            continue
         if guess.value <= _LEAST or len(resolved) > _MOST_LOOKUPS:
             break
         if guess.act == "search" and not _is_name_with_chat(sentence, guess.names):
@@ -143,7 +157,7 @@ def _guesses(
     values = [
         (fit + weight - cost, act)
         for act, fit in fits.items()
-        if fit > (0 if act == "search" else _LEAST_ALONE)
+        if fit > _LEAST_ALONE.get(act, _USUAL_LEAST_ALONE)
         and (cost := _cost(act, said, tags.count("WORD"), len(option), pronoun, shown)) is not None
     ]
     for value, act in sorted(values, reverse=True)[:2]:
@@ -214,7 +228,7 @@ def _surely_names_a_place(sentence: Sentence, guess: Guess) -> bool:
         return False
     (name,) = guess.names
     others = sentence.narrows or sentence.line.says("pronoun")
-    return name.weight > 0 and guess.value - name.weight > _PLAIN_FIT and not others
+    return name.weight > 0 and guess.fit > _PLAIN_FIT and not others
 
 
 def _is_missing(named: Named) -> bool:

@@ -7,7 +7,7 @@ from engine.reading import details, needs
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.dialogue import Message, Reading
 from engine.reading.feelings import denies, felt_stars
-from engine.reading.follow_ups import changed, lifts_a_need, searched
+from engine.reading.follow_ups import changed, drops_a_wish, searched
 from engine.reading.searches import category_of, locate
 from engine.reading.statements import whole_form
 from engine.search import query as q
@@ -29,7 +29,7 @@ def settled(reading: Reading) -> Message:
         return replace(
             message, act="safety", detail=",".join(details.features(reading.scope, rest))
         )
-    if lifts_a_need(reading) or (allergies and act not in {*ABOUT_A_PLACE, "diet", "compare"}):
+    if drops_a_wish(reading) or (allergies and act not in {*ABOUT_A_PLACE, "diet", "compare"}):
         return searched(reading)
     brief = rest.respelt([*filter(None, reading.brief)])
     form = whole_form(brief, ("reject", "choose", "more"))
@@ -120,7 +120,7 @@ def _about_the_subject(reading: Reading, message: Message) -> Message | None:
     asks = reading.asks or rest.match("and_that") or dialogue.topic
     if dialogue.shown.subject is None or not asks or reading.guess.names:
         return None
-    if rest.says("of_other_places") or details.names_more(scope, rest):
+    if (reading.old and reading.sentence.compares) or rest.says("of_other_places") or details.names_more(scope, rest):
         return None
     message = replace(message, places=(dialogue.shown.it(),))
     if things := details.features(scope, rest):

@@ -84,7 +84,8 @@ def _allergens(sentence: Sentence) -> set[int]:
 
 
 def _pointed(sentence: Sentence) -> Iterator[NameCandidate]:
-    for pointer in sentence.pointers:
+    sorts = [range(clause.start + 1, clause.end) for clause, _ in sentence.query.each(q.Sort)]
+    for pointer in (p for p in sentence.pointers if not any(p.first in sort for sort in sorts)):
         rows = () if pointer.row is None else (pointer.row,)
         if "SCORE" not in sentence.tags[pointer.first : pointer.last] and (rows or pointer.plain):
             named = Named("", rows, bool(rows), grade="exact", tied=len(rows))

@@ -69,7 +69,7 @@ async def test_superseded_profiles_and_views_are_freed(town):
         await town.add("ann", number)
         profile = await town.profile("ann")
         profile.scorer.rank_score(rows_of([len(profile.view) - 1]))
-        town.recommender.finder.name("stall", Asker(profile.view, datetime.now(UTC)))
+        town.recommender.finder.scope(Asker(profile.view, datetime.now(UTC)))
     assert alive(Profile) - before[0] <= 2
     assert alive(Catalogue) - before[1] <= 2
 
