@@ -62,7 +62,8 @@ def _is_its_argument(context: Context, command: Command, rest: str) -> bool:
         case "add":
             with suppress(ForkcastError):
                 details = read_details(rest, context.finder)
-                return bool(details.cuisine or details.price) and _may_be_new(context, details.name)
+                is_name = details.address or _may_be_new(context, details.name)
+                return bool((details.cuisine or details.price) and is_name)
             return False
         case "went" | "note" | "pick" | "top" | "taste":
             return False  # The closed grammar reads the first two, and the others are searches.
@@ -80,7 +81,8 @@ def _is_its_argument(context: Context, command: Command, rest: str) -> bool:
 def _may_be_new(context: Context, name: str) -> bool:
     """Whether words after "add" may be a new place's name, unlike "gluten free" or "2 more"."""
     line = tokenise(name)
-    return not (line.says("no_new_place") or is_all_wishes(context.scope, line))
+    capitalised = len(line) > 1 and name.istitle()
+    return not line.says("no_new_place") and (capitalised or not is_all_wishes(context.scope, line))
 
 
 def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:

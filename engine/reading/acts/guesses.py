@@ -93,7 +93,7 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     plain = (guess.value for guess in guesses if guess.act == "search" and guess.fit > _PLAIN_FIT)
     searching = max(plain, default=0)
     for guess in sorted(guesses, key=lambda guess: -guess.value):
-        if guess.act != "search" and guess.value < searching:
+        if guess.names and guess.act != "search" and guess.value < searching:
             continue
         if guess.value <= _LEAST or len(resolved) > _MOST_LOOKUPS:
             break
