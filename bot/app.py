@@ -231,10 +231,12 @@ class App:
 
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
         writes = WRITES.get()
-        reply = with_advice(context, await target.handler(context, **arguments(context)))
+        reply = await target.handler(context, **arguments(context))
         if target.name not in (_LENGTHY, FORGET_STEP):
+            reply = with_advice(context.in_private() if reply.private else context, reply)
+            stored, needs = WRITES.get() > writes, context.held_at_first.needs
             context.leave_trail(listing.id for listing in reply.places)
-            self._services.recents.note(context.request, reply, stored=WRITES.get() > writes)
+            self._services.recents.note(context.request, reply, stored, needs)
             self._services.tables.note(context.request, reply)
             self._services.latencies.append(time.perf_counter() - context.started)
         return reply

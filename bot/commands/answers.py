@@ -16,10 +16,14 @@ from engine.search.filters.exclusions import advice
 from engine.search.query import Clause, Feature
 
 _VERDICTS = ((4.0, "Yes, probably"), (3.5, "Probably"), (3.0, "Perhaps"), (0, "Probably not"))
+_OF_FOOD = ("order", "safety")
+"""The answers that would be wrong if they left out a diet."""
 
 
 async def answer(context: Context, topic: str, detail: str, place: str) -> Reply:
     """`topic` is the kind of question, and `detail` the time or the things asked about."""
+    if context.needs != context.held.needs or (context.hides_a_need and topic in _OF_FOOD):
+        return replace(await answer(context.in_private(), topic, detail, place), private=True)
     row = context.row(place)
     context.services.recents.note_topic(context.request, (topic, detail))
     if topic in ("about", "would_like"):
@@ -90,6 +94,7 @@ def _verdict(context: Context, row: int, listing: Listing) -> str:
         return f"You gave {listing.name} {wording.stars(rating.stars)}"
     verdict = next(words for least, words in _VERDICTS if round(listing.predicted, 1) >= least)
     verdict = "I can only guess" if wording.is_guess(context, row) else verdict
+    verdict = "On taste alone" if any(need.allergy for need in context.needs) else verdict
     return f"{verdict}: I expect you to give {listing.name} {listing.predicted:.1f} ★"
 
 

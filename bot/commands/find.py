@@ -31,6 +31,7 @@ from engine.reading.wishes import meaningful, pack
 from engine.recommender.entries import Entry
 from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
+from engine.search.filters.exclusions import advice, label_of
 from engine.search.names.lookup import look_up
 from engine.search.query import Clause, Query, Unreadable
 from engine.search.results import Found
@@ -45,7 +46,6 @@ async def find(
     page: int = 0,
     query: Query | None = None,
     spoken: bool = False,
-    note: str = "",
 ) -> Reply:
     """A `spoken` search is part of a conversation, which may have read it into `query` already."""
 
@@ -90,7 +90,7 @@ async def find(
     ]
     return Reply(
         found.heading,
-        notes=(*[note] * bool(note), *_notes(context, found, shown)),
+        notes=_notes(context, found, shown),
         places=await listings(context, shown.entries, describe, first=page * PAGE + 1),
         footer=wording.footer(context),
         controls=(
@@ -161,6 +161,8 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
         applied.append("cheaper places first")
     if applied:
         notes.append(wording.preferences_note(context, applied))
+    if shown.entries and not context.needs:
+        notes.append(advice([need for need in context.all_needs if label_of(need) in applied]))
     if found.standing_notes:
         unmet = [f"Not all of your {context.spell('prefs')} could be met."]
         notes += found.standing_notes if context.candid else unmet
@@ -238,9 +240,9 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
     reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
     )
-    return (
-        await _with_diets(context, reply) if context.preferences.diets or context.needs else reply
-    )
+    if not context.all_needs:
+        return reply
+    return await _with_diets(context, replace(reply, notes=(*notes, advice(context.all_needs))))
 
 
 async def _with_diets(context: Context, reply: Reply) -> Reply:

@@ -252,7 +252,8 @@ def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) 
     return (
         *notes,
         "Joining shows your name and your predictions for these places, rough ones unless you "
-        f"share. Your diet and budget count only if you {consent}.",
+        f"share. Your diet and budget count only if you {consent}, and an allergy only if the "
+        "table's heading names it.",
     )
 
 

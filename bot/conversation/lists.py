@@ -6,8 +6,10 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.answers import answer
+from bot.commands.find import find
 from bot.conversation.calls import Call, Turn, build, press, press_or_offer, run, say
 from bot.core.context import Context
+from bot.core.recents import Held
 from bot.core.replies import Action, Reply, Role
 from engine.reading.searches import Search
 from engine.recommender.worker import compute
@@ -81,9 +83,22 @@ def back(turn: Turn) -> Call:
     recent = turn.recent
     if recent.subject is None and (button := _button(recent.with_list, "back")):
         return press(turn.context, button.code)
-    if wanted := (recent.earlier if recent.subject is None else None) or recent.search:
-        return _again(wanted)
+    if recent.subject is None and recent.earlier and (earlier := recent.earlier[-1][0]):
+        return _step_back(earlier, turn.context.held)
+    if recent.search:
+        return _again(recent.search)
     return say("There is no list to go back to", "Tell me what you feel like eating.")
+
+
+def _step_back(wanted: Search | None, held: Held) -> Call:
+    async def reply(context: Context) -> Reply:
+        context = context.holding(held)
+        if wanted is None:
+            return Reply("Undone: what you said you eat", steps_back=True)
+        listed = await find(context, wanted, spoken=True)
+        return replace(listed, notes=("Back to the search before.", *listed.notes), steps_back=True)
+
+    return build(reply, follows=True)
 
 
 def reject(turn: Turn) -> Call:
@@ -125,18 +140,26 @@ def restart(turn: Turn) -> Call:
 
 
 def undo(turn: Turn) -> Call:
-    """Take back the member's latest change: to the search, or else to what is stored."""
-    context = turn.context
-    if earlier := turn.recent.earlier:
-        return run(
-            "find", search=earlier, spoken=True, note="Back to the search before.", follows=True
-        )
+    """Take back the member's latest change: to the search, a diet, or else what is stored.
+
+    It never lifts an allergy. After a list that came later, a stored change waits for a tap.
+    """
+    context, held = turn.context, turn.context.held
+    wanted, needs = turn.recent.earlier[-1] if turn.recent.earlier else (None, held.needs)
+    if any(need.allergy and need not in needs for need in held.needs):
+        hint = "To lift an allergy, say “forget the allergy”, or “I can eat” and its name."
+        call = say("Your latest change was an allergy, so I kept it", hint)
+        return call.in_private() if held.private else call
+    if wanted or needs != held.needs:
+        return _step_back(wanted, replace(held, needs=needs))
     if (change := context.services.recents.change(context.request)) is None:
         hint = f"To remove an older rating, use {context.spell('unrate')} and its name."
         return say("There is nothing to undo", hint)
     if change.undo is None:
         call = say("I can undo nothing further", f"Your latest change was “{change.title}”.")
     else:
+        closed = turn.message.closed and not turn.recent.earlier
+        turn = replace(turn, message=replace(turn.message, closed=closed))
         call = press_or_offer(turn, change.undo, f"Undo this? {change.title}")
     return call if change.seen_in == context.request.channel else call.in_private()
 

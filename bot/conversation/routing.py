@@ -39,32 +39,31 @@ _SMALL_TALK = {
 async def understand(context: Context, text: str) -> tuple[Context, Call]:
     """What a message runs, and the context with any allergy or diet that it names or lifts."""
     request, recent = context.request, context.services.recents.of(context.request)
-    command, shown = command_of(text), recent.shown(context.view)
-    in_channel = bool(request.channel and not request.mentioned)
+    shown, in_channel = recent.shown(context.view), bool(request.channel and not request.mentioned)
     dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic, in_channel)
 
-    def read() -> Message | Call:
+    def read() -> tuple[Message | None, Call | None]:
+        command = command_of(text)
         if command and (call := fits(context, *command)):
-            return call
-        return read_message(context.scope, tokenise(text), dialogue)
+            return None, call
+        message = read_message(context.scope, tokenise(text), dialogue)
+        return message, command and last_resort(Turn(context, message, recent, shown), *command)
 
-    message: Message | Call
-    if text.lower() not in BY_NAME and (pressed := _labelled(context, text, recent)):
-        message = pressed
-    else:
-        message = await compute(read)
-    if isinstance(message, Call):
-        call, together = message, False
-    else:
+    call = None if text.lower() in BY_NAME else _labelled(context, text, recent)
+    message, call = (None, call) if call else await compute(read)
+    if message:
         context = context.holding(replace(context.held, needs=message.needs))
-        turn, together = Turn(context, message, recent, shown), message.together
-        call = (command and last_resort(turn, *command)) or _routed(turn)
+        call = call or _routed(Turn(context, message, recent, shown))
+    assert call is not None
+    together = bool(message and message.together)
     call = call.in_private() if recent.private and call.follows else call
     return context, _with_others(request, call, together) if request.mentioned else call
 
 
 def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
     """The button whose label is all of the message, unless it removes something."""
+    if not text[0].isalnum() and not any(map(str.isalpha, text)):
+        return None  # "#2" is no score.
     label = fold(f"{text} ★" if text.strip(" .!").isdecimal() else text)
     safe = (action for action in recent.offered if action.style != "danger" and not action.detail)
     same = [action for action in safe if fold(action.label) == label != ""]

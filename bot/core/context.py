@@ -48,6 +48,7 @@ class Context:
     """The added and closed places that apply here."""
     profile: Profile
     held: Held
+    held_at_first: Held
     started: float
     """When work on it began, by `time.perf_counter`."""
 
@@ -69,10 +70,8 @@ class Context:
         corrected = await cache.view(recommender, server, member if direct else None, shared)
         whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)
         profile = await cache.profile(recommender, whose, corrected.view, reviewer)
-        corrections, held = corrected.corrections, services.recents.held(request)
-        return cls(
-            services, request, recommender, now, member, server, corrections, profile, held, started
-        )
+        asking, held = (services, request, recommender, now), services.recents.held(request)
+        return cls(*asking, member, server, corrected.corrections, profile, held, held, started)
 
     async def profile_of(self, member: Member) -> Profile:
         """Another member's, with the same rows as the asker's."""
@@ -168,6 +167,11 @@ class Context:
         """Those, and the stored diets that the reply may show."""
         diets = self.preferences.diets if self.candid else ()
         return (*self.needs, *(Clause(Feature(diet)) for diet in diets))
+
+    @property
+    def hides_a_need(self) -> bool:
+        """Whether they have an allergy or a diet that the reply may not show."""
+        return self.needs != self.held.needs or bool(self.preferences.diets and not self.candid)
 
     @property
     def avoiding(self) -> frozenset[str]:

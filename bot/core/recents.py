@@ -10,7 +10,7 @@ from bot.core.replies import Action, Menu, Reply
 from bot.core.requests import Request
 from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY
-from engine.reading.needs import Needs, updated
+from engine.reading.needs import Needs, joined, updated
 from engine.reading.references import Shown
 from engine.reading.searches import Search
 from engine.search.query import Query
@@ -18,7 +18,9 @@ from engine.search.query import Query
 REMEMBERED_SECONDS = 20 * 60
 _MOST_CONVERSATIONS = 2000
 _MOST_WITH_NEEDS = 20_000
+_MOST_STEPS_BACK = 10
 _DIRECT = ""
+_EVERYWHERE = "*"
 
 _Seen: TypeAlias = tuple[str, str]
 """A place's id and name, as an import may change its row and reuse its id."""
@@ -32,8 +34,8 @@ class Recent:
     """The last search, as it can be run again."""
     wishes: Search | None = None
     """The same, as the next message can change it."""
-    earlier: Search | None = None
-    """The search before it, unless something was stored since."""
+    earlier: tuple[tuple[Search | None, Needs], ...] = ()
+    """The search and the needs before each change to either, since something was last stored."""
     page: tuple[_Seen, ...] = ()
     """The last list."""
     numbered: Mapping[int, _Seen] = field(default_factory=dict)
@@ -107,13 +109,20 @@ class Recents:
         return self._recents.get((request.member_id, request.channel)) or Recent()
 
     def held(self, request: Request) -> Held:
-        return self._held.get((request.member_id, request.channel)) or Held()
+        """An allergy that was told elsewhere holds here too, and a channel has not seen it."""
+        here = self._held.get((request.member_id, request.channel)) or Held()
+        allergies = (self._held.get((request.member_id, _EVERYWHERE)) or Held()).needs
+        unseen = bool(request.channel) and any(need not in here.needs for need in allergies)
+        diets = (need for need in here.needs if not need.allergy)
+        return Held(joined(allergies, diets), here.passing, here.private or unseen)
 
     def hold(self, request: Request, held: Held) -> None:
-        if held.needs:
-            self._held[request.member_id, request.channel] = held
-        else:
-            self._held.pop((request.member_id, request.channel), None)
+        allergies = Held(tuple(need for need in held.needs if need.allergy))
+        for channel, kept in ((request.channel, held), (_EVERYWHERE, allergies)):
+            if kept.needs:
+                self._held[request.member_id, channel] = kept
+            else:
+                self._held.pop((request.member_id, channel), None)
 
     def change(self, request: Request) -> Change | None:
         return self._changes.get(request.member_id)
@@ -122,30 +131,32 @@ class Recents:
         """Whether a request replies to the very message that its member was last shown."""
         return any(action.code in request.quoted for action in self.of(request).offered)
 
-    def note(self, request: Request, reply: Reply, stored: bool) -> None:
-        """A private reply to a request in a channel can be followed up in a direct message too."""
-        member, recent, unseen = (
-            request.member_id,
-            self.of(request),
-            request.private or reply.private,
-        )
+    def note(self, request: Request, reply: Reply, stored: bool, needs: Needs) -> None:
+        """Remember a reply, and the `needs` that the member had before it.
+
+        A private reply to a request in a channel can be followed up in a direct message too.
+        """
+        member, unseen = request.member_id, request.private or reply.private
+        held, recent = self.held(request), self.of(request)
+        recent = _with_step(recent, reply, stored, needs, held.needs)
         if stored:
             undo = reply.undo or next((a for a in _actions(reply) if a.role == "undo"), None)
             self._changes[member] = Change(reply.title, undo, None if unseen else request.channel)
         if request.channel and unseen:
             direct = self._recents.get((member, _DIRECT)) or Recent()
-            self._recents[member, _DIRECT] = _after(direct, reply, stored)
-            if reply.search and (held := self.held(request)).needs:
+            direct = _with_step(direct, reply, stored, held.needs, held.needs)
+            self._recents[member, _DIRECT] = _after(direct, reply)
+            if reply.search and held.needs:
                 directly = replace(request, channel=_DIRECT)
                 needs = updated(self.held(directly).needs, Query(), held.needs)
                 self.hold(directly, Held(needs, held.passing))
             if reply.search or recent.private:
-                recent = replace(_after(recent, reply, stored), private=True)
+                recent = replace(_after(recent, reply), private=True)
             else:
-                recent = _after_whisper(recent, reply, stored)
+                recent = _after_whisper(recent, reply)
         else:
             afresh = recent.private and (reply.places or reply.search)
-            recent = _after(Recent() if afresh else recent, reply, stored)
+            recent = _after(Recent() if afresh else recent, reply)
         self._recents[member, request.channel] = recent
 
     def note_topic(self, request: Request, topic: tuple[str, str]) -> None:
@@ -165,9 +176,18 @@ def _actions(reply: Reply) -> tuple[Action, ...]:
     return tuple(action for row in rows for action in row)
 
 
-def _after(recent: Recent, reply: Reply, stored: bool) -> Recent:
-    earlier = recent.search if reply.wishes not in (None, recent.wishes) else recent.earlier
-    after = replace(recent, offered=_actions(reply), earlier=None if stored else earlier)
+def _with_step(recent: Recent, reply: Reply, stored: bool, before: Needs, after: Needs) -> Recent:
+    """The conversation with what `undo` and `back` can return to after a reply."""
+    earlier = recent.earlier
+    if stored or reply.steps_back:
+        earlier = () if stored else earlier[:-1]
+    elif before != after or reply.wishes not in (None, recent.wishes):
+        earlier = (*earlier, (recent.search, before))[-_MOST_STEPS_BACK:]
+    return replace(recent, earlier=earlier)
+
+
+def _after(recent: Recent, reply: Reply) -> Recent:
+    after = replace(recent, offered=_actions(reply))
     places = {listing.number or 0: (listing.id, listing.name) for listing in reply.places}
     subject = places.pop(0, None)
     if subject and recent.page:
@@ -187,8 +207,8 @@ def _after(recent: Recent, reply: Reply, stored: bool) -> Recent:
     )
 
 
-def _after_whisper(recent: Recent, reply: Reply, stored: bool) -> Recent:
+def _after_whisper(recent: Recent, reply: Reply) -> Recent:
     """The channel keeps what it saw. "It" is forgotten if the member has looked elsewhere since."""
     first = (reply.places[0].id, reply.places[0].name) if reply.places else recent.subject
     subject = recent.subject if first == recent.subject else None
-    return replace(recent, offered=(), subject=subject, earlier=None if stored else recent.earlier)
+    return replace(recent, offered=(), subject=subject)

@@ -135,6 +135,8 @@ class Reply:
     """If it was for a name, the ids and names of the places that may be meant."""
     undo: Action | None = None
     """What takes its change back, where there is no room for that button."""
+    steps_back: bool = False
+    """It returns to the search, or the allergies and diets, before the last."""
     private: bool = False
     """For the asker's eyes only: ephemeral or by direct message, and never in the channel."""
     public: bool = False

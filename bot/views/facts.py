@@ -137,7 +137,7 @@ def offering(context: Context, row: int, thing: str) -> str:
 
 def safety(context: Context, row: int) -> list[str]:
     """No data can say that a place is safe, so this says only what speaks against it."""
-    place, needs = context.view.place(row), context.needs
+    place, needs = context.view.place(row), context.all_needs
     lines = [f"I cannot tell whether {place.name} is safe: ask the restaurant first"]
     for need in (need for need in needs if need.negated):
         asked = Query(clauses=(Clause(Listed(place.id)), need))
@@ -147,11 +147,17 @@ def safety(context: Context, row: int) -> list[str]:
 
 
 def with_advice(context: Context, reply: Reply) -> Reply:
-    """Whatever shows a place to someone with an allergy or a diet says to ask the restaurant."""
-    if not reply.places or reply.search or reply.recorded:
-        return reply  # A search says so itself.
-    note = advice(context.needs if reply.places[0].number else context.all_needs)
-    return replace(reply, notes=(*reply.notes, note)) if note and note not in reply.notes else reply
+    """The reply, saying to ask the restaurant under any allergy or diet, and what was lifted."""
+    before, now = context.held_at_first, context.services.recents.held(context.request)
+    kept = {label_of(need) for need in (*now.needs, *before.passing)} | {""}
+    gone = [need for need in before.needs if label_of(need) not in kept]
+    notes = [*reply.notes]
+    if gone and (context.request.private or not before.private):
+        listed = ", ".join("no " * need.negated + label_of(need) for need in gone)
+        notes.insert(0, f"No longer keeping to: {listed}.")
+    if reply.places and not (reply.search or reply.recorded):  # A search says so itself.
+        notes.append(advice(context.needs if reply.places[0].number else context.all_needs))
+    return replace(reply, notes=tuple(filter(None, dict.fromkeys(notes))))
 
 
 def _mentioned(context: Context, row: int, thing: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from engine.language.frequency import commonness
 from engine.language.lexicon import meanings, table, word_set
-from engine.reading.times import read_time
-from engine.reading.tokens import Line
+from engine.reading.times import is_undated, read_time
+from engine.reading.tokens import Line, tokenise
 from engine.search import query as q
 from engine.search.index import Scope
 
@@ -49,15 +49,17 @@ def asked_for(rest: Line) -> str:
     )
 
 
-def time_words(scope: Scope, rest: Line) -> str:
-    """The words that say when, as the member put them; empty if none do."""
-    said: list[str] = []
-    at = 0
+def time_words(scope: Scope, rest: Line, asked_before: str) -> str:
+    """The words that say when, as the member put them. A bare hour is on the day asked before."""
+    timings, at, now = {}, 0, scope.asker.now
     while at < len(rest):
-        timing = read_time(rest, at, scope.asker.now, expected=True)
-        said += [" ".join(rest.words[at : timing.end])] if timing else ()
+        if timing := read_time(rest, at, now, expected=True):
+            timings[" ".join(rest.words[at : timing.end])] = timing.when
         at = timing.end if timing else at + 1
-    return " ".join(dict.fromkeys(said))
+    last = read_time(tokenise(asked_before), 0, now, expected=True) if asked_before else None
+    day = last and last.when and last.when.day
+    undated = timings and all(when and is_undated(when) for when in timings.values())
+    return " ".join([*[str(day)] * bool(day and undated), *timings])
 
 
 def aspect(rest: Line) -> str:

@@ -88,7 +88,3 @@ class Reading:
         query = self.sentence.query
         named = {at for name in self.guess.names for at in name.span}
         return query.without([clause for clause in query.clauses if clause.start in named])
-
-    @property
-    def asks(self) -> bool:
-        return "?" in self.rest.typed or self.rest.match("question") is not None

@@ -118,7 +118,7 @@ def _with_note(scope: Scope, line: Line, kind: str, said: Ending) -> Ending | No
     text = line.text[line.offsets[at] :]
     scores = [score for first, (_, score) in line.scores.items() if first >= at]
     doubtful = (
-        "?" in rest
+        line.questioned
         or pattern("retracting").search(text)
         or any(score.marked or not said.score for score in scores)
         or (not said.timing and pattern("vague_time").search(text))

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from engine.language.frequency import is_english, is_everyday
 from engine.language.lexicon import meanings, word_set
-from engine.reading import needs
+from engine.reading import allergies, needs
 from engine.reading.dialogue import Message, Reading
 from engine.reading.names.in_search import with_name
 from engine.reading.searches import Search
+from engine.reading.times import combined
 from engine.reading.tokens import Line
 from engine.reading.wishes import meaningful, pack, unpack
 from engine.search import query as q
+from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query, field_of
 
@@ -25,35 +27,43 @@ def searched(reading: Reading) -> Message:
         words = Clause(q.Word(), 0, 1, text=" ".join(new.words[name.first : name.last]))
         new = with_name(scope, unpack(scope, pack([words]), Query()))
         return Message("search", held, search=Search(reading.guess.places[0].name), query=new)
+    if more := allergies.added(plain, new, held, old or Query()):
+        return changed(reading, Message("search", needs.joined(held, more)), [])
     said, gone = _dropped(plain, new, [*(old.clauses if old else ()), *held])
-    lifting, lifted = needs.lifted_allergies(plain, new, held)
-    if plain.says("instead") and any(clause.is_diet for clause in new.clauses):
+    span, lifted = allergies.lifted(scope, plain, held)
+    said += (clause for clause in new.clauses if clause.start in span and clause.end <= span.stop)
+    theirs = plain.says("someone_else")
+    if theirs:  # "My friend is not vegan."
+        said += (c for c in new.clauses if c.negated and Clause(c.meaning).is_diet)
+    elif plain.says("instead") and any(clause.is_diet for clause in new.clauses):
         lifted += [need for need in held if need.is_diet]
-    new = with_name(scope, new.without([*(c for c in said if not isinstance(c.meaning, q.Waiver)), *lifting]))
-    held = tuple(need for need in held if need not in (*gone, *lifted))
-    message = Message(
-        "search", needs.updated(held, new, needs.stated(new)), search=search, query=new
-    )
-    altered = bool(said or lifting)
-    if (
-        old
-        and not new.refused
-        and (clauses := _merged(reading, old.without(gone), new, altered)) is not None
-    ):
+    new = with_name(scope, new.without([c for c in said if not isinstance(c.meaning, q.Waiver)]))
+    held, told = tuple(need for need in held if need not in (*gone, *lifted)), needs.stated(new)
+    if old and any(need.meaning == q.Ingredient() for need in told):  # "It's an allergy."
+        refused = (c for c in (*old.clauses, *held) if c.negated and c.is_dietary)
+        told += (replace(clause, start=0, end=0, allergy=True) for clause in refused)
+    held = needs.joined(held, told) if theirs else needs.updated(held, new, told)
+    message, altered = Message("search", held, search=search, query=new), bool(said)
+    clauses = _merged(reading, old.without(gone), new, altered) if old and not new.refused else None
+    if clauses is not None:
         return _with(reading, message, clauses, new.clauses)
     if altered or reading.given:  # Its words alone would be read in another way.
         return replace(message, search=Search(wishes=pack(meaningful(new))))
     return message
 
 
-def drops_a_wish(reading: Reading) -> bool:
-    """Whether the message lifts a need or, naming no place, drops a wish of the last search."""
+def changes_the_search(reading: Reading) -> bool:
+    """Whether a message lifts or adds a need or, naming no place, drops a wish."""
     held, plain, query = reading.dialogue.needs, reading.sentence.plain, reading.sentence.query
-    if reading.old and not (reading.guess.names or plain.says("own")):
-        return any(_dropped(plain, query, [*reading.old.clauses, *held])) or bool(
-            needs.lifted_allergies(plain, query, held)[1]
-        )
-    return bool(_dropped(plain, query, held)[1] or needs.lifted_allergies(plain, query, held)[1])
+    old = reading.old or Query()
+    said, gone = _dropped(plain, query, [*old.clauses, *held])
+    of_a_wish = reading.old and not (reading.guess.names or plain.says("own"))
+    return bool(
+        (of_a_wish and (said or gone))
+        or any(need in gone for need in held)
+        or allergies.lifted(reading.scope, plain, held)[1]
+        or allergies.added(plain, query, held, old)
+    )
 
 
 def changed(reading: Reading, message: Message, added: Sequence[Clause]) -> Message:
@@ -98,7 +108,8 @@ def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clau
 def _dropping(plain: Line) -> Iterator[tuple[int, int]]:
     breaks = sorted({0, len(plain), *plain.pauses, *(at for at, _ in plain.find("ends_dropping"))})
     for first, end in plain.find("dropping"):
-        yield first, next((at for at in breaks if at > end), end) if end not in breaks else end
+        if plain.opens_a_clause(first):
+            yield first, next(at for at in breaks if at >= end)
     for first, end in plain.find("dropped"):
         yield max(at for at in breaks if at < first or not at), end
 
@@ -128,12 +139,20 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
     if novel and (foods := [c for c in kept if _is_subject(c) and isinstance(c.meaning, q.Food)]):
         kept = [replace(c, negated=True, either=False) if c in foods else c for c in kept]
         said = [clause for clause in said if clause not in novel]
+    for _, when in [*old.each(When)][:1]:
+        said = [_on_the_day(clause, when, scope) for clause in said]
     shift = len(old.words) + 1
     clauses = [*kept, *(replace(c, start=c.start + shift, end=c.end + shift) for c in said)]
     if either:
         clauses.sort(key=lambda clause: not isinstance(clause.meaning, q.Food))
         clauses = [replace(c, either=isinstance(c.meaning, q.Food) or c.either) for c in clauses]
     return clauses
+
+
+def _on_the_day(clause: Clause, old: When, scope: Scope) -> Clause:
+    if not isinstance(clause.meaning, When):
+        return clause
+    return replace(clause, meaning=combined(old, clause.meaning, scope.asker.now.date()))
 
 
 def _gives_way(clause: Clause, wishes: Sequence[Clause], replaced: tuple[type, ...]) -> bool:

@@ -7,6 +7,7 @@ from engine.reading.acts.rules import settled
 from engine.reading.acts.tags import plainly, sentence_of
 from engine.reading.comparatives import changes, comparatives
 from engine.reading.dialogue import Dialogue, Message, Reading
+from engine.reading.needs import joined, stated
 from engine.reading.phrases import Phrases
 from engine.reading.references import pointers
 from engine.reading.searches import read_query
@@ -25,14 +26,17 @@ def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     if not (line.words or line.pictures):
         return Message("chatter", needs)
     if statement := read_statement(scope, line, shown):
-        return Message("statement", needs, (statement.place,), True, statement)
+        told = stated(read_query(Phrases(scope, line))) if line.says("illness") else []
+        allergies = (need for need in told if need.allergy)
+        return Message("statement", joined(needs, allergies), (statement.place,), True, statement)
     plain = plainly(scope, line)
     if act := whole_form(plain, ("undo", "yes", *("join", "leave") * dialogue.in_channel)):
         return Message(act, needs, closed=True)
     pointing = [*pointers(plain, shown)]
     for pointer in pointing:
         if pointer.row is not None and pointer.last - pointer.first == len(line):
-            return Message("pick", needs, (Named("", (pointer.row,), True, grade="exact", tied=1),))
+            named = Named("", (pointer.row,), True, grade="exact", tied=1)
+            return Message("about" if line.questioned else "pick", needs, (named,))
     given = [
         Clause(q.Listed(scope.asker.view.place(pointer.row).id), pointer.first, pointer.last)
         for pointer in pointing

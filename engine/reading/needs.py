@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from engine.core.text import fold
 from engine.language.lexicon import table
-from engine.reading.tokens import Line
 from engine.search import query as q
 from engine.search.filters.exclusions import label_of
 from engine.search.query import Clause, Query
@@ -32,11 +31,18 @@ def stated(query: Query) -> list[Clause]:
 
 def updated(needs: Needs, query: Query, new: Sequence[Clause]) -> Needs:
     """Those that a query leaves standing, and the `new` ones. An allergy stays an allergy."""
-    allergies = {_key(need) for need in needs if need.allergy}
-    new = [need for need in new if _key(need) not in allergies]
     keys = {_key(need) for need in new}
-    kept = [need for need in needs if _key(need) not in keys and not _lifts(query, need)]
-    merged = {(_key(need), label_of(need)): need for need in (*kept, *new)}
+    kept = (n for n in needs if n.allergy or not (_key(n) in keys or _lifts(query, n)))
+    return joined(tuple(kept), new)
+
+
+def joined(needs: Needs, new: Iterable[Clause]) -> Needs:
+    """Each of both once, with allergies first. One with no name gives way to any that has one."""
+    merged: dict[str, Clause] = {}
+    for need in sorted((*needs, *new), key=lambda need: not need.allergy):
+        merged.setdefault(label_of(need), need)
+    if any(need.allergy and label for label, need in merged.items()):
+        merged.pop("", None)
     return tuple(merged.values())[:_MOST]
 
 
@@ -44,21 +50,6 @@ def missing(needs: Needs, query: Query) -> list[Clause]:
     """The needs that a query does not state itself."""
     own = {(label_of(need), need.allergy) for need in stated(query)}
     return [need for need in needs if (label_of(need), need.allergy) not in own]
-
-
-def lifted_allergies(plain: Line, query: Query, needs: Needs) -> tuple[list[Clause], list[Clause]]:
-    """The clauses of "I'm not allergic to nuts" or "forget the allergy", and what that lifts."""
-    for first, end in plain.find("no_allergy") if "?" not in plain.typed else ():
-        turns = [at for at, _ in plain.find("ends_lifting") if at >= end]
-        last = min([plain.next_pause(first), *turns])
-        said = f" {stem(plain.words[first:last])} "
-        every = plain.match("every_allergy", first, last)
-        allergies = (need for need in needs if need.allergy)
-        lifted = [
-            need for need in allergies if every or f" {stem(label_of(need).split())} " in said
-        ]
-        return [c for c in query.clauses if first <= c.start and c.end <= last], lifted
-    return [], []
 
 
 def avoided(needs: Iterable[Clause]) -> frozenset[str]:
@@ -91,8 +82,6 @@ def _key(need: Clause) -> str:
 
 def _lifts(query: Query, need: Clause) -> bool:
     """Whether a query waives a diet, refuses it, or asks for an ingredient that was refused."""
-    if need.allergy:
-        return False
     if query.waives("diet") or any(
         c.negated and c.meaning == need.meaning and need.is_diet for c in query.clauses
     ):

@@ -15,7 +15,7 @@ from engine.core.errors import ForkcastError
 from engine.core.periods import FIRST_YEAR
 from engine.core.text import fold
 from engine.language.frequency import is_everyday
-from engine.language.lexicon import meanings, pattern, word_set
+from engine.language.lexicon import expanded, meanings, pattern, table, word_set
 from engine.reading.endings import Ending, read_ending
 from engine.reading.feelings import felt_stars
 from engine.reading.names.in_argument import named_by, read_name
@@ -32,9 +32,8 @@ Kind: TypeAlias = Literal["visit", "rating", "note", "save"]
 
 _LONGEST_NAME = 12
 _LONGEST_BARE_NAME = 6
-"""In words, where no colon ends it."""
-_NOT_PLAIN = re.compile(r"""[?"“”>`~|/\\🙄🤡😏]""")
-"""A question, a quotation or irony."""
+"""The most words that a name may have if no colon follows it."""
+_NOT_PLAIN = re.compile(expanded(table("words")["unplain_mark"]))
 
 
 @dataclass(frozen=True, slots=True)

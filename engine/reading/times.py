@@ -1,6 +1,6 @@
 """Reads a day and a time: for a search, a table, a weekly table or the diary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
@@ -49,6 +49,8 @@ def read_time(
     the next such day or, if `past`, the latest. An hour with no am or pm is in the afternoon up to
     `last_pm_hour`, unless the line names a meal or a part of the day.
     """
+    if (end := line.past("time_range", at)) > at:
+        return Timing(end, None)
     parts, end = _parts(line, at, expected, past)
     if not (expected or _is_clear(parts)):
         return None
@@ -150,6 +152,23 @@ def _period(words: str) -> tuple[int, int]:
 
 def at_period(words: str, day: date | None, today: date) -> When:
     return When(open_then(day, today, words), *_period(words), day)
+
+
+def is_undated(when: When) -> bool:
+    """Whether it is an hour or a part of the day that may be on any day, unlike "tonight"."""
+    hour = when.label.removeprefix("open ")
+    return not (when.day or when.start is None or when.minutes > _NOON or hour in word_set("today"))
+
+
+def combined(old: When, new: When, today: date) -> When:
+    """The newer time, with the day or the hour of the older if it says only the other."""
+    if old.day and is_undated(new):
+        day, hour = old.day, new
+    elif new.day and new.minutes > _NOON and is_undated(old):
+        day, hour = new.day, old
+    else:
+        return new
+    return replace(hour, label=open_then(day, today, hour.label.removeprefix("open ")), day=day)
 
 
 def _at(moment: datetime, today: date) -> When:

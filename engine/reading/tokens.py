@@ -19,6 +19,7 @@ LONGEST_LINE = 250
 MOST_WORDS = 30
 STARS = "*"
 """The word for a row of stars."""
+_QUESTION_MARKS = frozenset("?？¿؟❓❔⁉")
 _SIGNS = table("signs")
 _CHARACTER = re.compile(
     "(?P<stars>(?:[⭐★🌟☆]\ufe0f? ?)+)"
@@ -77,6 +78,20 @@ class Line:
     def is_too_long(self) -> bool:
         """Whether it is longer than a search or a name may be."""
         return len(self.typed) > LONGEST_LINE or len(self.words) > MOST_WORDS
+
+    @property
+    def questioned(self) -> bool:
+        return not _QUESTION_MARKS.isdisjoint(self.typed)
+
+    @property
+    def asks(self) -> bool:
+        return self.questioned or self.match("question") is not None
+
+    def opens_a_clause(self, at: int) -> bool:
+        """Whether only words such as "ok" or "and" stand before this one in its clause."""
+        start = max((pause for pause in self.pauses if pause <= at), default=0)
+        before = self.text[self.offsets[start] : self.offsets[at]]
+        return not before or pattern("clause_opening").search(before) is not None
 
     def respelt(self, words: Sequence[str]) -> Self:
         return self if words == self.words else replace(self, words=words)

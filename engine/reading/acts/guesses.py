@@ -135,13 +135,13 @@ def _guesses(
     kept = masked(
         masked(sentence.tags, [(at, line.scores[at][0]) for at in scores], "SCORE"), spans, "NAME"
     )
-    tags = [*filter(None, kept), *line.pictures, *"?" * ("?" in line.typed)]
+    tags = [*filter(None, kept), *line.pictures, *"?" * line.questioned]
     text = " ".join(filter(None, masked(sentence.plain.words, spans, "NAME")))
     pronoun, weight = bool(pattern("pronoun").search(text)), sum(name.weight for name in option)
     fits = classifier().scores(tags)
     for act in {meanings("act_words")[tag] for tag in tags if tag in meanings("act_words")}:
         fits[act] += _KEYWORD
-    of_a_place = option or pattern("which").search(text) or (sentence.asks and pronoun)
+    of_a_place = option or pattern("which").search(text) or (sentence.plain.asks and pronoun)
     any_place = (sentence.compares and not of_a_place) or pattern("any_place").search(
         " ".join(tags)
     )
@@ -151,7 +151,7 @@ def _guesses(
         fits = {act: max(fits[act], _REFUSAL) for act in ("search", "reject")}
     if not pattern("turns_down").search(text):
         del fits["reject"]
-    if weight and weight < _WHOLE_NAME and not sentence.asks:
+    if weight and weight < _WHOLE_NAME and not sentence.plain.asks:
         fits |= {act: fits[act] - _NOT_ASKED for act in _MUST_ASK if act in fits}
     said = {*tags, *["FILTER"] * sentence.narrows}
     values = [
@@ -188,7 +188,7 @@ def _refuses(sentence: Sentence, name: NameCandidate, text: str) -> bool:
     earlier = set(filter(None, sentence.tags[:start]))
     after_wish = not word_set("meal_wish").isdisjoint(earlier) and len(earlier) <= _SHORT_WISH
     return bool(start < name.first and pattern("refusing").search(text)) or (
-        after_wish and not sentence.asks
+        after_wish and not sentence.plain.asks
     )
 
 

@@ -7,7 +7,7 @@ from engine.reading import details, needs
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.dialogue import Message, Reading
 from engine.reading.feelings import denies, felt_stars
-from engine.reading.follow_ups import changed, drops_a_wish, searched
+from engine.reading.follow_ups import changed, changes_the_search, searched
 from engine.reading.searches import category_of, locate
 from engine.reading.statements import whole_form
 from engine.search import query as q
@@ -22,14 +22,15 @@ def settled(reading: Reading) -> Message:
     places = reading.guess.places
     if len(places) < (2 if act == "compare" else int(act in ABOUT_A_PLACE)):
         places = (dialogue.shown.it(), *places)
-    allergies = [need for need in needs.stated(reading.outside) if need.allergy]
-    held = dialogue.needs if act in VERDICTS else needs.updated(dialogue.needs, Query(), allergies)
-    message = Message(act, held, places)
-    if held and act in QUESTIONS and _asks_if_safe(reading, message, bool(allergies)):
-        return replace(
-            message, act="safety", detail=",".join(details.features(reading.scope, rest))
-        )
-    if drops_a_wish(reading) or (allergies and act not in {*ABOUT_A_PLACE, "diet", "compare"}):
+    told = _told(reading)
+    message = Message(act, needs.joined(dialogue.needs, told), places)
+    allergic = any(need.allergy for need in told)
+    if _asks_if_safe(reading, message, allergic):
+        things = ",".join(details.features(reading.scope, rest))
+        about = places or (dialogue.shown.it(),)
+        return replace(message, act="safety", places=about, detail=things)
+    refuses = any(need.negated for need in told) and act not in {*ABOUT_A_PLACE, "diet", "compare"}
+    if refuses or changes_the_search(reading):
         return searched(reading)
     brief = rest.respelt([*filter(None, reading.brief)])
     form = whole_form(brief, ("reject", "choose", "more"))
@@ -52,7 +53,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
     match message.act:
         case "search":
             return _about_the_subject(reading, message) or searched(reading)
-        case "feeling" | "visit" if rest.says("hearsay"):
+        case "feeling" | "visit" | "rating" if rest.says("hearsay"):
             return replace(message, act="about")
         case "feeling" if felt_stars(rest) is None and not rest.says("of_a_meal"):
             return searched(reading) if named.name else replace(message, act="about")
@@ -70,9 +71,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
                 min(after or [len(rest)]), len(rest)
             )
             return replace(message, detail=note.strip())
-        case "closed" if reading.asks or any(
-            map(reading.scope.asker.view.is_closed, named.rows[:1])
-        ):
+        case "closed" if rest.asks or any(map(reading.scope.asker.view.is_closed, named.rows[:1])):
             return _question(reading, message, "hours")
         case "reject" if named.name and (named.ordinary or not named.rows):
             return searched(reading)
@@ -84,7 +83,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
         case "no":
             return replace(message, affirms=not rest.says("bare_refusal"))
         case "diet" | "home" if (
-            reading.asks or rest.says("someone_else") or not rest.says("themselves")
+            rest.asks or rest.says("someone_else") or not rest.says("themselves")
         ):
             return searched(reading)
         case "diet":
@@ -96,11 +95,28 @@ def _particulars(reading: Reading, message: Message) -> Message:
     return message
 
 
+def _told(reading: Reading) -> list[Clause]:
+    """The needs that a message tells of, whatever else it does. A question may only ask of one."""
+    rest = reading.rest
+    if reading.guess.act in VERDICTS and not rest.says("illness"):
+        return []  # "The shrimp made me sick."
+    own = {end for _, end in rest.find("before_own_diet")} if reading.guess.act != "diet" else ()
+    clauses = [c for c in reading.outside.clauses if not c.is_diet or c.allergy or c.start in own]
+    return needs.stated(Query(clauses=tuple(clauses)))
+
+
 def _asks_if_safe(reading: Reading, message: Message, names_an_allergy: bool) -> bool:
-    things = details.features(reading.scope, reading.rest)
-    of_suiting = message.act in ("about", "would_like", "feature") and set(DIETS).issuperset(things)
-    asked = reading.rest.says("safety") or (names_an_allergy and of_suiting)
-    return asked and bool(reading.guess.names or reading.rest.says("pronoun"))
+    rest, guess = reading.rest, reading.guess
+    if not (rest.says("safety" if message.needs else "safe") or names_an_allergy):
+        return False
+    if not set(DIETS).issuperset(details.features(reading.scope, rest)):
+        return False  # "Is it ok for kids?"
+    unsaid = reading.dialogue.shown.subject is not None and not rest.says("of_other_places")
+    if not (guess.names or rest.says("pronoun") or (unsaid and rest.says("safety"))):
+        return False
+    if rest.says("safety"):
+        return guess.act in QUESTIONS or (rest.asks and bool(guess.names or unsaid))
+    return guess.act in ("about", "would_like", "feature")
 
 
 def _question(reading: Reading, message: Message, topic: str) -> Message:
@@ -108,24 +124,33 @@ def _question(reading: Reading, message: Message, topic: str) -> Message:
     of_the_list = not named.name and not named.certain and reading.dialogue.shown.subject is None
     if of_the_list and topic in ("feature", "hours") and not rest.says("of_one_place"):
         return searched(reading)
-    detail = details.time_words(scope, rest) if topic == "hours" else ""
+    detail = _asked_time(reading) if topic == "hours" else ""
     if topic == "feature":
         detail = ",".join(details.features(scope, rest)) or details.asked_for(rest)
     return replace(message, act=topic if detail or topic != "feature" else "about", detail=detail)
 
 
+def _asked_time(reading: Reading) -> str:
+    topic, detail = reading.dialogue.topic or ("", "")
+    return details.time_words(reading.scope, reading.rest, detail if topic == "hours" else "")
+
+
 def _about_the_subject(reading: Reading, message: Message) -> Message | None:
     """After one place was shown, "and Sunday?" or "parking?" asks about it and is no search."""
     rest, scope, dialogue = reading.rest, reading.scope, reading.dialogue
-    asks = reading.asks or rest.match("and_that") or dialogue.topic
+    asks = rest.asks or rest.match("and_that") or dialogue.topic
     if dialogue.shown.subject is None or not asks or reading.guess.names:
         return None
-    if (reading.old and reading.sentence.compares) or rest.says("of_other_places") or details.names_more(scope, rest):
+    if (
+        (reading.old and reading.sentence.compares)
+        or rest.says("of_other_places")
+        or details.names_more(scope, rest)
+    ):
         return None
     message = replace(message, places=(dialogue.shown.it(),))
     if things := details.features(scope, rest):
         return replace(message, act="feature", detail=",".join(things))
-    time = details.time_words(scope, rest)
+    time = _asked_time(reading)
     return replace(message, act="hours", detail=time) if time or rest.says("opening") else None
 
 

@@ -41,10 +41,6 @@ class Sentence:
     compares: bool
     """It has a word such as "cheaper"."""
 
-    @property
-    def asks(self) -> bool:
-        return "?" in self.line.typed or self.plain.match("question") is not None
-
 
 def sentence_of(
     phrases: Phrases, plain: Line, query: Query, pointers: Sequence[Pointer], compares: bool

@@ -72,13 +72,13 @@ def name_candidates(scope: Scope, sentence: Sentence, shown: Shown) -> list[Name
 
 
 def _allergens(sentence: Sentence) -> set[int]:
-    """The positions of what someone is allergic to. "Zorro made me sick" still names a place."""
+    """The positions of what someone cannot eat. "Zorro made me sick" still names a place."""
     clauses = sentence.query.clauses
     cue = next((c for c, cue in sentence.query.each(q.Negation) if cue.allergy), None)
     return {
         at
         for c in clauses
-        if c.allergy and (not isinstance(c.meaning, q.Word) or (cue and cue.start < c.start))
+        if c.is_dietary and (not isinstance(c.meaning, q.Word) or (cue and cue.start < c.start))
         for at in range(c.start, c.end)
     }
 
