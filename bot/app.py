@@ -34,6 +34,7 @@ from bot.views.facts import with_advice
 from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
 from engine.reading.names.in_argument import completions
+from engine.reading.references import opens_with_a_pointer
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 from engine.store.members.database import WRITES
@@ -111,7 +112,9 @@ class App:
         command, text = BY_NAME[name], _printable(text)
         if len(text) > LONGEST_TEXT:
             return _TOO_LONG
-        return await self._answer(request, command, lambda at: from_line(command, at, text))
+        unseen = self._services.recents.of(request).private and command.takes("place")
+        step = replace(command, personal=True) if unseen and opens_with_a_pointer(text) else command
+        return await self._answer(request, step, lambda at: from_line(command, at, text))
 
     async def slash(self, request: Request, name: str, options: Mapping[str, str]) -> Reply:
         """Run a command with its text options, by their names."""

@@ -241,7 +241,7 @@ def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) 
         notes.append(f"{wording.count(len(table.vetoed), 'place')} vetoed or passed over.")
     notes += found.notes
     if found.standing_applied:
-        notes.append("Diets and budgets shape this list.")
+        notes.append("Diets and budgets shape this list. With a diet, ask the restaurant too.")
     if not any_place and not found.notes:
         notes.append("No open place suits everyone. Try a wider search, or another time.")
     elif found.standing_notes:

@@ -41,7 +41,7 @@ def _menu(context: Context, prompt: str, field: str, options: Mapping[str, Any])
 
 async def set_diet(context: Context, *, picks: tuple[str, ...]) -> Reply:
     diets = tuple(diet for diet in picks if diet in DIETS)
-    return await _save(context, msgspec.structs.replace(context.preferences, diets=diets))
+    return await _save(context, msgspec.structs.replace(context.preferences, diets=diets), True)
 
 
 async def prefs(context: Context, change: PreferenceChange) -> Reply:
@@ -49,14 +49,12 @@ async def prefs(context: Context, change: PreferenceChange) -> Reply:
         return _show(context, "Your preferences")
     category = partial(read_category, context.finder.index)
     changed = await compute(apply_change, change, context.preferences, context.units, category)
-    return await _save(context, changed)
+    return await _save(context, changed, change.reset or change.diet is not None)
 
 
-async def _save(context: Context, changed: Preferences) -> Reply:
-    """A diet that is taken off is lifted in the conversation too."""
-    former, held = context.preferences, context.held
-    gone = [Feature(diet) for diet in former.diets if diet not in changed.diets]
-    context.holding(replace(held, needs=tuple(n for n in held.needs if n.meaning not in gone)))
+async def _save(context: Context, changed: Preferences, of_diets: bool) -> Reply:
+    former = context.preferences
+    context = _keeping_to(context, changed) if of_diets else context
     reply = _show(await context.with_preferences(changed), "Preferences saved")
     fields = (
         name for name in former.__struct_fields__ if getattr(former, name) != getattr(changed, name)
@@ -70,7 +68,15 @@ async def undo(context: Context, was: str) -> Reply:
     former = msgspec.convert(
         msgspec.to_builtins(context.preferences) | msgspec.json.decode(was), Preferences
     )
+    context = _keeping_to(context, former) if "diets" in was else context
     return _show(await context.with_preferences(former), "Undone: your change of preferences")
+
+
+def _keeping_to(context: Context, preferences: Preferences) -> Context:
+    """The diets that are set take the place of those in the conversation. Allergies stay."""
+    diets = [Feature(diet) for diet in preferences.diets]
+    kept = (n for n in context.held.needs if n.allergy or not n.is_diet or n.meaning in diets)
+    return context.holding(replace(context.held, needs=tuple(kept)))
 
 
 def _show(context: Context, title: str) -> Reply:

@@ -1,6 +1,7 @@
 """A command's name with no prefix. It starts that command only if the rest fits it."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -8,14 +9,16 @@ from rapidfuzz.distance import OSA
 from bot.commands.home import CLEAR
 from bot.commands.registry import BY_NAME
 from bot.conversation.calls import Call, Turn, run, say, typed
+from bot.conversation.statements import home
 from bot.core.arguments import from_line
 from bot.core.context import Context
 from bot.core.spec import Command
 from engine.core.errors import ForkcastError
 from engine.language.frequency import is_english
 from engine.reading.acts.guesses import ABOUT_A_PLACE
+from engine.reading.dialogue import Message
 from engine.reading.names.in_argument import read_name
-from engine.reading.searches import Search, is_all_wishes, is_an_area
+from engine.reading.searches import Search, is_all_wishes, is_an_area, locate
 from engine.reading.tokens import tokenise
 from engine.recommender.new_places import read_details
 
@@ -95,6 +98,11 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
         details = from_line(command, context, rest)["details"]
         add = context.action("Add it", "add", details, style="primary")
         return say(f"Add “{rest[:60]}” as a new place?", "Tap, or say yes.", buttons=(add,))
+    if command.name == "home":
+        wished = is_all_wishes(context.scope, tokenise(f"{command.name} {rest}"))  # "Home cooking"
+        area = None if wished or "?" in rest else locate(context.scope, rest)
+        lives = Message("home", (), area=area, detail=rest)
+        return home(replace(turn, message=lives)) if area else None
     if command.name == "pick":
         plain = message.act == "search" and not tokenise(rest).match("for_me")
         return typed("pick", rest) if plain else None

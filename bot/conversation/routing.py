@@ -61,14 +61,16 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
 
 
 def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
-    """The button whose label is all of the message, unless it removes something."""
+    """The button whose label is all of the message. One that removes something is offered."""
     if not text[0].isalnum() and not any(map(str.isalpha, text)):
         return None  # "#2" is no score.
     label = fold(f"{text} ★" if text.strip(" .!").isdecimal() else text)
-    safe = (action for action in recent.offered if action.style != "danger" and not action.detail)
-    same = [action for action in safe if fold(action.label) == label != ""]
+    buttons = (action for action in recent.offered if action.role != "undo" and not action.detail)
+    same = [action for action in buttons if fold(action.label) == label != ""]
     if len(same) != 1 or ("?" in text and "?" not in same[0].label and not same[0].role):
         return None
+    if same[0].style == "danger":
+        return say("That needs a tap", buttons=(same[0],), follows=True)
     seats = context.request.channel and context.services.codes.step_of(same[0].code) in (
         JOIN,
         LEAVE,

@@ -13,6 +13,7 @@ from bot.core.replies import MOST_ROWS, Action, Reply
 from bot.core.spec import Step
 from bot.views import wording
 from engine.reading.searches import Search
+from engine.reading.statements import Statement
 
 _NOTHING_YET = "Nothing is recorded yet."
 
@@ -52,6 +53,10 @@ def verdict(turn: Turn) -> Call:
     if message.act == "rating" and len(message.places) > 1 and all(p.rows for p in message.places):
         example = f"{wording.clip(turn.place.name, 40)} {message.stars or 4:g}/5".strip()
         return say("One place at a time, please", f"{_NOTHING_YET} Send each alone: {example}")
+    if message.day and turn.place.rows:
+        stars = round(2 * message.stars) / 2 if message.stars and message.act == "rating" else None
+        visit = Statement("visit", replace(turn.place, certain=False), stars, message.day)
+        return Call(Step("went", log_visit), lambda _: {"visit": visit})
     return _offer(turn, "stars", int((message.stars or 0) + 0.5))
 
 

@@ -39,13 +39,13 @@ def lifted(scope: Scope, plain: Line, needs: Needs) -> tuple[range, list[Clause]
 
 
 def _named(scope: Scope, words: Sequence[str], needs: Needs) -> Iterator[tuple[int, int, str, str]]:
-    """Where each diet or thing to avoid stands, the word for its kind in patterns, and its label."""
+    """Where each diet or thing to avoid stands, its kind as patterns name it, and its label."""
     held = {stem(label_of(need).split()): label_of(need) for need in needs}
     at = 0
     while at < len(words):
         length, term = scope.main.vocabulary.longest(words[at:]) or (1, None)
         if words[at] in word_set("coeliac"):
-            yield at, at + length, "ILLNESS", min(word_set("coeliac_avoids"))
+            yield at, at + length, "CONDITION", min(word_set("coeliac_avoids"))
         elif term and (diet := Clause(term.meaning)).is_diet:
             yield at, at + length, "DIET", label_of(diet)
         elif found := ingredients().longest(words[at:]):

@@ -1,7 +1,9 @@
 """The particulars of a question whose act is known: which day, feature or dish it is about."""
 
 from collections.abc import Iterator
+from datetime import date
 
+from engine.core.periods import FIRST_YEAR
 from engine.language.frequency import commonness
 from engine.language.lexicon import meanings, table, word_set
 from engine.reading.times import is_undated, read_time
@@ -60,6 +62,15 @@ def time_words(scope: Scope, rest: Line, asked_before: str) -> str:
     day = last and last.when and last.when.day
     undated = timings and all(when and is_undated(when) for when in timings.values())
     return " ".join([*[str(day)] * bool(day and undated), *timings])
+
+
+def past_day(scope: Scope, rest: Line) -> date | None:
+    """The first day before today that the words name."""
+    timings = (read_time(rest, at, scope.asker.now, past=True) for at in range(len(rest)))
+    days = (timing.when.day for timing in timings if timing and timing.when and timing.when.day)
+    return next(
+        (day for day in days if day.year >= FIRST_YEAR and day < scope.asker.now.date()), None
+    )
 
 
 def aspect(rest: Line) -> str:

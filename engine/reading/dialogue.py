@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from engine.core.geo import Area
@@ -49,6 +50,8 @@ class Message:
     """The search builds on the last one."""
     stars: float | None = None
     """Those that it states, or that its words of feeling suggest."""
+    day: date | None = None
+    """That of a visit, if it says that this was before today."""
     detail: str = ""
     """The time, things or aspect asked about, or the note, diets, cuisines or home stated."""
     affirms: bool = True

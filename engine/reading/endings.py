@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 from engine.core.scores import Score
 from engine.language.lexicon import pattern, word_set
@@ -52,11 +53,12 @@ def read_ending(scope: Scope, line: Line, at: int, kind: str, begun: Ending) -> 
         else:
             waiting += _steps(scope, line, kind, said)
     today = scope.asker.now.date()
-    endings = sorted((e for e in endings if _is_complete(kind, e, today)), key=_rank)
+    rank = partial(_rank, today)
+    endings = sorted((e for e in endings if _is_complete(kind, e, today)), key=rank)
     if not endings:
         return None
     best = endings[0]
-    rivals = (other for other in endings if _rank(other) == _rank(best))
+    rivals = (other for other in endings if rank(other) == rank(best))
     # With no day or score, "went to Zorro and loved it" may be of any time.
     undated = kind == "visit" and best.verdict and not (best.timing or best.score)
     ambiguous = any(other.score != best.score for other in rivals)
@@ -117,10 +119,12 @@ def _with_note(scope: Scope, line: Line, kind: str, said: Ending) -> Ending | No
         return None
     text = line.text[line.offsets[at] :]
     scores = [score for first, (_, score) in line.scores.items() if first >= at]
+    if said.score and any(score.marked for score in scores):
+        return None  # "2/5, no wait, 4/5"
     doubtful = (
         line.questioned
         or pattern("retracting").search(text)
-        or any(score.marked or not said.score for score in scores)
+        or (scores and not said.score)
         or (not said.timing and pattern("vague_time").search(text))
     )
     return replace(said, note=rest.lstrip(",;.!-–— ").rstrip(". "), doubtful=bool(doubtful))
@@ -141,8 +145,9 @@ def _is_complete(kind: str, ending: Ending, today: date) -> bool:
     return kind == "visit" and not (ending.giving and not score)
 
 
-def _rank(ending: Ending) -> tuple[bool, bool, int, int]:
+def _rank(today: date, ending: Ending) -> tuple[bool, bool, int, int]:
     """A sort key: what can be read comes first, then what says most, then the longest note."""
-    unread = ending.timing is not None and ending.timing.when is None
+    when = ending.timing and ending.timing.when
+    unread = ending.timing is not None and (not when or (when.day or today) > today)
     invalid = ending.score is not None and not ending.score.valid
     return unread, invalid, -bool(ending.score) - bool(ending.timing), -len(ending.note)

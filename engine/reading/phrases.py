@@ -127,7 +127,8 @@ class Phrases:
         return options
 
     def _cue(self, at: int) -> Clause | None:
-        line, stop = self.line, self.line.next_pause(at)
+        line = self.line
+        stop = len(line) if line.match("denied_allergy", at) else line.next_pause(at)
         found = ((line.match(name, at, stop), meaning) for name, meaning in _CUES.items())
         cues = (Clause(meaning, at, line.end_of(cue)) for cue, meaning in found if cue)
         return max(cues, key=lambda cue: cue.end, default=None)

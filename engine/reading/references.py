@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from engine.language.lexicon import meanings, pattern, word_set
-from engine.reading.tokens import Line, number
+from engine.reading.tokens import Line, number, tokenise
 from engine.search.results import Named
 
 
@@ -65,6 +65,11 @@ def _by_position(word: str, shown: Shown) -> int | None:
         return others[0] if len(others) == 1 else None
     at = int(meanings("positions")[word])
     return shown.page[at] if -len(shown.page) <= at < len(shown.page) else None
+
+
+def opens_with_a_pointer(text: str) -> bool:
+    line = tokenise(text)
+    return bool(line.words and (line.match("pronoun") or line.match("pointer")))
 
 
 def pointed_at(line: Line, shown: Shown, first: int = 0, end: int | None = None) -> Named | None:

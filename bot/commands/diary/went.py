@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from bot.commands.rate import STARS, score_is_private
-from bot.core.codes import reference
+from bot.core.codes import is_reference, reference
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply
 from bot.core.spec import Command, Option, Step
@@ -25,6 +25,8 @@ async def went(
     """Whatever is not given apart may follow the name: "kurage yesterday, 9/10, get the eel"."""
     if not place:
         raise ForkcastError(f"Where did you go? Try {context.spell('went')} NAME 4 yesterday.")
+    if is_reference(place):
+        return await _log(context, context.row(place), stars or 0, context.today, note)
     said = await compute(read_visit, context.scope, place, context.shown)
     if not said.place.name and not said.place.rows:
         raise ForkcastError(f"Name the place too: {context.spell('went')} NAME {place}")
@@ -42,6 +44,8 @@ async def log_visit(context: Context, visit: Statement) -> Reply:
     what = f"a visit on {short_day(when, context.today)}{scored}"
     purpose = f"Nothing is saved yet. Pick the place to log {what}{', and your note' * bool(note)}."
     reply = await ask_which(context, named, "went-at", stars, str(when), note, purpose=purpose)
+    if named.grade == "exact" and len(named.rows) == 1:
+        reply = replace(reply, title=f"Log this for {context.view.place(named.rows[0]).name}?")
     # The menu's choices carry the note, and anyone who sees a menu can read and pick them.
     return replace(reply, private=score_is_private(context) or bool(note))
 

@@ -48,21 +48,26 @@ def settled(reading: Reading) -> Message:
 
 
 def _particulars(reading: Reading, message: Message) -> Message:
-    rest, shown = reading.rest, reading.dialogue.shown
+    scope, rest, shown = reading.scope, reading.rest, reading.dialogue.shown
     named = message.places[0] if message.places else shown.it()
     match message.act:
         case "search":
             return _about_the_subject(reading, message) or searched(reading)
-        case "feeling" | "visit" | "rating" if rest.says("hearsay"):
+        case "feeling" | "visit" | "rating" if rest.says("hearsay") or (
+            rest.match("question") and not reading.guess.scores
+        ):
             return replace(message, act="about")
         case "feeling" if felt_stars(rest) is None and not rest.says("of_a_meal"):
             return searched(reading) if named.name else replace(message, act="about")
-        case "feeling" | "visit":
+        case "feeling":
             return replace(message, stars=felt_stars(rest))
+        case "visit":
+            return replace(message, stars=felt_stars(rest), day=details.past_day(scope, rest))
         case "rating":
             score = reading.guess.scores[0]
             stars = score.amount * 5 / (score.scale if score.amount <= score.scale else 10)
-            return replace(message, stars=None if denies(rest.words) else min(5, max(1, stars)))
+            given = None if denies(rest.words) else min(5, max(1, stars))
+            return replace(message, stars=given, day=details.past_day(scope, rest))
         case "note":
             after = [name.last for name in reading.guess.names] or [
                 e for _, e in rest.find("pronoun")
@@ -71,8 +76,12 @@ def _particulars(reading: Reading, message: Message) -> Message:
                 min(after or [len(rest)]), len(rest)
             )
             return replace(message, detail=note.strip())
-        case "closed" if rest.asks or any(map(reading.scope.asker.view.is_closed, named.rows[:1])):
+        case "closed" if rest.asks or any(map(scope.asker.view.is_closed, named.rows[:1])):
             return _question(reading, message, "hours")
+        case "closed" if rest.says("not_closed"):
+            return replace(message, act="keep")
+        case "no" | "chatter" if any(map(_is_a_refusal, reading.outside.clauses)):
+            return searched(reading)
         case "reject" if named.name and (named.ordinary or not named.rows):
             return searched(reading)
         case "best" if len(shown.page) > 2 and (by := details.aspect(rest)) != "taste":
@@ -93,6 +102,12 @@ def _particulars(reading: Reading, message: Message) -> Message:
         case "taste":
             return _taste(reading)
     return message
+
+
+def _is_a_refusal(clause: Clause) -> bool:
+    """As "no chains" and "not crowded" are, unlike "no worries"."""
+    wish = not isinstance(clause.meaning, q.Word | q.Filler | q.Negation)
+    return wish and (clause.negated or denies(clause.text.split()))
 
 
 def _told(reading: Reading) -> list[Clause]:

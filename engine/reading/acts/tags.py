@@ -50,10 +50,13 @@ def sentence_of(
         return region.end - at if region else 0
 
     line, tags = phrases.line, _tags(plain.words, phrases.scope.main.vocabulary, area)
+    averages = [clause for clause, _ in query.each(q.MinAverage)]
     scores = [
         (first, end)
         for first, (end, score) in line.scores.items()
-        if score.marked and not (first and line.words[first - 1] in word_set("before_a_day"))
+        if score.marked
+        and not (first and line.words[first - 1] in word_set("before_a_day"))
+        and not any(least.start <= first and end < least.end for least in averages)
     ]
     terms = (
         phrases.term(at) for at, word in enumerate(line.words) if word not in word_set("praise")
