@@ -106,7 +106,8 @@ async def test_what_follows_a_private_list_is_private(ana):
         assert (await here.chat("mexican near me")).private
         assert (await here.chat(line)).private, line
     nearest = ids(await here.chat("mexican near me"))[0]
-    assert nearest not in ids(await here.say("rate the first one"))
+    card = await here.say("rate the first one")
+    assert (card.private, ids(card)[0]) == (True, nearest)
     assert not (await here.chat("sushi")).private
     assert not (await here.chat("cheaper")).private
 
