@@ -65,7 +65,8 @@ async def find(
     told = any(need not in context.held.needs for need in heeding.held.needs)
     secret = context.held.private or (told and unseen and bool(context.request.channel))
     context = heeding.holding(replace(heeding.held, private=secret))
-    source, search = search, with_needs(search, missing(context.needs, asked))
+    carried = missing(context.needs, asked)
+    source, search = search, with_needs(search, carried)
     wishes = pack(
         c for c in meaningful(asked) if not (c.is_need or isinstance(c.meaning, Unreadable))
     )
@@ -90,7 +91,7 @@ async def find(
     ]
     return Reply(
         found.heading,
-        notes=_notes(context, found, shown),
+        notes=(*_notes(context, found, shown), *_how_to_lift(carried, found)),
         places=await listings(context, shown.entries, describe, first=page * PAGE + 1),
         footer=wording.footer(context),
         controls=(
@@ -171,6 +172,13 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
     if found.metros and shown.entries:
         notes.append(f"From several metro areas. Pick one, or set {context.spell('home')}.")
     return tuple(notes)
+
+
+def _how_to_lift(carried: Sequence[Clause], found: Found) -> list[str]:
+    """A diet from earlier in the conversation may be why a search finds so little."""
+    diets = " and ".join(label_of(need) for need in carried if need.is_diet and not need.allergy)
+    in_the_way = diets and (found.set_aside or not len(found.rows))
+    return [f"You asked for {diets} earlier. Say “any diet” to lift that."] * bool(in_the_way)
 
 
 def _branch_menu(context: Context, search: Search, shown: Page) -> tuple[Menu, ...]:

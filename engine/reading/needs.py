@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from engine.core.text import fold
@@ -54,12 +55,15 @@ def missing(needs: Needs, query: Query) -> list[Clause]:
 
 def avoided(needs: Iterable[Clause]) -> frozenset[str]:
     """The stems of the words by which a dish is known to be off limits."""
-    labels: list[str] = []
-    words: list[str] = []
-    for need in needs:
-        labels += table("avoided").get(label_of(need), [label_of(need)])
-        words += _words(need) if need.negated else ()
-    for label in labels:
+    return frozenset().union(
+        *(_avoided(label_of(need), *(_words(need) if need.negated else ())) for need in needs)
+    )
+
+
+@lru_cache(256)
+def _avoided(need: str, *named: str) -> frozenset[str]:
+    words = [*named]
+    for label in table("avoided").get(need, [need]):
         ingredient = meaning_of(q.Ingredient, label)
         related = ingredient.words if isinstance(ingredient, q.Ingredient) else ()
         words += [*related, *(d for w in (label, *related) for d in table("made_with").get(w, ()))]
@@ -67,8 +71,8 @@ def avoided(needs: Iterable[Clause]) -> frozenset[str]:
 
 
 def breaks(text: str, avoiding: frozenset[str]) -> bool:
-    said = f" {stem(fold(text).split())} " if avoiding else ""
-    return any(f" {word} " in said for word in avoiding)
+    said = f" {stem(fold(text).split())} " if avoiding and text else ""
+    return bool(said) and any(f" {word} " in said for word in avoiding)
 
 
 def _words(need: Clause) -> Sequence[str]:
