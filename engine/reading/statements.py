@@ -22,7 +22,7 @@ from engine.reading.names.in_argument import named_by, read_name
 from engine.reading.references import Shown, pointed_at
 from engine.reading.searches import read_category
 from engine.reading.times import read_time
-from engine.reading.tokens import Line, tokenise
+from engine.reading.tokens import STARS, Line, tokenise
 from engine.search.index import Scope
 from engine.search.name_fit import core_words
 from engine.search.names.lookup import ID, look_up
@@ -171,6 +171,8 @@ def _is_a_name(scope: Scope, words: Sequence[str]) -> bool:
     """Whether the words are a whole name, or all in one and not mere talk."""
     if words[0].startswith(ID):
         return scope.asker.view.row_of(" ".join(words)[len(ID) :]) is not None
+    if STARS in words:
+        return False
     matches = scope.matches(fold(" ".join(words)).split(), fuzzy=False)
     return any(match.fit.exact or not (_is_talk(words) or match.fit.added) for match in matches)
 

@@ -163,12 +163,13 @@ def is_undated(when: When) -> bool:
 def combined(old: When, new: When, today: date) -> When:
     """The newer time, with the day or the hour of the older if it says only the other."""
     if old.day and is_undated(new):
-        day, hour = old.day, new
+        dated, day, hour = old, old.day, new
     elif new.day and new.minutes > _NOON and is_undated(old):
-        day, hour = new.day, old
+        dated, day, hour = new, new.day, old
     else:
         return new
-    return replace(hour, label=open_then(day, today, hour.label.removeprefix("open ")), day=day)
+    label = open_then(day, today, hour.label.removeprefix("open "), f"{day:%A}" in dated.label)
+    return replace(hour, label=label, day=day)
 
 
 def _at(moment: datetime, today: date) -> When:

@@ -53,6 +53,8 @@ _SURE_NAME = 0.6
 _WHOLE_NAME = 0.55
 _KEYWORD = 0.25
 _REFUSAL = 0.6
+_UNWORDED_REFUSAL = 0.2
+"""The least fit for turning a place down with no word such as "not" or "skip"."""
 _NOT_ASKED = 0.4
 _ANY_PLACE_ASKED = 0.6
 _UNUSED_WISH = 0.3
@@ -149,7 +151,7 @@ def _guesses(
         fits["search"] += _ANY_PLACE_ASKED
     if option and not scores and _refuses(sentence, option[0], text):
         fits = {act: max(fits[act], _REFUSAL) for act in ("search", "reject")}
-    if not pattern("turns_down").search(text):
+    if fits["reject"] < _UNWORDED_REFUSAL and not pattern("turns_down").search(text):
         del fits["reject"]
     if weight and weight < _WHOLE_NAME and not sentence.plain.asks:
         fits |= {act: fits[act] - _NOT_ASKED for act in _MUST_ASK if act in fits}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.core.places import DIETS
+from engine.language.frequency import is_everyday
 from engine.reading import details, needs
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.dialogue import Message, Reading
@@ -80,7 +81,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return _question(reading, message, "hours")
         case "closed" if rest.says("not_closed"):
             return replace(message, act="keep")
-        case "no" | "chatter" if any(map(_is_a_refusal, reading.outside.clauses)):
+        case "no" if any(map(_is_a_refusal, reading.outside.clauses)):
             return searched(reading)
         case "reject" if named.name and (named.ordinary or not named.rows):
             return searched(reading)
@@ -105,8 +106,9 @@ def _particulars(reading: Reading, message: Message) -> Message:
 
 
 def _is_a_refusal(clause: Clause) -> bool:
-    """As "no chains" and "not crowded" are, unlike "no worries"."""
-    wish = not isinstance(clause.meaning, q.Word | q.Filler | q.Negation)
+    """As "no chains" and "not crowded" are, unlike "not now"."""
+    talk = isinstance(clause.meaning, q.Word) and all(map(is_everyday, clause.text.split()))
+    wish = not (talk or isinstance(clause.meaning, q.Filler | q.Negation))
     return wish and (clause.negated or denies(clause.text.split()))
 
 

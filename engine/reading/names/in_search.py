@@ -50,7 +50,7 @@ def _name(scope: Scope, query: Query) -> Name | None:
 def _is_only_a_name(scope: Scope, query: Query, name: Name) -> bool:
     """Whether a whole name has no second reading as a wish, as "Cheap Eats Cafe" has."""
     if any(clause.negated for clause in name.clauses):
-        return True
+        return any(query.each(q.Negation))  # With no such word in the line, it was refused before.
     followed = len(name.words) < len(query.words)
     return (followed or not is_ordinary(scope, name.words)) and not _is_a_dish(scope, name)
 
