@@ -6,10 +6,10 @@ from statistics import median_low
 
 from engine.core.places import MINUTES_PER_DAY
 from engine.language.lexicon import table
-from engine.reading.times import at_period
+from engine.reading.times import at_period, combined
 from engine.reading.tokens import Line
 from engine.search import query as q
-from engine.search.hours import When, clock, open_then
+from engine.search.hours import When, clock
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.vocabulary import lexicon_terms, stem
@@ -66,7 +66,7 @@ def _absolute(scope: Scope, kind: str, old: Query, seen: Sequence[int]) -> q.Mea
     when = next((when for clause, when in old.each(When) if not clause.negated), When(""))
     today, later = scope.asker.now.date(), kind == "later"
     if when.start is None or when.minutes > MINUTES_PER_DAY // 2:
-        return at_period(table("much")[kind][0], when.day, today)
+        return combined(when, at_period(table("much")[kind][0]), today)
     minute = round((when.start + (_LATER_MINUTES if later else -_LATER_MINUTES)) / 30) * 30
     hour = f"{'after' if later else 'at'} {clock(minute)}"
-    return When(open_then(when.day, today, hour), minute, 1, when.day)
+    return combined(when, When(f"open {hour}", minute), today)

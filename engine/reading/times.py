@@ -150,8 +150,8 @@ def _period(words: str) -> tuple[int, int]:
     return 60 * hour + minute, minutes
 
 
-def at_period(words: str, day: date | None, today: date) -> When:
-    return When(open_then(day, today, words), *_period(words), day)
+def at_period(words: str) -> When:
+    return When(f"open {words}", *_period(words))
 
 
 def is_undated(when: When) -> bool:

@@ -55,7 +55,7 @@ class Subject:
 
 
 def set_aside_note(reason: str, wish: str) -> str:
-    if ". " in reason:  # It goes on with advice.
+    if ". " in reason or "? " in reason:  # It goes on with advice.
         return f"{reason} I left it out."
     quoted = f"“{wish.removeprefix('not ').strip('“”')}”" in reason
     what = f"“{wish}”" if wish and not quoted else "that"

@@ -109,7 +109,7 @@ def _is_a_refusal(clause: Clause) -> bool:
     """As "no chains" and "not crowded" are, unlike "not now"."""
     talk = isinstance(clause.meaning, q.Word) and all(map(is_everyday, clause.text.split()))
     wish = not (talk or isinstance(clause.meaning, q.Filler | q.Negation))
-    return wish and (clause.negated or denies(clause.text.split()))
+    return wish and (clause.negated or denies(clause.text.split()[:-1]))
 
 
 def _told(reading: Reading) -> list[Clause]:
