@@ -4,6 +4,7 @@ Preferences and Trail are stored as JSON, so their field names are part of the m
 database's format: add fields with defaults, and rename none without a migration.
 """
 
+from dataclasses import dataclass
 from datetime import date
 from typing import Literal, Self
 
@@ -19,6 +20,8 @@ MOST_WANTS = 1000
 MOST_ENTRIES = 20_000
 """Visits and notes in one diary."""
 LONGEST_NOTE = 500
+FIRST_YEAR = 1990
+"""No visit is earlier."""
 MOST_CORRECTIONS = 1000
 """Of each kind, for one server or one member."""
 MOST_SKIPPED = 500
@@ -170,3 +173,21 @@ class RatingTotal(msgspec.Struct, frozen=True, gc=False):
     place: Snapshot
     total: float
     count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """A month, or a whole year, of a diary."""
+
+    year: int
+    month: int | None = None
+
+    def __contains__(self, day: date) -> bool:
+        return day.year == self.year and self.month in (None, day.month)
+
+    def __str__(self) -> str:
+        return f"{self.first_day:%B %Y}" if self.month else str(self.year)
+
+    @property
+    def first_day(self) -> date:
+        return date(self.year, self.month or 1, 1)

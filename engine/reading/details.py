@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from engine.core.periods import FIRST_YEAR
+from engine.core.members import FIRST_YEAR
 from engine.language.frequency import commonness
 from engine.language.lexicon import meanings, table, word_set
 from engine.reading.times import is_undated, read_time

@@ -12,7 +12,7 @@ from datetime import date
 from typing import Literal, TypeAlias
 
 from engine.core.errors import ForkcastError
-from engine.core.periods import FIRST_YEAR
+from engine.core.members import FIRST_YEAR
 from engine.core.text import fold
 from engine.language.frequency import is_everyday
 from engine.language.lexicon import expanded, meanings, pattern, table, word_set

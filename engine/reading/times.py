@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
-from engine.core.periods import FIRST_YEAR, Period
+from engine.core.members import FIRST_YEAR, Period
 from engine.core.places import MINUTES_PER_DAY
 from engine.language.lexicon import meanings, word_set
 from engine.reading.tokens import Line, number, tokenise

@@ -11,7 +11,7 @@ from bot.core.spec import Command, Option, Values, as_choices
 from bot.views import wording
 from bot.views.poster import recap_poster, score
 from engine.core.errors import ForkcastError
-from engine.core.periods import Period
+from engine.core.members import Period
 from engine.reading.times import read_period
 from engine.recommender.diary.recap import Recap, own_recap, server_recap
 

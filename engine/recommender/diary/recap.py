@@ -10,8 +10,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.dataset import SECONDS_PER_DAY
-from engine.core.members import ADDED
-from engine.core.periods import Period
+from engine.core.members import ADDED, Period
 from engine.core.places import Place
 from engine.recommender.diary.timeline import PlaceKey, key_of
 from engine.recommender.profile import Profile

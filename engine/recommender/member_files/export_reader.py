@@ -16,6 +16,7 @@ from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import (
     ADDED,
+    FIRST_YEAR,
     LONGEST_NOTE,
     MOST_CORRECTIONS,
     MOST_ENTRIES,
@@ -27,7 +28,6 @@ from engine.core.members import (
     Preferences,
     Snapshot,
 )
-from engine.core.periods import FIRST_YEAR
 from engine.core.places import DIETS
 from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN, UNDATED
 from engine.sources.cells import parse_number, parse_stars

@@ -10,8 +10,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from engine.core.drafts import Draft, DraftRow
-from engine.core.members import Snapshot
-from engine.core.periods import FIRST_YEAR
+from engine.core.members import FIRST_YEAR, Snapshot
 from engine.core.places import Place
 from engine.importing.countries import country_of
 from engine.importing.town_lookup import regions_named
