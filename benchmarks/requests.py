@@ -11,7 +11,7 @@ import asyncio
 import gzip
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -115,7 +115,8 @@ async def measure_cuisines(app: App, requests: Sequence[Tagged], failures: bool)
         if len(cuisines) != 1 or request.tagged("Restaurant_Name"):
             continue
         if wanted := COMMON_CUISINES.get(cuisines[0]):
-            reply = await app.run(REQUEST, "find", request.text)
+            # A channel each, as an allergy would hold for the requests that follow it.
+            reply = await app.run(replace(REQUEST, channel=request.text), "find", request.text)
             first = [catalogue.places[catalogue.row_of[place.id]] for place in reply.places[:1]]
             kinds = " ".join(name for place in first for name in place.categories)
             led.append(any(part in kinds for part in wanted.split("|")))

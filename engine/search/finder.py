@@ -1,52 +1,53 @@
 """The entry point for searching one catalogue."""
 
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from threading import Lock
-from weakref import WeakKeyDictionary, ref
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import LRUCache
 
-from engine.core.arrays import Bools, Floats, Ints, mask_of
+from engine.core.arrays import Bools, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
+from engine.reviews.index import ReviewIndex
 from engine.search.fallback import loosened, offers
 from engine.search.filters.diets import support
 from engine.search.hours import NOW
-from engine.search.index import Index, Scope, TextSearch
+from engine.search.index import Index, Scope
 from engine.search.interpretation import interpret
 from engine.search.name_fit import fold_name
 from engine.search.query import Query
 from engine.search.results import Asker, Found, Support
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
 
-_BARE = Query()
-_CACHE_BYTES = 8 << 20
-_ENTRY_BYTES = 16 << 10
-"""An allowance for a cached result's key and small fields, which also bounds their number."""
-
 
 class Finder:
     """Searches one catalogue. Nothing in it changes but caches, so any thread may call it."""
 
-    def __init__(self, catalogue: Catalogue, text: TextSearch) -> None:
+    def __init__(self, catalogue: Catalogue, text: ReviewIndex) -> None:
         self.index = Index(
             catalogue, Vocabulary(category_terms(catalogue.categories) | lexicon_terms())
         )
         self._text = text
         self._added: WeakKeyDictionary[Catalogue, Index] = WeakKeyDictionary()
-        self._everything: LRUCache[object, Found] = LRUCache(_CACHE_BYTES, _size)
-        self._lock = Lock()
 
     def find(self, query: Query, asker: Asker, loosen: bool = True) -> Found:
         """The places that pass a query.
 
         If none does and it may `loosen`, wishes are set aside, with a note, until some do.
         """
+        if query.refused:
+            heading, reason = query.refused
+            rows = np.empty(0, dtype=np.int32)
+            return Found(heading, rows, rows, notes=(reason,))
         scope = replace(self.scope(asker, query.metro), loosen=loosen)
-        return self._find_everything(scope) if query == _BARE else _find(scope, query)
+        attempt = interpret(scope, query)
+        if attempt.passed:
+            return attempt.found
+        found = (loosened(scope, query, attempt) if loosen else None) or attempt.found
+        if attempt.blocked_by_standing or not len(found.rows):
+            return replace(found, alternatives=offers(scope, query, attempt))
+        return found
 
     def shut(self, asker: Asker) -> Bools:
         """For each row of the view, whether its hours say that it is shut at `asker.now`."""
@@ -72,22 +73,6 @@ class Finder:
             distinct.setdefault(region.area.label, region.area)
         return list(distinct.values())
 
-    def _find_everything(self, scope: Scope) -> Found:
-        """A bare search. It is the commonest, and does not depend on the hour."""
-        asker, view = scope.asker, scope.asker.view
-        where = (asker.home, asker.area, asker.units, asker.private)
-        corrections = (ref(view.added), ref(view.edited), view.closed)
-        key = (*corrections, scope.expects_a_meal, asker.standing, scope.loosen, *where)
-        with self._lock:
-            found = self._everything.get(key)
-        if found is None:
-            found = _find(scope, _BARE)
-            for array in _arrays(found):
-                array.setflags(write=False)
-            with self._lock, suppress(ValueError):  # A result larger than the cache is not kept.
-                self._everything[key] = found
-        return found
-
     def scope(self, asker: Asker, metro: str = "") -> Scope:
         """The places that this asker searches, and that their words are read against."""
         view = asker.view
@@ -102,28 +87,6 @@ class Finder:
             index = Index(copy(places), Vocabulary(category_terms(places.categories)))
             self._added[places] = index
         return index
-
-
-def _find(scope: Scope, query: Query) -> Found:
-    if query.refused:
-        heading, reason = query.refused
-        rows = np.empty(0, dtype=np.int32)
-        return Found(heading, rows, rows, notes=(reason,))
-    attempt = interpret(scope, query)
-    if attempt.passed:
-        return attempt.found
-    found = (loosened(scope, query, attempt) if scope.loosen else None) or attempt.found
-    if attempt.blocked_by_standing or not len(found.rows):
-        return replace(found, alternatives=offers(scope, query, attempt))
-    return found
-
-
-def _arrays(found: Found) -> list[Ints | Floats]:
-    return [array for array in (found.rows, found.tier, found.distance_km) if array is not None]
-
-
-def _size(found: Found) -> int:
-    return _ENTRY_BYTES + sum(array.nbytes for array in _arrays(found))
 
 
 def _completions(scope: Scope, words: list[str], limit: int) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
 from engine.core.places import BROAD_CATEGORIES, DIETS, FEATURES
 from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, table
-from engine.reviews.fit import WishFit
+from engine.reviews.index import ReviewIndex
 from engine.search.hours import Timetable
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.names.name_index import NameIndex, NameMatch
@@ -37,20 +37,6 @@ FEATURE_CATEGORIES = {
 _DIET_CATEGORIES = frozenset(name for diet in DIETS for name in FEATURE_CATEGORIES[diet])
 _NO_ROWS = np.empty(0, dtype=np.intp)
 _Array = TypeVar("_Array", bound=NDArray[Any])
-
-
-class TextSearch(Protocol):
-    """The tips and reviews, as engine.reviews.index.ReviewIndex searches them."""
-
-    @property
-    def texts(self) -> Ints: ...
-
-    def fit(self, wish: str) -> WishFit | None: ...
-
-    @property
-    def has_text(self) -> bool: ...
-
-    def mentions(self, phrase: str) -> tuple[Ints, Ints]: ...
 
 
 class Index:
@@ -147,7 +133,7 @@ class Scope:
 
     asker: Asker
     parts: tuple[Index, ...]
-    text: TextSearch
+    text: ReviewIndex
     asked_metro: str = ""
     """The metro area that the search itself picks."""
     loosen: bool = True

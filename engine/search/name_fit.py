@@ -153,8 +153,6 @@ def fit(typed: Sequence[str], name: Sequence[str]) -> Fit | None:
         and _NUMBER.findall(typed_whole) == _NUMBER.findall(name_whole)
     ):
         return Fit(slips * _SLIP, slips)
-    if best is None and not JOINING_WORDS.isdisjoint(name):
-        return _fit_words(typed, name)  # "the" or "and" may be joined to a word, or mistyped.
     return best
 
 
@@ -179,9 +177,9 @@ def with_slips(found: Fit, slips: int) -> Fit:
     return found._replace(cost=found.cost + slips * _SLIP, slips=found.slips + slips)
 
 
-def with_added(found: Fit, words: int) -> Fit:
-    """The fit of words that had this many generic words taken off first."""
-    return found._replace(cost=found.cost + words * _ADDED, added=found.added + words)
+def with_added(found: Fit) -> Fit:
+    """The fit of words that had a generic word taken off first."""
+    return found._replace(cost=found.cost + _ADDED, added=found.added + 1)
 
 
 def _fit_words(typed: Sequence[str], name: Sequence[str]) -> Fit | None:

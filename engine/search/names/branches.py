@@ -9,7 +9,6 @@ from engine.search.index import Scope
 from engine.search.name_fit import SAME_SPELLING, core_words, fold_name, squeeze
 from engine.search.names.name_index import NameMatch
 
-_FEWEST_BRANCHES = 3
 _MOST_OF_THEM = 0.6
 
 
@@ -20,7 +19,7 @@ def branches(scope: Scope, matches: Sequence[NameMatch]) -> list[int]:
     rows: list[int] = []
     for match in matches:
         reordered = match.fit.exact and best.fit.cost > SAME_SPELLING
-        if reordered or match.spelling == best.spelling or _is_long_form(match, best):
+        if reordered or match.spelling == best.spelling:
             rows += match.rows.tolist()
         elif chains and match.fit.slips <= best.fit.slips and match.rows[0] < len(chain):
             rows += match.rows[np.isin(chain[match.rows], list(chains))].tolist()
@@ -36,13 +35,6 @@ def _unlabelled_branches(scope: Scope, match: NameMatch) -> Iterator[int]:
         for namesake in scope.matches(fold_name(name).split(), fuzzy=False):
             if namesake.fit.exact:
                 yield from namesake.rows.tolist()
-
-
-def _is_long_form(match: NameMatch, short: NameMatch) -> bool:
-    """Whether `match` is a chain's longer name, as "Zorro Mexican Grill" is for "Zorro"."""
-    extra = match.name.removeprefix(f"{short.name} ")
-    several = len(match.rows) >= _FEWEST_BRANCHES
-    return several and extra != match.name and GENERIC_WORDS.issuperset(core_words(extra.split()))
 
 
 def is_short_form(name: Sequence[str], matches: Sequence[NameMatch], family: Sequence[int]) -> bool:

@@ -1,12 +1,10 @@
-"""The index of names, which shortlists candidates for `spelling.fit` to score."""
+"""The index of names, which shortlists candidates for `name_fit.fit` to score."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.core.arrays import Bools, Floats, Ints, mask_of
@@ -16,7 +14,6 @@ from engine.language.frequency import is_english
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.name_fit import (
     CLOSE,
-    JOINING_WORDS,
     Fit,
     core_words,
     fit,
@@ -32,8 +29,6 @@ from engine.search.postings import REBUILT_PLACES, Postings
 
 _NO_NAMES = np.empty(0, dtype=np.int32)
 _CONTAINING = 25
-_SHORT_NAME = 7
-"""One slip can change most trigrams of a name this short, so these are scanned instead."""
 _TELLING_LETTERS = 8
 """Part of a name is found through two slips only if it has this many distinctive letters."""
 _LONG_NAME = 9
@@ -89,7 +84,6 @@ class NameIndex:
         )
         squeezed = [squeeze(core_words(name.split())) for name in self._names]
         self._spellings = Postings(squeezed)
-        self._short = tuple(key for key in self._spellings.keys if len(key) <= _SHORT_NAME)
         self._trigrams = Trigrams(squeezed)
         self._mender = Mender(self.words, self._trigrams)
 
@@ -107,7 +101,7 @@ class NameIndex:
         matches = self._containing(words)
         if not words or any(match.fit.exact for match in matches):
             return matches
-        alike = self._alike(squeeze(core_words(words)))
+        alike = self._trigrams.alike(squeeze(core_words(words)))
         matches += self._fitted(words, alike)
         if not any(match.fit.cost <= CLOSE for match in matches) and self._mender.suspects(words):
             matches += self._fitted(words, alike, fit_through_two_slips)
@@ -126,21 +120,19 @@ class NameIndex:
                     yield match._replace(fit=with_slips(match.fit, slips))
 
     def _without_generic_words(self, words: Sequence[str]) -> Iterator[NameMatch]:
-        """Names that lack the "restaurant" or "bar and grill" at one end of the words."""
+        """Names that lack the "restaurant" or "cafe" at one end of the words."""
         core, slips = list(core_words(words)), 0
         if core and (meant := generic_word_meant(core[-1])):
             core[-1], slips = meant, 1
         readings = []
         if len(core) > 1 and core[-1] in GENERIC_WORDS:
             readings.append((core[:-1], self._mistyped, core[-1] in _ANY_PLACE))
-        if len(core) > 2 and GENERIC_WORDS.issuperset(core[-2:]):
-            readings.append((core[:-2], self._containing, False))
         if len(core) > 1 and core[0] in _BEFORE_A_NAME:
             readings.append((core[1:], self._containing, False))
         for rest, find, any_place in readings:
             for match in find(rest):
                 if _takes_generic_word(match, rest, any_place):
-                    added = with_added(match.fit, len(core) - len(rest))
+                    added = with_added(match.fit)
                     yield match._replace(fit=with_slips(added, slips))
 
     def _containing(self, words: Sequence[str]) -> list[NameMatch]:
@@ -150,8 +142,6 @@ class NameIndex:
         having = self._having(words)
         if len(having) > _CONTAINING:
             order = self._lengths[having] - self._popularity[having] / 20
-            for word in JOINING_WORDS.intersection(words):
-                order -= 2 * np.isin(having, self.words[word], kind="table")
             having = having[np.argpartition(order, _CONTAINING)[:_CONTAINING]]
         spelt = (
             *self._spellings[core].tolist(),
@@ -206,14 +196,6 @@ class NameIndex:
             if len(names):
                 names = names[others.take(others.searchsorted(names), mode="clip") == names]
         return names
-
-    def _alike(self, core: str) -> set[int]:
-        """The names that share most trigrams with this spelling."""
-        alike = self._trigrams.alike(core)
-        if 2 < len(core) <= _SHORT_NAME:
-            near = process.extract(core, self._short, scorer=OSA.distance, score_cutoff=1, limit=8)
-            alike.update(chain.from_iterable(self._spellings[key].tolist() for key, _, _ in near))
-        return alike
 
     def _fitted(
         self, words: Sequence[str], names: set[int], measure: _Measure = fit

@@ -26,10 +26,10 @@ from engine.search.wishes.foods import by_food, unmentioned
 from engine.search.wishes.free_words import (
     Reviewed,
     asks_for_places,
-    has_plain_words,
     is_a_mood,
     is_a_question,
     named_after,
+    plain_words,
     read_dishes,
     read_reviews,
     refused_runs,
@@ -51,16 +51,16 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     dishes += _unlisted_needs(scope, query)
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]
     moods += stand_ins(scope, query) if scope.loosen else ()
-    runs = runs_of_wishes(scope, query)
+    runs = runs_of_wishes(query)
     refused = refused_runs(scope, query)
     reviewed = _read(scope, query, runs, dishes, moods, bool(refused))
     labels: list[str] = []
     if reviewed and not (has_food or moods or refused or reviewed.having or dishes):
         # No word marks places out. Only a request for places is still scored as a whole.
-        runs, reviewed = ([], reviewed) if asks_for_places(query) else (runs, None)
-        if reviewed and not reviewed.words:
-            runs, reviewed = runs_of_wishes(scope, query), None
-        labels += [f"“{' '.join(reviewed.words)}”"] if reviewed else []
+        if reviewed.words and asks_for_places(query):
+            runs, labels = [], [f"“{' '.join(reviewed.words)}”"]
+        else:
+            reviewed = None
     if reviewed:
         subject.weigh(reviewed.stars)
         subject.evidence.append(reviewed.evidence)
@@ -115,9 +115,7 @@ def _read(
             phrases += mood.words[: 1 if runs or len(moods) > 1 else 2]
     worded = any(mood.words for _, mood, _ in moods)
     cuisines = any(not food.is_dish for _, food in query.each(q.Food))
-    left_over = (
-        asks_for_places(query) and not (cuisines or dishes or moods) and has_plain_words(query)
-    )
+    left_over = asks_for_places(query) and not (cuisines or dishes or moods) and plain_words(query)
     needs = any(c.is_diet or c.allergy for c in query.clauses)
     if runs or worded or refuses or left_over or (dishes and (cuisines or needs) and question):
         return read_reviews(scope, query, runs, phrases) or read_dishes(scope, dishes)

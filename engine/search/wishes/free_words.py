@@ -21,7 +21,6 @@ _STARS = np.float32(1.0)
 """The predicted stars for a fit a little over one deviation above the mean. More add ever less."""
 _STARS_A_LIFT = 0.6
 _DESCRIBING = (q.Word, q.Filler, q.Food, q.Mood, q.Feature, q.Chains, q.Unrated)
-_FAINT = word_set("faint")
 _LEADING = word_set("leading")
 _QUESTIONS = word_set("questions")
 _LEAD = 3
@@ -46,7 +45,7 @@ class Reviewed:
     """The line's own words that count in the fit, apart from mere chat."""
 
 
-def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
+def runs_of_wishes(query: Query) -> list[str]:
     """The runs of unknown words that are asked for, apart from those that are only chat."""
     foods = [clause for clause in query.wishes if isinstance(clause.meaning, q.Food)]
     runs = []
@@ -55,9 +54,7 @@ def runs_of_wishes(scope: Scope, query: Query) -> list[str]:
         chat = all(map(is_chat, words)) and not is_a_mood(words)
         if not chat and not (foods and query.is_sentence and _is_an_aside(query, run, foods)):
             runs.append(" ".join(words))
-    if runs or not scope.text.has_text or any(c.meaning != q.Word() for c in query.wishes):
-        return runs
-    return [clause.text for clause in query.clauses if clause.text in _FAINT]
+    return runs
 
 
 def refused_runs(scope: Scope, query: Query) -> list[Sequence[Clause]]:
@@ -86,13 +83,9 @@ def asks_for_places(query: Query) -> bool:
     return is_a_question(query) and any(" ".join(words) in _QUESTIONS for words in opening)
 
 
-def has_plain_words(query: Query) -> bool:
-    """Whether a line has words that are too common to be a wish alone: "another country"."""
-    return any(map(_is_plain_word, query.clauses))
-
-
-def _is_plain_word(clause: Clause) -> bool:
-    return not clause.negated and (clause.meaning == q.Word() or clause.text in _FAINT)
+def plain_words(query: Query) -> list[str]:
+    """The words of a line that are no cuisine, name or filter, and are not refused."""
+    return [c.text for c in query.clauses if c.meaning == q.Word() and not c.negated]
 
 
 def _is_an_aside(query: Query, run: Sequence[Clause], foods: Sequence[Clause]) -> bool:
@@ -152,7 +145,7 @@ def read_reviews(
 
     stars = _STARS * np.arcsinh(fit.scores.clip(0))
     close = np.pad(fit.scores > _CLOSE_FIT, added) if question else None
-    plain = [c.text for c in query.clauses if _is_plain_word(c) and c.text in fit.known]
+    plain = [word for word in plain_words(query) if word in fit.known]
     counted = [word for word in plain if word in fit.telling or not is_chat(word)]
     return Reviewed(np.pad(stars, added) if added[1] else stars, evidence, having, close, counted)
 
