@@ -10,6 +10,7 @@ from engine.reading.locations import read_location
 from engine.reading.negation import mark_negation
 from engine.reading.phrases import Phrases, is_unknown, regions_of
 from engine.reading.streets import read_address, read_corner
+from engine.reading.tokens import Line
 from engine.reviews.word_kinds import DISH, INGREDIENT, kinds_of
 from engine.search import query as q
 from engine.search.index import Scope
@@ -46,6 +47,7 @@ def read_entities(phrases: Phrases) -> Query:
     _join_alternatives(clauses)
     _join_foods(clauses)
     _read_side_orders(clauses)
+    _read_own_diets(phrases.line, clauses)
     return Query(tuple(phrases.words), tuple(clauses))
 
 
@@ -176,6 +178,15 @@ def _read_dish_names(scope: Scope, clauses: Sequence[Clause]) -> None:
         a_dish = plain and kinds_of(second.text) & DISH
         if a_dish and len(scope.mentions(f"{first.text} {second.text}")[0]):
             first.meaning = q.Word()
+
+
+def _read_own_diets(line: Line, clauses: Sequence[Clause]) -> None:
+    """In "I'm vegan and gluten free", both are someone's."""
+    diets = [clause for clause in clauses if clause.is_diet]
+    starts = {end for _, end in line.find("before_own_diet")} if diets else set()
+    for diet in diets:
+        diet.own = diet.start in starts
+        starts |= {diet.end, line.past("both", diet.end)} if diet.own else set()
 
 
 def _read_side_orders(clauses: Sequence[Clause]) -> None:

@@ -135,6 +135,8 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
             replaced += (q.Food, q.Word, q.Like, q.Listed, q.Filler)
         replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
+    features = {feature for clause, feature in old.each(q.Feature) if not clause.negated}
+    said = [c for c in said if not (c.negated and c.meaning in features)]  # "Skip the patio."
     novel = [c for c in said if isinstance(c.meaning, q.Mood) and c.meaning.rule == "different"]
     if novel and (foods := [c for c in kept if _is_subject(c) and isinstance(c.meaning, q.Food)]):
         kept = [replace(c, negated=True, either=False) if c in foods else c for c in kept]

@@ -32,6 +32,8 @@ def stated(query: Query) -> list[Clause]:
 
 def updated(needs: Needs, query: Query, new: Sequence[Clause]) -> Needs:
     """Those that a query leaves standing, and the `new` ones. An allergy stays an allergy."""
+    own = {label_of(need) for need in needs if need.own}
+    new = [replace(need, own=True) if label_of(need) in own else need for need in new]
     keys = {_key(need) for need in new}
     kept = (n for n in needs if n.allergy or not (_key(n) in keys or _lifts(query, n)))
     return joined(tuple(kept), new)
@@ -40,7 +42,7 @@ def updated(needs: Needs, query: Query, new: Sequence[Clause]) -> Needs:
 def joined(needs: Needs, new: Iterable[Clause]) -> Needs:
     """Each of both once, with allergies first. One with no name gives way to any that has one."""
     merged: dict[str, Clause] = {}
-    for need in sorted((*needs, *new), key=lambda need: not need.allergy):
+    for need in sorted((*needs, *new), key=lambda need: (not need.allergy, not need.own)):
         merged.setdefault(label_of(need), need)
     if any(need.allergy and label for label, need in merged.items()):
         merged.pop("", None)

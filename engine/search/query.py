@@ -221,6 +221,8 @@ class Clause:
     negated: bool = False
     allergy: bool = False
     """Refused for the sake of health."""
+    own: bool = False
+    """A diet that is someone's, as in "I'm vegan", and not just a word of one search."""
     either: bool = False
     """Joined by "or" to the clause before."""
     text: str = ""

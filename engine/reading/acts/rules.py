@@ -90,6 +90,9 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return changed(reading, replace(message, act="search"), [order])
         case "best" | "compare":
             return replace(message, detail=details.aspect(rest))
+        case "restart":
+            kept = (need for need in message.needs if need.own or need.is_dietary)
+            return replace(message, needs=tuple(kept))
         case "no":
             return replace(message, affirms=not rest.says("bare_refusal"))
         case "diet" | "home" if (
@@ -117,8 +120,7 @@ def _told(reading: Reading) -> list[Clause]:
     rest = reading.rest
     if reading.guess.act in VERDICTS and not rest.says("illness"):
         return []  # "The shrimp made me sick."
-    own = {end for _, end in rest.find("before_own_diet")} if reading.guess.act != "diet" else ()
-    clauses = [c for c in reading.outside.clauses if not c.is_diet or c.allergy or c.start in own]
+    clauses = [c for c in reading.outside.clauses if not c.is_diet or c.allergy or c.own]
     return needs.stated(Query(clauses=tuple(clauses)))
 
 
@@ -177,7 +179,7 @@ def _diet(reading: Reading, message: Message) -> Message:
         return searched(reading)
     affirms = not reading.rest.says("no_longer")
     said = [Clause(q.Feature(diet), text=diet, negated=not affirms) for diet in diets]
-    new = (needs.stated(reading.outside) or said) if affirms else []
+    new = [replace(need, own=True) for need in needs.stated(reading.outside) or said] * affirms
     held = needs.updated(reading.dialogue.needs, Query(clauses=tuple(said)), new)
     return changed(
         reading, replace(message, needs=held, detail=",".join(diets), affirms=affirms), []
