@@ -6,10 +6,10 @@ from itertools import pairwise
 from engine.language.frequency import is_adverb, is_chat
 from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, word_set
 from engine.reading.likeness import read_likeness
-from engine.reading.locations import read_location
+from engine.reading.locations.areas import read_location
+from engine.reading.locations.streets import read_address, read_corner
 from engine.reading.negation import mark_negation
 from engine.reading.phrases import Phrases, is_unknown, regions_of
-from engine.reading.streets import read_address, read_corner
 from engine.reading.tokens import Line
 from engine.reviews.word_kinds import DISH, INGREDIENT, kinds_of
 from engine.search import query as q

@@ -11,8 +11,8 @@ from engine.core.geo import Area
 from engine.core.places import Place
 from engine.language.frequency import is_chat, is_english
 from engine.language.lexicon import pattern, word_set
+from engine.reading.locations.streets import read_address, read_corner
 from engine.reading.phrases import Phrases, is_unknown, regions_of
-from engine.reading.streets import read_address, read_corner
 from engine.search import query as q
 from engine.search.location.gazetteer import Gazetteer, centre
 from engine.search.names.lookup import look_up
