@@ -237,9 +237,9 @@ class App:
         reply = await target.handler(context, **arguments(context))
         if target.name not in (_LENGTHY, FORGET_STEP):
             reply = with_advice(context.in_private() if reply.private else context, reply)
-            stored, needs = WRITES.get() > writes, context.held_at_first.needs
+            stored = WRITES.get() > writes
             context.leave_trail(listing.id for listing in reply.places)
-            self._services.recents.note(context.request, reply, stored, needs)
+            self._services.recents.note(context.request, reply, stored, context.held_at_first)
             self._services.tables.note(context.request, reply)
             self._services.latencies.append(time.perf_counter() - context.started)
         return reply

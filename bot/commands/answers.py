@@ -100,6 +100,8 @@ def _verdict(context: Context, row: int, listing: Listing) -> str:
 
 async def compare(context: Context, by: str, first: str, second: str) -> Reply:
     """`by` is "price", "distance" or "taste". The one that suits the member comes first."""
+    if context.needs != context.held.needs:
+        return replace(await compare(context.in_private(), by, first, second), private=True)
     pair = await entries_for(context, [context.row(first), context.row(second)])
 
     def stars(at: int) -> float:

@@ -62,9 +62,9 @@ async def find(
 
     heeding, asked, found, shown = await compute(look)
     unseen = context.request.private or (context.request.via == "slash" and found.private)
-    told = any(need not in context.held.needs for need in heeding.held.needs)
-    secret = context.held.private or (told and unseen and bool(context.request.channel))
-    context = heeding.holding(replace(heeding.held, private=secret))
+    told = [need for need in heeding.held.needs if need not in context.held.needs]
+    hidden = unseen and bool(context.request.channel)
+    context = heeding.holding(heeding.held.told(told, in_private=True) if hidden else heeding.held)
     carried = missing(context.needs, asked)
     source, search = search, with_needs(search, carried)
     wishes = pack(
@@ -109,7 +109,8 @@ async def find(
 
 def _heeded(context: Context, query: Query, spoken: bool) -> Held:
     """The member's needs after a search. A button, which may be another's, adds none."""
-    held = context.held
+    in_sight = context.request.via in ("message", "terminal") and not context.request.private
+    held = context.held.told(stated(query) if in_sight else (), in_private=False)
     if spoken or context.request.via == "button":
         new = stated(query) if spoken else []
         return replace(held, needs=updated(held.needs, query, new))

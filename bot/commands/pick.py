@@ -49,9 +49,8 @@ async def pick(context: Context, search: Search) -> Reply:
     invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
     query, _ = await compute(read_table_search, context.scope, search)
     allergies = [need for need in stated(query) if need.allergy]
-    context = context.holding(
-        replace(context.held, needs=updated(context.held.needs, query, allergies))
-    )
+    held = replace(context.held, needs=updated(context.held.needs, query, allergies))
+    context = context.holding(held.told(allergies, in_private=False))
     search = with_needs(search, missing(context.needs, query))
     table = await _sit(context, secrets.token_hex(4), invited)
     return await show_table(context, table, search, context.preferences.home)

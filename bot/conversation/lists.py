@@ -145,13 +145,13 @@ def undo(turn: Turn) -> Call:
     It never lifts an allergy. After a list that came later, a stored change waits for a tap.
     """
     context, held = turn.context, turn.context.held
-    wanted, needs = turn.recent.earlier[-1] if turn.recent.earlier else (None, held.needs)
-    if any(need.allergy and need not in needs for need in held.needs):
+    wanted, before = turn.recent.earlier[-1] if turn.recent.earlier else (None, held)
+    if any(need.allergy and need not in before.needs for need in held.needs):
         hint = "To lift an allergy, say “forget the allergy”, or “I can eat” and its name."
         call = say("Your latest change was an allergy, so I kept it", hint)
-        return call.in_private() if held.private else call
-    if wanted or needs != held.needs:
-        return _step_back(wanted, replace(held, needs=needs))
+        return call.in_private() if held.unseen else call
+    if wanted or before.needs != held.needs:
+        return _step_back(wanted, before)
     if (change := context.services.recents.change(context.request)) is None:
         hint = f"To remove an older rating, use {context.spell('unrate')} and its name."
         return say("There is nothing to undo", hint)

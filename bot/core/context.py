@@ -159,8 +159,8 @@ class Context:
 
     @property
     def needs(self) -> Needs:
-        """The allergies and diets of the conversation, if the reply may show them."""
-        return () if self.held.private and not self.request.private else self.held.needs
+        """The allergies and diets of the conversation, that the reply may show."""
+        return self.held.needs if self.request.private else self.held.seen
 
     @property
     def all_needs(self) -> Needs:
@@ -176,7 +176,7 @@ class Context:
     @property
     def avoiding(self) -> frozenset[str]:
         """The words of dishes that the reply must not recommend."""
-        return avoided(self.all_needs)
+        return avoided([*self.all_needs, *(need for need in self.held.needs if need.allergy)])
 
     @property
     def company(self) -> str | None:

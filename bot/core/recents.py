@@ -1,8 +1,8 @@
 """What each member was last shown and last changed, so that their next message can refer to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from cachetools import TTLCache
 
@@ -13,7 +13,8 @@ from engine.core.dataset import SECONDS_PER_DAY
 from engine.reading.needs import Needs, joined, updated
 from engine.reading.references import Shown
 from engine.reading.searches import Search
-from engine.search.query import Query
+from engine.search.filters.exclusions import label_of
+from engine.search.query import Clause, Query
 
 REMEMBERED_SECONDS = 20 * 60
 _MOST_CONVERSATIONS = 2000
@@ -27,6 +28,26 @@ _Seen: TypeAlias = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
+class Held:
+    """The allergies and diets that a member has told us of, as they stand in one channel."""
+
+    needs: Needs = ()
+    passing: Needs = ()
+    """Those that only `!find` was given. The next `!find` starts without them."""
+    unseen: frozenset[str] = frozenset()
+    """The labels of those that the channel did not see told."""
+
+    @property
+    def seen(self) -> Needs:
+        return tuple(need for need in self.needs if label_of(need) not in self.unseen)
+
+    def told(self, needs: Iterable[Clause], in_private: bool) -> Self:
+        """After these were told in a channel's sight, or out of it."""
+        labels = set(map(label_of, needs))
+        return replace(self, unseen=self.unseen | labels if in_private else self.unseen - labels)
+
+
+@dataclass(frozen=True, slots=True)
 class Recent:
     """One member's conversation in one channel."""
 
@@ -34,7 +55,7 @@ class Recent:
     """The last search, as it can be run again."""
     wishes: Search | None = None
     """The same, as the next message can change it."""
-    earlier: tuple[tuple[Search | None, Needs], ...] = ()
+    earlier: tuple[tuple[Search | None, Held], ...] = ()
     """The search and the needs before each change to either, since something was last stored."""
     page: tuple[_Seen, ...] = ()
     """The last list."""
@@ -74,17 +95,6 @@ class Recent:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    """The allergies and diets that a member has told us of in one channel."""
-
-    needs: Needs = ()
-    passing: Needs = ()
-    """Those that only `!find` was given. The next `!find` starts without them."""
-    private: bool = False
-    """The channel did not see them told."""
-
-
-@dataclass(frozen=True, slots=True)
 class Change:
     """The latest thing that a member had stored."""
 
@@ -112,9 +122,11 @@ class Recents:
         """An allergy that was told elsewhere holds here too, and a channel has not seen it."""
         here = self._held.get((request.member_id, request.channel)) or Held()
         allergies = (self._held.get((request.member_id, _EVERYWHERE)) or Held()).needs
-        unseen = bool(request.channel) and any(need not in here.needs for need in allergies)
-        diets = (need for need in here.needs if not need.allergy)
-        return Held(joined(allergies, diets), here.passing, here.private or unseen)
+        known = {label_of(need) for need in here.needs if need.allergy}
+        elsewhere = (need for need in allergies if request.channel and label_of(need) not in known)
+        needs = joined(allergies, (need for need in here.needs if not need.allergy))
+        unseen = here.unseen.intersection(map(label_of, needs))
+        return Held(needs, here.passing, unseen).told(elsewhere, in_private=True)
 
     def hold(self, request: Request, held: Held) -> None:
         allergies = Held(tuple(need for need in held.needs if need.allergy))
@@ -131,20 +143,20 @@ class Recents:
         """Whether a request replies to the very message that its member was last shown."""
         return any(action.code in request.quoted for action in self.of(request).offered)
 
-    def note(self, request: Request, reply: Reply, stored: bool, needs: Needs) -> None:
-        """Remember a reply, and the `needs` that the member had before it.
+    def note(self, request: Request, reply: Reply, stored: bool, before: Held) -> None:
+        """Remember a reply, and the needs that the member had `before` it.
 
         A private reply to a request in a channel can be followed up in a direct message too.
         """
         member, unseen = request.member_id, request.private or reply.private
         held, recent = self.held(request), self.of(request)
-        recent = _with_step(recent, reply, stored, needs, held.needs)
+        recent = _with_step(recent, reply, stored, before, held)
         if stored:
             undo = reply.undo or next((a for a in _actions(reply) if a.role == "undo"), None)
             self._changes[member] = Change(reply.title, undo, None if unseen else request.channel)
         if request.channel and unseen:
             direct = self._recents.get((member, _DIRECT)) or Recent()
-            direct = _with_step(direct, reply, stored, held.needs, held.needs)
+            direct = _with_step(direct, reply, stored, held, held)
             self._recents[member, _DIRECT] = _after(direct, reply)
             if reply.search and held.needs:
                 directly = replace(request, channel=_DIRECT)
@@ -176,12 +188,12 @@ def _actions(reply: Reply) -> tuple[Action, ...]:
     return tuple(action for row in rows for action in row)
 
 
-def _with_step(recent: Recent, reply: Reply, stored: bool, before: Needs, after: Needs) -> Recent:
+def _with_step(recent: Recent, reply: Reply, stored: bool, before: Held, after: Held) -> Recent:
     """The conversation with what `undo` and `back` can return to after a reply."""
     earlier = recent.earlier
     if stored or reply.steps_back:
         earlier = () if stored else earlier[:-1]
-    elif before != after or reply.wishes not in (None, recent.wishes):
+    elif before.needs != after.needs or reply.wishes not in (None, recent.wishes):
         earlier = (*earlier, (recent.search, before))[-_MOST_STEPS_BACK:]
     return replace(recent, earlier=earlier)
 

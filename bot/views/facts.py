@@ -150,9 +150,9 @@ def with_advice(context: Context, reply: Reply) -> Reply:
     """The reply, saying to ask the restaurant under any allergy or diet, and what was lifted."""
     before, now = context.held_at_first, context.services.recents.held(context.request)
     kept = {label_of(need) for need in (*now.needs, *before.passing)} | {""}
-    gone = [need for need in before.needs if label_of(need) not in kept]
+    shown = before.needs if context.request.private else before.seen
     notes = [*reply.notes]
-    if gone and (context.request.private or not before.private):
+    if gone := [need for need in shown if label_of(need) not in kept]:
         listed = ", ".join("no " * need.negated + label_of(need) for need in gone)
         notes.insert(0, f"No longer keeping to: {listed}.")
     if reply.places and not (reply.search or reply.recorded):  # A search says so itself.

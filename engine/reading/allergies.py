@@ -26,7 +26,10 @@ def lifted(scope: Scope, plain: Line, needs: Needs) -> tuple[range, list[Clause]
     for first, end, kind, _ in named:
         words = [word or kind for word in masked(words, [(first, end)], kind)]
     line = plain.respelt(words)
-    for first, end in line.find("lifting"):
+    for first, _ in line.find("lifting"):
+        if (found := line.match("lifting", first, line.next_pause(first))) is None:
+            continue
+        end = line.end_of(found)
         rest = line.respelt([*words[:first], *words[end:]])
         closes = end in (len(line), *line.pauses) or line.match("ends_lifting", end)
         if closes and line.opens_a_clause(first) and not rest.says("no_lifting"):

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from engine.core.text import fold
-from engine.language.lexicon import table
+from engine.language.frequency import is_everyday
+from engine.language.lexicon import table, word_set
 from engine.search import query as q
 from engine.search.filters.exclusions import label_of
 from engine.search.query import Clause, Query
@@ -25,9 +26,15 @@ def stated(query: Query) -> list[Clause]:
     needs += (
         replace(run[0], text=" ".join(clause.text for clause in run))
         for run in query.runs_of_words(negated=True)
-        if run[0].allergy
+        if run[0].allergy and not _is_talk(query, run[0])
     )
     return [replace(need, start=0, end=0, field="") for need in needs]
+
+
+def _is_talk(query: Query, word: Clause) -> bool:
+    """As the last word of "I forget my allergy sometimes" is."""
+    named = word_set("before_an_allergen").intersection(query.words[: word.start][-1:])
+    return is_everyday(word.text) and word.start < word.end and not named
 
 
 def updated(needs: Needs, query: Query, new: Sequence[Clause]) -> Needs:

@@ -143,3 +143,30 @@ async def test_yes_does_not_repeat_private_buttons_in_a_channel(ana):
     here = ana.in_server()
     await here.do("find near me", "prefs")
     assert (await here.chat("yes")).private
+
+
+@pytest.mark.parametrize(
+    ("lines", "same_as"),
+    [
+        (["pizza with a patio", "skip the patio"], "pizza"),
+        (["cheap pizza", "dont care about the price"], "pizza"),
+        (["pizza open sunday", "any time"], "pizza"),
+        (["pizza", "$$"], "pizza $$"),
+        (["pizza", "cheapest first"], "pizza cheapest first"),
+        (["pizza", "something different"], "not pizza"),
+        (["pizza", "none of those i want thai"], "thai"),
+        (["pizza tomorrow", "at 9pm"], "pizza tomorrow at 9pm"),
+        (["not vesuvia pie co", "with a patio"], "with a patio, not vesuvia pie co"),
+    ],
+)
+async def test_a_follow_up_comes_to_the_search_said_at_once(ana, bo, lines, same_as):
+    reply, wanted = await ana.chat(*lines), await bo.do(f"find {same_as}")
+    assert ids(reply) == ids(wanted) != []
+
+
+@pytest.mark.parametrize("line", ["remove #5", "get rid of the last one"])
+async def test_removing_a_listed_place_leaves_it_out(ana, line):
+    *others, last = ids(await ana.chat("pizza"))
+    shown = ids(await ana.chat(line))
+    assert last not in shown
+    assert set(others) <= set(shown)

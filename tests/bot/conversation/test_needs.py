@@ -133,3 +133,45 @@ async def test_dropping_a_stored_diet_lifts_it_from_the_conversation(ana):
 async def test_forgetting_a_member_forgets_their_allergy(ana):
     await ana.press(await ana.chat(ALLERGY, "delete my data"), "Erase")
     assert "salmon" not in (await ana.chat("thai")).title
+
+
+async def test_undo_does_not_show_a_channel_an_allergy_told_in_private(ana):
+    here = ana.in_server()
+    await here.chat("mexican")
+    await ana.chat(ALLERGY)
+    reply = await here.chat("forget the allergy", "undo")
+    assert "no salmon" in reply.title
+    assert reply.private
+
+
+async def test_a_table_keeps_to_the_needs_that_its_channel_saw(ana):
+    here = ana.in_server()
+    await here.chat("im allergic to nuts")
+    await ana.chat(ALLERGY)
+    table = await here.say("pick thai")
+    assert "no nuts" in table.title
+    assert "salmon" not in words(table)
+
+
+async def test_a_comparison_under_an_unseen_allergy_is_private(in_secret):
+    reply = await in_secret.chat("yayoi or pho 88")
+    assert reply.private
+    assert ADVICE in words(reply)
+
+
+@pytest.mark.parametrize(
+    ("lines", "heading"),
+    [
+        (["vegan thai"], "Best bets"),
+        (["im vegan", "vegan thai"], "Places, vegan"),
+        (["my wife is vegetarian, thai"], "Places, vegetarian"),
+        (["thai, no pork"], "Places, no pork"),
+    ],
+)
+async def test_starting_over_drops_only_a_diet_that_was_searched_for(ana, lines, heading):
+    assert (await ana.chat(*lines, "start over")).title == heading
+
+
+async def test_a_diet_that_is_in_the_way_says_how_to_lift_it(ana):
+    assert "any diet" in words(await ana.chat("vegan thai", "steakhouse"))
+    assert "vegan" not in (await ana.chat("any diet")).title

@@ -88,3 +88,22 @@ async def test_a_command_and_its_plain_form_store_the_same(app):
         await typist.do(command)
         await talker.chat(plain)
         assert await everything(talker) == await everything(typist) != nothing, plain
+
+
+async def test_every_button_of_a_card_finds_its_place(ana):
+    card = await ana.do("rate yayoi")
+    for row in (row for row in card.controls if isinstance(row, tuple)):
+        for button in row:
+            assert "Yayoi" in (await ana.press(card, button.label)).title, button.label
+
+
+async def test_a_tap_keeps_the_day_that_was_said(ana):
+    asked = await ana.chat("went to yayoi 4/5, it was yesterday")
+    assert await ana.ratings() == {}
+    assert asked.title == "Log this for Yayoi?"
+    assert (await ana.chat("yes")).title == "Saved: 4 ★ for Yayoi, 4 Jan"
+
+
+async def test_a_row_of_stars_scores_a_visit(ana):
+    await ana.chat("went to yayoi ⭐⭐")
+    assert await ana.ratings() == {"Yayoi": 2}

@@ -9,6 +9,8 @@ from tests.engine.reading.dialogues import held, listing, read
 NO_LIFTING = [
     "im not allergic to peanuts?",
     "im not allergic to kiwi",
+    "no, peanut allergy",
+    "i can eat peanuts, tom cant",
     "im not allergic to kiwi but peanuts",
     "im not allergic to kiwi its peanuts",
     "im not allergic to peanuts, my son is",
