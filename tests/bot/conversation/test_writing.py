@@ -99,8 +99,7 @@ async def test_every_button_of_a_card_finds_its_place(ana):
 
 async def test_a_tap_keeps_the_day_that_was_said(ana):
     asked = await ana.chat("went to yayoi 4/5, it was yesterday")
-    assert await ana.ratings() == {}
-    assert asked.title == "Log this for Yayoi?"
+    assert (asked.title, asked.recorded) == ("Log this for Yayoi?", None)
     assert (await ana.chat("yes")).title == "Saved: 4 ★ for Yayoi, 4 Jan"
 
 
