@@ -71,7 +71,7 @@ def milliseconds(trained: Trained, catalogue: Catalogue, count: int) -> dict[str
         "order 300 places": lambda: scorer.rank_score(local[:300]),
         "chances for a list": lambda: scorer.chances(shown),
         "reasons for a list": lambda: scorer.explain(shown),
-        "similar places": lambda: trained.similar(int(local[0])),
+        "similar places": lambda: trained.ranker.similar(int(local[0])),
     }
     return {name: 1000 * median_seconds(call) for name, call in calls.items()}
 

@@ -116,7 +116,8 @@ class Batch:
         for part in _parts(known[np.argsort(reviewers[known], kind="stable")]):
             table[part, 0] = trained.predict(reviewers[part], rows[part])
             if with_chances:
-                table[part, 1:] = _to_six_decimals(trained.chances(reviewers[part], rows[part]))
+                chances = trained.model.chances(reviewers[part], rows[part])
+                table[part, 1:] = _to_six_decimals(chances)
         return table
 
     def _reviewers(self, users: list[str]) -> Ints:

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
-from bot.cli.output import show
+from bot.cli.output import progress_bars, show
 
 if TYPE_CHECKING:
     from engine.batch import Batch

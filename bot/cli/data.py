@@ -9,9 +9,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
-from bot.cli.output import show
+from bot.cli.output import progress_bars, show
 from engine.core.errors import ForkcastError
 from engine.core.progress import Progress
 

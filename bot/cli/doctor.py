@@ -96,7 +96,7 @@ def _model(settings: "Settings") -> str:
     from engine.store import generations
 
     with closing(generations.load(settings.data, Recommender)) as recommender:
-        return f"Trained {recommender.model_info()[1].trained_at.astimezone():%Y-%m-%d %H:%M}."
+        return f"Trained {recommender.trained.info.trained_at.astimezone():%Y-%m-%d %H:%M}."
 
 
 def _disk(settings: "Settings") -> str:

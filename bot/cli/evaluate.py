@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
-from bot.cli.output import show
+from bot.cli.output import progress_bars, show
 
 if TYPE_CHECKING:
-    from engine.evaluation.results import Scores
-    from engine.evaluation.tables import ReportTable
+    from engine.evaluation.report_tables import ReportTable
+    from engine.evaluation.scorecards import Scores
 
 MAX_WORKERS = 4
 """Each holds a copy of the data."""
@@ -69,7 +68,7 @@ def evaluate(
 
 
 def _lines(scores: "Scores") -> Iterator[str]:
-    from engine.evaluation.tables import summary, tables
+    from engine.evaluation.report_tables import summary, tables
 
     for paragraph in (summary(scores), *scores.notes):
         yield textwrap.fill(paragraph, WIDTH)

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.bars import progress_bars
 from bot.cli.options import DataOption
+from bot.cli.output import progress_bars
 from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from bot.views import wording
 
 
 async def status(context: Context) -> Reply:
-    data, (name, model) = context.catalogue_info, context.recommender.model_info()
+    data, trained = context.catalogue_info, context.recommender.trained
+    name, model = trained.name, trained.info
     notes = [
         f"Catalogue: {wording.count(data.places, 'place')}, {wording.count(data.ratings, 'rating')}"
         f" by {wording.count(data.reviewers, 'reviewer')}",

@@ -11,13 +11,12 @@ from bot.core.context import Context
 from bot.core.replies import Action, Menu, Reply, Section
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
-from engine.core.drafts import Draft
 from engine.core.errors import ForkcastError
-from engine.core.members import Additions
+from engine.core.members import Additions, Draft
 from engine.recommender.member_files.additions import additions
 from engine.recommender.member_files.uploads import Matched, match_file, on_scale
 from engine.sources.cells.scales import Scale
-from engine.sources.personal import MAX_BYTES
+from engine.sources.personal_file import MAX_BYTES
 
 SHOWN = 5
 _DETAILS = 8

@@ -27,7 +27,7 @@ from engine.search.finder import Finder
 from engine.search.index import Scope
 from engine.search.query import Clause, Feature
 from engine.search.results import Asker
-from engine.store.catalogue_info import CatalogueInfo
+from engine.store.catalogue_schema import CatalogueInfo
 from engine.store.members import MemberStore
 
 REMEMBERED_PLACES = 10

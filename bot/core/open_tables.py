@@ -1,6 +1,8 @@
-"""Each channel's latest table, which is the one thing that all its members can refer to."""
+"""What is kept in memory about open tables: each channel's latest, and whose turn it is."""
 
+import asyncio
 from collections.abc import Callable
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
@@ -13,6 +15,9 @@ from engine.core.errors import ForkcastError
 JOIN, LEAVE = "pick-join", "pick-leave"
 """The steps of a table's two buttons."""
 _MOST_CHANNELS = 5000
+_AT_ONCE_SECONDS = 30
+"""A member who presses this soon after another may not have seen what the other did."""
+_MOST_TABLES = 10_000
 
 
 class OpenTables:
@@ -42,3 +47,17 @@ class OpenTables:
 
     def _running(self, step: str, codes: tuple[str, ...]) -> str | None:
         return next((code for code in codes if self._codes.step_of(code) == step), None)
+
+
+class TableTurns:
+    """By each table's key. In memory only."""
+
+    def __init__(self, seconds: Callable[[], float]) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.just_chose: TTLCache[str, str] = TTLCache(_MOST_TABLES, _AT_ONCE_SECONDS, seconds)
+        """Who named its winner a moment ago; empty for a poll that ran out."""
+        self.just_polled: TTLCache[str, bool] = TTLCache(_MOST_TABLES, _AT_ONCE_SECONDS, seconds)
+        """Its poll is on its way to the channel."""
+
+    def lock(self, key: str) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())

@@ -8,9 +8,8 @@ from weakref import WeakKeyDictionary
 from bot.core.channels import Channels
 from bot.core.codes import Codes
 from bot.core.membership import Membership
-from bot.core.open_tables import OpenTables
+from bot.core.open_tables import OpenTables, TableTurns
 from bot.core.recents import Recents
-from bot.core.table_turns import TableTurns
 from bot.settings import Settings
 from bot.upkeep import Upkeep
 from engine.recommender import Recommender

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.app import App
-from bot.commands.registry import COMMANDS
+from bot.commands.registry import BY_NAME
 from bot.core.channels import Channels, Delivery
 from bot.core.replies import Attachment, Reply
 from bot.core.requests import Person, Request, Upload
@@ -110,8 +110,7 @@ class Conversation:
     def split(self, line: str) -> tuple[Command | None, str]:
         """The command that `line` starts with, if any, and the text after its first word."""
         word, _, rest = self._unprefixed(line).partition(" ")
-        named = (known for known in COMMANDS if word.lower() in (known.name, *known.aliases))
-        return next(named, None), rest
+        return BY_NAME.get(word.lower()), rest
 
     async def _reply(self, line: str) -> Reply:
         request = self.request

@@ -1,19 +1,22 @@
 """Which generation a running bot serves, and the jobs that it does by the clock."""
 
 import asyncio
+import gc
 import logging
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Self
 
 from threadpoolctl import threadpool_limits
 
 from bot.settings import Settings
 from bot.tasks import cancel, repeat
-from bot.upkeep import memory
 from bot.upkeep.retrainer import Report, retrain_elsewhere
+from engine.core.environment import return_free_memory
 from engine.core.errors import ForkcastError
 from engine.recommender import Recommender
 from engine.store import generations, members_file
@@ -27,6 +30,9 @@ _SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_BETWEEN_CHORES = 600
 _LONGEST_TRAINING = timedelta(minutes=15)
 """A model is stamped when it is finished, so it may have missed changes made this long before."""
+
+# The allocator keeps freed memory for the thread that asked for it, so one thread does every load.
+_LOADER = ThreadPoolExecutor(1, "loader")
 
 
 class Upkeep:
@@ -49,11 +55,11 @@ class Upkeep:
         # Missing data or a broken catalogue is nothing that a retrain could mend.
         await asyncio.to_thread(generations.load, settings.data, lambda g: read_info(g.catalogue))
         try:
-            recommender = await memory.load(settings)
+            recommender = await _load(settings)
         except ForkcastError:
             log.warning("The model is missing, damaged or from another version. Rebuilding it.")
             await retrain_elsewhere(settings, _log_progress, repair=True)
-            recommender = await memory.load(settings)
+            recommender = await _load(settings)
         await asyncio.to_thread(generations.tidy, settings.data)
         return cls(settings, recommender)
 
@@ -95,7 +101,7 @@ class Upkeep:
         idle = [old for old in self._retired if old not in self._replies]
         if idle:
             self._retired = [old for old in self._retired if old in self._replies]
-            await memory.release(idle)
+            await asyncio.get_running_loop().run_in_executor(_LOADER, _release, idle)
             await asyncio.to_thread(generations.tidy, self._settings.data)
 
     async def watch(self) -> None:
@@ -116,7 +122,7 @@ class Upkeep:
         if night == self._night_done or self.retraining:
             return
         self._night_done = night
-        trained_at = self.recommender.model_info()[1].trained_at
+        trained_at = self.recommender.trained.info.trained_at
         if trained_at < night and await self._changed_since(trained_at - _LONGEST_TRAINING):
             log.info("Nightly retrain: %s", await self.retrain(_log_progress))
 
@@ -134,7 +140,7 @@ class Upkeep:
             if latest is None or latest in (self.recommender.generation, self._unloadable):
                 return
             try:
-                loaded = await memory.load(self._settings, self.recommender)
+                loaded = await _load(self._settings, self.recommender)
             except Exception:
                 self._unloadable = latest
                 raise
@@ -152,3 +158,22 @@ class Upkeep:
 
 async def _log_progress(text: str) -> None:
     log.info("%s", text)
+
+
+async def _load(settings: Settings, after: Recommender | None = None) -> Recommender:
+    def job() -> Recommender:
+        open_one = partial(Recommender, model=settings.model, after=after)
+        recommender = generations.load(settings.data, open_one)
+        return_free_memory()
+        return recommender
+
+    return await asyncio.get_running_loop().run_in_executor(_LOADER, job)
+
+
+def _release(idle: list[Recommender]) -> None:
+    """Close and free these, emptying the list. Nothing else may refer to them."""
+    while idle:
+        idle.pop().close()
+    # Parts of it refer to themselves. One pause is better than a copy kept every night.
+    gc.collect()
+    return_free_memory()

@@ -51,7 +51,7 @@ def opening(context: Context, row: int, time: str) -> str:
     times = " · ".join(f"{hours.DAYS[one]} {hours.hours_on(place, one)}" for one in days)
     if when.minutes > MINUTES_PER_DAY // 2:
         return f"{place.name}: {times}"
-    if hours.is_open_then(place, when, context.now):
+    if hours.is_open(place, context.now, when):
         return f"Yes, {place.name} is {when.label} ({times})"
     return f"No, {place.name} is not {when.label} ({times})"
 

@@ -1,8 +1,8 @@
 """The line under a place that tells it from the others."""
 
 from bot.core.context import Context
-from bot.views.reviews import listed
 from bot.views.wording import clip, stars
+from engine.core.display import listed
 from engine.recommender.entries import Entry
 from engine.recommender.reasons.kinds import PERSONAL, Reason
 

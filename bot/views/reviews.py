@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.context import Context
 from bot.views.wording import clip
+from engine.core.display import listed
 from engine.reading.needs import breaks
 from engine.reviews.mention import Mention
 
@@ -45,13 +46,6 @@ def quote(context: Context, row: int) -> str:
     """A reviewer's own words, in quotation marks."""
     line = context.recommender.loaded.reviews.quote(row)
     return f"“{clip(line, 200)}”" if line and not breaks(line, context.avoiding) else ""
-
-
-def listed(words: Sequence[str]) -> str:
-    """Words as in "a, b and c", or with commas alone if one of them has its own "and"."""
-    if len(words) < 2 or any(" and " in each or " & " in each for each in words):
-        return ", ".join(words)
-    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def _counted(context: Context, opening: str, mentions: Sequence[Mention]) -> str:

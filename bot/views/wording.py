@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from bot.core.context import Context
+from engine.core.display import count as count
+from engine.core.display import some as some
 from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place
 from engine.sources.registry import DEMO, SOURCES
 
 GUESS_BELOW = 5
 """Ratings until which a prediction with no crowd behind it is called a guess."""
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def stars(value: float) -> str:
@@ -28,11 +26,6 @@ def clip(text: str, length: int) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def some(names: Sequence[str], shown: int) -> str:
-    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + rest
 
 
 def where(place: Place | Snapshot) -> str:

@@ -10,7 +10,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import distance_km
 from engine.core.matrices import Stacked
 from engine.core.places import Place
-from engine.core.tallies import NO_CROWD, ServerCrowd
+from engine.core.server_crowd import NO_CROWD, ServerCrowd
 
 FARTHEST_METRO_KM = 150
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import NONE_ADDED, Catalogue
-from engine.core.tallies import NO_SHIFTS, Shifts
+from engine.core.server_crowd import NO_SHIFTS, Shifts
 
 SECONDS_PER_DAY = 86_400
 LIKED_STARS = 4

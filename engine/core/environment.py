@@ -1,8 +1,11 @@
-"""This process and the system: a child's environment, and giving back freed memory."""
+"""This process and the system: a child's environment, threads, and giving back freed memory."""
 
 import ctypes
 import os
 import sys
+from contextlib import AbstractContextManager
+
+from threadpoolctl import threadpool_limits
 
 
 def without_token() -> dict[str, str]:
@@ -13,3 +16,10 @@ def return_free_memory() -> None:
     """glibc holds on to freed memory that lies between blocks still in use, until it is asked."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For fitting. Its products are small, and the thread pools of numpy and of scipy spin against
+    each other between them: on two cores, one thread fits the default model twice as fast."""
+    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limit

@@ -17,7 +17,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.places import BROAD_CATEGORIES
 from engine.core.splits import TOLD_COUNTS
 from engine.evaluation.metrics import BUCKET_NAMES
-from engine.evaluation.results import REFERENCE, Evaluation
+from engine.evaluation.scorecards import REFERENCE, Evaluation
 from engine.models.neighbors import Neighbors
 
 HEAT_MAP_REVIEWERS = 25

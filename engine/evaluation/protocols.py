@@ -9,14 +9,14 @@ import numpy as np
 
 from engine.core import splits
 from engine.core.arrays import Ints
-from engine.core.dataset import Dataset
+from engine.core.catalogue import Catalogue
+from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.progress import Progress, silent
 from engine.core.splits import NewcomerSplit, Split
 from engine.evaluation import scorecards, trials
 from engine.evaluation.parallel import run_all
-from engine.evaluation.region import region
-from engine.evaluation.results import REFERENCE, Evaluation, Scores
+from engine.evaluation.scorecards import REFERENCE, Evaluation, Scores
 from engine.models.neighbors import Neighbors
 from engine.models.registry import MODEL_NAMES, model_class
 
@@ -176,3 +176,27 @@ def _notes(scores: Scores) -> list[str]:
     if "umf" in scores.known_users and not counts["friendships"]:
         notes.append("The data has no friendships, so umf is the same model as bmf.")
     return notes
+
+
+def region(data: Dataset, ratings: int, seed: int) -> Dataset:
+    """Neighbouring places with up to `ratings` ratings between them, and all their reviewers.
+
+    Whole metro areas are taken in random order, and the last from west to east. A random sample
+    of ratings would instead thin out every reviewer and place, and so change the problem.
+    """
+    catalogue, random = data.catalogue, np.random.default_rng(seed)
+    metro_order = random.permutation(len(catalogue.metros) + 1)[catalogue.metro]
+    order = np.lexsort((random.random(len(catalogue)), catalogue.longitude, metro_order))
+    held = np.cumsum(np.bincount(data.ratings.place, minlength=len(catalogue))[order])
+    places = np.sort(order[held <= ratings])
+
+    kept = data.ratings.take(np.isin(data.ratings.place, places))
+    reviewers, reviewer = np.unique(kept.reviewer, return_inverse=True)
+    friends = data.friends[np.isin(data.friends, reviewers).all(axis=1)]
+    place = np.searchsorted(places, kept.place)
+    return Dataset(
+        Catalogue([catalogue.places[row] for row in places.tolist()]),
+        [data.reviewers[row] for row in reviewers.tolist()],
+        Ratings(reviewer.astype(np.int32), place.astype(np.int32), kept.stars, kept.day),
+        np.searchsorted(reviewers, friends).astype(np.int32),
+    )

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from engine.core.arrays import Floats
 from engine.core.dataset import Dataset, Ratings
+from engine.core.display import safe_cell
 from engine.core.splits import TOLD_COUNTS
-from engine.core.spreadsheet import safe_cell
 from engine.evaluation.figures import Chart, charts
-from engine.evaluation.results import Evaluation
-from engine.evaluation.tables import ReportTable, summary, tables
+from engine.evaluation.report_tables import ReportTable, summary, tables
+from engine.evaluation.scorecards import Evaluation
 
 PAGE = "report.html"
 

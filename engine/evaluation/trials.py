@@ -62,16 +62,9 @@ def predict_known(name: str, split: Split, ranked: Ints, seed: int) -> TrialResu
 
 def predict_newcomers(name: str, split: NewcomerSplit, seed: int) -> Floats:
     """(told counts, test ratings): predictions for people who are added after training."""
-    if name == Neighbors.name:
-        method, test = Neighbors.without_tables(split.train), split.test
-        turn = np.arange(len(split.told)) % max(TOLD_COUNTS)
-        return np.stack(
-            [
-                method.predict_members(split.told.take(turn < count), test.reviewer, test.place)
-                for count in TOLD_COUNTS
-            ]
-        )
-    model = model_class(name).fit(split.train, seed)
+    train = split.train
+    is_neighbors = name == Neighbors.name  # Its stored tables play no part here.
+    model = Neighbors.without_tables(train) if is_neighbors else model_class(name).fit(train, seed)
     return np.stack(
         [
             np.concatenate([model.add(told).predict(rows) for told, rows in split.newcomers(count)])

@@ -31,7 +31,7 @@ from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
 from engine.sources.registry import GOOGLE, SOURCES
 from engine.sources.tables.header import same_heading
-from engine.store.catalogue_info import CatalogueInfo
+from engine.store.catalogue_schema import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
 
 _WHOLE_RELEASE = 10_000

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.core.arrays import Ints
 from engine.core.environment import return_free_memory
-from engine.importing.reviewers import ReviewerNumbers
+from engine.importing.ratings import ReviewerNumbers
 from engine.reviews.term_counts import changes
 from engine.sources.records import FriendList
 from engine.sources.registry import Source

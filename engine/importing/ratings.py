@@ -1,7 +1,7 @@
 """Gathering ratings in compact columns, before it is known which places the catalogue will have."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
 import numpy as np
@@ -11,12 +11,56 @@ from engine.core.dataset import SECONDS_PER_DAY, Ratings
 from engine.core.environment import return_free_memory
 from engine.core.places import Place
 from engine.importing.listings import LEFT_OUT, Listings
-from engine.importing.reviewers import ReviewerNumbers
 from engine.sources.cells.dates import parse_date
 from engine.sources.records import Review, TimedReview, Tip
 from engine.sources.registry import SOURCES, Source
 
 _YEAR_2200 = 230 * 365 * SECONDS_PER_DAY
+
+
+class ReviewerNumbers:
+    """A number for each source's user ids, in order of first appearance."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Source, dict[str, int]] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self._numbers.values()))
+
+    def add(self, source: Source, ids: Iterable[str]) -> Ints:
+        """The number of each id, new or known."""
+        known = self._numbers.setdefault(source, {})
+        others = len(self) - len(known)
+        return np.array([known.setdefault(user, others + len(known)) for user in ids], np.int32)
+
+    def meant_by(self, source: Source) -> dict[str, int]:
+        """The reviewers whom a friends file of `source` names.
+
+        Those of its own source or, if that has no ratings, of the most trusted one that has.
+        """
+        return self._numbers.get(source) or next(filter(None, self._by_trust().values()), {})
+
+    def finish(self, active: Bools) -> tuple[list[str], Ints]:
+        """The stored ids of the `active` numbers, sorted, and each number's row among them or -1.
+
+        An id stays as it is unless a more trusted source has it too. Then it is "source:id".
+        """
+        is_active = active.tolist()
+        stored: dict[str, int] = {}
+        for source, known in self._by_trust().items():
+            for user, number in known.items():
+                if is_active[number]:
+                    name = user
+                    while name in stored or (name != user and name in known):
+                        name = f"{source.name}:{name}"
+                    stored[name] = number
+        ids = sorted(stored)
+        rows = np.full(len(self), -1, dtype=np.int32)
+        rows[[stored[name] for name in ids]] = np.arange(len(ids))
+        return ids, rows
+
+    def _by_trust(self) -> dict[Source, dict[str, int]]:
+        return dict(sorted(self._numbers.items(), key=lambda item: -item[0].trust))
 
 
 class PlaceKeys:

@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from engine.core.arrays import Bools
+from engine.core.display import some
 from engine.core.errors import ForkcastError
 from engine.core.geo import distance_km, parse_coordinates
 from engine.core.places import Place
@@ -146,5 +147,4 @@ def _nothing(what: str, asked: str, noun: str, present: Counter[str]) -> Forkcas
 
 
 def _listing(counts: Counter[str]) -> str:
-    shown = ", ".join(f"{name} ({count:,})" for name, count in counts.most_common(_LISTED))
-    return shown + (f" and {len(counts) - _LISTED:,} more" if len(counts) > _LISTED else "")
+    return some([f"{name} ({count:,})" for name, count in counts.most_common()], _LISTED)

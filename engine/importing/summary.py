@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from engine.core.display import count
 from engine.sources.records import ReadReport
 
 _STRAYS_NAMED = 5
@@ -34,29 +35,29 @@ class ImportSummary:
     def lines(self) -> list[str]:
         lines = [self._kept_places()]
         if self.ratings:
-            friends = f", with {_some(self.friendships, 'friendship')}" if self.friendships else ""
+            friends = f", with {count(self.friendships, 'friendship')}" if self.friendships else ""
             lines.append(
-                f"Kept {_some(self.ratings, 'rating')} by {_some(self.reviewers, 'reviewer')}"
+                f"Kept {count(self.ratings, 'rating')} by {count(self.reviewers, 'reviewer')}"
                 f"{friends}."
             )
         if self.texts:
             cap = f" (at most {self.text_cap:,} reviews a place)" if self.text_cap else ""
-            lines.append(f"Indexed {_some(self.texts, 'text')} for dishes and moods{cap}.")
+            lines.append(f"Indexed {count(self.texts, 'text')} for dishes and moods{cap}.")
         if self.merged:
-            lines.append(f"Merged {_some(self.merged, 'place')} listed more than once.")
+            lines.append(f"Merged {count(self.merged, 'place')} listed more than once.")
         if self.guessed:
             lines.append(
-                f"Took the cuisine of {_some(self.guessed, 'place')} from the name or brand."
+                f"Took the cuisine of {count(self.guessed, 'place')} from the name or brand."
             )
         lines += [
-            f"Left out {_some(count, noun)} {reason}."
-            for (noun, reason), count in self.left_out.items()
-            if count
+            f"Left out {count(number, noun)} {reason}."
+            for (noun, reason), number in self.left_out.items()
+            if number
         ]
         if self.undated:
-            lines.append(f"Could not read {_some(self.undated, 'date')}; those rows have none.")
+            lines.append(f"Could not read {count(self.undated, 'date')}; those rows have none.")
         lines += [
-            f"Skipped {_some(file.bad, 'bad row')} in {file.name} ({'; '.join(file.examples)})."
+            f"Skipped {count(file.bad, 'bad row')} in {file.name} ({'; '.join(file.examples)})."
             for file in self.reports
             if file.bad
         ]
@@ -66,7 +67,7 @@ class ImportSummary:
         if self.strays:
             more = ", …" if len(self.strays) > _STRAYS_NAMED else ""
             lines.append(
-                f"Ignored {_some(len(self.strays), 'file')} with nothing to import: "
+                f"Ignored {count(len(self.strays), 'file')} with nothing to import: "
                 f"{', '.join(self.strays[:_STRAYS_NAMED])}{more}"
             )
         return [*lines, self.attribution] if self.attribution else lines
@@ -74,8 +75,4 @@ class ImportSummary:
     def _kept_places(self) -> str:
         metros = f" in {self.metros:,} metro areas" if self.metros > 1 else ""
         closed = f", {self.closed:,} of them closed" if self.closed else ""
-        return f"Kept {_some(self.places, 'place')}{metros}{closed}."
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        return f"Kept {count(self.places, 'place')}{metros}{closed}."

@@ -1,6 +1,6 @@
-"""The same prediction for everyone: the place's average. Every other model is compared with it."""
+"""The models made of means: the place's average, and the factorisation study's baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,8 +9,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
 from engine.core.matrices import Stacked
-from engine.models.base import Tables
-from engine.models.settings import resolve
+from engine.models.base import Tables, resolve
 
 TYPICAL_STARS = 3.7
 """The overall mean of a catalogue with no ratings and no averages."""
@@ -76,3 +75,41 @@ def group_means(groups: Ints, values: Floats, otherwise: Floats) -> Floats:
     counts = np.bincount(groups, minlength=len(otherwise))
     sums = np.bincount(groups, values, minlength=len(otherwise))
     return np.where(counts > 0, sums / np.maximum(counts, 1), otherwise)
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    """r(u,i) = mu + (u's mean - mu) + (i's mean - mu). Undamped, so one rating counts in full."""
+
+    name: ClassVar[str] = "baseline"
+
+    average: Average
+    offsets: Floats
+    """(reviewers,): each one's mean rating, less mu."""
+
+    @classmethod
+    def fit(cls, data: Dataset, seed: int = 0, **settings: float) -> Self:
+        resolve(cls.name, {}, settings)
+        ratings = data.ratings.latest()
+        average = Average.of(ratings.place, ratings.stars, data.catalogue)
+        unknown = np.full(len(data.reviewers), average.overall)
+        return cls(average, group_means(ratings.reviewer, ratings.stars, unknown) - average.overall)
+
+    def predict(self, reviewers: Ints, places: Ints) -> Floats:
+        return np.clip(self.average.means[places] + self.offsets[reviewers], 1, 5)
+
+    def add(self, history: History) -> AveragePredictor:
+        offset = history.stars.mean() - self.average.overall if len(history.stars) else 0.0
+        return replace(self.average.add(history), offset=float(offset))
+
+    def tables(self) -> Tables:
+        reviewers = np.arange(len(self.offsets))
+        return {
+            **self.average.tables(),
+            "reviewer_offsets": {"reviewer": reviewers, "stars": self.offsets},
+        }
+
+    @classmethod
+    def from_tables(cls, tables: Tables, catalogue: Catalogue) -> Self:
+        offsets = np.asarray(tables["reviewer_offsets"]["stars"], dtype=np.float64)
+        return cls(Average.from_tables(tables, catalogue), offsets)

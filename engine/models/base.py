@@ -1,5 +1,6 @@
-"""The interface that every model offers."""
+"""The interface that every model offers, and the check of its settings."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeAlias
@@ -9,6 +10,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
+from engine.core.errors import ForkcastError
 
 Tables: TypeAlias = Mapping[str, Mapping[str, Ints | Floats]]
 """A fitted model as plain tables: table name -> column name -> one number a row."""
@@ -72,3 +74,16 @@ class Explanation:
     """What keeping the prediction within 1 to 5 adds; nearly always 0."""
     server: float = 0.0
     """What the shared ratings of their server's other members add."""
+
+
+def resolve(
+    model: str, defaults: Mapping[str, float], given: Mapping[str, float]
+) -> dict[str, float]:
+    """`defaults`, overridden by `given`. A misspelt name is refused, not ignored."""
+    for name, value in given.items():
+        if name not in defaults:
+            known = f"Its settings are {', '.join(defaults)}." if defaults else "It has none."
+            raise ForkcastError(f"The {model} model has no setting {name!r}. {known}")
+        if not math.isfinite(value) or value < 0:
+            raise ForkcastError(f"The setting {name} is {value}. Give a number of 0 or more.")
+    return {**defaults, **given}

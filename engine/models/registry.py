@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _CLASSES = {
     "default": ("default", "Default"),
     "average": ("average", "Average"),
-    "baseline": ("baseline", "Baseline"),
+    "baseline": ("average", "Baseline"),
     "mf": ("factorisation", "MF"),
     "rmf": ("factorisation", "RMF"),
     "bmf": ("factorisation", "BMF"),

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from engine.core.arrays import Floats, Ints
-from engine.core.catalogue import NONE_ADDED, Catalogue
+from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, History
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
-from engine.core.tallies import Evidence
 from engine.models.base import Model
 from engine.models.default import Default
-from engine.models.people import People
 from engine.models.registry import model_class
 from engine.ranking import Ranker, Scorer
 from engine.ranking.blend import fit_blend
@@ -50,7 +48,7 @@ class Trained:
             )
             self._last_serials.update(zip(*held, strict=True))
         self.name = other.name if other else Default.name
-        self._model, self._ranker, self._other, self._files = model, ranker, other, files
+        self.model, self.ranker, self._other, self._files = model, ranker, other, files
         self._stranger = Scorer(ranker, History(), other)
 
     @classmethod
@@ -79,20 +77,7 @@ class Trained:
             return cls(stored, model, ranker, other, files.pop_all())
 
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
-        return (self._other or self._model).predict(reviewers, places)
-
-    def chances(self, reviewers: Ints, places: Ints) -> Floats:
-        """(pairs, 5): the chance of each star."""
-        about = self._other.predict(reviewers, places) if self._other else None
-        return self._model.chances(reviewers, places, about)
-
-    def similar(self, row: int, added: Catalogue = NONE_ADDED, among: Ints | None = None) -> Ints:
-        """The places most like one, best first. With `among`, only those rows."""
-        return self._ranker.similar(row, added, among)
-
-    def evidence(self, people: People, added: Catalogue) -> Evidence:
-        """What members' ratings say of each place's quality."""
-        return self._model.evidence(people, added)
+        return (self._other or self.model).predict(reviewers, places)
 
     def has_learned(self, row: int, rating: Rating) -> bool:
         """Whether a member's rating of a place is part of the model."""
@@ -101,12 +86,12 @@ class Trained:
 
     def is_guess(self, row: int) -> bool:
         """Whether the data has neither an average nor a review of a place."""
-        return bool(self._model.features().guessed.take(row, mode="clip"))
+        return bool(self.model.features().guessed.take(row, mode="clip"))
 
     def scorer(self, history: History) -> Scorer:
         particular = history.liked or history.disliked or history.added or history.shifts
         if len(history.places) or particular or history.reviewer is not None:
-            return Scorer(self._ranker, history, self._other)
+            return Scorer(self.ranker, history, self._other)
         return self._stranger
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.reading.searches import Search, read_search
+from engine.recommender.list_order import sort_scores
 from engine.recommender.profile import Profile, rows_of
 from engine.search.finder import Finder
 from engine.search.results import Asker, Found, Standing
@@ -31,12 +32,5 @@ def narrowed(
     if not len(kept) or found.order == "best":
         return kept.tolist(), found
     cost = np.full(len(profile.view), np.inf)
-    if found.order == "prediction":
-        cost[kept] = -profile.scorer.predict(kept)
-    elif found.order == "average":
-        cost[kept] = -profile.view.column("average", kept)
-    elif found.order == "price":
-        cost[kept] = np.where((price := profile.view.column("price", kept)) > 0, price, np.inf)
-    elif found.distance_km is not None:
-        cost[found.rows] = found.distance_km
+    cost[found.rows] = -sort_scores(found, profile)
     return kept[np.argsort(cost[kept], kind="stable")].tolist(), found

@@ -69,7 +69,7 @@ def branches_of(found: Found, profile: Profile, row: int, count: int) -> list[En
 
 def costs(found: Found, profile: Profile, varied: bool = False) -> Floats:
     """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
-    cost = -_scores(found, profile).astype(np.float64)
+    cost = -sort_scores(found, profile).astype(np.float64)
     if len(disliked := profile.disliked):
         hidden = mask_of(disliked, len(profile.view))
         hidden[found.named] = False
@@ -158,7 +158,7 @@ def _familiar(found: Found, profile: Profile, with_chains: bool) -> Bools:
     return familiar
 
 
-def _scores(found: Found, profile: Profile) -> Floats:
+def sort_scores(found: Found, profile: Profile) -> Floats:
     """For each row, a score in the order that the search asked for, higher first."""
     rows, view, last = found.rows, profile.view, -weights.LAST_STEP
     if found.order == "prediction":

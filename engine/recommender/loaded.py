@@ -13,7 +13,7 @@ from engine.core.places import Place
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linker import Linker
 from engine.recommender.new_places import edited_catalogue
-from engine.recommender.reasons.facts import PlaceFacts
+from engine.recommender.reasons.place_facts import PlaceFacts
 from engine.reviews.index import ReviewIndex
 from engine.search.finder import Finder
 from engine.store.catalogue import CatalogueReader, read_catalogue, read_info

@@ -21,7 +21,7 @@ from engine.core.members import (
 from engine.core.text import fold
 from engine.ranking.trained import Scorer, Trained
 from engine.recommender.linker import Linker, history_of
-from engine.recommender.reasons.facts import PlaceFacts
+from engine.recommender.reasons.place_facts import PlaceFacts
 from engine.search.results import Standing
 
 SIMILAR_NAME = 80

@@ -21,7 +21,6 @@ from engine.recommender.worker import compute
 from engine.search.query import Query
 from engine.search.results import Asker, Standing
 from engine.store.generations import Generation
-from engine.store.model import ModelInfo
 
 MOST_RATERS = 150
 """How many of a place's latest raters are compared with a member."""
@@ -53,10 +52,6 @@ class Recommender:
     def close(self) -> None:
         self.trained.close()
         self.loaded.close()
-
-    def model_info(self) -> tuple[str, ModelInfo]:
-        """The name of the model that predicts, and how it was trained."""
-        return self.trained.name, self.trained.info
 
     async def with_current_areas(self, member: Member, server: Server) -> tuple[Member, Server]:
         """The same two, with the home and the server's area under today's metro names."""
@@ -127,7 +122,7 @@ class Recommender:
                 loosen=False,
             )
             among, applied = passing.rows, passing.standing_applied
-        candidates = self.trained.similar(row, view.added, among)
+        candidates = self.trained.ranker.similar(row, view.added, among)
         chains, left_out = {view.place(row).chain}, {row, *profile.disliked.tolist()}
         rows: list[int] = []
         for other in candidates.tolist():

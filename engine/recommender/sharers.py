@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import View
 from engine.core.members import ADDED, Holdings
-from engine.core.tallies import ServerCrowd
+from engine.core.server_crowd import ServerCrowd
 from engine.models.people import MEMBER, People
 from engine.recommender.recommender import Recommender
 from engine.recommender.worker import compute
@@ -70,7 +70,7 @@ def with_crowd(recommender: Recommender, view: View, sharers: dict[str, Sharer])
         np.concatenate([sharer.places for sharer in each]),
         np.concatenate([sharer.stars for sharer in each]),
     )
-    evidence = recommender.trained.evidence(people, view.added)
+    evidence = recommender.trained.model.evidence(people, view.added)
     weight = evidence.weight * np.concatenate([sharer.untrained for sharer in each])
     return replace(view, crowd=ServerCrowd([*sharers], replace(evidence, weight=weight)))
 

@@ -10,8 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.blas import one_blas_thread
-from engine.core.environment import return_free_memory
+from engine.core.environment import one_blas_thread, return_free_memory
 from engine.core.places import Place
 from engine.reviews.dish_finder import FoundDishes, find_dishes, weigh_dishes
 from engine.reviews.inverter import Inverter, by_term

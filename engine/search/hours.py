@@ -94,19 +94,12 @@ def _scan(
     return passing
 
 
-def is_open(place: Place, now: datetime) -> bool | None:
-    """Whether a place is open, or None if its hours are unknown."""
+def is_open(place: Place, now: datetime, when: When = NOW) -> bool | None:
+    """Whether a place is open at some moment of `when`, or None if its hours are unknown."""
     if not place.hours:
         return None
-    minute = _minute_of_week(now, place.timezone)
-    return any(_overlaps(opens, closes, minute, minute + 1) for opens, closes in place.hours)
-
-
-def is_open_then(place: Place, when: When, now: datetime) -> bool:
     start = when.begins(_minute_of_week(now, place.timezone))
-    return any(
-        _overlaps(opens, closes, start, start + when.minutes) for opens, closes in place.hours
-    )
+    return any(_overlaps(*span, start, start + when.minutes) for span in place.hours)
 
 
 def weekday_of(place: Place, when: When, now: datetime) -> int:

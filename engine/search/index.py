@@ -50,10 +50,7 @@ class Index:
         self.gazetteer = Gazetteer(catalogue)
         self.timetable = Timetable(places)
         by_category = catalogue.membership.tocsc()
-        features = Postings(
-            [name for place in places for name in place.features],
-            np.repeat(np.arange(len(places)), [len(place.features) for place in places]),
-        )
+        features = Postings.of_lists([place.features for place in places])
         specific = np.array([name not in BROAD_CATEGORIES for name in catalogue.categories], bool)
         self.unlabelled: Bools = catalogue.membership @ specific == 0
         """Places with no cuisine."""
@@ -64,10 +61,7 @@ class Index:
             & (catalogue.membership @ serves == 0)
         )
         """Party planners, personal chefs and other businesses that are no place to eat."""
-        self.lacking = Postings(
-            [name for place in places for name in place.lacks],
-            np.repeat(np.arange(len(places)), [len(place.lacks) for place in places]),
-        )
+        self.lacking = Postings.of_lists([place.lacks for place in places])
         """For each feature, the places known not to have it."""
         treats = _in_categories(catalogue, by_category, CATEGORIES["treats"])
         meals = serves & np.array(

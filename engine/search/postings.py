@@ -26,6 +26,12 @@ class Postings:
         self._starts = np.concatenate([[0], np.cumsum(sizes)]).data
         """A memoryview, whose items are plain ints and so quicker to slice with."""
 
+    @classmethod
+    def of_lists(cls, lists: Sequence[Sequence[str]]) -> "Postings":
+        """Store `i` under each key of `lists[i]`."""
+        owners = np.repeat(np.arange(len(lists)), [len(keys) for keys in lists])
+        return cls([key for keys in lists for key in keys], owners)
+
     def __contains__(self, key: str) -> bool:
         return key in self._code
 

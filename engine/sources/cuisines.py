@@ -147,7 +147,7 @@ def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
         eateries = sum(any(map(category_for, place.categories)) for place in described)
         presume = is_list and 2 * eateries >= len(described)
         places = [replace(p, categories=_translate(p.categories, presume)) for p in places]
-    return add_implied_features(places)
+    return list(with_implied_features(places))
 
 
 def with_categories(place: Place, words: Sequence[str]) -> Place:
@@ -162,16 +162,11 @@ def is_cuisine(category: str) -> bool:
     return category not in BROAD_CATEGORIES
 
 
-def add_implied_features(places: Sequence[Place]) -> list[Place]:
+def with_implied_features(places: Iterable[Place]) -> Iterator[Place]:
     """One file's places with the features that their categories imply, as "Bars" does alcohol.
 
     Every place of a file that has no categories at all is taken for a restaurant.
     """
-    return list(with_implied_features(places))
-
-
-def with_implied_features(places: Iterable[Place]) -> Iterator[Place]:
-    """The same, holding places back only until one has a category."""
     rest, held = iter(places), []
     for place in rest:
         held.append(place)

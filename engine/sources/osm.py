@@ -11,10 +11,9 @@ from engine.core.places import DIETS, Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import in_order
 from engine.sources.cells.contacts import MAX_OTHER_NAMES, first_phone, first_website, other_names
-from engine.sources.cells.geometry import centre
 from engine.sources.cells.lists import split_list
 from engine.sources.cells.map_hours import map_hours
-from engine.sources.cells.values import is_missing, one_line, parse_flag
+from engine.sources.cells.values import centre, is_missing, one_line, parse_flag
 from engine.sources.cuisines import category_for, translate_categories
 from engine.sources.files import Stream
 from engine.sources.json_records import read_document, read_records, whole_text

@@ -9,6 +9,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 
 from engine.core.arrays import Floats
+from engine.core.display import some
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import TableOptions
@@ -104,9 +105,11 @@ class ReadReport:
         """Sentences on which column became which field, and on what went unread."""
         lines = []
         if self.columns:
-            lines.append(f"Columns: {_listed([_became(*column) for column in self.columns])}.")
+            lines.append(
+                f"Columns: {some([_became(*column) for column in self.columns], _LISTED)}."
+            )
         if self.unused:
-            lines.append(f"Not used: {_listed(self.unused)}.")
+            lines.append(f"Not used: {some(self.unused, _LISTED)}.")
         return (
             lines
             + self.notes
@@ -131,11 +134,6 @@ def _became(heading: str, name: str) -> str:
         name = name.removeprefix("attributes.")
         name = feature_for(name) or name
     return heading if heading.lower().removeprefix("attributes.") == name else f"{heading} → {name}"
-
-
-def _listed(items: list[str]) -> str:
-    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-    return ", ".join(items[:_LISTED]) + more
 
 
 class FileKind(IntEnum):

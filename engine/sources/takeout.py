@@ -8,7 +8,7 @@ from engine.core.errors import ForkcastError
 from engine.sources.business import Business, to_place
 from engine.sources.cells.scales import Scale, to_stars
 from engine.sources.cells.values import one_line, parse_degrees, position
-from engine.sources.cuisines import add_implied_features
+from engine.sources.cuisines import with_implied_features
 from engine.sources.files import Stream
 from engine.sources.json_records import read_document, whole_text
 from engine.sources.records import DataFile, FileKind, PlaceFile, ReadOptions, ReadReport
@@ -74,7 +74,7 @@ def _read_places(stream: Stream, report: ReadReport) -> PlaceFile:
     places = [to_place(_business(row), TAKEOUT.name) for row in rows if row["name"]]
     report.good = len(rows)
     report.note_uncategorised(places)
-    return PlaceFile(add_implied_features(places), nameless=len(rows) - len(places))
+    return PlaceFile(with_implied_features(places), nameless=len(rows) - len(places))
 
 
 def _business(row: dict[str, str]) -> Business:

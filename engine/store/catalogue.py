@@ -16,8 +16,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Hours, Place
-from engine.store.catalogue_info import CatalogueInfo
-from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, unpack_ratings
+from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, CatalogueInfo, unpack_ratings
 from engine.store.disk import sqlite_uri
 from engine.store.text_search import TextIndex
 
@@ -26,6 +25,11 @@ def read_info(path: Path) -> CatalogueInfo:
     with opened(path) as db:
         (text,) = db.execute("SELECT json FROM info").fetchone()
     return msgspec.json.decode(text, type=CatalogueInfo, dec_hook=lambda kind, text: kind(text))
+
+
+def is_format_1(path: Path) -> bool:
+    with opened(path) as db:
+        return _format(db) == 1
 
 
 def read_catalogue(path: Path) -> Catalogue:

@@ -1,9 +1,14 @@
-"""The tables of a catalogue database, and how ratings are packed into them."""
+"""The tables of a catalogue database, the record that describes it, and its packed ratings."""
 
+from datetime import date
+from pathlib import Path
+
+import msgspec
 import numpy as np
 
 from engine.core.dataset import Ratings
 from engine.core.places import Place
+from engine.core.selection import Selection, TableOptions, Town
 
 FORMAT = 2
 """Stored as SQLite's user_version. Format 1 is converted, as its sources may be gone."""
@@ -82,6 +87,29 @@ CREATE TABLE dishes (place INTEGER PRIMARY KEY, json TEXT NOT NULL);  -- [[name,
 -- The line to quote, from a tip or a review.
 CREATE TABLE tips (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
 """
+
+
+class CatalogueInfo(msgspec.Struct, frozen=True):
+    """Where a catalogue came from and how much it holds."""
+
+    paths: tuple[Path, ...]
+    """Absolute, so that the import can be repeated from any folder."""
+    selection: Selection
+    source: str | None
+    """The source that every place was given, if the import overrode it."""
+    sources: tuple[str, ...]
+    data_date: date | None
+    """The day of the newest review or tip, or else the date that a map export carries."""
+    attribution: str
+    """The credit that the data's licence requires wherever it is shown; often empty."""
+    places: int
+    reviewers: int
+    ratings: int
+    tables: TableOptions = msgspec.field(default_factory=TableOptions)
+    units: str = "km"
+    """What the country of most places uses for distances: "km" or "mi"."""
+    town: Town | None = None
+    """What was downloaded. The files of a download are not among `paths`."""
 
 
 def pack_ratings(ratings: Ratings) -> np.ndarray:

@@ -15,7 +15,6 @@ from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
-from engine.store.catalogue_info import CatalogueInfo
 from engine.store.catalogue_schema import (
     FORMAT,
     HALF,
@@ -23,6 +22,7 @@ from engine.store.catalogue_schema import (
     KEY,
     PLACE_COLUMNS,
     SCHEMA,
+    CatalogueInfo,
     pack_ratings,
 )
 from engine.store.disk import OWNER_ONLY, publish

@@ -20,11 +20,6 @@ from engine.store.catalogue_schema import INT
 _STEMS = "CREATE VIRTUAL TABLE temp.stems USING fts5vocab(main, texts, instance)"
 
 
-def is_format_1(path: Path) -> bool:
-    with opened(path) as db:
-        return bool(db.execute("PRAGMA user_version").fetchone()[0] == 1)
-
-
 def read_tips(path: Path) -> dict[int, str]:
     with opened(path) as db:
         return dict(db.execute("SELECT place, text FROM tips"))

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -226,8 +226,3 @@ class ModelFile(Mapping[str, Columns]):
             f"The model in {self._path} cannot be used: {cause}. "
             "Run `forkcast train` to build a new one."
         )
-
-
-def read_info(path: Path) -> ModelInfo:
-    with closing(ModelFile(path)) as file:
-        return file.info

@@ -39,7 +39,7 @@ def restore(folder: Path, backup: Path | None = None) -> Restored:
                 migrate(db)
                 erasures.apply(folder, db)
                 _withdraw_consent(db, path)
-                _end_meals(db)
+                _close_tables(db)
             contents = backups.contents(staged)
             with connect(staged) as db:
                 db.execute("PRAGMA journal_mode = WAL")
@@ -102,7 +102,7 @@ def _withdraw_consent(db: sqlite3.Connection, replaced: Path) -> None:
     db.executemany("DELETE FROM sharing WHERE member = ? AND server = ?", stopped)
 
 
-def _end_meals(db: sqlite3.Connection) -> None:
+def _close_tables(db: sqlite3.Connection) -> None:
     """Keep what was posted since the backup from being posted again."""
     db.execute("DELETE FROM meals")
     db.execute("DELETE FROM posts WHERE kind <> 'weekly'")

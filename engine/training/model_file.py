@@ -4,9 +4,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from engine.core.blas import one_blas_thread
 from engine.core.dataset import Dataset
-from engine.core.environment import return_free_memory
+from engine.core.environment import one_blas_thread, return_free_memory
 from engine.core.progress import Progress, silent
 from engine.evaluation.metrics import rmse, rmse_interval
 from engine.models.average import Average

@@ -23,9 +23,8 @@ from engine.sources.files import check_paths
 from engine.sources.registry import DEMO, GOOGLE
 from engine.store import catalogue as catalogue_file
 from engine.store import generations, members_file
-from engine.store.catalogue_info import CatalogueInfo
+from engine.store.catalogue_schema import CatalogueInfo
 from engine.store.disk import explaining_faults
-from engine.store.format_1 import is_format_1
 from engine.store.generations import Generation
 from engine.training.member_scores import Scores, read_scores
 from engine.training.model_file import ModelInfo, train
@@ -153,7 +152,7 @@ def retrain(
     with _drafting(folder, wait=repair) as draft:
         served = generations.current(folder)
         generation = Generation(served.catalogue, draft.model)
-        if is_format_1(served.catalogue):
+        if catalogue_file.is_format_1(served.catalogue):
             generation, converting = draft, partial(progress, "Converting the catalogue")
             converting(0)
             convert_catalogue(served.catalogue, draft.catalogue, converting)

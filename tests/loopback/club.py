@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from bot.discord import connection
+from bot.discord import launch
 from bot.settings import Settings
 from bot.tasks import cancel
 from tests.loopback import payloads
@@ -38,7 +38,7 @@ class Club:
         """On leaving, the bot is stopped wherever it has got to."""
         self.discord.gateway.ready.clear()
         self.discord.rest.nonces.clear()
-        serving = asyncio.create_task(connection.serve(self.settings, self.clock))
+        serving = asyncio.create_task(launch.serve(self.settings, self.clock))
         try:
             await until(lambda: self.discord.gateway.ready.is_set() or serving.done())
             if serving.done():

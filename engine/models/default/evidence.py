@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.tallies import Evidence, shared_level
+from engine.core.server_crowd import Evidence, shared_level
 from engine.models.default.features import PlaceFeatures
 from engine.models.people import People
 

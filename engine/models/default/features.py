@@ -9,7 +9,7 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import Catalogue
 from engine.core.matrices import Stacked, sum_rows
 from engine.core.places import BROAD_CATEGORIES
-from engine.core.tallies import NO_SHIFTS, Shifts
+from engine.core.server_crowd import NO_SHIFTS, Shifts
 from engine.models.added import memberships
 from engine.models.default.variational import TERMS
 

@@ -1,4 +1,4 @@
-"""The default model behind the common interface."""
+"""The default model behind the common interface, and the tables that hold it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,14 +8,21 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.blas import one_blas_thread
 from engine.core.catalogue import NONE_ADDED, Catalogue
 from engine.core.dataset import Dataset, History, Ratings
+from engine.core.environment import one_blas_thread
 from engine.core.matrices import batches, sum_by
-from engine.core.tallies import Evidence
+from engine.core.server_crowd import Evidence
 from engine.models.added import AddedCache
-from engine.models.base import Tables, columns_of, matrix_of
-from engine.models.default.chances import INPUTS, fit_head, regression_inputs, star_chances
+from engine.models.base import Tables, columns_of, matrix_of, resolve
+from engine.models.default.chances import (
+    INPUTS,
+    fit_head,
+    regression_inputs,
+    star_chances,
+    star_counts,
+)
+from engine.models.default.cuisines import usual_variance
 from engine.models.default.evidence import (
     generosity,
     member_evidence,
@@ -24,23 +31,20 @@ from engine.models.default.evidence import (
 )
 from engine.models.default.features import PlaceFeatures
 from engine.models.default.inputs import TrainingInputs, training_inputs
-from engine.models.default.layout import (
-    PLACE_COLUMNS,
-    STAR_COLUMNS,
-    TERM_COLUMNS,
-    factor_tables,
-)
 from engine.models.default.posterior import Posterior, Variances, fit_posterior
 from engine.models.default.predictor import DefaultPredictor
-from engine.models.default.variational import SWEEPS, TERMS, factorise
+from engine.models.default.variational import FACTORS, SWEEPS, TERMS, Factors, factorise
 from engine.models.people import MEMBER, People
-from engine.models.settings import resolve
 from engine.models.validation import ValidationSplit
 
 BATCH = 4096
 """How many reviewers are fitted at once."""
 HEAD_REVIEWERS = 8000
 HEAD_MEMBERS = 1500
+FACTOR_COLUMNS = tuple(f"factor_{number + 1}" for number in range(FACTORS))
+PLACE_COLUMNS = ("quality", *FACTOR_COLUMNS)
+TERM_COLUMNS = ("bias", "slope", *FACTOR_COLUMNS)
+STAR_COLUMNS = tuple(f"stars_{stars}" for stars in range(1, 6))
 
 
 class Default:
@@ -126,14 +130,11 @@ class Default:
             predicted[pairs] = posterior.pairs(self._features, persons, places[pairs])
         return np.clip(predicted, 1, 5)
 
-    def chances(self, reviewers: Ints, places: Ints, predicted: Floats | None = None) -> Floats:
-        """(pairs, 5): the chance of each star, about our prediction or about another model's."""
+    def chances(self, reviewers: Ints, places: Ints) -> Floats:
+        """(pairs, 5): the chance of each star."""
         chances = np.empty((len(places), 5))
         for pairs, persons, posterior in self._by_batch(reviewers):
-            if predicted is None:
-                about = posterior.pairs(self._features, persons, places[pairs]).clip(1, 5)
-            else:
-                about = predicted[pairs]
+            about = posterior.pairs(self._features, persons, places[pairs]).clip(1, 5)
             inputs = regression_inputs(self._features, posterior, persons, places[pairs], about)
             chances[pairs] = star_chances(self._head, inputs)
         return chances
@@ -226,3 +227,30 @@ class Default:
             self._features, posterior, withheld.person, withheld.place, predicted
         )
         return fit_head(inputs, withheld.stars)
+
+
+def factor_tables(inputs: TrainingInputs, factors: Factors, ratings: Ratings) -> Tables:
+    stars = star_counts(ratings.place, ratings.stars, len(factors.places))
+    crowd = inputs.mean + factors.member_mean[0] + factors.places @ factors.member_mean[1:]
+    return {
+        "constants": {
+            "mean": np.array([inputs.mean]),
+            "noise": np.array([factors.noise]),
+            "cuisine_variance": np.array([usual_variance(len(ratings))]),
+            "common_intercept": np.array([inputs.scales.to_common[0]], dtype=np.float64),
+            "common_slope": np.array([inputs.scales.to_common[1]], dtype=np.float64),
+        },
+        "member_prior": {
+            **columns_of(factors.covariance, TERM_COLUMNS, "term"),
+            "mean": factors.member_mean,
+        },
+        "places": {
+            **columns_of(factors.places, PLACE_COLUMNS, "place"),
+            "quality_variance": factors.quality_variance,
+            **dict(zip(STAR_COLUMNS, stars.T, strict=True)),
+            "unseen_reviews": inputs.unseen.count,
+            "scale_offset": inputs.scales.shown(crowd) - crowd,
+        },
+        "reviewers": columns_of(factors.reviewers, TERM_COLUMNS, "reviewer"),
+        "ratings": {"reviewer": ratings.reviewer, "place": ratings.place, "stars": ratings.stars},
+    }

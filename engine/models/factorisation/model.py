@@ -20,9 +20,8 @@ from engine.core.errors import ForkcastError
 from engine.core.matrices import Stacked
 from engine.models.added import AddedCache
 from engine.models.average import Average
-from engine.models.base import Tables, matrix_of
+from engine.models.base import Tables, matrix_of, resolve
 from engine.models.factorisation.sgd import FeatureWeights, Hyperparameters, descend
-from engine.models.settings import resolve
 
 COMMON_CATEGORIES = 10
 

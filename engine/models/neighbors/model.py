@@ -26,10 +26,9 @@ from engine.core.dataset import Dataset, History, Ratings, pair_keys
 from engine.core.matrices import Stacked
 from engine.models.added import AddedCache, memberships
 from engine.models.average import Average, AveragePredictor
-from engine.models.base import Tables
+from engine.models.base import Tables, resolve
 from engine.models.neighbors.similarity import CategoryRatings, blocks
 from engine.models.neighbors.stored import similarity_rows
-from engine.models.settings import resolve
 
 _Similarities: TypeAlias = Callable[[int, sparse.csr_array, Ints], sparse.csr_array]
 """(category, people's ratings in it, their numbers in its CategoryRatings) -> sim_c."""
@@ -97,15 +96,6 @@ class Neighbors:
                 weighted[cells] += counts[:, None] * p
                 weights[cells] += counts[:, None]
         return _blend(weighted, weights, self._average.means)
-
-    def predict_members(self, ratings: Ratings, who: Ints, places: Ints) -> Floats:
-        """`add` for many new people at once. `who` numbers them as `ratings.reviewer` does."""
-        count = max(who.max(initial=0), ratings.reviewer.max(initial=0)) + 1
-        people = sparse.csr_array(
-            (ratings.stars.astype(np.float64), (ratings.reviewer, ratings.place)),
-            shape=(count, len(self._catalogue)),
-        )
-        return self._pairs(people, np.full(count, -1), who, places, self._computed)
 
     def add(self, history: History) -> "NeighborsPredictor":
         categories = Stacked(self._membership, self._added.get(history.added, self._membership_of))

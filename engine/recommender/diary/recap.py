@@ -15,7 +15,7 @@ from engine.core.places import Place
 from engine.recommender.diary.timeline import PlaceKey, key_of
 from engine.recommender.profile import Profile
 from engine.store.members import MemberStore
-from engine.store.members.diary_columns import EPOCH, THOUSANDTHS, Diaries, Table
+from engine.store.members.diary_columns import EPOCH, THOUSANDTHS, Diaries, Records
 from engine.store.members.shares import TALLY_PRIOR_STARS, TALLY_PRIOR_WEIGHT
 
 LEAST_SURPRISE = 0.5
@@ -88,7 +88,7 @@ async def server_recap(
 @dataclass(frozen=True, slots=True)
 class _Visits:
     keys: list[PlaceKey]
-    rows: Table
+    rows: Records
     """Like those of `Diaries.visits`, with a `place` that indexes `keys`."""
     predicted: Ints
     """0 but for the first visit to a place that a member scored."""
@@ -104,7 +104,7 @@ def _visits(
     linked = [numbers.setdefault(key_of(place, profile), len(numbers)) for place in diaries.places]
     hidden = [public and not isinstance(key, int) and key.source == ADDED for key in numbers]
 
-    def pairs(rows: Table) -> Ints:
+    def pairs(rows: Records) -> Ints:
         return np.asarray(rows["diner"] * np.int64(len(numbers)) + rows["place"])
 
     stored, ratings = diaries.visits, diaries.ratings

@@ -6,7 +6,6 @@ from datetime import UTC, date, datetime, timedelta
 
 import msgspec
 
-from engine.core.drafts import Draft, DraftRow
 from engine.core.errors import ForkcastError
 from engine.core.members import (
     ADDED,
@@ -14,6 +13,8 @@ from engine.core.members import (
     Additions,
     Correction,
     DiaryEntry,
+    Draft,
+    DraftRow,
     Rating,
     Snapshot,
 )

@@ -10,9 +10,8 @@ from typing import TypeAlias
 
 import msgspec
 
-from engine.core.drafts import Draft
-from engine.core.members import DiaryEntry, Holdings, Member, Rating, Snapshot
-from engine.core.spreadsheet import safe_cell
+from engine.core.display import safe_cell
+from engine.core.members import DiaryEntry, Draft, Holdings, Member, Rating, Snapshot
 from engine.store.members import MemberStore
 
 COLUMNS = (

@@ -11,7 +11,6 @@ from typing import Any
 
 import msgspec
 
-from engine.core.drafts import Draft, DraftRow
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import (
@@ -25,6 +24,8 @@ from engine.core.members import (
     MOST_WANTS,
     Correction,
     DiaryEntry,
+    Draft,
+    DraftRow,
     Preferences,
     Snapshot,
 )

@@ -9,8 +9,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from engine.core.drafts import Draft, DraftRow
-from engine.core.members import FIRST_YEAR, Snapshot
+from engine.core.members import FIRST_YEAR, Draft, DraftRow, Snapshot
 from engine.core.places import Place
 from engine.importing.countries import country_of
 from engine.importing.town_lookup import regions_named
@@ -18,7 +17,7 @@ from engine.importing.towns import city_key
 from engine.recommender.member_files.export_reader import read_export
 from engine.recommender.profile import Profile
 from engine.sources.cells.scales import Scale, to_stars
-from engine.sources.personal import PersonalRow, read_personal
+from engine.sources.personal_file import PersonalRow, read_personal
 
 MOST_CANDIDATES = 10
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from engine.core.catalogue import View
-from engine.recommender.reasons.facts import LEAST_REVIEWS, PlaceFacts
 from engine.recommender.reasons.kinds import Reason
+from engine.recommender.reasons.place_facts import LEAST_REVIEWS, PlaceFacts
 
 _WORTH_A_TRIP = {
     "live music": "has live music",

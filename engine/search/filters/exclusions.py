@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.core.display import listed
 from engine.core.text import fold
 from engine.language.frequency import is_chat
 from engine.search import query as q
@@ -37,14 +38,14 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
 def advice(clauses: Sequence[Clause]) -> str:
     """The advice to ask the restaurant, if there is an allergy or a diet among these."""
     if allergies := [clause for clause in clauses if clause.allergy]:
-        about = _listed([*dict.fromkeys(filter(None, map(label_of, allergies)))]) or "it first"
+        about = listed([*dict.fromkeys(filter(None, map(label_of, allergies)))]) or "it first"
         return f"I can't see ingredients. With an allergy, ask the restaurant about {about}."
     needs = [
         f"{label_of(c)} food" if c.is_diet and not c.is_dietary else label_of(c)
         for c in clauses
         if c.is_need and label_of(c)
     ]
-    about = _listed([*dict.fromkeys(needs)])
+    about = listed([*dict.fromkeys(needs)])
     return about and f"I can't see ingredients, so ask the restaurant about {about}."
 
 
@@ -96,12 +97,12 @@ def _without_ingredient(
             risky |= places
             left_out.append(kind.label)
     if kept:
-        kinds = _listed([*dict.fromkeys(kept)])
+        kinds = listed([*dict.fromkeys(kept)])
         note = f"You asked for {kinds}, where {label} can be hard to avoid."
         suitable = suitable | (count_mentions(scope, [f"{label} free"]) > 0) & ~risky
     elif left_out and not wanted:
         more = ["the like"] * (len(left_out) > _KINDS_NAMED)
-        note = f"To avoid {label} I left out {_listed(left_out[:_KINDS_NAMED] + more)}."
+        note = f"To avoid {label} I left out {listed(left_out[:_KINDS_NAMED] + more)}."
         if suitable.any():
             note += f" Places known to be {ingredient.diet} stay in, and come first."
     else:
@@ -148,7 +149,3 @@ def _without_places(scope: Scope, rows: Sequence[int]) -> Condition:
     names = [*dict.fromkeys(scope.asker.view.place(row).name for row in rows)]
     label = " or ".join(names) if len(names) <= _PLACES_NAMED else f"{len(names)} places shown"
     return Condition(f"not {label}", ~scope.with_chains(rows))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

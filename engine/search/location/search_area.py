@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from engine.core.arrays import Bools
+from engine.core.display import some
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
 from engine.search import query as q
@@ -37,7 +38,8 @@ class SearchArea:
         certain = [inside.regions for _, inside in query.each(q.Inside) if len(inside.regions) == 1]
         self._context = certain[-1][0].area.metro if certain else scope.metro
         self._add_points()
-        self._add_regions()
+        for group in self._query.groups(q.Inside):
+            self._add_group(group, group)
         self.chosen = bool(self.radius) or len({region.area.metro for region in self._regions}) == 1
         """Whether anything picked one metro area."""
         self.metro = "" if self.radius or self._regions or query.waives("area") else scope.metro
@@ -90,10 +92,6 @@ class SearchArea:
         self._centre_on(centre, clause)
         self._query = self._query.without([other for other, _ in asked[:1]])
         self.notes.append("Downtown is taken to be where places stand closest together.")
-
-    def _add_regions(self) -> None:
-        for group in self._query.groups(q.Inside):
-            self._add_group(group, group)
 
     def _add_group(self, group: Sequence[Clause], clauses: Sequence[Clause]) -> None:
         """Add regions joined by "or". A single one is the centre after "near" or "within"."""
@@ -183,6 +181,4 @@ def _coverage(scope: Scope) -> str:
     metros = [region.area.metro for region in scope.main.gazetteer.metros()]
     if not metros:
         return "no towns"
-    more = len(metros) - _METROS_NAMED
-    names = ", ".join(metros[:_METROS_NAMED]) + (f" and {more} more" if more > 0 else "")
-    return f"the area{'s' * (len(metros) > 1)} of {names}"
+    return f"the area{'s' * (len(metros) > 1)} of {some(metros, _METROS_NAMED)}"

@@ -10,11 +10,15 @@ from engine.core.text import fold
 from engine.search.index import Scope
 from engine.search.location.gazetteer import address_words
 from engine.search.name_fit import fold_name
-from engine.search.names.branches import branches, is_one, is_short_form, nearest_first
-from engine.search.names.name_grade import equally_meant, grade_of
+from engine.search.names.branches import (
+    branches,
+    is_one,
+    is_short_form,
+    near_namesakes,
+    nearest_first,
+)
+from engine.search.names.name_grade import equally_meant, grade_of, is_plain_slip
 from engine.search.names.name_index import NameMatch
-from engine.search.names.namesakes import near_namesakes
-from engine.search.names.typos import is_plain_slip
 from engine.search.results import Grade
 
 ID = "id:"

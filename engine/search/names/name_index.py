@@ -23,7 +23,7 @@ from engine.search.name_fit import (
     with_added,
     with_slips,
 )
-from engine.search.names.spellchecker import Mender, generic_word_meant
+from engine.search.names.spellchecker import Spellchecker, generic_word_meant
 from engine.search.names.trigrams import Trigrams
 from engine.search.postings import REBUILT_PLACES, Postings
 
@@ -85,14 +85,14 @@ class NameIndex:
         squeezed = [squeeze(core_words(name.split())) for name in self._names]
         self._spellings = Postings(squeezed)
         self._trigrams = Trigrams(squeezed)
-        self._mender = Mender(self.words, self._trigrams)
+        self._spellchecker = Spellchecker(self.words, self._trigrams)
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
         if not fuzzy:
             return self._containing(words)
         matches = self._mistyped(words)
-        if not any(match.fit.cost <= CLOSE for match in matches):
+        if not _has_close(matches):
             matches += self._without_generic_words(words)
         return _cheapest(matches)
 
@@ -103,17 +103,17 @@ class NameIndex:
             return matches
         alike = self._trigrams.alike(squeeze(core_words(words)))
         matches += self._fitted(words, alike)
-        if not any(match.fit.cost <= CLOSE for match in matches) and self._mender.suspects(words):
+        if not _has_close(matches) and self._spellchecker.suspects(words):
             matches += self._fitted(words, alike, fit_through_two_slips)
             matches += self._mended(words)
-            if not matches and (meant := self._mender.sounding_like(words)):
+            if not matches and (meant := self._spellchecker.sounding_like(words)):
                 heard = self._containing([meant])
                 matches = [match._replace(fit=with_slips(match.fit, 2)) for match in heard]
         return matches
 
     def _mended(self, words: Sequence[str]) -> Iterator[NameMatch]:
         telling = len("".join(_distinctive(words))) >= _TELLING_LETTERS
-        for mended, slips in self._mender.readings(words):
+        for mended, slips in self._spellchecker.readings(words):
             for match in self._containing(mended):
                 starts = _distinctive(match.name.split())[:1] == _distinctive(mended)[:1]
                 if not match.fit.slips and (match.fit.whole or (telling and starts)):
@@ -218,6 +218,10 @@ def _other_names(place: Place) -> list[str]:
     names = dict.fromkeys(map(_folded, place.other_names))
     names.pop(_folded(place.name), None)
     return [name for name in names if _distinctive(name.split())]
+
+
+def _has_close(matches: Iterable[NameMatch]) -> bool:
+    return any(match.fit.cost <= CLOSE for match in matches)
 
 
 def _distinctive(words: Sequence[str]) -> list[str]:

@@ -23,7 +23,7 @@ _MOST_READINGS = 64
 _LONG_GENERIC_WORDS = sorted(word for word in GENERIC_WORDS if len(word) > _LONG)
 
 
-class Mender:
+class Spellchecker:
     """Knows the words of one catalogue's names."""
 
     def __init__(self, words: Postings, trigrams: Trigrams) -> None:

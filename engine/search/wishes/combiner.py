@@ -22,7 +22,7 @@ from engine.search.subject import (
     often,
     tiers,
 )
-from engine.search.wishes.foods import by_food, unmentioned
+from engine.search.wishes.foods import apply_likeness, by_food, unmentioned
 from engine.search.wishes.free_words import (
     Reviewed,
     asks_for_places,
@@ -35,7 +35,6 @@ from engine.search.wishes.free_words import (
     refused_runs,
     runs_of_wishes,
 )
-from engine.search.wishes.lookalikes import apply_likeness
 from engine.search.wishes.moods import apply_mood, refuse_mood, stand_ins
 
 _UNSUITED = 4

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from typing import Any
 
 MAX_NAME = 200
 
@@ -144,3 +145,34 @@ def plain(cell: str) -> str:
 
 def unreadable(cell: str, expected: str) -> ValueError:
     return ValueError(f'"{one_line(cell)[:40]}" is not {expected}')
+
+
+def centre(*shapes: Any) -> tuple[float | None, float | None]:
+    """The middle of the box around the first of the shapes that has any points."""
+    points = next(filter(None, map(_points, shapes)), None)
+    if not points:
+        return None, None
+    across, up = zip(*points, strict=True)
+    try:
+        return position(
+            round((min(up) + max(up)) / 2, 7), round((min(across) + max(across)) / 2, 7)
+        )
+    except ValueError:
+        raise ValueError("its position is not in degrees; export in WGS 84 (EPSG:4326)") from None
+
+
+def _points(shape: Any) -> list[tuple[float, float]]:
+    """Every (longitude, latitude) in a geometry of GeoJSON, Overpass or ArcGIS."""
+    if isinstance(shape, dict):
+        if "lat" in shape:
+            return [(float(shape["lon"]), float(shape["lat"]))]
+        if "minlat" in shape:
+            return [(shape["minlon"], shape["minlat"]), (shape["maxlon"], shape["maxlat"])]
+        if "x" in shape:
+            return [(float(shape["x"]), float(shape["y"]))]
+        return _points(shape.get("coordinates") or shape.get("geometries") or shape.get("rings"))
+    if not isinstance(shape, list) or not shape:
+        return []
+    if isinstance(shape[0], int | float | str):
+        return [(float(shape[0]), float(shape[1]))]
+    return [point for part in shape for point in _points(part)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from engine.sources.cells.geometry import centre
+from engine.sources.cells.values import centre
 from engine.sources.files import Stream
 from engine.sources.json_records import read_documents
 from engine.sources.records import ReadReport

@@ -30,7 +30,7 @@ from engine.sources.cells.values import (
     position,
     unreadable,
 )
-from engine.sources.cuisines import add_implied_features, translate_categories
+from engine.sources.cuisines import translate_categories, with_implied_features
 from engine.sources.records import PlaceFile
 from engine.sources.registry import Source
 from engine.sources.tables.fields import MORE_CATEGORIES
@@ -68,7 +68,7 @@ def read_places(table: ReportedTable, source: Source, scale: str, is_release: bo
     report.check()
     report.note_uncategorised(places)
     if is_release:
-        return PlaceFile(add_implied_features(places))
+        return PlaceFile(with_implied_features(places))
     # Only a directory of all trades files them under paths, so none is presumed to serve food.
     is_list = not any(" > " in cells.get("categories", "") for _, cells in rows)
     return PlaceFile(translate_categories(places, is_list))

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from engine.core.members import DiaryEntry, Rating, Snapshot
 from engine.store.members.database import SNAPSHOT, read_only, to_json
 
-Table: TypeAlias = NDArray[np.void]
+Records: TypeAlias = NDArray[np.void]
 EPOCH = date(1970, 1, 1)
 THOUSANDTHS = 1000
 """Stars are counted in these, and 0 is none. SQLite writes whole numbers much faster."""
@@ -51,9 +51,9 @@ class Diaries:
     """Each row has a `diner`'s number, and a `place` that indexes `places`. None has a note."""
 
     places: list[Snapshot]
-    visits: Table
+    visits: Records
     """With `stars`, and a `day` counted from EPOCH."""
-    ratings: Table
+    ratings: Records
     """With `stars`, `predicted`, `rated_at`, `dated` and `imported`."""
 
     @classmethod
@@ -91,7 +91,7 @@ class _Reader:
         self._numbers = defaultdict[str, int](count().__next__)
         self.places: list[Snapshot] = []
 
-    def table(self, name: str, where: str, columns: Columns) -> Table:
+    def table(self, name: str, where: str, columns: Columns) -> Records:
         dtype, serials = _dtype(columns), list[int]()
         content = bytearray()
         for member, keys, own_serials, *values in self._by_member(name, where, columns):

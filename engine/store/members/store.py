@@ -23,7 +23,7 @@ from engine.core.members import (
 from engine.store import members_file
 from engine.store.members.database import SNAPSHOT, Database, Row, Statement, to_json
 from engine.store.members.diary import DiaryStore, entries_statement
-from engine.store.members.personal import ProfileStore, preferences_statement, want_statements
+from engine.store.members.own_record import ProfileStore, preferences_statement, want_statements
 from engine.store.members.posts import PostStore
 from engine.store.members.ratings import (
     RATINGS_AS_JSON,

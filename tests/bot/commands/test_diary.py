@@ -212,6 +212,16 @@ async def test_lists_take_the_filters_of_a_search(ana):
     assert by_average[0].average >= by_average[1].average
 
 
+async def test_a_list_takes_the_orders_of_a_search(ana):
+    await ana.do("rate yayoi 2", "rate casa paloma 5", "rate pizzeria lucciola 3")
+    predicted = [place.predicted for place in (await ana.do("ratings sort by prediction")).places]
+    assert predicted == sorted(predicted, reverse=True)
+    assert predicted != [place.predicted for place in (await ana.do("ratings")).places]
+    prices = [place.figures.count("$") for place in (await ana.do("ratings cheapest")).places]
+    assert len(prices) == 3
+    assert prices == sorted(prices)
+
+
 async def test_a_wish_and_a_home_can_be_undone(ana):
     assert "empty" in (await ana.press(await ana.do("want yayoi"), "Undo")).title
     moved = await ana.do("home Old Harbor", "home Heron Park")

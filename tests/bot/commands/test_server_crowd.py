@@ -7,7 +7,7 @@ import pytest
 
 from bot.app import App
 from bot.settings import Settings
-from engine.core.tallies import ServerCrowd
+from engine.core.server_crowd import ServerCrowd
 from engine.recommender import sharers
 from engine.recommender.worker import compute
 from engine.training.rebuild import TrainOptions, import_data, retrain

@@ -80,7 +80,7 @@ async def test_an_old_generation_stays_open_for_the_replies_that_use_it(upkeep, 
 
         assert upkeep.recommender.generation == generations.current(data_folder) != old.generation
         assert len(old.reader.mentions("pierogi")[0]) > 0
-        assert len(old.trained.similar(0)) > 0
+        assert len(old.trained.ranker.similar(0)) > 0
 
     await upkeep.refresh()
     with pytest.raises(Exception, match="closed"):

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.core.splits import blind, known_users, later_ratings, new_members, withhold
-from engine.evaluation.region import region
+from engine.evaluation.protocols import region
 from tests.tasters import planted, ratings
 
 DATA = planted()

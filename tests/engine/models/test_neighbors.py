@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from engine.core.dataset import History
-from engine.core.splits import new_members
 from engine.models.neighbors import Neighbors, SimilarReviewers, similar_reviewers
 from engine.models.neighbors import similarity as similarity_module
 from engine.models.neighbors import stored as stored_module
@@ -160,14 +159,6 @@ def test_a_place_with_thousands_of_raters_does_not_take_quadratic_work(monkeypat
     model = Neighbors.fit(crowd, neighbors=5)
     assert len(model.tables()["neighbor_similarities"]["neighbor"]) == 5 * 20_000
     assert sum(compared) <= 101 * 20_000
-
-
-def test_many_members_at_once_get_what_each_gets_alone():
-    split = new_members(planted())
-    model = Neighbors.without_tables(split.train)
-    alone = [model.add(history).predict(places) for history, places in split.newcomers(10)]
-    together = model.predict_members(split.told, split.test.reviewer, split.test.place)
-    assert together == pytest.approx(np.concatenate(alone))
 
 
 FANS = written(

@@ -7,7 +7,7 @@ import pytest
 from engine.core import matrices
 from engine.core.catalogue import Catalogue
 from engine.core.places import Place
-from engine.models.baseline import Baseline
+from engine.models.average import Baseline
 from engine.models.factorisation import BMF
 from engine.models.neighbors import Neighbors
 from engine.ranking import Scorer

@@ -8,11 +8,11 @@ from engine.core.catalogue import Catalogue, View
 from engine.core.dataset import Ratings
 from engine.core.places import Place
 from engine.recommender.entries import reasoned_entries
-from engine.recommender.reasons import rating_patterns
+from engine.recommender.reasons import place_facts
 from engine.recommender.reasons.chooser import MOST_REPEATS
-from engine.recommender.reasons.facts import PlaceFacts, Raters
 from engine.recommender.reasons.general import GeneralReasons
 from engine.recommender.reasons.personal import PersonalReasons
+from engine.recommender.reasons.place_facts import PlaceFacts, Raters
 from engine.store.catalogue_schema import unpack_ratings
 from tests.engine.recommender import diners
 from tests.engine.recommender.diners import member, rows_where, serving
@@ -92,7 +92,7 @@ def test_a_place_has_the_top_average_only_if_no_open_peer_shows_a_higher_one(riv
 def test_a_change_of_late_must_be_beyond_chance(latest, said):
     stars = np.array([3, 5] * 30 + latest * 10, dtype=float)
     ratings = Ratings(np.arange(80), np.zeros(80), stars, day=np.arange(1, 81))
-    assert [reason.stars for reason in rating_patterns.trend(ratings)] == said
+    assert [reason.stars for reason in place_facts.trend(ratings)] == said
 
 
 @pytest.mark.parametrize("asked", [[3, 4, 9], [0, 1, 3, 4, 9, 11, 12]])

@@ -6,7 +6,7 @@ import pytest
 
 from engine.core.errors import ForkcastError
 from engine.importing import build_catalogue
-from engine.sources.personal import read_personal
+from engine.sources.personal_file import read_personal
 from tests.source_files import Imported, business, lines, tar_of, zip_of
 
 KML = b"""<?xml version="1.0"?>

@@ -11,7 +11,7 @@ from engine.core.errors import ForkcastError
 from engine.importing import Selection
 from engine.store import generations, members_file
 from engine.store.catalogue import read_info
-from engine.store.model import read_info as read_model_info
+from engine.store.model import ModelFile
 from engine.training import rebuild
 from engine.training.rebuild import TrainOptions, build_demo, import_data, retrain
 from tests.operating import add_rating, generation_files
@@ -143,7 +143,8 @@ def test_typed_ratings_reach_training_only_with_permission(data_folder, allowed,
 
     outcome = retrain(data_folder, options=TrainOptions(learn_from_messages=allowed))
 
-    assert read_model_info(outcome.generation.model).member_ratings == learnt
+    with closing(ModelFile(outcome.generation.model)) as file:
+        assert file.info.member_ratings == learnt
 
 
 def test_the_model_to_be_served_is_fitted_before_the_switch(data_folder):

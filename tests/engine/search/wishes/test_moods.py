@@ -5,7 +5,7 @@ import pytest
 
 from engine.core.places import FEATURES, Place
 from engine.search.vocabulary import MOOD_OF, STAND_INS, lexicon_terms, stem
-from engine.search.wishes.mood_rules import RULES
+from engine.search.wishes.moods import RULES
 
 
 def best(town, line):

@@ -4,8 +4,7 @@ import asyncio
 
 import msgspec
 
-from engine.core.drafts import Draft
-from engine.core.members import Preferences, Snapshot, Trail
+from engine.core.members import Draft, Preferences, Snapshot, Trail
 from engine.store.members.database import SNAPSHOT, Database, Statement, snapshot_values, to_json
 
 

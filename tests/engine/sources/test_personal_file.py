@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
-from engine.sources.personal import MAX_BYTES, MAX_ROWS, read_personal
+from engine.sources.personal_file import MAX_BYTES, MAX_ROWS, read_personal
 from tests.source_files import geojson, ods_of, tar_of, xlsx_of, zip_of
 
 WHEN = "2024-03-25T18:30:00Z"

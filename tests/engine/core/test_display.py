@@ -1,6 +1,6 @@
 import pytest
 
-from engine.core.spreadsheet import safe_cell
+from engine.core.display import safe_cell
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "'Tis Tea"])

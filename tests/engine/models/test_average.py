@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.models.average import Average
-from engine.models.baseline import Baseline
+from engine.models.average import Average, Baseline
 from tests.tasters import written
 
 DATA = written(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.core.splits import TOLD_COUNTS
 from engine.evaluation.metrics import BUCKET_NAMES, Interval
-from engine.evaluation.results import REFERENCE, Scores
+from engine.evaluation.scorecards import REFERENCE, Scores
 
 _MISSING = "-"
 _VERSUS = "Against average (95%)"
