@@ -67,7 +67,7 @@ def _batch(data: Path | None, model: str | None, ratings: Path | None) -> Iterat
 
 
 def _print(rows: Iterator[Sequence[str]]) -> None:
-    """In blocks, because standard output may be unbuffered."""
+    """Print rows as CSV, in blocks, because standard output may be unbuffered."""
     while block := list(islice(rows, _ROWS_A_WRITE)):
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(block)

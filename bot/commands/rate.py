@@ -17,7 +17,7 @@ from engine.search.results import Named
 
 
 async def rate(context: Context, place: str = "", *, stars: float | None = None) -> Reply:
-    """Without `stars`, the name may end in a score. Only the catalogue can tell: "Pier 4"."""
+    """Show or rate a place. Without `stars`, its name may end in a score, or be "Pier 4"."""
     if not place:
         return await (recent(context) if stars is None else _score_for_recent(context, stars))
     named = await look_up(context, place, scored=stars is None)
@@ -44,7 +44,7 @@ def _bare_score(text: str) -> float | None:
 
 
 async def recent(context: Context, page: int = 0) -> Reply:
-    """What they looked at may have come from a search near home, so this is private."""
+    """List the places that they last looked at, in private, as those may be near their home."""
     rows = context.recent_rows()
     if not rows:
         return Reply(

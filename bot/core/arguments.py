@@ -119,7 +119,7 @@ def _bind(handler: Handler, values: Values) -> Arguments:
 
 @cache
 def _parameters(handler: Handler) -> dict[str, inspect.Parameter]:
-    """Those after the context."""
+    """A handler's parameters, apart from the context."""
     return dict(list(inspect.signature(handler).parameters.items())[1:])
 
 

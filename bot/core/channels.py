@@ -37,7 +37,7 @@ class Channels:
         return False
 
     def may_post(self, server: str, channel: str) -> bool:
-        """False only if it is known that a post there would be refused."""
+        """Whether the bot may post in a channel. False only if it is known to be refused."""
         return True
 
     async def post(self, due: DuePost, reply: Reply) -> Delivery:
@@ -45,7 +45,7 @@ class Channels:
         return "refused"
 
     async def votes(self, table: Table) -> list[int] | None:
-        """For each answer of its poll. None if they cannot be read."""
+        """The votes for each answer of a table's poll. None if they cannot be read."""
         return None
 
     async def end_poll(self, table: Table) -> None:

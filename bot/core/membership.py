@@ -39,7 +39,7 @@ class Membership:
         self._allowance = Allowances(_BURST, _PER_SECOND)
 
     async def belongs(self, server: str, member: str) -> bool | None:
-        """None if there is no answer in time. If they have left, their sharing there ends."""
+        """Whether a member is in a server, or None if no answer comes. Leaving ends sharing."""
         if self.ask is _always or (server, member) in self._present:
             return True
         answer = None
@@ -53,7 +53,7 @@ class Membership:
         return answer
 
     async def departed(self, server: str, members: Iterable[str]) -> set[str]:
-        """Those found to have left, among the first few who were not lately confirmed."""
+        """The members who have left, among the first few who were not lately confirmed."""
         unsure = (m for m in dict.fromkeys(members) if (server, m) not in self._present)
         asked = list(islice(unsure, ASKED_AT_ONCE))
         answers = await asyncio.gather(*(self.belongs(server, member) for member in asked))

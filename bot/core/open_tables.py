@@ -50,7 +50,7 @@ class OpenTables:
 
 
 class TableTurns:
-    """By each table's key. In memory only."""
+    """Lets one member at a time decide for a table, which is known by its key."""
 
     def __init__(self, seconds: Callable[[], float]) -> None:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -60,5 +60,5 @@ class Request:
 
     @property
     def member_id(self) -> str:
-        """Whose stored rows apply. A reviewer's are kept apart from the asker's own."""
+        """The id under which rows are stored. A reviewer's are kept apart from the asker's."""
         return self.member.id if self.reviewer is None else f"reviewer:{self.reviewer}"

@@ -18,7 +18,7 @@ from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Table
 
 _NOBODY = 0
-"""Whose message a post is."""
+"""The asker in the button ids of a scheduled post, which no member asked for."""
 _LOOKED_THROUGH = 100
 """The latest messages of a channel, for a post that may have been sent already."""
 _NONCE_SECONDS = 120
@@ -127,7 +127,7 @@ class DiscordChannels(Channels):
         return guild.get_channel_or_thread(int(channel)) if guild and guild.me else None
 
     async def _allowed_to_post(self, due: DuePost) -> discord.Permissions | None:
-        """None if the bot may not. An archived thread must be fetched, and wakes when posted in."""
+        """The bot's permissions, or None if it may not post. An archived thread is fetched."""
         channel = self._known(due.server, due.channel) or await self._client.fetch_channel(
             int(due.channel)
         )

@@ -32,13 +32,13 @@ _STYLES = {
 @dataclass(frozen=True, slots=True)
 class Press:
     asker: int
-    """Whose message was pressed. It need not be who pressed."""
+    """The member whose message was pressed, who need not be the one who pressed it."""
     code: str
     values: tuple[str, ...] = ()
 
 
 def read_press(custom_id: str, picked: Sequence[str]) -> Press | None:
-    """None if the component is not one of ours."""
+    """The press that a component's id stands for. None if the component is not one of ours."""
     found = _ID.fullmatch(custom_id)
     if not found:
         return None
@@ -77,7 +77,7 @@ def rows_of_controls(controls: Sequence[Control], asker: int) -> list[list[Item]
 
 
 def side_button(label: str, choice: Action, position: int, asker: int) -> Item:
-    """Its slot comes after those of the rows."""
+    """The button beside a place. Its slot comes after those of the rows."""
     return _button(Action(label, ""), f"{asker:x}:{10 * MOST_ROWS + position}:{choice.code}")
 
 

@@ -69,7 +69,7 @@ class InteractionResponder(Responder):
 
     @property
     def private(self) -> bool:
-        """Only the member sees where they asked."""
+        """Whether only the member sees the place where they asked."""
         return self._direct or self._on_ephemeral
 
     async def answer(self, work: Awaitable[Reply]) -> None:
@@ -197,7 +197,7 @@ class InteractionResponder(Responder):
         return _Interim(message_id, hidden, edit, self._interaction.delete_original_response)
 
     async def _post_late(self, reply: Reply) -> None:
-        """Without a token nothing is ephemeral, so what would have been goes by direct message."""
+        """Post a reply whose token has expired. One that would be ephemeral is sent directly."""
         replaces = self._replaces_pressed(reply) and not self._on_ephemeral
         hidden = self._hides(reply) and not replaces
         if hidden not in self._late_posts:

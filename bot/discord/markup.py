@@ -16,7 +16,7 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter of the two ways that Discord counts."""
+    """A text's length in UTF-16 units, the stricter of the two ways that Discord counts."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 

@@ -26,7 +26,7 @@ def side_menu(reply: Reply) -> Menu | None:
 
 
 def panel_of(reply: Reply, asker: int, colour: int) -> discord.ui.LayoutView:
-    """If the buttons beside the places would pass Discord's limits, their menu is kept instead."""
+    """A reply with a button beside each place, or with their menu if those pass the limits."""
     files, menu = _files(reply), side_menu(reply)
     rows = rows_of_controls([control for control in reply.controls if control is not menu], asker)
     used = 3 + len(files) + _FOR_EACH_PLACE * len(reply.places) + sum(1 + len(r) for r in rows)

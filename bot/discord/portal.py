@@ -122,13 +122,13 @@ def owners(application: discord.AppInfo) -> frozenset[int]:
 
 
 def invite_link(application: discord.AppInfo) -> str:
-    """It also asks for Create Events, which only one button needs."""
+    """The link that adds the bot to a server. Only one button needs its Create Events."""
     wanted = discord.Permissions(create_events=True, **dict.fromkeys(PERMISSIONS, True))
     return discord.utils.oauth_url(application.id, permissions=wanted)
 
 
 def install_link(application: discord.AppInfo) -> str:
-    """For a member to add the application to their own account."""
+    """The link with which a member adds the application to their own account."""
     link = discord.utils.oauth_url(application.id, scopes=["applications.commands"])
     return f"{link}&integration_type=1"
 

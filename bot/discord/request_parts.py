@@ -15,7 +15,7 @@ def quoted(message: discord.Message, author: discord.ClientUser | None) -> disco
 
 
 def permissions_to_answer(message: discord.Message) -> discord.Permissions | None:
-    """None where the bot may not speak: a command there would take effect unacknowledged."""
+    """The bot's permissions in a message's channel. None where it could not confirm a command."""
     if message.guild is None or message.guild.me is None:
         return None
     allowed = message.channel.permissions_for(message.guild.me)

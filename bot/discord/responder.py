@@ -20,7 +20,7 @@ _PROGRESS_SECONDS = 2.0
 
 
 def describe(error: BaseException) -> str:
-    """For a log. An error's own text can quote an address that holds an interaction's token."""
+    """An error as it may be logged. Its own text can quote an interaction's token."""
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, Discord's error code {error.code}"
     if isinstance(error, aiohttp.ClientResponseError):

@@ -26,7 +26,7 @@ _OPTION_TYPES = {"text": str, "place": str, "member": discord.User, "file": disc
 def slash_command(
     command: Command, run: Run, complete: Complete, anywhere: bool
 ) -> app_commands.Command[Any, ..., None]:
-    """With `anywhere`, someone who has installed the application can use it in any chat."""
+    """A command as Discord offers it. With `anywhere`, whoever installs it has it in any chat."""
 
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         await run(interaction, command.name, given)

@@ -147,7 +147,7 @@ class Conversation:
 
 
 def _save(attachment: Attachment) -> Path:
-    """In a new private folder: an export must overwrite nothing and stay out of the data."""
+    """Save a file in a new private folder, where it overwrites nothing and is out of the data."""
     path = Path(tempfile.mkdtemp(prefix="forkcast-")) / Path(attachment.name).name
     path.write_bytes(attachment.content)
     return path

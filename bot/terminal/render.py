@@ -134,7 +134,7 @@ def _columns(text: str) -> int:
 
 
 def _choices(row: Row) -> Iterator[Line]:
-    """As many choices to a line as fit, or one to a line if they have details."""
+    """The lines of a row of choices: as many to a line as fit, or one each if they have details."""
     if row.menu is not None:
         hint = " (one or more numbers)" if row.takes_several else ""
         hint = " by its number" if row.places else hint

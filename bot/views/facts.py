@@ -67,7 +67,7 @@ def address(context: Context, row: int) -> str:
 
 
 def km_from_home(context: Context, place: Place) -> float | None:
-    """None in a channel, which must not learn where they live."""
+    """A place's distance from the member's home. None in a channel, which must not learn it."""
     home = context.preferences.home if context.request.private else None
     if home is None or home.latitude is None or place.latitude is None or place.longitude is None:
         return None

@@ -31,7 +31,7 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
 
 
 def _drawable(text: str) -> str:
-    """With other scripts in Latin letters, and without emoji."""
+    """The text with other scripts in Latin letters, and without emoji."""
     return _NOT_IN_THE_FONT.sub(lambda c: "" if category(c[0]) == "So" else anyascii(c[0]), text)
 
 

@@ -80,7 +80,7 @@ def _portion(why: Reason) -> str:
 
 
 def _by_average(context: Context, entry: Entry) -> str:
-    """Only the two ends of a source's averages are news beside the average itself."""
+    """A line on a place whose average is among its source's highest or lowest; else nothing."""
     rank = context.recommender.average_rank(entry.row)
     if rank is None or POOR_TO < rank < FAVOURITE_FROM:
         return ""

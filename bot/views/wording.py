@@ -33,7 +33,7 @@ def where(place: Place | Snapshot) -> str:
 
 
 def website(place: Place) -> str:
-    """Without its scheme, since a data file's address is never a live link."""
+    """A place's web address without its scheme, since one from a data file is never a link."""
     return place.website.split("://")[-1]
 
 
@@ -76,7 +76,7 @@ def footer(context: Context) -> str:
 
 
 def map_link(place: Place) -> str:
-    """By address where there is one, as positions can be rough."""
+    """A link to a place on a map: by its address if it has one, as positions can be rough."""
     if place.address:
         target = ", ".join(
             part for part in (clip(place.name, 80), where(place), place.state) if part

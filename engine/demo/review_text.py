@@ -52,7 +52,7 @@ class Writer:
 
 
 def _amenities(venue: Venue) -> list[str]:
-    """Those that the place's attributes show."""
+    """The amenities that the place's attributes show."""
     written: Any = venue.details["attributes"]
     has = {name: literal_eval(value) for name, value in written.items()}
     shown = {

@@ -118,7 +118,7 @@ def _venue(plan: Plan, dice: Dice, spec: Landmark, branch: bool = False) -> Venu
 
 
 def _attributes(dice: Dice, cuisine: Cuisine, price: int, branch: bool) -> dict[str, str]:
-    """As Yelp writes them: each value is the text of a Python literal."""
+    """A place's attributes as Yelp writes them: each value is the text of a Python literal."""
     dearness = (price - 1) / 3
     attributes: dict[str, object] = {
         name: dice.chance(cheap + (dear - cheap) * dearness)

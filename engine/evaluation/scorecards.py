@@ -149,7 +149,7 @@ def learning_curves(
 def rankings(
     tops: Mapping[str, Ints], reviewers: Ints, split: Split, seed: int
 ) -> dict[str, Ranking]:
-    """Empty if none of `reviewers` has a withheld rating of 4 or 5 to find."""
+    """Each order's scores. Empty if none of `reviewers` has a withheld 4 or 5 to find."""
     ndcg = {
         name: metrics.ndcg_by_reviewer(reviewers, top, split.test) for name, top in tops.items()
     }

@@ -78,7 +78,7 @@ def _name_from_table(places: list[Place]) -> list[Place]:
 
     @cache
     def name(town: int) -> str:
-        """As the other places spell it: the table says Vienna, and a map of it Wien."""
+        """A town's name as other places spell it: the table says Vienna, and a map Wien."""
         spellings = [table.names[town], *table.spellings[town].split("\n")]
         return max(spellings, key=lambda spelling: (in_use[spelling], spelling in given))
 

@@ -184,7 +184,7 @@ class PlaceMatcher:
 
     @cached_property
     def _by_word(self) -> dict[str, list[int]]:
-        """By the first four letters of each word, which most slips leave alone."""
+        """The rows by the first four letters of each word, which most slips leave alone."""
         rows = defaultdict(list)
         for row, name in enumerate(self._folded):
             for start in {word[:4] for word in name.split()}:

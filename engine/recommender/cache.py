@@ -35,7 +35,7 @@ def _view_size(corrected: Corrected) -> int:
 
 
 def _profile_size(entry: tuple[int, Profile]) -> int:
-    """Its view counts too, as that may be a superseded one which nothing else holds."""
+    """A profile's size with its view, which may be a superseded one that nothing else holds."""
     profile = entry[1]
     held = len(profile.holdings.ratings) + len(profile.holdings.wants)
     shifts = profile.history.shifts.stars.nbytes

@@ -102,7 +102,7 @@ def _contradicts(old: Snapshot, new: Place) -> bool:
 
 
 def _same_business(old: Snapshot, new: Place) -> bool:
-    """By name. It may have changed in part, if the place is known to be at the very same door."""
+    """Whether two names are of one business. At the very same door, part may have changed."""
     if fold(old.name) == fold(new.name) or same_but_for_articles(old.name, new.name):
         return True
     km = _km_apart(old, new)

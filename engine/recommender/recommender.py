@@ -54,7 +54,7 @@ class Recommender:
         self.loaded.close()
 
     async def with_current_areas(self, member: Member, server: Server) -> tuple[Member, Server]:
-        """The same two, with the home and the server's area under today's metro names."""
+        """The member and the server, with the home and the area under today's metro names."""
         metros, preferences = self.loaded.metros, member.preferences
         if metros.is_outdated(preferences.home):
             home = await compute(metros.updated, preferences.home)

@@ -35,7 +35,7 @@ class Sharer:
     """Their stars for added places, by id, as those have other rows in each view."""
 
     def seen_in(self, view: View) -> "Sharer":
-        """With the view's added places among `places`."""
+        """The member's ratings, with those of the view's added places among `places`."""
         stars = {row: s for key, s in self.added.items() if (row := view.row_of(key)) is not None}
         if not stars:
             return self

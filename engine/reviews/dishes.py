@@ -46,7 +46,7 @@ def known_dishes(found: Sequence[Counted], place: Place) -> list[Counted]:
 
 @lru_cache(4096)
 def _is_dish(name: str) -> bool:
-    """False for garnishes, stray punctuation, and the "chicken roasted" of "…under a brick"."""
+    """Whether a name is a dish, and no garnish, stray punctuation or "chicken roasted"."""
     if not _NAME.fullmatch(name) or name in kind.listed_phrases("not_dishes"):
         return False
     return not name.endswith("ed") or bool(kind.kinds_of(name.split()[-1]) & kind.FOOD)

@@ -124,7 +124,7 @@ class WishScorer:
         self._tone = self._standardised(index.tone())
 
     def fit(self, wish: str) -> WishFit | None:
-        """None if no review has any of its words, or any other word for its moods."""
+        """How well each place fits a wish. None if no review has its words, or its moods'."""
         tokens = [self._positive(token) for token in wish_tokens(wish)]
         by_word = {token.word: list(self._word(token)) for token in tokens}
         words = [each for said in by_word.values() for each in said]
@@ -197,7 +197,7 @@ class WishScorer:
     def _said(
         self, words: str, postings: np.ndarray, weight: float, denied: np.ndarray | None = None
     ) -> Iterator[_Said]:
-        """Nothing if no text holds the words in a place's favour."""
+        """What the texts say of some words. Nothing if none holds them in a place's favour."""
         rows, counts = postings["place"].astype(np.intp), postings["liked"].astype(np.float32)
         if total := float(counts.sum()):
             against = postings["panned"].astype(np.float32)
@@ -226,7 +226,7 @@ class WishScorer:
         return lifts
 
     def _standardised(self, values: Floats) -> Floats:
-        """With mean 0 and deviation 1 over the places with text, and 0 for the others. In place."""
+        """Scale in place to mean 0 and deviation 1 over places with text. The others get 0."""
         places = len(values) - len(self._blank)
         values[self._blank] = 0
         values -= values.sum() / places

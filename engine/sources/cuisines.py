@@ -105,7 +105,7 @@ _FILLER = frozenset({"food", "cuisine", "restaurant", "restaurants"})
 
 
 def _key(word: str) -> str:
-    """Without case, spaces or a plural ending: "steak_house" and "Steakhouses" agree."""
+    """A word without case, spaces or a plural ending: "steak_house" and "Steakhouses" agree."""
     joined = fold(word).replace(" ", "")
     for ending, singular in (("ies", "y"), ("ie", "y"), ("ches", "ch"), ("s", "")):
         if joined.endswith(ending):

@@ -76,7 +76,7 @@ class _Business(msgspec.Struct, gc=False):
 
 
 class _Review(msgspec.Struct, gc=False):
-    """Without `name`, which is a real person's, and so is never even decoded."""
+    """A review, without `name`, which is a real person's and so is never even decoded."""
 
     gmap_id: Id
     user_id: str | None = None

@@ -141,7 +141,7 @@ class _Node(msgspec.Struct):
 
 
 def _bare_nodes(elements: list[msgspec.Raw]) -> dict[int, list[float]]:
-    """Without `out center`, Overpass gives a building as the ids of its corners."""
+    """The position of each node. Without `out center`, a building is the ids of its corners."""
     nodes = {}
     for raw in elements:
         with suppress(ValueError, RecursionError):
@@ -254,7 +254,7 @@ def _place(
 
 
 def _other_names(tags: dict[str, str]) -> list[str]:
-    """Not `old_name`, which is mostly that of the business that was there before."""
+    """A place's other names, apart from `old_name`, which is mostly an earlier business's."""
     keys = [key for key in _OTHER_NAMES if key in tags] + list(filter(_TRANSLATED.fullmatch, tags))
     return [name for key in keys for name in tags[key].split(";", MAX_OTHER_NAMES)]
 

@@ -133,7 +133,7 @@ def _places(features: Iterable[_Feature], report: ReadReport) -> PlaceFile:
 
 
 def _place(feature: _Feature) -> Place | None:
-    """None unless one can eat or drink there."""
+    """The place that a feature describes. None unless one can eat or drink there."""
     row = feature.properties
     if not (words := _categories(row.taxonomy or _Taxonomy())):
         return None

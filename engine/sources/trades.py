@@ -41,7 +41,7 @@ _OTHER_WORDS = {
 
 
 def path_categories(path: str) -> tuple[str, ...]:
-    """Those of the last step that has any in "Dining > Restaurant > Pizzeria", or else the last."""
+    """The categories of the last step that has any in "Dining > Pizzeria", or else the last."""
     steps = [re.sub(" (Joint|Spot|Parlor)$", "", step.strip()) for step in path.split(" > ")]
     return next(filter(None, map(eating_categories, reversed(steps))), (steps[-1],))
 

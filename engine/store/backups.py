@@ -28,7 +28,7 @@ class Contents:
 
     @property
     def records(self) -> int:
-        """Without members, since merely asking for a list makes one."""
+        """The number of records, without members, since merely asking for a list makes one."""
         return self.ratings + self.wants + self.corrections + self.diary
 
     def __str__(self) -> str:
@@ -79,7 +79,7 @@ def kind_of(path: Path) -> str:
 
 
 def made_at(path: Path) -> datetime:
-    """By its name if we chose that, since copying a file changes its date."""
+    """When a backup was made: by its name if we chose that, since copying changes a file's date."""
     if name := _NAME.fullmatch(path.name):
         with suppress(ValueError):
             return datetime.strptime(name["time"], _TIME).replace(tzinfo=UTC)

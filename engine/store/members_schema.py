@@ -62,7 +62,7 @@ def is_corruption(error: sqlite3.Error) -> bool:
 
 
 def migrations() -> list[Path]:
-    """In order: the Nth makes version N."""
+    """The migration files in order: the Nth makes version N."""
     return sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*.sql"))
 
 

@@ -110,7 +110,7 @@ def _close_tables(db: sqlite3.Connection) -> None:
 
 
 def _refuse_if_open(path: Path) -> None:
-    """In WAL mode every open connection holds a shared lock, which rules out an exclusive one."""
+    """Refuse a database in use. In WAL mode any open connection rules out an exclusive lock."""
     if not path.exists():
         return
     try:

@@ -24,7 +24,7 @@ from engine.search.results import Asker
 
 
 def locator(context: Context, server: str | None) -> Asker:
-    """For locating a place. One that a server will see must not depend on a private home."""
+    """The asker who locates a place. A place that a server will see ignores a private home."""
     return context.without_home().asker if server else context.asker
 
 

@@ -18,7 +18,7 @@ from engine.recommender.worker import compute
 
 
 async def note(context: Context, place: str = "", *, text: str = "") -> Reply:
-    """Without `text`, it may follow the name after a colon. With none at all, shows their notes."""
+    """Keep `text`, or what follows the name after a colon. With neither, show their notes."""
     if not place.strip(": "):
         raise ForkcastError(f"Name the place, then a colon: {context.spell('note')} NAME: TEXT")
     if text:

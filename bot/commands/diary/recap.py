@@ -20,7 +20,7 @@ _OWN = re.compile(r"(?i)\b(?:for )?(?:me|my|mine)\b")
 
 
 async def recap(context: Context, whose: Literal["me", "server"] = "me", period: str = "") -> Reply:
-    """Without a period, the month of the latest visit."""
+    """Sum up a period, or else the month of the latest visit."""
     asked = read_period(period, context.today)
     if period and asked is None:
         raise ForkcastError(

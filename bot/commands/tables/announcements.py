@@ -28,7 +28,7 @@ HOURS_LATE = {"weekly": 2, "result": 12, "question": 48}
 
 
 async def send_due(services: Services) -> None:
-    """One that fails is left for the next time, and holds up no other."""
+    """Send the posts that are due. One that fails waits for the next time, and delays no other."""
     for post in await services.store.posts.due(int(services.clock().timestamp())):
         if services.channels.serves(post.server):
             try:
@@ -60,7 +60,7 @@ async def _send(services: Services, post: DuePost) -> None:
 
 
 async def _reply(services: Services, post: DuePost, plan: Weekly | None) -> Reply | None:
-    """It is built for a stranger, as nobody has asked for it."""
+    """The message of a post. It is built for a stranger, as nobody has asked for it."""
     request = Request(Person("", ""), "button", post.server, post.channel, False, prefix="/")
     with services.upkeep.serving() as recommender:
         context = await Context.load(services, recommender, request)

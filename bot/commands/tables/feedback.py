@@ -43,7 +43,7 @@ async def question(context: Context, table: Table) -> Reply:
 
 
 async def answer(context: Context, token: str, stars: float) -> Reply:
-    """Anyone who came may answer, and a second answer replaces their first."""
+    """Record a diner's stars. Anyone who came may answer, and a second answer replaces a first."""
     table, member = await load_table(context, token), context.member.id
     row = winner_row(context, table)
     place, day = context.view.place(row), _day(context, table, row)

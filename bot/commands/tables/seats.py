@@ -30,7 +30,7 @@ def new_table(context: Context, token: str) -> Table:
 
 
 async def new_seat(context: Context) -> Seat:
-    """Their taste is fixed now, so that nothing they do later in private moves the table."""
+    """A seat with the member's taste as it is now, so that no later rating moves the table."""
     taste = await compute(broad_taste, context.profile, await context.profile_of(Member("")))
     return Seat(context.member.id, context.request.member.name, taste=taste)
 
@@ -41,14 +41,14 @@ def is_alone(context: Context) -> bool:
 
 
 async def load_table(context: Context, token: str) -> Table:
-    """One that has lapsed is loaded as a new one, with nobody at it."""
+    """The table with this token. One that has lapsed is loaded as new, with nobody at it."""
     blank = new_table(context, token)
     return await context.store.tables.table(blank.key) or blank
 
 
 @asynccontextmanager
 async def turn_at(context: Context, token: str) -> AsyncIterator[Table]:
-    """For what only someone at the table may do. Nobody else decides anything meanwhile."""
+    """Hold a table for a member who sits at it, so that nobody else decides meanwhile."""
     async with context.services.table_turns.lock(new_table(context, token).key):
         table = await load_table(context, token)
         if not table.seats_member(context.member.id):
@@ -61,7 +61,7 @@ def nicknames(seats: Sequence[Seat]) -> list[str]:
 
 
 async def diners_at(context: Context, table: Table) -> list[Diner]:
-    """Those at the table, or a stranger if there is nobody."""
+    """The diners at a table, or one stranger if there is nobody."""
     if is_alone(context):
         return [Diner.sharer(context.profile)]
     server, stranger = context.request.server, await context.profile_of(Member(""))

@@ -59,7 +59,7 @@ async def own_recap(
     now: datetime,
     public: bool,
 ) -> Recap:
-    """Without a period, the month of the latest visit. `now` is on the asker's own clock.
+    """A member's recap of a period, or of the month of their latest visit. `now` is their time.
 
     A `public` recap leaves out the places that were added in private, or in another server.
     """

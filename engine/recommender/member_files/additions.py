@@ -60,7 +60,7 @@ def additions(
 def _new_entries(
     draft: Draft, held: Sequence[DiaryEntry], profile: Profile, now: datetime
 ) -> tuple[DiaryEntry, ...]:
-    """Those that the diary lacks. Two visits on one day are two, whatever their stars now are."""
+    """The entries that the diary lacks. Two visits on one day are two, whatever their stars."""
 
     def meal(entry: DiaryEntry) -> object:
         return _identity(entry.place, profile), entry.day, entry.went
@@ -94,7 +94,7 @@ def _new_entries(
 def _other_notes(
     rows: Iterable[DraftRow], kept: Iterable[DiaryEntry], profile: Profile, today: date
 ) -> Iterator[DiaryEntry]:
-    """Those of the rows that bring no new visit. A place gets each once, whatever its day."""
+    """The notes of rows that bring no new visit. A place gets each once, whatever its day."""
     seen = {(_identity(entry.place, profile), entry.note) for entry in kept if entry.note}
     for row in rows:
         if row.note and (key := (_identity(row.place, profile), row.note)) not in seen:

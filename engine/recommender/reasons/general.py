@@ -28,7 +28,7 @@ _WORTH_A_TIE = 15
 
 
 class GeneralReasons:
-    """For the places of one page."""
+    """Finds the reasons that hold for anyone, for the places of one page."""
 
     def __init__(self, facts: PlaceFacts, view: View, rows: Sequence[int]) -> None:
         self._facts, self._view = facts, view

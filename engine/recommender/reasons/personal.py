@@ -25,7 +25,7 @@ _FANS_DIFFER = 0.15
 
 
 class PersonalReasons:
-    """For the places of one page."""
+    """Finds one member's own reasons, for the places of one page."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile, self._view, self._facts = profile, profile.view, profile.facts

@@ -25,7 +25,7 @@ class Endpoint:
     """The variable that changes its address."""
 
     def __str__(self) -> str:
-        """Without the path or the user, either of which may hold a key."""
+        """Its name and host, without the path or the user, either of which may hold a key."""
         return f"{self.name} at {URL(self.url).host}"
 
     def failure(self, what: str, remedy: str = "") -> ForkcastError:

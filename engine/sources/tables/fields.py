@@ -62,7 +62,7 @@ def _names_cuisine(cell: str) -> bool:
 
 
 def _are_cuisines(values: list[str]) -> bool:
-    """Not tags or dishes, of which one in each cell may happen to be a cuisine."""
+    """Whether values are cuisines, and not tags or dishes of which one happens to be a cuisine."""
     if not _most(lambda cell: any(map(category_for, split_list(cell))), 0.9)(values):
         return False
     items = [item for cell in values if "{" not in cell for item in split_list(cell)]

@@ -145,7 +145,7 @@ def _leaves(value: dict[str, Any], above: str = "", depth: int = 1) -> Iterator[
 
 
 def _cell(value: Any) -> str:
-    """As a spreadsheet would hold it. A list is printed, as the readers of cells expect."""
+    """A value as a spreadsheet would hold it. A list is printed, as the readers of cells expect."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], str):
         value = value[0]
     if value is None or isinstance(value, ValueError):

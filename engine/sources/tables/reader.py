@@ -68,7 +68,7 @@ def _headers(start: TableStart, options: ReadOptions) -> Iterator[tuple[FileKind
 
 
 def _data_file(kind: FileKind, table: ReportedTable, options: ReadOptions) -> DataFile:
-    """Only a table with the headings of Yelp's own files or answers counts as Yelp's."""
+    """A table as a data file. It counts as Yelp's only if it has the headings of Yelp's own."""
     headings = {fold(cell).replace(" ", "_") for cell in table.header.cells}
     is_release = any(headings >= theirs for theirs in _RELEASE_HEADINGS)
     source = YELP if is_release or headings >= _API_HEADINGS else TABLE

@@ -113,7 +113,7 @@ def _lines(stream: Stream, note: Callable[[str], None] | None) -> Iterator[str]:
 
 
 def normalise(text: str) -> str:
-    """With composed accents, and no invisible marks."""
+    """The text with composed accents, and no invisible marks."""
     if text.isascii() and "\x1a" not in text:
         return text
     return unicodedata.normalize("NFC", text).translate(_INVISIBLE)

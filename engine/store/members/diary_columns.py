@@ -74,7 +74,7 @@ class Diaries:
 
     @classmethod
     def shared_in(cls, path: Path, server: str) -> Self:
-        """Those of a server's sharing members. Blocks."""
+        """The diaries of a server's sharing members. Blocks."""
         with read_only(path) as db:
             db.execute("BEGIN")
             reader = _Reader(db, server)

@@ -28,7 +28,7 @@ class PostStore:
         return [DuePost(*row) for row in await self._database.read(sql, now)]
 
     async def stands(self, post: DuePost) -> bool:
-        """False if it has been called off, or put off, since it was read."""
+        """Whether a post is still due. It may have been called off or put off since it was read."""
         sql = f"SELECT 1 FROM posts WHERE {_THAT_POST}"
         return bool(await self._database.read(sql, post.kind, post.subject, post.due_at))
 

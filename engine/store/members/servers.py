@@ -47,7 +47,7 @@ class ServerStore:
         await self._database.write((sql, server, to_json(area), units), server=server)
 
     async def corrections(self, server: str | None, member: str | None) -> tuple[Correction, ...]:
-        """Those that apply to the server, and those that apply to the member alone."""
+        """The corrections that apply to the server, and those that apply to the member alone."""
         rows = await self._database.read(
             f"SELECT {_CORRECTION}, serial FROM corrections WHERE server = ? OR member = ?"
             " ORDER BY serial",

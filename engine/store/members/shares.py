@@ -31,7 +31,7 @@ class SharingStore:
         await self._database.write((sql, server, member, nickname))
 
     async def stop(self, server: str | None, member: str | None) -> None:
-        """None stands for every server, or for every member."""
+        """End a member's sharing in a server. None stands for every server, or every member."""
         if pairs := await self.sharers(server, member):
             await asyncio.to_thread(members_file.stop_sharing, self._database.path.parent, pairs)
 

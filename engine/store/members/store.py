@@ -119,7 +119,7 @@ class MemberStore:
     async def from_each_holdings(
         self, members: Sequence[str], build: Callable[[Holdings], Result]
     ) -> list[Result]:
-        """The same for several members, in their order."""
+        """What `build` makes of each of several members' holdings, in their order."""
         built = []
         for start in range(0, len(members), _READ_TOGETHER):
             some = to_json(members[start : start + _READ_TOGETHER])

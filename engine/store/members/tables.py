@@ -119,7 +119,7 @@ class TableStore:
         await self._database.write(_update(key, event=event))
 
     async def set_asked(self, key: str, early: bool) -> None:
-        """If the diners were asked `early`, the post that would have asked them is called off."""
+        """Note that the diners were asked. If `early`, the post that would ask is called off."""
         cancelling = [cancelling_statement("question", key)] if early else []
         await self._database.write(_update(key, asked=True), *cancelling)
 
