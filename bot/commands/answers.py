@@ -1,4 +1,4 @@
-"""Answers to questions about one place, and comparisons of two."""
+"""Answers to questions about one place."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from bot.core.replies import Listing, Reply, Section
 from bot.core.spec import Step
 from bot.views import facts, reviews, wording
 from bot.views.card import card
-from bot.views.listings import entries_for, kind_and_place, listings, lone_listing, open_menu
+from bot.views.listings import lone_listing
 from engine.core.places import DIETS
 from engine.recommender.worker import compute
 from engine.search import hours
@@ -25,9 +25,8 @@ async def answer(context: Context, topic: str, detail: str, place: str) -> Reply
     if context.needs != context.held.needs or (context.hides_a_need and topic in _OF_FOOD):
         return replace(await answer(context.in_private(), topic, detail, place), private=True)
     row = context.row(place)
-    context.services.recents.note_topic(context.request, (topic, detail))
     if topic in ("about", "would_like"):
-        reply = await card(context, row)
+        reply = replace(await card(context, row), topic=(topic, detail))
         return (
             reply
             if topic == "about"
@@ -44,6 +43,7 @@ async def answer(context: Context, topic: str, detail: str, place: str) -> Reply
         places=(replace(await lone_listing(context, row), link=wording.map_link(found)),),
         sections=(Section("Hours", week),) if week else (),
         footer=wording.footer(context),
+        topic=(topic, detail),
         controls=((context.action("More about it", "rate", reference(found)),),),
     )
 
@@ -98,47 +98,4 @@ def _verdict(context: Context, row: int, listing: Listing) -> str:
     return f"{verdict}: I expect you to give {listing.name} {listing.predicted:.1f} ★"
 
 
-async def compare(context: Context, by: str, first: str, second: str) -> Reply:
-    """`by` is "price", "distance" or "taste". The one that suits the member comes first."""
-    if context.needs != context.held.needs:
-        return replace(await compare(context.in_private(), by, first, second), private=True)
-    pair = await entries_for(context, [context.row(first), context.row(second)])
-
-    def stars(at: int) -> float:
-        return (context.candid and pair[at].rated) or pair[at].predicted
-
-    better, other = sorted((0, 1), key=lambda at: (pair[at].closed, -stars(at)))
-    name, figures = pair[better].place.name, f"{stars(better):.1f} ★ against {stars(other):.1f}"
-    if pair[other].closed:
-        gone = "Both have" if pair[better].closed else f"Pick {name}: {pair[other].place.name} has"
-        title = f"{gone} closed for good"
-    elif round(stars(better), 1) == round(stars(other), 1):
-        title = f"{name} suits you better by a hair: both are about {stars(better):.1f} ★"
-    else:
-        title = f"{name} suits you better: {figures}"
-    lines = [facts.contrast(context, by, pair[better].row, pair[other].row), title]
-    title, *notes = filter(None, lines)
-
-    shown = [pair[better], pair[other]]
-    known = await compute(
-        lambda: {entry.row: reviews.known_for(context, entry.row) for entry in shown}
-    )
-    places = await listings(
-        context,
-        shown,
-        lambda entry: [
-            kind_and_place(entry),
-            "" if entry.closed else wording.sentence(hours.status(entry.place, context.now)),
-            known[entry.row],
-        ],
-    )
-    return Reply(
-        title,
-        notes=(*notes, wording.basis(context)),
-        places=places,
-        footer=wording.footer(context),
-        controls=open_menu(context, (entry.row for entry in shown)),
-    )
-
-
-STEPS = (Step("answer", answer), Step("compare", compare))
+STEPS = (Step("answer", answer),)

@@ -13,7 +13,7 @@ from bot.core.replies import Action, Reply
 from bot.core.spec import Step
 from bot.views.place_choice import ask_which
 from engine.core.errors import ForkcastError
-from engine.reading.dialogue import Message
+from engine.reading.dialogue import Dialogue, Message
 from engine.reading.references import Shown
 from engine.search.results import Named
 
@@ -26,7 +26,11 @@ class Turn:
     context: Context
     message: Message
     recent: Recent
-    shown: Shown
+    dialogue: Dialogue
+
+    @property
+    def shown(self) -> Shown:
+        return self.dialogue.shown
 
     @property
     def place(self) -> Named:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.answers import answer
+from bot.commands.compare import comparison
 from bot.commands.find import find
 from bot.conversation.calls import Call, Turn, build, press, press_or_offer, run, say
 from bot.core.context import Context
@@ -123,8 +124,8 @@ def best(turn: Turn) -> Call:
     if not page:
         return restart(turn)
     if len(page) == 2:
-        first, second = map(turn.reference, page)
-        return run("compare", by=turn.message.detail, first=first, second=second, follows=True)
+        places = [*map(turn.reference, page)]
+        return build(lambda at: comparison(at, turn.message.detail, places), follows=True)
 
     async def reply(context: Context) -> Reply:
         row = await compute(lambda: max(page, key=context.profile.predict))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.commands.answers import answer
+from bot.commands.compare import comparison
 from bot.conversation.calls import Call, Turn, build, run, which
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
@@ -12,7 +13,7 @@ from engine.reading.acts.guesses import QUESTIONS
 from engine.search.results import Named
 
 
-def _likeliest(turn: Turn, named: Named) -> int:
+def likeliest(turn: Turn, named: Named) -> int:
     """Of places that fit a name equally, the nearest to their home, or else the best known."""
     view = turn.context.view
 
@@ -31,7 +32,7 @@ def question(turn: Turn) -> Call:
         return which(named, "answer", topic, detail)
 
     async def reply(context: Context) -> Reply:
-        row = _likeliest(turn, named)
+        row = likeliest(turn, named)
         answered = await answer(context, topic, detail, turn.reference(row))
         rivals = () if named.certain else named.rows[: min(MENU, max(named.tied, PAGE))]
         others = [other for other in rivals if other != row]
@@ -46,24 +47,21 @@ def compare(turn: Turn) -> Call:
     for named in turn.message.places:
         if not named.rows:
             return which(named, "rate")
-    first, second = (turn.reference(_likeliest(turn, named)) for named in turn.message.places)
-    if first == second:
-        return run("rate", place=first)
-    return run("compare", by=turn.message.detail, first=first, second=second)
+    places = dict.fromkeys(turn.reference(likeliest(turn, named)) for named in turn.message.places)
+    if len(places) == 1:
+        return run("rate", place=next(iter(places)))
+    return build(lambda context: comparison(context, turn.message.detail, [*places]))
 
 
-def command_on_place(turn: Turn) -> Call:
-    """`!why` and `!like`, which change nothing."""
-    name, named = turn.message.act, turn.place
-    return (
-        run(name, place=turn.reference(_likeliest(turn, named)))
-        if named.rows
-        else which(named, name)
-    )
+def like(turn: Turn) -> Call:
+    named = turn.place
+    if not named.rows:
+        return which(named, "like")
+    return run("like", place=turn.reference(likeliest(turn, named)))
 
 
 ROUTES = {
     **dict.fromkeys((*QUESTIONS, "safety"), question),
-    **dict.fromkeys(("why", "like"), command_on_place),
+    "like": like,
     "compare": compare,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bot.commands.registry import BY_NAME
-from bot.conversation import lists, questions, statements
+from bot.conversation import explanations, lists, own_questions, questions, statements, tables
 from bot.conversation.calls import HARMLESS, Call, Turn, press, say, typed
 from bot.conversation.command_words import command_of, fits, last_resort
 from bot.core.context import Context
@@ -39,21 +39,24 @@ _SMALL_TALK = {
 async def understand(context: Context, text: str) -> tuple[Context, Call]:
     """What a message runs, and the context with any allergy or diet that it names or lifts."""
     request, recent = context.request, context.services.recents.of(context.request)
-    shown, in_channel = recent.shown(context.view), bool(request.channel and not request.mentioned)
-    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic, in_channel)
+    step_of = context.services.codes.step_of
+    asks_stars = any(step_of(action.code) == "star" for action in recent.offered)
+    shown = replace(recent.shown(context.view), awaits_score=asks_stars)
+    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic)
+    dialogue = await tables.with_table(context, dialogue)
 
     def read() -> tuple[Message | None, Call | None]:
         command = command_of(text)
         if command and (call := fits(context, *command)):
             return None, call
         message = read_message(context.scope, tokenise(text), dialogue)
-        return message, command and last_resort(Turn(context, message, recent, shown), *command)
+        return message, command and last_resort(Turn(context, message, recent, dialogue), *command)
 
     call = None if text.lower() in BY_NAME else _labelled(context, text, recent)
     message, call = (None, call) if call else await compute(read)
     if message:
         context = context.holding(replace(context.held, needs=message.needs))
-        call = call or _routed(Turn(context, message, recent, shown))
+        call = call or _routed(Turn(context, message, recent, dialogue))
     assert call is not None
     together = bool(message and message.together)
     call = call.in_private() if recent.private and call.follows else call
@@ -79,6 +82,8 @@ def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
 
 
 def _routed(turn: Turn) -> Call:
+    if call := tables.at_the_table(turn):
+        return call
     act = turn.message.act
     if act in COMMANDS_ASKED_FOR:
         return typed(COMMANDS_ASKED_FOR[act])
@@ -112,12 +117,6 @@ def _no(turn: Turn) -> Call:
     return lists.more(turn) if turns_down else say(_SMALL_TALK["keep"])
 
 
-def _seat(turn: Turn) -> Call:
-    context, step = turn.context, JOIN if turn.message.act == "join" else LEAVE
-    call = press(context, context.services.tables.button(context.request, step))
-    return replace(call, follows=False)
-
-
 ROUTES: Mapping[str, Callable[[Turn], Call]] = {
     **lists.ROUTES,
     **questions.ROUTES,
@@ -125,8 +124,8 @@ ROUTES: Mapping[str, Callable[[Turn], Call]] = {
     "greeting": _greeting,
     "yes": _yes,
     "no": _no,
-    "join": _seat,
-    "leave": _seat,
+    "why": explanations.why,
+    "own_question": own_questions.own_question,
 }
 ACTS = frozenset({*ROUTES, *COMMANDS_ASKED_FOR, *_SMALL_TALK})
 
@@ -136,7 +135,7 @@ def _with_others(request: Request, call: Call, together: bool) -> Call:
     step = call.step
     if step.name == "find" and not step.personal and together:
         return Call(BY_NAME["pick"], lambda at: {"search": call.arguments(at)["search"]})
-    if step.name in (HARMLESS, "compare") or (isinstance(step, Command) and step.takes("member")):
+    if step.name == HARMLESS or (isinstance(step, Command) and step.takes("member")):
         return call
     raise refusal(request, "That names another member, and I can only act for you")
 

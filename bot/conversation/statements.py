@@ -13,14 +13,13 @@ from bot.core.replies import MOST_ROWS, Action, Reply
 from bot.core.spec import Step
 from bot.views import wording
 from engine.reading.searches import Search
-from engine.reading.statements import Statement
+from engine.reading.statements.grammar import Statement
 
 _NOTHING_YET = "Nothing is recorded yet."
 
 
 def statement(turn: Turn) -> Call:
-    said = turn.message.statement
-    assert said is not None
+    (said,) = turn.message.statements
     if said.kind == "visit":
         return Call(Step("went", log_visit), lambda _: {"visit": said})
     if said.kind == "note":

@@ -171,9 +171,6 @@ class Recents:
             recent = _after(Recent() if afresh else recent, reply)
         self._recents[member, request.channel] = recent
 
-    def note_topic(self, request: Request, topic: tuple[str, str]) -> None:
-        self._recents[request.member_id, request.channel] = replace(self.of(request), topic=topic)
-
     def forget(self, member: str) -> None:
         self._changes.pop(member, None)
         for cache in (self._recents, self._held):
@@ -199,7 +196,7 @@ def _with_step(recent: Recent, reply: Reply, stored: bool, before: Held, after: 
 
 
 def _after(recent: Recent, reply: Reply) -> Recent:
-    after = replace(recent, offered=_actions(reply))
+    after = replace(recent, offered=_actions(reply), topic=reply.topic or recent.topic)
     places = {listing.number or 0: (listing.id, listing.name) for listing in reply.places}
     subject = places.pop(0, None)
     if subject and recent.page:
@@ -215,7 +212,7 @@ def _after(recent: Recent, reply: Reply) -> Recent:
         named=reply.named,
         with_list=after.offered,
         subject=subject,
-        topic=recent.topic if subject else None,
+        topic=after.topic if subject else reply.topic,
     )
 
 

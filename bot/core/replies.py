@@ -133,6 +133,8 @@ class Reply:
     """That search as it was read, which the next message may change."""
     named: tuple[tuple[str, str], ...] = ()
     """If it was for a name, the ids and names of the places that may be meant."""
+    topic: tuple[str, str] | None = None
+    """The kind of question that it answers, and its detail."""
     undo: Action | None = None
     """What takes its change back, where there is no room for that button."""
     steps_back: bool = False

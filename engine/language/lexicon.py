@@ -20,6 +20,9 @@ _FILES = (
     "times",
     "conversation",
     "statements",
+    "tables",
+    "own_questions",
+    "review_topics",
 )
 
 

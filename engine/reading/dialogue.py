@@ -7,11 +7,12 @@ from functools import cached_property
 
 from engine.core.geo import Area
 from engine.reading.acts.guesses import Guess
+from engine.reading.acts.own_questions import OwnQuestion
 from engine.reading.acts.tags import Sentence, masked
 from engine.reading.needs import Needs
 from engine.reading.references import Shown
 from engine.reading.searches import Search
-from engine.reading.statements import Statement
+from engine.reading.statements.grammar import Statement
 from engine.reading.tokens import Line
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
@@ -30,6 +31,8 @@ class Dialogue:
     """The question that was last answered about a place, and its detail."""
     in_channel: bool = False
     """There may be a table to join."""
+    table: str = ""
+    """The code of Join at the table that is spoken to. `shown` and `search` are then its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,8 @@ class Message:
     """What it is about. One with no name was pointed at, or was left unsaid."""
     closed: bool = False
     """All of it fits a closed form, so it may store something without a tap."""
-    statement: Statement | None = None
+    statements: tuple[Statement, ...] = ()
+    own_question: OwnQuestion | None = None
     search: Search | None = None
     query: Query | None = None
     """The search's text as it was read, so that it is not read again."""

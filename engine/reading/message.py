@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from engine.reading.acts.guesses import best_guess
+from engine.reading.acts.own_questions import read_own_question
 from engine.reading.acts.rules import settled
+from engine.reading.acts.table_talk import read_table_talk
 from engine.reading.acts.tags import plainly, sentence_of
 from engine.reading.comparatives import changes, comparatives
 from engine.reading.dialogue import Dialogue, Message, Reading
@@ -11,7 +13,7 @@ from engine.reading.needs import joined, stated
 from engine.reading.phrases import Phrases
 from engine.reading.references import pointers
 from engine.reading.searches import read_query
-from engine.reading.statements import read_statement, whole_form
+from engine.reading.statements.grammar import read_statements, whole_form
 from engine.reading.tokens import Line
 from engine.reading.wishes import unpack
 from engine.search import query as q
@@ -25,13 +27,18 @@ def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     needs, shown = dialogue.needs, dialogue.shown
     if not (line.words or line.pictures):
         return Message("chatter", needs)
-    if statement := read_statement(scope, line, shown):
+    if said := read_statements(scope, line, shown):
         told = stated(read_query(Phrases(scope, line))) if line.says("illness") else []
         allergies = (need for need in told if need.allergy)
-        return Message("statement", joined(needs, allergies), (statement.place,), True, statement)
+        places = tuple(statement.place for statement in said)
+        return Message("statement", joined(needs, allergies), places, True, said)
     plain = plainly(scope, line)
-    if act := whole_form(plain, ("undo", "yes", *("join", "leave") * dialogue.in_channel)):
+    if dialogue.in_channel and (talk := read_table_talk(scope, line, plain, dialogue)):
+        return talk
+    if act := whole_form(plain, ("undo", "yes")):
         return Message(act, needs, closed=True)
+    if question := read_own_question(scope, line, plain, shown):
+        return Message("own_question", needs, own_question=question)
     pointing = [*pointers(plain, shown)]
     for pointer in pointing:
         if pointer.row is not None and pointer.last - pointer.first == len(line):

@@ -19,6 +19,8 @@ class Shown:
     """The one place that the last reply was about."""
     rivals: tuple[int, ...] = ()
     """Other places that the subject's name could have meant."""
+    awaits_score: bool = False
+    """The last reply has buttons that give the subject stars."""
 
     def it(self) -> Named:
         """What "it" means: the subject, or else perhaps any place on the page."""

@@ -13,7 +13,7 @@ from bot.views.listings import lone_listing
 from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE
-from engine.reading.statements import Statement, read_note
+from engine.reading.statements.grammar import Statement, read_note
 from engine.recommender.worker import compute
 
 

@@ -14,7 +14,7 @@ from bot.views.diary import note_button, short_day
 from bot.views.listings import lone_listing, open_menu
 from bot.views.place_choice import ask_which
 from engine.core.errors import ForkcastError
-from engine.reading.statements import Statement, read_day, read_visit
+from engine.reading.statements.grammar import Statement, read_day, read_visit
 from engine.recommender.diary.writer import Written
 from engine.recommender.worker import compute
 

@@ -7,10 +7,10 @@ from engine.language.frequency import is_everyday
 from engine.reading import details, needs
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.dialogue import Message, Reading
-from engine.reading.feelings import denies, felt_stars
 from engine.reading.follow_ups import changed, changes_the_search, searched
 from engine.reading.searches import category_of, locate
-from engine.reading.statements import whole_form
+from engine.reading.statements.feelings import denies, felt_stars
+from engine.reading.statements.grammar import whole_form
 from engine.search import query as q
 from engine.search.query import Clause, Query
 

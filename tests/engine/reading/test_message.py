@@ -125,5 +125,5 @@ def test_any_text_is_read_or_refused_in_words(town, text, after_a_list):
     earlier, shown = ["cheap thai"] * after_a_list, listing(town, *LIST * after_a_list)
     with suppress(ForkcastError):
         message = read(town, *earlier, text, shown=shown)
-        assert (message.act == "statement") == (message.statement is not None)
+        assert (message.act == "statement") == bool(message.statements)
         assert message.act != "search" or town.find(query_of(town, message)).heading

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
-from engine.reading.statements import read_note, read_statement, read_visit
+from engine.reading.statements.grammar import read_note, read_statement, read_visit
 from engine.reading.tokens import tokenise
 from tests.engine.reading.dialogues import NOTHING_SHOWN, listing, read
 
@@ -165,7 +165,7 @@ DOUBTS = [
 @given(st.sampled_from(STATEMENTS), st.sampled_from(DOUBTS), NAMES | st.just("it"))
 def test_a_negated_or_asked_statement_stores_nothing(town, statement, doubt, name):
     line, shown = statement.format(name), listing(town, subject="Smoke Ring")
-    assert stored(town, read(town, line, shown=shown).statement)
+    assert stored(town, *read(town, line, shown=shown).statements)
     doubted = read(town, doubt.format(line), shown=shown)
-    assert stored(town, doubted.statement) is None
-    assert doubted.statement or not doubted.closed
+    assert not any(stored(town, said) for said in doubted.statements)
+    assert doubted.statements or not doubted.closed

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
 from engine.core.members import Period
-from engine.reading.statements import read_day
+from engine.reading.statements.grammar import read_day
 from engine.reading.times import read_period, read_time, read_weekly
 from engine.reading.tokens import tokenise
 from engine.search.hours import NOW

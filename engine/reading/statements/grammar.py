@@ -16,11 +16,11 @@ from engine.core.members import FIRST_YEAR
 from engine.core.text import fold
 from engine.language.frequency import is_everyday
 from engine.language.lexicon import expanded, meanings, pattern, table, word_set
-from engine.reading.endings import Ending, read_ending
-from engine.reading.feelings import felt_stars
 from engine.reading.names.in_argument import named_by, read_name
 from engine.reading.references import Shown, pointed_at
 from engine.reading.searches import read_category
+from engine.reading.statements.endings import Ending, read_ending
+from engine.reading.statements.feelings import felt_stars
 from engine.reading.times import read_time
 from engine.reading.tokens import STARS, Line, tokenise
 from engine.search.index import Scope
@@ -46,6 +46,11 @@ class Statement:
     note: str = ""
     felt: int | None = None
     """The stars that its words of feeling suggest."""
+
+
+def read_statements(scope: Scope, line: Line, shown: Shown) -> tuple[Statement, ...]:
+    """All that plain words state, if all of them fit."""
+    return tuple(filter(None, [read_statement(scope, line, shown)]))
 
 
 def read_statement(scope: Scope, line: Line, shown: Shown) -> Statement | None:
