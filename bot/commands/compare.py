@@ -5,50 +5,52 @@ from dataclasses import replace
 
 from bot.core.context import Context
 from bot.core.replies import Reply
-from bot.views import facts, reviews, wording
+from bot.views import reviews, wording
+from bot.views.contrast import contrast
 from bot.views.listings import entries_for, kind_and_place, listings, open_menu
+from engine.core.geo import Area
 from engine.recommender.worker import compute
 from engine.search import hours
 
+MOST_COMPARED = 10
 
-async def comparison(context: Context, by: str, references: Sequence[str]) -> Reply:
-    """`by` is "price", "distance" or "taste". The one that suits the member comes first."""
+
+async def comparison(
+    context: Context,
+    by: str,
+    references: Sequence[str],
+    *,
+    origin: Area | None = None,
+    time: str = "",
+) -> Reply:
+    """The places in the order of `by`, with the answer as the title.
+
+    `by` is "taste", "price", "dearest", "distance", "latest", "earliest", "average", "popular", one
+    of FEATURES, or words that reviews may speak of. Distances are from `origin`, which is public,
+    or else from home. `time` is words for the day whose hours are compared.
+    """
     if context.needs != context.held.needs:
-        return replace(await comparison(context.in_private(), by, references), private=True)
-    pair = await entries_for(context, [*map(context.row, references)])
+        unseen = await comparison(context.in_private(), by, references, origin=origin, time=time)
+        return replace(unseen, private=True)
+    by, rows = by or "taste", list(dict.fromkeys(map(context.row, references)))
+    shown = await entries_for(context, rows[:MOST_COMPARED])
+    found = await compute(contrast, context, by, shown, origin, time)
 
-    def stars(at: int) -> float:
-        return (context.candid and pair[at].rated) or pair[at].predicted
+    def lines() -> dict[int, list[str]]:
+        said = {m.entry.row: [m.line, kind_and_place(m.entry)] for m in found.measures}
+        for entry in shown if by == "taste" else ():
+            status = "" if entry.closed else hours.status(entry.place, context.now)
+            said[entry.row] += [wording.sentence(status), reviews.known_for(context, entry.row)]
+        return said
 
-    better, other = sorted((0, 1), key=lambda at: (pair[at].closed, -stars(at)))
-    name, figures = pair[better].place.name, f"{stars(better):.1f} ★ against {stars(other):.1f}"
-    if pair[other].closed:
-        gone = "Both have" if pair[better].closed else f"Pick {name}: {pair[other].place.name} has"
-        title = f"{gone} closed for good"
-    elif round(stars(better), 1) == round(stars(other), 1):
-        title = f"{name} suits you better by a hair: both are about {stars(better):.1f} ★"
-    else:
-        title = f"{name} suits you better: {figures}"
-    lines = [facts.contrast(context, by, pair[better].row, pair[other].row), title]
-    title, *notes = filter(None, lines)
-
-    shown = [pair[better], pair[other]]
-    known = await compute(
-        lambda: {entry.row: reviews.known_for(context, entry.row) for entry in shown}
-    )
-    places = await listings(
-        context,
-        shown,
-        lambda entry: [
-            kind_and_place(entry),
-            "" if entry.closed else wording.sentence(hours.status(entry.place, context.now)),
-            known[entry.row],
-        ],
-    )
+    described, shown = await compute(lines), [each.entry for each in found.measures]
+    notes = [wording.basis(context)] * (by == "taste")
+    if len(rows) > MOST_COMPARED:
+        notes.append(f"I compared only the first {MOST_COMPARED}.")
     return Reply(
-        title,
-        notes=(*notes, wording.basis(context)),
-        places=places,
+        found.title,
+        notes=tuple(notes),
+        places=await listings(context, shown, lambda entry: described[entry.row]),
         topic=("compare", by),
         footer=wording.footer(context),
         controls=open_menu(context, (entry.row for entry in shown)),

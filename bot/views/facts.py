@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.views import wording
-from engine.core.geo import distance_km, format_distance
+from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
 from engine.reading.searches import read_category
 from engine.reading.times import read_time
@@ -66,40 +66,30 @@ def address(context: Context, row: int) -> str:
     return line
 
 
+def home(context: Context) -> Area | None:
+    """The member's home, if it has a position. None in a channel, which must not learn it."""
+    area = context.preferences.home if context.request.private else None
+    return area if area and area.latitude is not None else None
+
+
 def km_from_home(context: Context, place: Place) -> float | None:
-    """A place's distance from the member's home. None in a channel, which must not learn it."""
-    home = context.preferences.home if context.request.private else None
-    if home is None or home.latitude is None or place.latitude is None or place.longitude is None:
+    return km_from(home(context), place)
+
+
+def km_from(area: Area | None, place: Place) -> float | None:
+    if area is None or area.latitude is None or place.latitude is None or place.longitude is None:
         return None
-    return float(distance_km(place.latitude, place.longitude, home.latitude, home.longitude or 0.0))
-
-
-def contrast(context: Context, by: str, *rows: int) -> str:
-    """Which of two places is cheaper, or closer; empty if `by` is neither."""
-    places = [context.view.place(row) for row in rows]
-    if by == "price":
-        if not all(place.price for place in places):
-            return _unknown("prices for both")
-        low, high = sorted(places, key=lambda place: place.price or 0)
-        signs = ["$" * (place.price or 0) for place in (low, high)]
-        if low.price == high.price:
-            return f"They cost about the same: {signs[0]}"
-        return f"{low.name} is cheaper: {signs[0]} against {signs[1]}"
-    if by == "distance":
-        known = sorted((km, p.name) for p in places if (km := km_from_home(context, p)) is not None)
-        if len(known) < len(places):
-            return (
-                f"Only in private, and with a {context.spell('home')}, can I tell which is closer"
-            )
-        near, far = (format_distance(km, context.units) for km, _ in known)
-        return f"{known[0][1]} is closer: {near} against {far}"
-    return ""
+    return float(distance_km(place.latitude, place.longitude, area.latitude, area.longitude or 0.0))
 
 
 def price(place: Place) -> str:
     if not place.price:
         return _unknown(f"prices for {place.name}")
-    return f"{place.name} is {'$' * place.price}: {_PRICES[place.price]}"
+    return f"{place.name} is {price_level(place.price)}"
+
+
+def price_level(level: int) -> str:
+    return f"{'$' * level}: {_PRICES[level]}"
 
 
 def phone(place: Place) -> str:
