@@ -1,15 +1,19 @@
-"""Answers to questions about one place."""
+"""Answers to questions about places."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.commands.compare import MOST_COMPARED
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Listing, Reply, Section
 from bot.core.spec import Step
-from bot.views import facts, reviews, wording
+from bot.views import facts, limits, reviews, wording
 from bot.views.card import card
-from bot.views.listings import lone_listing
-from engine.core.places import DIETS
+from bot.views.listings import entries_for, listings, lone_listing, open_menu, usual
+from engine.core.display import listed
+from engine.core.places import DIETS, Place
+from engine.reading.asks import CANNOT, Ask
 from engine.recommender.worker import compute
 from engine.search import hours
 from engine.search.filters.exclusions import advice
@@ -22,35 +26,72 @@ _OF_FOOD = ("order", "safety")
 
 async def answer(context: Context, topic: str, detail: str, place: str) -> Reply:
     """`topic` is the kind of question, and `detail` the time or the things asked about."""
-    if context.needs != context.held.needs or (context.hides_a_need and topic in _OF_FOOD):
-        return replace(await answer(context.in_private(), topic, detail, place), private=True)
-    row = context.row(place)
-    if topic in ("about", "would_like"):
-        reply = replace(await card(context, row), topic=(topic, detail))
-        return (
-            reply
-            if topic == "about"
-            else replace(reply, title=_verdict(context, row, reply.places[0]))
-        )
+    return await answers(context, [Ask(topic, detail)], [context.row(place)])
+
+
+async def answers(context: Context, asks: Sequence[Ask], rows: Sequence[int]) -> Reply:
+    """Every question, for every place."""
+    if must_hide(context, asks):
+        return replace(await answers(context.in_private(), asks, rows), private=True)
+    topic, row = asks[0], rows[0]
+    if len(rows) > 1:
+        return replace(await _for_each(context, asks, rows), topic=topic)
     found = context.view.place(row)
-    title, *notes = await compute(_lines, context, topic, detail, row)
-    if context.view.is_closed(row) and topic != "hours":
-        notes.append(f"{found.name} has closed for good.")
-    week = tuple(hours.week(found)) if topic == "hours" and not context.view.is_closed(row) else ()
+    lines = await compute(lines_on, context, asks, row)
+    if topics := {ask.topic for ask in asks} & {"about", "would_like"}:
+        reply = await card(context, row)
+        title = _verdict(context, row, reply.places[0]) if "would_like" in topics else reply.title
+        return replace(reply, title=title, notes=(*lines, *reply.notes), topic=topic)
+    still_there = not context.view.is_closed(row)
+    week = tuple(hours.week(found)) if topic.topic == "hours" and still_there else ()
     return Reply(
-        title,
-        notes=tuple(notes),
+        lines[0],
+        notes=tuple(lines[1:]),
         places=(replace(await lone_listing(context, row), link=wording.map_link(found)),),
         sections=(Section("Hours", week),) if week else (),
         footer=wording.footer(context),
-        topic=(topic, detail),
         controls=((context.action("More about it", "rate", reference(found)),),),
+        topic=topic,
     )
+
+
+def must_hide(context: Context, asks: Sequence[Ask]) -> bool:
+    """Whether a right answer would show a channel an allergy or a diet that it has not seen."""
+    of_food = any(ask.topic in _OF_FOOD for ask in asks)
+    return context.needs != context.held.needs or (context.hides_a_need and of_food)
+
+
+async def _for_each(context: Context, asks: Sequence[Ask], rows: Sequence[int]) -> Reply:
+    shown = await entries_for(context, rows[:MOST_COMPARED])
+    said = await compute(lambda: {e.row: lines_on(context, asks, e.row) for e in shown})
+    return Reply(
+        listed([wording.clip(entry.place.name, 40) for entry in shown]),
+        notes=(f"These are the first {MOST_COMPARED}.",) * (len(rows) > MOST_COMPARED),
+        places=await listings(context, shown, lambda e: said[e.row] or usual(context, e)),
+        footer=wording.footer(context),
+        controls=open_menu(context, (entry.row for entry in shown)),
+    )
+
+
+def lines_on(context: Context, asks: Sequence[Ask], row: int) -> list[str]:
+    """The answers about one place, apart from those that its card gives."""
+    lines = [line for topic, detail in asks for line in _lines(context, topic, detail, row)]
+    if lines and context.view.is_closed(row) and all(ask.topic != "hours" for ask in asks):
+        lines.append(f"{context.view.place(row).name} has closed for good.")
+    return list(dict.fromkeys(lines))
 
 
 def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
     place = context.view.place(row)
+    if topic in CANNOT:
+        return [limits.cannot(topic, place)]
     match topic:
+        case "about" | "would_like" | "name":
+            return []
+        case "cuisine":
+            return [_cuisine(place)]
+        case "area":
+            return [_area(place)]
         case "hours":
             return [facts.opening(context, row, detail)]
         case "address":
@@ -85,6 +126,18 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
         )
         said = [f"I cannot tell {what}: {few}"]
     return [*said, *filter(None, [reviews.quote(context, row)])]
+
+
+def _cuisine(place: Place) -> str:
+    if not place.cuisines:
+        return f"Not known: my data does not say what {place.name} serves"
+    return f"{place.name} is listed under {listed(place.cuisines[:4])}"
+
+
+def _area(place: Place) -> str:
+    if area := ", ".join(filter(None, [*place.neighbourhoods[:1], place.city])):
+        return f"{place.name} is in {area}"
+    return f"Not known: my data does not say which area {place.name} is in"
 
 
 def _verdict(context: Context, row: int, listing: Listing) -> str:

@@ -33,7 +33,7 @@ from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
 from engine.search.filters.exclusions import advice, label_of
 from engine.search.names.lookup import look_up
-from engine.search.query import Clause, Query, Unreadable
+from engine.search.query import Clause, Like, Query, Unreadable, Word
 from engine.search.results import Found
 
 MOST_SIMILAR = 4 * PAGE
@@ -67,9 +67,9 @@ async def find(
     context = heeding.holding(heeding.held.told(told, in_private=True) if hidden else heeding.held)
     carried = missing(context.needs, asked)
     source, search = search, with_needs(search, carried)
-    wishes = pack(
-        c for c in meaningful(asked) if not (c.is_need or isinstance(c.meaning, Unreadable))
-    )
+    unknown = " ".join(found.set_aside).replace(",", "").split()
+    kept = (c for c in meaningful(asked) if not (c.meaning == Word() and c.text in unknown))
+    wishes = pack(c for c in kept if not (c.is_need or isinstance(c.meaning, Unreadable)))
     avoiding = context.avoiding
 
     def describe(entry: Entry) -> list[str]:
@@ -245,7 +245,10 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
     notes = [wording.basis(context) if rows else "I know no open place like it."]
     if applied:
         notes.append(wording.preferences_note(context, applied))
-    head = Reply(f"Places like {chosen.name}", notes=tuple(notes), private=private)
+    search = Search(wishes=pack([Clause(Like(chosen.id))]))
+    head = Reply(
+        f"Places like {chosen.name}", tuple(notes), search=search, wishes=search, private=private
+    )
     reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
     )

@@ -9,7 +9,7 @@ from bot.core.arguments import Arguments, from_code, from_line
 from bot.core.codes import EXPIRED, reference
 from bot.core.context import Context
 from bot.core.recents import Recent
-from bot.core.replies import Action, Reply
+from bot.core.replies import MOST_ROWS, Action, Reply, Section
 from bot.core.spec import Step
 from bot.views.place_choice import ask_which
 from engine.core.errors import ForkcastError
@@ -84,6 +84,32 @@ def say(title: str, *notes: str, buttons: tuple[Action, ...] = (), follows: bool
         return Reply(title, notes=notes, controls=(buttons,) if buttons else ())
 
     return build(reply, follows)
+
+
+def combined(calls: Sequence[Call]) -> Call:
+    """One reply for several calls: the last list, or else the first reply, holds the others."""
+
+    async def reply(context: Context) -> Reply:
+        replies = [await call.step.handler(context, **call.arguments(context)) for call in calls]
+        main = next((reply for reply in reversed(replies) if reply.search), replies[0])
+        others = [reply for reply in replies if reply is not main]
+        offers = [row for reply in others if not reply.topic for row in reply.controls[:1]]
+        return replace(
+            main,
+            sections=(*main.sections, *map(_as_section, others)),
+            controls=(*offers, *main.controls)[:MOST_ROWS],
+            said=tuple(said for reply in replies for said in reply.said),
+            private=any(reply.private for reply in replies),
+        )
+
+    call = build(reply, any(call.follows for call in calls))
+    return call.in_private() if any(call.step.personal for call in calls) else call
+
+
+def _as_section(reply: Reply) -> Section:
+    places = (place for place in reply.places if place.number)
+    rows = (line for place in places for line in (f"{place.name}: {place.figures}", *place.lines))
+    return Section(reply.title, (*reply.notes, *rows))
 
 
 def press_or_offer(turn: Turn, button: Action, question: str) -> Call:

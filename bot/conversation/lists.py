@@ -6,7 +6,6 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.answers import answer
-from bot.commands.compare import comparison
 from bot.commands.find import find
 from bot.conversation.calls import Call, Turn, build, press, press_or_offer, run, say
 from bot.core.context import Context
@@ -23,6 +22,17 @@ def search(turn: Turn) -> Call:
     return run(
         "find", search=message.search, query=message.query, spoken=True, follows=message.follows
     )
+
+
+def shrug(turn: Turn) -> Call:
+    """With no more wishes to go by, the list stands."""
+
+    async def reply(context: Context) -> Reply:
+        listed = await find(context, turn.recent.search or Search(), spoken=True)
+        note = "Then these stand. I would take the first." if listed.places else ""
+        return replace(listed, notes=tuple(filter(None, [note, *listed.notes])))
+
+    return build(reply, follows=True)
 
 
 def _again(wanted: Search) -> Call:
@@ -114,7 +124,8 @@ def reject(turn: Turn) -> Call:
     ):
         return more(turn)
     whole_page = not named.name and turn.shown.subject is None
-    ids = (view.place(row).id for row in named.rows[: None if whole_page else named.tied or 1])
+    rows = (r for n in turn.message.places for r in n.rows[: None if whole_page else n.tied or 1])
+    ids = (view.place(row).id for row in rows)
     without = tuple(dict.fromkeys([*last.without, *ids]))[-_MOST_LEFT_OUT:]
     return _again(msgspec.structs.replace(last, without=without))
 
@@ -123,9 +134,6 @@ def best(turn: Turn) -> Call:
     page = turn.shown.page
     if not page:
         return restart(turn)
-    if len(page) == 2:
-        places = [*map(turn.reference, page)]
-        return build(lambda at: comparison(at, turn.message.detail, places), follows=True)
 
     async def reply(context: Context) -> Reply:
         row = await compute(lambda: max(page, key=context.profile.predict))
@@ -167,5 +175,5 @@ def undo(turn: Turn) -> Call:
 
 ROUTES = {
     route.__name__: route
-    for route in (search, pick, choose, more, back, reject, best, restart, undo)
+    for route in (search, shrug, pick, choose, more, back, reject, best, restart, undo)
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.commands.registry import BY_NAME
 from bot.conversation import explanations, lists, own_questions, questions, statements, tables
-from bot.conversation.calls import HARMLESS, Call, Turn, press, say, typed
+from bot.conversation.calls import HARMLESS, Call, Turn, combined, press, say, typed
 from bot.conversation.command_words import command_of, fits, last_resort
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
@@ -31,7 +31,6 @@ _SMALL_TALK = {
     "bye": "Bye, and eat well",
     "chatter": "Here when you are hungry",
     "complaint": "Sorry. Say what was off, such as “cheaper” or “not pizza”, and I will retry",
-    "off_topic": "I only know about places to eat. What are you hungry for?",
     "keep": "All right, nothing changed",
 }
 
@@ -88,6 +87,10 @@ def _routed(turn: Turn) -> Call:
     if act in COMMANDS_ASKED_FOR:
         return typed(COMMANDS_ASKED_FOR[act])
     call = say(_SMALL_TALK[act]) if act in _SMALL_TALK else ROUTES[act](turn)
+    if turn.message.asks and act in ("search", "shrug", "taste", "more", "like"):
+        call = questions.with_answers(call, turn.message.asks)
+    if others := turn.message.also:
+        call = combined([call, *(_routed(replace(turn, message=other)) for other in others)])
     seen = {*turn.shown.numbered.values(), turn.shown.subject}
     of_the_list = any(seen.intersection(named.rows) for named in turn.message.places)
     return replace(call, follows=True) if of_the_list else call
@@ -97,6 +100,15 @@ def _greeting(turn: Turn) -> Call:
     best = turn.context.action("My best bets", "find", style="primary")
     note = "Name a cuisine, a dish, a mood or a place, in your own words."
     return say("Hello! What are you hungry for?", note, buttons=(best,))
+
+
+def _unclear(turn: Turn) -> Call:
+    """One short question. The search and the places shown stay as they were."""
+    opening = "I did not follow that" if turn.message.act == "unclear" else "That is beyond me"
+    if turn.recent.page or turn.recent.subject:
+        return say(f"{opening}. Shall I change the search, or tell you about a place?")
+    best = turn.context.action("My best bets", "find", style="primary")
+    return say(f"{opening}: I know about places to eat. What are you hungry for?", buttons=(best,))
 
 
 def _yes(turn: Turn) -> Call:
@@ -122,6 +134,8 @@ ROUTES: Mapping[str, Callable[[Turn], Call]] = {
     **questions.ROUTES,
     **statements.ROUTES,
     "greeting": _greeting,
+    "unclear": _unclear,
+    "off_topic": _unclear,
     "yes": _yes,
     "no": _no,
     "why": explanations.why,

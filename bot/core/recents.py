@@ -8,8 +8,10 @@ from cachetools import TTLCache
 
 from bot.core.replies import Action, Menu, Reply
 from bot.core.requests import Request
+from bot.core.said import Said
 from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY
+from engine.reading.dialogue import Message
 from engine.reading.needs import Needs, joined, updated
 from engine.reading.references import Shown
 from engine.reading.searches import Search
@@ -71,6 +73,12 @@ class Recent:
     """The question that was last answered about a place, and its detail."""
     offered: tuple[Action, ...] = ()
     """The last reply's buttons and choices."""
+    compared: bool = False
+    """The last list is of places that the member chose."""
+    said: tuple[Said, ...] = ()
+    """What the last reply stored or offered to store."""
+    unanswered: Message | None = None
+    """The last message, if the reply asked which place it was about."""
     private: bool = False
     """The search was answered in private, so whatever builds on it must be too."""
 
@@ -91,7 +99,8 @@ class Recent:
         page = rows(*self.page) if whole else ()
         numbered = dict(zip(self.numbered, listed, strict=True)) if whole else {}
         about = rows(self.subject) if self.subject else rows(*self.named) or page * (len(page) == 1)
-        return Shown(page, numbered, about[0] if about else None, about[1:])
+        shown = Shown(page, numbered, about[0] if about else None, about[1:])
+        return replace(shown, correctable=bool(self.said), compared=self.compared)
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,6 +206,7 @@ def _with_step(recent: Recent, reply: Reply, stored: bool, before: Held, after: 
 
 def _after(recent: Recent, reply: Reply) -> Recent:
     after = replace(recent, offered=_actions(reply), topic=reply.topic or recent.topic)
+    after = replace(after, said=reply.said, unanswered=reply.unanswered)
     places = {listing.number or 0: (listing.id, listing.name) for listing in reply.places}
     subject = places.pop(0, None)
     if subject and recent.page:
@@ -210,6 +220,7 @@ def _after(recent: Recent, reply: Reply) -> Recent:
         page=tuple(places.values()),
         numbered={**({} if 1 in places or not places else recent.numbered), **places},
         named=reply.named,
+        compared=reply.topic is not None and len(places) > 1,
         with_list=after.offered,
         subject=subject,
         topic=after.topic if subject else reply.topic,
@@ -220,4 +231,4 @@ def _after_whisper(recent: Recent, reply: Reply) -> Recent:
     """The channel keeps what it saw. "It" is forgotten if the member has looked elsewhere since."""
     first = (reply.places[0].id, reply.places[0].name) if reply.places else recent.subject
     subject = recent.subject if first == recent.subject else None
-    return replace(recent, offered=(), subject=subject)
+    return replace(recent, offered=(), subject=subject, said=(), unanswered=None)

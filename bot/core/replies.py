@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from bot.core.said import Said
+from engine.reading.dialogue import Message
 from engine.reading.searches import Search
 
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
@@ -135,6 +137,10 @@ class Reply:
     """If it was for a name, the ids and names of the places that may be meant."""
     topic: tuple[str, str] | None = None
     """The kind of question that it answers, and its detail."""
+    said: tuple[Said, ...] = ()
+    """What it stores or offers to store, which the next message may correct."""
+    unanswered: Message | None = None
+    """The message that it cannot answer until it is told which place."""
     undo: Action | None = None
     """What takes its change back, where there is no room for that button."""
     steps_back: bool = False

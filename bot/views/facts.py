@@ -61,6 +61,7 @@ def address(context: Context, row: int) -> str:
     if not wording.where(place):
         return _unknown(f"an address for {place.name}")
     line = f"{place.name} is {'at' if place.address else 'in'} {wording.where(place)}"
+    line = f"{line} {place.postal_code}".strip()
     if (km := km_from_home(context, place)) is not None:
         line += f", {format_distance(km, context.units)} from your home"
     return line

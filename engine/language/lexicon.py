@@ -19,6 +19,7 @@ _FILES = (
     "search",
     "times",
     "conversation",
+    "requests",
     "statements",
     "tables",
     "own_questions",

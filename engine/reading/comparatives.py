@@ -32,7 +32,6 @@ def changes(
     compared: Sequence[tuple[str, int, int]],
     old: Query,
     seen: Sequence[int],
-    pointing: Sequence[Clause],
 ) -> list[Clause]:
     """The clauses that mean something only after a search, whose rows `seen` are compared with."""
     found = [Clause(_absolute(scope, kind, old, seen), first, end) for kind, first, end in compared]
@@ -42,11 +41,7 @@ def changes(
         for span in plain.find("rewordings", phrase)
     )
     found += (Clause(q.Filler(), *span) for span in plain.find("changing"))
-    kept = list(pointing)
-    for clause in found:
-        if all(clause.end <= other.start or other.end <= clause.start for other in kept):
-            kept.append(clause)
-    return kept
+    return found
 
 
 def _absolute(scope: Scope, kind: str, old: Query, seen: Sequence[int]) -> q.Meaning:

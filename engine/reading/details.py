@@ -42,13 +42,17 @@ def names_more(scope: Scope, rest: Line) -> bool:
     return rare or any(isinstance(meaning, q.Food) for _, meaning in _terms(scope, rest))
 
 
-def asked_for(rest: Line) -> str:
-    """What "do they have ..." asks for, when that is no feature."""
+def asked_for(rest: Line, reviewed: bool = False) -> str:
+    """What "do they have ..." asks for, when that is no feature.
+
+    With `reviewed`, it is only something that reviews are known to speak of, such as the wait.
+    """
     empty = word_set("function").union(word_set("asking_for"), meanings("opinions"))
     content = [at for at, word in enumerate(rest.words) if word not in empty and word.islower()]
-    return (
-        " ".join(filter(str.islower, rest.words[content[0] : content[-1] + 1])) if content else ""
-    )
+    topics = [" ".join(rest.words[first:end]) for first, end in rest.find("of_reviews")]
+    if topics or reviewed or not content:
+        return ",".join(dict.fromkeys(topics))
+    return " ".join(filter(str.islower, rest.words[content[0] : content[-1] + 1]))
 
 
 def time_words(scope: Scope, rest: Line, asked_before: str) -> str:
@@ -74,5 +78,5 @@ def past_day(scope: Scope, rest: Line) -> date | None:
 
 
 def aspect(rest: Line) -> str:
-    """What a comparison goes by: "price", "distance" or "taste"."""
-    return next((name for name in table("aspects") if any(rest.find("aspects", name))), "taste")
+    """What a comparison goes by, if it is one of the figures that places have."""
+    return next((name for name in table("aspects") if any(rest.find("aspects", name))), "")

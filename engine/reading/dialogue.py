@@ -9,13 +9,14 @@ from engine.core.geo import Area
 from engine.reading.acts.guesses import Guess
 from engine.reading.acts.own_questions import OwnQuestion
 from engine.reading.acts.tags import Sentence, masked
+from engine.reading.asks import Ask
 from engine.reading.needs import Needs
 from engine.reading.references import Shown
 from engine.reading.searches import Search
 from engine.reading.statements.grammar import Statement
 from engine.reading.tokens import Line
 from engine.search.index import Scope
-from engine.search.query import Clause, Query
+from engine.search.query import Clause, Filler, Listed, Query
 from engine.search.results import Named
 
 
@@ -29,6 +30,8 @@ class Dialogue:
     needs: Needs = ()
     topic: tuple[str, str] | None = None
     """The question that was last answered about a place, and its detail."""
+    unanswered: "Message | None" = None
+    """The last message, if the reply to it asked which place it was about."""
     in_channel: bool = False
     """There may be a table to join."""
     table: str = ""
@@ -63,6 +66,10 @@ class Message:
     area: Area | None = None
     together: bool = False
     """It speaks of eating with someone."""
+    asks: tuple[Ask, ...] = ()
+    """What it asks about its places, or else about the first place of the list that it asks for."""
+    also: tuple["Message", ...] = ()
+    """The other things that it says."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,11 @@ class Reading:
     """The last search."""
     given: Sequence[Clause]
     """The clauses that only the conversation could tell."""
+
+    @property
+    def given_a_wish(self) -> bool:
+        """Whether it has a word such as "cheaper" that changes the last search."""
+        return any(not isinstance(clause.meaning, Filler | Listed) for clause in self.given)
 
     @cached_property
     def brief(self) -> list[str]:

@@ -3,19 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.language.frequency import is_english, is_everyday
-from engine.language.lexicon import meanings, word_set
+from engine.language.frequency import is_chat, is_english, is_everyday
+from engine.language.lexicon import CATEGORIES, meanings, word_set
 from engine.reading import allergies, needs
+from engine.reading.acts.relevance import is_unclear
 from engine.reading.dialogue import Message, Reading
 from engine.reading.names.in_search import with_name
 from engine.reading.searches import Search
 from engine.reading.times import combined
 from engine.reading.tokens import Line
 from engine.reading.wishes import meaningful, pack, unpack
+from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query, field_of
+
+_FOR_ANY_FOOD = ("where", "within", "price", "open")
+_BETWEEN_MEALS = {*CATEGORIES["treats"], *CATEGORIES["drinks"], *CATEGORIES["light_meals"]}
 
 
 def searched(reading: Reading) -> Message:
@@ -44,12 +49,27 @@ def searched(reading: Reading) -> Message:
         told += (replace(clause, start=0, end=0, allergy=True) for clause in refused)
     held = needs.joined(held, told) if theirs else needs.updated(held, new, told)
     message, altered = Message("search", held, search=search, query=new), bool(said)
+    unchanged = not (altered or told or new.refused or reading.given_a_wish)
+    if unchanged and is_unclear(scope, plain, new):
+        shrugs = plain.says("indifferent") or (old and not any(new.each(q.Word)) and not plain.asks)
+        if not shrugs:
+            return Message("unclear", held)
+    if unchanged and old and _is_empty(new) and not plain.says("afresh"):
+        return replace(changed(reading, message, []), act="shrug")
     clauses = _merged(reading, old.without(gone), new, altered) if old and not new.refused else None
     if clauses is not None:
         return _with(reading, message, clauses, new.clauses)
     if altered or reading.given:  # Its words alone would be read in another way.
         return replace(message, search=Search(wishes=pack(meaningful(new))))
     return message
+
+
+def _is_empty(query: Query) -> bool:
+    """Whether a line has no wish, but only everyday words."""
+    return not query.name and all(
+        isinstance(c.meaning, q.Filler | q.Negation) or (c.meaning == q.Word() and is_chat(c.text))
+        for c in query.clauses
+    )
 
 
 def changes_the_search(reading: Reading) -> bool:
@@ -116,17 +136,20 @@ def _dropping(plain: Line) -> Iterator[tuple[int, int]]:
 
 def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clause] | None:
     """The clauses of the old search as the new line changes it, or None if that starts afresh."""
-    scope, plain, shown = reading.scope, reading.sentence.plain, reading.dialogue.shown
-    changing = any(not isinstance(c.meaning, q.Filler | q.Listed) for c in reading.given)
-    # After a place that the search did not list, only "cheaper" or "what about" returns to it.
-    moved_on = shown.subject not in (None, *shown.numbered.values())
+    scope, plain = reading.scope, reading.sentence.plain
+    changing = reading.given_a_wish
     named = new.name.clauses if new.name and new.name.matches[0].fit.whole else ()
     new = _without_chat(scope, new, named, compares=changing)
     said = [c for c in meaningful(new) if c.negated or not isinstance(c.meaning, q.Listed)]
     wishes = [clause for clause in said if not isinstance(clause.meaning, q.Filler)]
     is_name = bool(named) and new.name is not None and new.name.standing in ("only", "likely")
-    if not (altered or changing or _continues(old, wishes, plain, moved_on, is_name)):
-        return None
+    if not (altered or changing or plain.says("swapping") or plain.says("adding")):
+        if is_name or any(isinstance(clause.meaning, q.Like) for clause in wishes):
+            return None
+        lasting = _lasting(reading, old, wishes)
+        old = old.without([c for c in old.clauses if lasting and not _lasts(c, lasting)])
+        if lasting and not old.clauses:
+            return None
     foods = [c for c in wishes if _is_subject(c) and isinstance(c.meaning, q.Food)]
     either = bool(foods) and plain.says("or_else")
     replaced: tuple[type, ...] = ()
@@ -136,7 +159,7 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
         replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
     features = {feature for clause, feature in old.each(q.Feature) if not clause.negated}
-    said = [c for c in said if not (c.negated and c.meaning in features)]  # "Skip the patio."
+    said = [c for c in said if not (c.negated and (c.meaning in features or _kind(c) == "order"))]
     novel = [c for c in said if isinstance(c.meaning, q.Mood) and c.meaning.rule == "different"]
     if novel and (foods := [c for c in kept if _is_subject(c) and isinstance(c.meaning, q.Food)]):
         kept = [replace(c, negated=True, either=False) if c in foods else c for c in kept]
@@ -171,6 +194,7 @@ def _gives_way(clause: Clause, wishes: Sequence[Clause], replaced: tuple[type, .
 def _is_subject(clause: Clause) -> bool:
     """Whether a clause says what to eat, or names a place."""
     unknown = clause.meaning == q.Word() and not is_everyday(clause.text)
+    unknown = unknown and (not is_english(clause.text) or bool(kinds_of(clause.text) & FOOD))
     named = unknown or isinstance(clause.meaning, q.Food | q.Like | q.Listed)
     return named and not clause.negated and not clause.allergy
 
@@ -197,28 +221,31 @@ def _without_chat(scope: Scope, query: Query, name: Sequence[Clause], compares: 
     if all(isinstance(c.meaning, q.Filler | q.Negation) for c in query.without(words).clauses):
         return query
 
-    def is_chat(word: str) -> bool:
+    def is_aside(word: str) -> bool:
         if compares or is_english(word):
             return True
         return word not in scope.main.names.words and not len(scope.mentions(word)[0])
 
-    chat = [clause for clause in words if all(map(is_chat, clause.text.split()))]
+    chat = [clause for clause in words if all(map(is_aside, clause.text.split()))]
     return replace(query.without(chat), name=query.name if name else None)
 
 
-def _continues(
-    old: Query, wishes: Sequence[Clause], plain: Line, moved_on: bool, is_name: bool
-) -> bool:
-    if not wishes:
-        return False
-    if plain.says("afterthought") and not any(isinstance(c.meaning, q.Food) for c in wishes):
-        return True
-    if plain.says("swapping") or plain.says("adding"):
-        return True
-    occasion = plain.says("anew") and any(isinstance(c.meaning, q.Mood) for c in wishes)
-    if moved_on or occasion or is_name:
-        return False
+def _lasting(reading: Reading, old: Query, wishes: Sequence[Clause]) -> tuple[str, ...]:
+    """The subjects on which the last search holds, if a line begins another. Else none."""
+    plain, shown = reading.sentence.plain, reading.dialogue.shown
     if any(map(_is_subject, wishes)):
-        only_food = all(isinstance(clause.meaning, q.Food) for clause in wishes)
-        return only_food and not any(map(_is_subject, old.clauses))
-    return not plain.says("any_meal") or any(c.negated or c.allergy for c in wishes)
+        return _FOR_ANY_FOOD * any(map(_is_subject, old.clauses))
+    if plain.says("afterthought") or any(c.negated or c.allergy for c in wishes):
+        return ()
+    if plain.says("anew") and any(isinstance(c.meaning, q.Mood) for c in wishes):
+        return ("where", "within")
+    # After a place that the search did not list, only "cheaper" or "what about" returns to it.
+    moved_on = not shown.compared and shown.subject not in (None, *shown.numbered.values())
+    between_meals = (food.label in _BETWEEN_MEALS for _, food in old.each(q.Food))
+    a_meal = plain.says("any_meal") and any(between_meals)
+    return _FOR_ANY_FOOD * (moved_on or a_meal or plain.says("afresh"))
+
+
+def _lasts(clause: Clause, subjects: Sequence[str]) -> bool:
+    refused = clause.negated and isinstance(clause.meaning, q.Food) and "price" in subjects
+    return refused or field_of(clause.meaning) in subjects

@@ -1,31 +1,35 @@
 """Reads a free message: what it does, what it is about, and what the conversation comes to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.reading.acts.guesses import best_guess
 from engine.reading.acts.own_questions import read_own_question
+from engine.reading.acts.questions import asking
 from engine.reading.acts.rules import settled
 from engine.reading.acts.table_talk import read_table_talk
 from engine.reading.acts.tags import plainly, sentence_of
+from engine.reading.asks import Ask, requests
 from engine.reading.comparatives import changes, comparatives
 from engine.reading.dialogue import Dialogue, Message, Reading
 from engine.reading.needs import joined, stated
+from engine.reading.parts import read_parts
 from engine.reading.phrases import Phrases
-from engine.reading.references import pointers
+from engine.reading.references import pointed, pointers
 from engine.reading.searches import read_query
 from engine.reading.statements.grammar import read_statements, whole_form
 from engine.reading.tokens import Line
 from engine.reading.wishes import unpack
 from engine.search import query as q
 from engine.search.index import Scope
+from engine.search.names.lookup import look_up
 from engine.search.query import Clause, Query
-from engine.search.results import Named
 
 
 def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     """A visit on a day that cannot be, or cannot be told, raises ForkcastError."""
     needs, shown = dialogue.needs, dialogue.shown
-    if not (line.words or line.pictures):
+    if not (line.words or (line.pictures and look_up(scope, line.typed).exact)):
         return Message("chatter", needs)
     if said := read_statements(scope, line, shown):
         told = stated(read_query(Phrases(scope, line))) if line.says("illness") else []
@@ -39,25 +43,60 @@ def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
         return Message(act, needs, closed=True)
     if question := read_own_question(scope, line, plain, shown):
         return Message("own_question", needs, own_question=question)
+
+    def read(positions: Sequence[int], state: Dialogue) -> Message:
+        return _read_part(scope, line.only(positions), plain.only(positions), state)
+
+    message = read_parts(read, plain, dialogue) or _read_part(scope, line, plain, dialogue)
+    return replace(message, together=plain.says("together"))
+
+
+def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Message:
+    shown = dialogue.shown
     pointing = [*pointers(plain, shown)]
     for pointer in pointing:
-        if pointer.row is not None and pointer.last - pointer.first == len(line):
-            named = Named("", (pointer.row,), True, grade="exact", tied=1)
-            return Message("about" if line.questioned else "pick", needs, (named,))
-    given = [
-        Clause(q.Listed(scope.asker.view.place(pointer.row).id), pointer.first, pointer.last)
+        if len(pointer.rows) == 1 and pointer.last - pointer.first == len(line):
+            message = Message("pick", dialogue.needs, (pointed(pointer.rows),))
+            return asking(message, Ask("about")) if line.questioned else message
+    asked = [*requests(plain)]
+    requested = {(first, end) for _, first, end in asked}
+    given = [Clause(q.Filler(), *span) for span in (*requested, *plain.find("indifferent"))]
+    listed = {
+        Clause(_listed(scope, pointer.rows[0]), pointer.first, pointer.last): pointer.rows[1:]
         for pointer in pointing
-        if pointer.plain and pointer.row is not None
-    ]
+        if pointer.plain and pointer.rows
+    }
     compared = comparatives(plain)
     old = unpack(scope, dialogue.search.wishes, Query()) if dialogue.search else None
+    given = [*listed, *given]
     if old is not None:
         seen = shown.page if shown.subject is None else (shown.subject,)
-        given = changes(scope, plain, compared, old, seen, given)
+        given += changes(scope, plain, compared, old, seen)
+    given = _apart(given)
     phrases = Phrases(scope, line, given)
     query = read_query(phrases)
     for clause in given:
         clause.negated &= isinstance(clause.meaning, q.Listed)  # "No too expensive"
-    sentence = sentence_of(phrases, plain, query, pointing, bool(compared))
-    reading = Reading(scope, dialogue, sentence, best_guess(scope, sentence, shown), old, given)
-    return replace(settled(reading), together=plain.says("together"))
+    refused = ((clause, row) for clause, rows in listed.items() if clause.negated for row in rows)
+    query = query.plus(replace(clause, meaning=_listed(scope, row)) for clause, row in refused)
+    sentence = replace(
+        sentence_of(phrases, plain, query, pointing, bool(compared)),
+        asks=tuple(dict.fromkeys(ask for ask, _, _ in asked)),
+        requested=frozenset(at for span in requested for at in range(*span)),
+    )
+    return settled(
+        Reading(scope, dialogue, sentence, best_guess(scope, sentence, shown), old, given)
+    )
+
+
+def _listed(scope: Scope, row: int) -> q.Listed:
+    return q.Listed(scope.asker.view.place(row).id)
+
+
+def _apart(clauses: Sequence[Clause]) -> list[Clause]:
+    """Of clauses that share a word, the first."""
+    kept: list[Clause] = []
+    for clause in clauses:
+        if all(clause.end <= other.start or other.end <= clause.start for other in kept):
+            kept.append(clause)
+    return kept

@@ -172,14 +172,15 @@ class Phrases:
         if not (found := self.line.match("side", at)):
             return None
         end, gazetteer = self.line.end_of(found), self.scope.main.gazetteer
-        after = self.line.past("of", end)
+        after, side = self.line.past("of", end), meanings("sides")[found["side"]]
+        if named := gazetteer.exactly([side]):
+            return Clause(q.Inside(named), at, end)
         if after < len(self.words) and (town := self.named_region(after)):
             regions, end = regions_of(town), town.end
         else:
             metros = [self.scope.metro, *(region.area.metro for region in gazetteer.metros())]
             regions = gazetteer.exactly(fold(next(filter(None, metros), "")).split() or [""])
         placed = regions and regions[0].area.latitude is not None
-        side = meanings("sides")[found["side"]]
         return Clause(q.Inside(regions, side=side), at, end) if placed else None
 
     def _corrected(self, at: int, end: int) -> Clause | None:

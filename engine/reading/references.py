@@ -21,11 +21,21 @@ class Shown:
     """Other places that the subject's name could have meant."""
     awaits_score: bool = False
     """The last reply has buttons that give the subject stars."""
+    correctable: bool = False
+    """The last reply stored, or offered to store, something about a place."""
+    compared: bool = False
+    """The page holds places that the member chose, and is no search's."""
+    coming: bool = False
+    """An earlier part of the message asks for a list, whose first place "it" will be."""
+
+    @property
+    def has_subject(self) -> bool:
+        return self.coming or self.subject is not None
 
     def it(self) -> Named:
         """What "it" means: the subject, or else perhaps any place on the page."""
         rows = self.page if self.subject is None else (self.subject, *self.rivals)
-        return Named("", rows, len(rows) == 1, grade="exact", tied=len(rows))
+        return pointed(() if self.coming else rows)
 
     def first(self, named: Named) -> Named:
         """The places that a name may mean, with those just seen as the likeliest."""
@@ -39,34 +49,52 @@ class Shown:
 class Pointer:
     first: int
     last: int
-    row: int | None
-    """None if the list has no such place."""
+    rows: tuple[int, ...]
+    """Several for "the first two", and none if the list has no such place."""
     plain: bool = True
     """It can mean nothing else, unlike a bare number."""
 
 
+def pointed(rows: tuple[int, ...]) -> Named:
+    """A place with no name that may be any of these."""
+    return Named("", rows, len(rows) == 1, grade="exact", tied=len(rows))
+
+
 def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
-    """The runs of words that pick a place from the last list."""
+    """The runs of words that pick places from the last list."""
     for found in pattern("pointer").finditer(line.text):
         first, last = line.offsets.index(found.start()), line.end_of(found)
-        if found["position"]:
-            row = _by_position(found["position"], shown)
-            yield Pointer(first, last, row, bool(found["the"] or found["thing"]))
-            continue
-        row = shown.numbered.get(int(number(found["number"])))
-        amount = first and line.words[first - 1] in word_set("before_an_amount")
-        if found["numbering"] or line.gap(first).rstrip().endswith("#"):
-            yield Pointer(first, last, row)
-        elif row is not None and (found["no"] or (found["number"].isdigit() and not amount)):
-            yield Pointer(first, last, row, plain=False)
+        if found["several"]:
+            if len(rows := _several(found["end"], found["count"], shown)) > 1:
+                yield Pointer(first, last, rows)
+        elif found["position"]:
+            rows = _by_position(found["position"], shown)
+            yield Pointer(first, last, rows, bool(found["the"] or found["thing"]))
+        else:
+            row = shown.numbered.get(int(number(found["number"])))
+            rows = () if row is None else (row,)
+            amount = first and line.words[first - 1] in word_set("before_an_amount")
+            if found["numbering"] or line.gap(first).rstrip().endswith("#"):
+                yield Pointer(first, last, rows)
+            elif rows and (found["no"] or (found["number"].isdigit() and not amount)):
+                yield Pointer(first, last, rows, plain=False)
 
 
-def _by_position(word: str, shown: Shown) -> int | None:
+def _several(end: str | None, count: str | None, shown: Shown) -> tuple[int, ...]:
+    """The rows of "the last two", "the other three" or "all of them"."""
+    many = int(number(count)) if count else len(shown.page)
+    if end in meanings("positions"):
+        return shown.page[:many] if meanings("positions")[end] == "0" else shown.page[-many:]
+    rows = tuple(row for row in shown.page if not (end and row == shown.subject))
+    return rows if count is None or many == len(rows) else ()
+
+
+def _by_position(word: str, shown: Shown) -> tuple[int, ...]:
     if word not in meanings("positions"):  # "The other one"
-        others = [row for row in shown.page if row != shown.subject]
-        return others[0] if len(others) == 1 else None
+        others = tuple(row for row in shown.page if row != shown.subject)
+        return others if len(others) == 1 else ()
     at = int(meanings("positions")[word])
-    return shown.page[at] if -len(shown.page) <= at < len(shown.page) else None
+    return (shown.page[at],) if -len(shown.page) <= at < len(shown.page) else ()
 
 
 def opens_with_a_pointer(text: str) -> bool:
@@ -80,10 +108,7 @@ def pointed_at(line: Line, shown: Shown, first: int = 0, end: int | None = None)
     if first < end == line.past("pronoun", first):
         return shown.it() if shown.it().rows else None
     for pointer in pointers(line, shown):
-        if (
-            pointer.plain
-            and pointer.row is not None
-            and (pointer.first, pointer.last) == (first, end)
-        ):
-            return Named("", (pointer.row,), True, grade="exact", tied=1)
+        whole = (pointer.first, pointer.last) == (first, end)
+        if whole and pointer.plain and len(pointer.rows) == 1:
+            return pointed(pointer.rows)
     return None

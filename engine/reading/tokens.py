@@ -15,8 +15,8 @@ from engine.language.lexicon import meanings, pattern, table
 from engine.search.name_fit import spaced
 from engine.search.names.lookup import ID
 
-LONGEST_LINE = 250
-MOST_WORDS = 30
+LONGEST_LINE = 500
+MOST_WORDS = 100
 STARS = "*"
 """The word for a row of stars."""
 _QUESTION_MARKS = frozenset("?？¿؟❓❔⁉")
@@ -95,6 +95,18 @@ class Line:
 
     def respelt(self, words: Sequence[str]) -> Self:
         return self if words == self.words else replace(self, words=words)
+
+    def only(self, positions: Sequence[int]) -> Self:
+        """The line with just these words, and a pause wherever others stood."""
+        bounds = [0, *(start for start, _ in self.spans[1:]), len(self.typed)]
+        typed, spans, pauses = "", [], set()
+        for new, at in enumerate(positions):
+            start, end = (edge - bounds[at] + len(typed) for edge in self.spans[at])
+            spans.append((start, end))
+            typed += self.typed[bounds[at] : bounds[at + 1]]
+            pauses |= {new} if new and (at in self.pauses or positions[new - 1] < at - 1) else set()
+        words = [self.words[at] for at in positions]
+        return replace(self, typed=typed, words=words, spans=spans, pauses=frozenset(pauses))
 
     def match(self, name: str, at: int = 0, end: int | None = None) -> re.Match[str] | None:
         """The language's pattern of this name, if it starts at a word."""

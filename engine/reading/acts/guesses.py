@@ -21,7 +21,7 @@ from engine.search.results import Named
 
 QUESTIONS = frozenset(
     {"about", "would_like", "hours", "address", "price", "feature", "phone", "website"}
-    | {"order", "opinions"}
+    | {"order", "opinions", "cuisine"}
 )
 VERDICTS = frozenset({"rating", "feeling", "visit", "note"})
 ABOUT_A_PLACE = QUESTIONS | VERDICTS | {"why", "like", "reject", "save", "want", "closed", "unrate"}
@@ -51,6 +51,7 @@ _USUAL_LEAST_ALONE = 0.1
 _PLAIN_FIT = 0.65
 _SURE_NAME = 0.6
 _WHOLE_NAME = 0.55
+_PART_OF_A_NAME = 0.35
 _KEYWORD = 0.25
 _REFUSAL = 0.6
 _UNWORDED_REFUSAL = 0.2
@@ -84,7 +85,9 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     if not any(isinstance(clause.meaning, _TALK) for clause in sentence.query.clauses):
         return Guess("search")
     found = name_candidates(scope, sentence, shown)
-    whole = {candidate for candidate in found if candidate.weight > _WHOLE_NAME}
+    if sentence.asks:
+        return _asked_about(scope, sentence, found, shown)
+    whole = {one for one in found if one.weight > _WHOLE_NAME and not one.members}
     guesses = [
         guess
         for option in [(), *((candidate,) for candidate in found), *_pairs(found)]
@@ -92,21 +95,26 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     ]
     resolved: dict[NameCandidate, Named] = {}
     unknown: Guess | None = None
+    lookups = 0
     plain = (guess.value for guess in guesses if guess.act == "search" and guess.fit > _PLAIN_FIT)
     searching = max(plain, default=0)
     for guess in sorted(guesses, key=lambda guess: -guess.value):
         if guess.names and guess.act != "search" and guess.value < searching:
             continue
-        if guess.value <= _LEAST or len(resolved) > _MOST_LOOKUPS:
+        if guess.value <= _LEAST or (lookups > _MOST_LOOKUPS and len(resolved) > _MOST_LOOKUPS):
             break
+        if guess.act == "search" and _is_only_a_list(sentence, guess.names):
+            guess = replace(guess, act="compare")
         if guess.act == "search" and not _is_name_with_chat(sentence, guess.names):
             if guess.names and guess.names[0].weight <= _SURE_NAME:
                 continue
             return Guess("search") if guess.names else unknown or Guess("search")
-        for candidate in set(guess.names).difference(resolved):
+        names = [one for name in guess.names for one in name.members or (name,)]
+        for candidate in set(names).difference(resolved):
             resolved[candidate] = resolve(scope, sentence, candidate, shown)
-        guess = replace(guess, places=tuple(resolved[candidate] for candidate in guess.names))
-        if any(map(_is_missing, guess.places)):
+        guess = replace(guess, places=tuple(resolved[candidate] for candidate in names))
+        lookups += 1
+        if 2 * sum(map(_is_missing, guess.places)) >= len(names) > 0:
             unknown = unknown or (guess if _surely_names_a_place(sentence, guess) else None)
         elif guess.act != "search":
             return guess if guess.places or unknown is None else unknown
@@ -116,6 +124,32 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
         elif guess.names[0].weight > _SURE_NAME:
             return Guess("search")
     return unknown or Guess("search")
+
+
+def _asked_about(
+    scope: Scope, sentence: Sentence, found: Sequence[NameCandidate], shown: Shown
+) -> Guess:
+    """The places whose details are asked for, if the message names any and searches for none."""
+    tags, unknown = sentence.tags, None
+    for name in sorted(found, key=lambda name: -name.weight)[:_MOST_LOOKUPS]:
+        if name.weight < 0 or (name.first and tags[name.first - 1] in word_set("not_about")):
+            continue
+        places = tuple(resolve(scope, sentence, one, shown) for one in name.members or (name,))
+        guess = Guess("about", name.weight, (name,), places=places)
+        outside = {*tags[: name.first], *tags[name.last :]}
+        if all(map(_is_missing, places)):
+            unknown = unknown or (guess if {"FOOD", "AREA"}.isdisjoint(tags) else None)
+        elif name.weight > _WHOLE_NAME or {"FOOD", "AREA"}.isdisjoint(outside):
+            return guess
+    return unknown or Guess("search")
+
+
+def _is_only_a_list(sentence: Sentence, found: Sequence[NameCandidate]) -> bool:
+    """Whether a search is several places, and refuses or locates nothing by them."""
+    if not (len(found) == 1 and found[0].members) or any(sentence.query.each(q.Negation)):
+        return False
+    sure = all(name.weight > _PART_OF_A_NAME or name.pointed for name in found[0].members)
+    return sure and word_set("not_about").isdisjoint(sentence.tags[: found[0].first])
 
 
 def _pairs(found: Sequence[NameCandidate]) -> Iterator[tuple[NameCandidate, ...]]:
@@ -156,11 +190,13 @@ def _guesses(
     if weight and weight < _WHOLE_NAME and not sentence.plain.asks:
         fits |= {act: fits[act] - _NOT_ASKED for act in _MUST_ASK if act in fits}
     said = {*tags, *["FILTER"] * sentence.narrows}
+    count = max(len(option), 2 * any(name.members for name in option))
     values = [
         (fit + weight - cost, act)
         for act, fit in fits.items()
         if fit > _LEAST_ALONE.get(act, _USUAL_LEAST_ALONE)
-        and (cost := _cost(act, said, tags.count("WORD"), len(option), pronoun, shown)) is not None
+        for names in [count if act == "compare" else len(option)]
+        if (cost := _cost(act, said, tags.count("WORD"), names, pronoun, shown)) is not None
     ]
     for value, act in sorted(values, reverse=True)[:2]:
         yield Guess(act, value, option, [line.scores[at][1] for at in scores])
@@ -213,15 +249,15 @@ def _cost(
     unused += act == "reject" and bool(wishes)
     if names:
         return _SECOND_NAME * (names - 1) + _UNUSED_WISH * unused
-    narrows, nothing_shown = act != "rating" and bool(wishes), not shown.it().rows
+    narrows, nothing_shown = act != "rating" and bool(wishes), not (shown.it().rows or shown.coming)
     if not pronoun and (
-        (act in _NEVER_UNSAID and shown.subject is None) or (narrows and nothing_shown)
+        (act in _NEVER_UNSAID and not shown.has_subject) or (narrows and nothing_shown)
     ):
         return None
     unsaid = _NO_PRONOUN * (not pronoun) + _UNUSED_WISH * narrows * (
         not pronoun or act not in QUESTIONS
     )
-    return unsaid * (shown.subject is None) + _UNUSED_WISH * unused + _NOTHING_SHOWN * nothing_shown
+    return unsaid * (not shown.has_subject) + _UNUSED_WISH * unused + _NOTHING_SHOWN * nothing_shown
 
 
 def _surely_names_a_place(sentence: Sentence, guess: Guess) -> bool:
@@ -245,7 +281,7 @@ def _is_distinct(named: Named) -> bool:
 
 def _is_name_with_chat(sentence: Sentence, found: Sequence[NameCandidate]) -> bool:
     """Whether a search is one name, and words around it that ask for nothing more."""
-    if len(found) != 1 or found[0].pointed:
+    if len(found) != 1 or found[0].pointed or found[0].members:
         return False
     (name,) = found
     before, after = sentence.tags[: name.first], sentence.tags[name.last :]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.core.places import DIETS
 from engine.language.frequency import is_everyday
 from engine.reading import details, needs
+from engine.reading.acts import questions
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.dialogue import Message, Reading
 from engine.reading.follow_ups import changed, changes_the_search, searched
@@ -15,21 +16,25 @@ from engine.search import query as q
 from engine.search.query import Clause, Query
 
 _ERASING = ("forget", "export", "undo", "unrate", "save", "want", "closed")
+_GIVING_WAY = ("more", "yes", "no", "chatter", "greeting", "help", "complaint")
+_FIRM_WISHES = (q.Food, q.Inside, q.Price)
 _LONGEST_AFTER_HOME = 3
 
 
 def settled(reading: Reading) -> Message:
     act, rest, dialogue = reading.guess.act, reading.rest, reading.dialogue
     places = reading.guess.places
-    if len(places) < (2 if act == "compare" else int(act in ABOUT_A_PLACE)):
+    if act == "compare" and len(places) < 2:
         places = (dialogue.shown.it(), *places)
+    elif act in ABOUT_A_PLACE:
+        places = places or questions.unnamed(reading)
     told = _told(reading)
     message = Message(act, needs.joined(dialogue.needs, told), places)
     allergic = any(need.allergy for need in told)
-    if _asks_if_safe(reading, message, allergic):
-        things = ",".join(details.features(reading.scope, rest))
-        about = places or (dialogue.shown.it(),)
-        return replace(message, act="safety", places=about, detail=things)
+    if safety := questions.about_safety(reading, message, allergic):
+        return safety
+    if reading.sentence.asks:
+        return questions.requested(reading, message)
     refuses = any(need.negated for need in told) and act not in {*ABOUT_A_PLACE, "diet", "compare"}
     if refuses or changes_the_search(reading):
         return searched(reading)
@@ -39,13 +44,25 @@ def settled(reading: Reading) -> Message:
         message = replace(message, closed=act == "more")
     elif form and places and places[0].rows and not places[0].ordinary:
         return replace(message, act=form, closed=True)
-    if dialogue.topic and len(places) == 1 and brief.past("same_question", 0) == len(brief):
-        return replace(message, act=dialogue.topic[0], detail=dialogue.topic[1])
+    if dialogue.topic and places and brief.past("same_question", 0) == len(brief):
+        return questions.again(reading, message, dialogue.topic)
+    if asked := questions.comparison(reading, message) or questions.why(reading, message):
+        return asked
     if act in _ERASING and rest.says("dont_change"):
         return replace(message, act="keep")
     if act in ABOUT_A_PLACE and rest.says("of_the_list") and rest.says("taking_off"):
         return replace(message, act="unwant")
-    return _question(reading, message, act) if act in QUESTIONS else _particulars(reading, message)
+    if not reading.guess.names and act in _GIVING_WAY and _is_a_search(reading):
+        return searched(reading)
+    if act in QUESTIONS:
+        return questions.question(reading, message, act)
+    return _particulars(reading, message)
+
+
+def _is_a_search(reading: Reading) -> bool:
+    """Whether a message that seems to be small talk has a wish in it, or says that any will do."""
+    wished = (c.meaning for c in reading.sentence.query.clauses if not c.guessed)
+    return reading.rest.says("indifferent") or any(isinstance(m, _FIRM_WISHES) for m in wished)
 
 
 def _particulars(reading: Reading, message: Message) -> Message:
@@ -53,13 +70,15 @@ def _particulars(reading: Reading, message: Message) -> Message:
     named = message.places[0] if message.places else shown.it()
     match message.act:
         case "search":
-            return _about_the_subject(reading, message) or searched(reading)
+            return questions.about_the_subject(reading, message) or searched(reading)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (
             rest.match("question") and not reading.guess.scores
         ):
-            return replace(message, act="about")
+            return questions.question(reading, message, "about")
         case "feeling" if felt_stars(rest) is None and not rest.says("of_a_meal"):
-            return searched(reading) if named.name else replace(message, act="about")
+            return (
+                searched(reading) if named.name else questions.question(reading, message, "about")
+            )
         case "feeling":
             return replace(message, stars=felt_stars(rest))
         case "visit":
@@ -78,18 +97,13 @@ def _particulars(reading: Reading, message: Message) -> Message:
             )
             return replace(message, detail=note.strip())
         case "closed" if rest.asks or any(map(scope.asker.view.is_closed, named.rows[:1])):
-            return _question(reading, message, "hours")
+            return questions.question(reading, message, "hours")
         case "closed" if rest.says("not_closed"):
             return replace(message, act="keep")
         case "no" if any(map(_is_a_refusal, reading.outside.clauses)):
             return searched(reading)
         case "reject" if named.name and (named.ordinary or not named.rows):
             return searched(reading)
-        case "best" if len(shown.page) > 2 and (by := details.aspect(rest)) != "taste":
-            order = Clause(q.Sort("price" if by == "price" else "distance"))
-            return changed(reading, replace(message, act="search"), [order])
-        case "best" | "compare":
-            return replace(message, detail=details.aspect(rest))
         case "restart":
             kept = (need for need in message.needs if need.own or need.is_dietary)
             return replace(message, needs=tuple(kept))
@@ -122,55 +136,6 @@ def _told(reading: Reading) -> list[Clause]:
         return []  # "The shrimp made me sick."
     clauses = [c for c in reading.outside.clauses if not c.is_diet or c.allergy or c.own]
     return needs.stated(Query(clauses=tuple(clauses)))
-
-
-def _asks_if_safe(reading: Reading, message: Message, names_an_allergy: bool) -> bool:
-    rest, guess = reading.rest, reading.guess
-    if not (rest.says("safety" if message.needs else "safe") or names_an_allergy):
-        return False
-    if not set(DIETS).issuperset(details.features(reading.scope, rest)):
-        return False  # "Is it ok for kids?"
-    unsaid = reading.dialogue.shown.subject is not None and not rest.says("of_other_places")
-    if not (guess.names or rest.says("pronoun") or (unsaid and rest.says("safety"))):
-        return False
-    if rest.says("safety"):
-        return guess.act in QUESTIONS or (rest.asks and bool(guess.names or unsaid))
-    return guess.act in ("about", "would_like", "feature")
-
-
-def _question(reading: Reading, message: Message, topic: str) -> Message:
-    named, rest, scope = message.places[0], reading.rest, reading.scope
-    of_the_list = not named.name and not named.certain and reading.dialogue.shown.subject is None
-    if of_the_list and topic in ("feature", "hours") and not rest.says("of_one_place"):
-        return searched(reading)
-    detail = _asked_time(reading) if topic == "hours" else ""
-    if topic == "feature":
-        detail = ",".join(details.features(scope, rest)) or details.asked_for(rest)
-    return replace(message, act=topic if detail or topic != "feature" else "about", detail=detail)
-
-
-def _asked_time(reading: Reading) -> str:
-    topic, detail = reading.dialogue.topic or ("", "")
-    return details.time_words(reading.scope, reading.rest, detail if topic == "hours" else "")
-
-
-def _about_the_subject(reading: Reading, message: Message) -> Message | None:
-    """After one place was shown, "and Sunday?" or "parking?" asks about it and is no search."""
-    rest, scope, dialogue = reading.rest, reading.scope, reading.dialogue
-    asks = rest.asks or rest.match("and_that") or dialogue.topic
-    if dialogue.shown.subject is None or not asks or reading.guess.names:
-        return None
-    if (
-        (reading.old and reading.sentence.compares)
-        or rest.says("of_other_places")
-        or details.names_more(scope, rest)
-    ):
-        return None
-    message = replace(message, places=(dialogue.shown.it(),))
-    if things := details.features(scope, rest):
-        return replace(message, act="feature", detail=",".join(things))
-    time = _asked_time(reading)
-    return replace(message, act="hours", detail=time) if time or rest.says("opening") else None
 
 
 def _diet(reading: Reading, message: Message) -> Message:

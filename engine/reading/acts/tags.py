@@ -10,6 +10,7 @@ from engine.language.frequency import commonness
 from engine.language.lexicon import meanings, pattern, word_set
 from engine.reading.acts.classifier import Classifier
 from engine.reading.acts.examples import examples, known_words, plain_words
+from engine.reading.asks import Ask
 from engine.reading.phrases import Phrases
 from engine.reading.references import Pointer
 from engine.reading.tokens import Line
@@ -40,6 +41,10 @@ class Sentence:
     """It has words that would narrow a search and that no tag marks, as "cheap" does."""
     compares: bool
     """It has a word such as "cheaper"."""
+    asks: tuple[Ask, ...] = ()
+    """What it asks for in so many words."""
+    requested: frozenset[int] = frozenset()
+    """The positions of those words."""
 
 
 def sentence_of(

@@ -11,7 +11,7 @@ from engine.language.lexicon import GENERIC_WORDS, meanings, word_set
 from engine.reading.acts.examples import plain_words
 from engine.reading.acts.tags import Sentence
 from engine.reading.names.in_argument import named_by, read_name
-from engine.reading.references import Shown
+from engine.reading.references import Shown, pointed
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.names.lookup import ID, look_up
@@ -48,6 +48,8 @@ class NameCandidate:
     weight: float
     pointed: Named | None = None
     """The place, if the words point at the last list."""
+    members: tuple["NameCandidate", ...] = ()
+    """The places, if it is several: "Zorro, Yayoi and Cibo", or "the first two"."""
 
     @property
     def span(self) -> range:
@@ -62,13 +64,36 @@ def name_candidates(scope: Scope, sentence: Sentence, shown: Shown) -> list[Name
     found = [*_pointed(sentence), *_whole_names(scope, sentence)]
     for run in _runs(sentence):
         found += _parts(scope, sentence, run, shown)
-    words, allergens = sentence.line.words, _allergens(sentence)
+    words, allergens = sentence.line.words, _allergens(sentence) | sentence.requested
     kept: list[NameCandidate] = []
     for candidate in sorted(found, key=lambda candidate: -candidate.weight):
         own = (at for at in candidate.span if words[at] not in word_set("joining"))
         if not allergens.issuperset(own) and not any(other.covers(candidate) for other in kept):
             kept.append(candidate)
-    return kept[:_MOST]
+    return [*kept[:_MOST], *_lists(sentence, kept)]
+
+
+def _lists(sentence: Sentence, found: Sequence[NameCandidate]) -> Iterator[NameCandidate]:
+    """The longest list of names, and that list without its last, which may be compared with it."""
+    line, runs = sentence.line, list[list[NameCandidate]]()
+    for name in sorted((c for c in found if c.weight > 0), key=lambda c: (c.first, -c.weight)):
+        last = runs[-1][-1] if runs else None
+        if last and name.first < last.last:
+            continue
+        beside = last and last.last == name.first
+        listed = beside and (name.first in line.pauses or (last and last.pointed and name.pointed))
+        if last and (
+            listed or (not beside and line.past("between_names", last.last) >= name.first)
+        ):
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    longest = max(runs, key=len, default=[])
+    for names in (longest, longest[:-1]):
+        if len(names) > 1 and any(name.weight > _PART or name.pointed for name in names):
+            members = tuple(one for name in names for one in name.members or (name,))
+            weight = sum(max(name.weight, _PART * bool(name.pointed)) for name in names)
+            yield NameCandidate(names[0].first, names[-1].last, weight, members=members)
 
 
 def _allergens(sentence: Sentence) -> set[int]:
@@ -86,11 +111,13 @@ def _allergens(sentence: Sentence) -> set[int]:
 def _pointed(sentence: Sentence) -> Iterator[NameCandidate]:
     sorts = [range(clause.start + 1, clause.end) for clause, _ in sentence.query.each(q.Sort)]
     for pointer in (p for p in sentence.pointers if not any(p.first in sort for sort in sorts)):
-        rows = () if pointer.row is None else (pointer.row,)
-        if "SCORE" not in sentence.tags[pointer.first : pointer.last] and (rows or pointer.plain):
-            named = Named("", rows, bool(rows), grade="exact", tied=len(rows))
+        rows, span = pointer.rows, (pointer.first, pointer.last)
+        if len(rows) > 1:
+            each = tuple(NameCandidate(*span, _POINTER, pointed((row,))) for row in rows)
+            yield NameCandidate(*span, _POINTER, members=each)
+        elif "SCORE" not in sentence.tags[pointer.first : pointer.last] and (rows or pointer.plain):
             weight = (_POINTER if rows else _PART) if pointer.plain else _UNKNOWN
-            yield NameCandidate(pointer.first, pointer.last, weight, named)
+            yield NameCandidate(*span, weight, pointed(rows))
 
 
 def _whole_names(scope: Scope, sentence: Sentence) -> Iterator[NameCandidate]:
@@ -132,6 +159,8 @@ def _is_particular(sentence: Sentence, at: int) -> bool:
 def _may_be_in_a_name(sentence: Sentence, at: int) -> bool:
     """Whether a word says nothing else in the sentence. A whole name may hold any word."""
     word = sentence.plain.words[at]
+    if at in sentence.requested:
+        return False
     return word[0].isalnum() and word not in _FUNCTION and sentence.tags[at] not in _NEVER_IN_A_PART
 
 

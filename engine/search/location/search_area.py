@@ -10,6 +10,7 @@ from engine.core.arrays import Bools
 from engine.core.display import some
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
+from engine.language.lexicon import table
 from engine.search import query as q
 from engine.search.filters.conditions import Condition
 from engine.search.index import Scope
@@ -78,7 +79,8 @@ class SearchArea:
             if region.kind == "town" and not other.negated
         ]
         words = clause.text.split()
-        listed = next(filter(None, (gazetteer.exactly(words[at:]) for at in range(len(words)))), ())
+        names = [*(words[at:] for at in range(len(words))), *zip(table("words")["centre"])]
+        listed = next(filter(None, map(gazetteer.exactly, names)), ())
         listed = tuple(region for region in listed if self._context in ("", region.area.metro))
         if listed and all(town.area.label == town.area.metro for _, town in asked):
             self._add_group([replace(clause, meaning=q.Inside(listed, near))], [clause])

@@ -20,7 +20,7 @@ from tests.talking import ids, words
         (["pizza open at 7pm", "anything later?"], "pizza open after 9 pm"),
         (["burgers", "no chains tho"], "burgers no chains"),
         (["mexican", "cheaper", "undo"], "mexican"),
-        (["cheap mexican", "sushi"], "sushi"),
+        (["affordable mexican", "sushi"], "affordable sushi"),
         (["vegan thai", "what about indian"], "vegan indian"),
         (["pizza, im allergic to nuts", "thai"], "thai, im allergic to nuts"),
         (["mexican", "thanks", "cheaper"], "mexican $"),
@@ -108,7 +108,8 @@ async def test_what_follows_a_private_list_is_private(ana):
     nearest = ids(await here.chat("mexican near me"))[0]
     card = await here.say("rate the first one")
     assert (card.private, ids(card)[0]) == (True, nearest)
-    assert not (await here.chat("sushi")).private
+    assert (await here.chat("sushi")).private
+    assert not (await here.chat("find sushi")).private
     assert not (await here.chat("cheaper")).private
 
 

@@ -111,6 +111,7 @@ async def test_no_button_reaches_what_is_anothers(town, data_folder):
     assert (rows_about(data_folder, town.ana), server_rows(data_folder)) == before
     hers = "\n".join(words(message) for message in town.seen_by(town.ana))
     seen = "\n".join([*map(words, public), *town.ever_shown[town.ben.id]])
+    seen = seen.replace("you 1.5 ★", "")  # His own prediction may come to her score.
     for secret in SECRETS:
         assert secret in hers
     assert not [line for line in seen.splitlines() if any(secret in line for secret in SECRETS)]

@@ -33,11 +33,19 @@ def test_a_follow_up_changes_the_last_search(town, lines, same_as):
     assert heading(town, query_of(town, message)) == heading(town, same_as)
 
 
-@pytest.mark.parametrize("line", ["thai", "smoke ring", "somewhere to study", "where should i eat"])
-def test_a_new_subject_starts_afresh(town, line):
-    message = read(town, "cheap pizza in ashford", line)
-    assert not message.follows
-    assert heading(town, query_of(town, message)) == heading(town, line)
+@pytest.mark.parametrize(
+    ("line", "same_as"),
+    [
+        ("thai", "cheap thai in ashford"),
+        ("thai in brookvale", "cheap thai in brookvale"),
+        ("smoke ring", "smoke ring"),
+        ("somewhere to study", "somewhere to study in ashford"),
+        ("where should i eat", "cheap food in ashford"),
+    ],
+)
+def test_a_new_subject_keeps_only_the_area_and_the_price(town, line, same_as):
+    message = read(town, "cheap pizza in ashford with a patio", line)
+    assert heading(town, query_of(town, message)) == heading(town, same_as)
 
 
 def test_a_wish_after_a_place_that_was_not_listed_starts_afresh(town):

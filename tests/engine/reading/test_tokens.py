@@ -38,7 +38,7 @@ def test_words_remember_what_was_typed_around_them():
 
 
 @pytest.mark.parametrize(
-    ("typed", "long"), [("a " * 30, False), ("a " * 31, True), ("a" * 251, True)]
+    ("typed", "long"), [("a " * 100, False), ("a " * 101, True), ("a" * 501, True)]
 )
 def test_a_line_may_be_too_long_for_a_search(typed, long):
     assert tokenise(typed).is_too_long == long

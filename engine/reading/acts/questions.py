@@ -1,0 +1,175 @@
+"""Settles what a question asks, and of which places."""
+
+from dataclasses import replace
+
+from engine.core.places import DIETS
+from engine.reading import details
+from engine.reading.acts.guesses import QUESTIONS
+from engine.reading.asks import CANNOT, Ask
+from engine.reading.dialogue import Message, Reading
+from engine.reading.follow_ups import changed, searched
+from engine.reading.references import pointed
+from engine.search import query as q
+from engine.search.query import Clause, Query
+from engine.search.results import Named
+
+_NARROWING = (q.Food, q.Inside, q.Near, q.NearMe, q.Downtown, q.Price, q.Mood, q.Like, q.Sort)
+_ORDERS: dict[str, q.Order] = {"price": "price", "distance": "distance"}
+"""After a search, asking which is the cheapest or the closest sorts it."""
+
+
+def asking(message: Message, *asks: Ask) -> Message:
+    act = asks[0].topic if asks[0].topic in QUESTIONS | {"safety"} else "request"
+    return replace(message, act=act, detail=asks[0].detail, asks=tuple(dict.fromkeys(asks)))
+
+
+def unnamed(reading: Reading) -> tuple[Named, ...]:
+    """The places of a message that names none: "it", or each of those that were compared."""
+    shown = reading.dialogue.shown
+    each = shown.compared and not shown.has_subject and not reading.rest.says("singular")
+    return _each(reading) if each else (shown.it(),)
+
+
+def _each(reading: Reading) -> tuple[Named, ...]:
+    return tuple(pointed((row,)) for row in reading.dialogue.shown.page)
+
+
+def question(reading: Reading, message: Message, topic: str) -> Message:
+    named, rest, scope = message.places[0], reading.rest, reading.scope
+    of_the_list = not (named.name or named.certain or reading.dialogue.shown.has_subject)
+    if of_the_list and topic in ("feature", "hours") and not rest.says("of_one_place"):
+        return searched(reading)
+    if topic in ("feature", "opinions", "about", "would_like"):
+        plain = topic != "feature" or rest.says("of_reviews")
+        things = details.features(scope, rest) if topic == "feature" else []
+        said = ",".join(things) or details.asked_for(rest, reviewed=plain)
+        topic = "feature" if said else "about" if topic == "feature" else topic
+        opening = rest.says("opening") and _asked_time(reading)
+        return asking(message, *[Ask("hours", opening or "")] * bool(opening), Ask(topic, said))
+    if topic == "hours":
+        things = details.features(scope, rest)
+        more = [Ask("feature", ",".join(things))] * bool(things)
+        return asking(message, Ask(topic, _asked_time(reading)), *more)
+    return asking(message, Ask(topic))
+
+
+def requested(reading: Reading, message: Message) -> Message:
+    """A request is of the places named, else of the search that the message makes, else of "it"."""
+    rest, asks = reading.rest, reading.sentence.asks
+    beyond_us = any(ask.topic in CANNOT for ask in asks)
+    old = {clause.meaning for clause in (reading.old or Query()).clauses}
+    clauses = reading.outside.clauses
+    new = any(isinstance(c.meaning, _NARROWING) and c.meaning not in old for c in clauses)
+    refuses = any(clause.negated and clause.meaning != q.Word() for clause in clauses)
+    shown = reading.dialogue.shown
+    wishes = any(not isinstance(clause.meaning, q.Word | q.Filler) for clause in clauses)
+    lacking = wishes and not (shown.it().rows or shown.coming)
+    aside = all(ask.topic in ("remind", "ride", "plan") for ask in asks)
+    if not reading.guess.names and not aside and (new or refuses or (lacking and not beyond_us)):
+        search = searched(reading)
+        if search.act == "search":
+            return replace(search, asks=asks)
+    if not beyond_us:
+        things = details.features(reading.scope, rest)
+        asks = (*[Ask("feature", ",".join(things))] * bool(things), *asks)
+        asks = (*[Ask("hours", _asked_time(reading))] * rest.says("opening"), *asks)
+    return asking(replace(message, places=reading.guess.places or unnamed(reading)), *asks)
+
+
+def again(reading: Reading, message: Message, topic: tuple[str, str]) -> Message:
+    """The last question, of other places. They join those that were compared."""
+    if topic[0] != "compare":
+        return asking(message, Ask(*topic))
+    places = (*_each(reading), *reading.guess.places)
+    return replace(message, act="compare", places=places, detail=topic[1])
+
+
+def comparison(reading: Reading, message: Message) -> Message | None:
+    """A question of which place is the best, or the first by some criterion."""
+    rest, shown, guess = reading.rest, reading.dialogue.shown, reading.guess
+    which = rest.says("which_of") and (len(guess.places) > 1 or not guess.places)
+    if message.act not in ("compare", "best") and not which:
+        return None
+    places = message.places if message.act == "compare" else guess.places or _each(reading)
+    chosen = bool(guess.places) or shown.compared
+    if len(places) < 2:
+        return None
+    foods = [clause.text for clause in reading.outside.wishes if isinstance(clause.meaning, q.Food)]
+    things = [
+        *details.features(reading.scope, rest),
+        *foods,
+        details.asked_for(rest, reviewed=True),
+    ]
+    judged = chosen or rest.says("judging")
+    by = details.aspect(rest) or (next(filter(None, things), "") if judged else "")
+    located = any(q.field_of(clause.meaning) == "where" for clause in reading.outside.clauses)
+    if not chosen and by in _ORDERS and reading.old and (located or len(places) > 2):
+        order = Clause(q.Sort(_ORDERS[by]))
+        return None if located else changed(reading, Message("search", message.needs), [order])
+    if not by and (time := chosen and _asked_time(reading)) and rest.says("opening"):
+        return asking(replace(message, places=places), Ask("hours", time))
+    if not (by or chosen or message.act == "best"):
+        return None
+    near = [*reading.outside.each(q.Near), *(reading.old or Query()).each(q.Near)]
+    return replace(
+        message,
+        act="compare" if by or chosen or len(places) == 2 or rest.says("comparing") else "best",
+        places=places,
+        detail=by or "taste",
+        asks=(Ask("hours", _asked_time(reading)),),
+        area=near[0][1].area if near else None,
+    )
+
+
+def why(reading: Reading, message: Message) -> Message | None:
+    """Why a place was listed, or was not, or where a number comes from."""
+    rest = reading.rest
+    if message.act != "why" and not rest.says("asking_why"):
+        return None
+    if message.act != "why" and not reading.guess.names and any(reading.outside.each(q.Food)):
+        return None  # "Why not pizza?"
+    places = reading.guess.places or (reading.dialogue.shown.it(),)
+    return replace(message, act="why", places=places, affirms=not rest.says("why_not"))
+
+
+def about_safety(reading: Reading, message: Message, names_an_allergy: bool) -> Message | None:
+    rest, guess = reading.rest, reading.guess
+    if not (rest.says("safety" if message.needs else "safe") or names_an_allergy):
+        return None
+    if not set(DIETS).issuperset(things := details.features(reading.scope, rest)):
+        return None  # "Is it ok for kids?"
+    unsaid = reading.dialogue.shown.subject is not None and not rest.says("of_other_places")
+    if not (guess.names or rest.says("pronoun") or (unsaid and rest.says("safety"))):
+        return None
+    if rest.says("safety"):
+        asks = guess.act in QUESTIONS or (rest.asks and bool(guess.names or unsaid))
+    else:
+        asks = guess.act in ("about", "would_like", "feature")
+    about = replace(message, places=message.places or unnamed(reading))
+    return asking(about, Ask("safety", ",".join(things)), *reading.sentence.asks) if asks else None
+
+
+def about_the_subject(reading: Reading, message: Message) -> Message | None:
+    """After one place was shown, "and Sunday?" or "parking?" asks about it and is no search."""
+    rest, scope, dialogue = reading.rest, reading.scope, reading.dialogue
+    shown, asks = dialogue.shown, rest.asks or rest.match("and_that") or dialogue.topic
+    reviewed = rest.says("of_reviews") and rest.match("question") and shown.it().rows
+    if not (shown.has_subject or shown.compared or reviewed) or not asks or reading.guess.names:
+        return None
+    of_these = shown.compared and rest.says("of_these")
+    if (
+        (reading.old and reading.sentence.compares)
+        or (rest.says("of_other_places") and not (of_these or reviewed))
+        or details.names_more(scope, rest)
+    ):
+        return None
+    message = replace(message, places=_each(reading) if of_these else unnamed(reading))
+    if things := ",".join(details.features(scope, rest)) or details.asked_for(rest, reviewed=True):
+        return asking(message, Ask("feature", things))
+    time = _asked_time(reading)
+    return asking(message, Ask("hours", time)) if time or rest.says("opening") else None
+
+
+def _asked_time(reading: Reading) -> str:
+    topic, detail = reading.dialogue.topic or ("", "")
+    return details.time_words(reading.scope, reading.rest, detail if topic == "hours" else "")
