@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
+from math import hypot, inf
 
 from bot.core.context import Context
-from bot.views import facts, wording
+from bot.views import facts, reviews, wording
 from engine.core.display import listed
 from engine.core.geo import Area, format_distance
 from engine.core.places import FEATURES, MINUTES_PER_DAY
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
 from engine.recommender.entries import Entry
+from engine.reviews.themes import Hearsay
 from engine.search import hours
 
 _WORDS = {
@@ -39,6 +40,13 @@ class Measure:
     """The value, as a title gives it."""
     line: str = ""
     """The value, as it stands under the place."""
+    margin: float = 0.0
+    """How far chance could have moved the score."""
+    said: Hearsay | None = None
+
+    def ties(self, other: "Measure") -> bool:
+        gap = abs((self.score or 0) - (other.score or 0))
+        return self.score == other.score or gap < hypot(self.margin, other.margin)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +72,19 @@ def contrast(
     )
     running = [each for each in measures if not each.entry.closed]
     known = [each for each in running if each.score is not None]
-    best = [each for each in known if each.score == known[0].score]
+    best = [each for each in known if each.ties(known[0])]
     if not running:
         title, best = f"{'Both' if len(shown) == 2 else 'All'} have closed for good", []
     elif len(running) == 1:
         gone = f"{measures[1].entry.place.name} has" if len(shown) == 2 else "the others have"
         title, best = f"Pick {_names(running)}: {gone} closed for good", running
-    elif by not in _WORDS:
+    elif said := running[0].said:
+        best = best if len(known) > 1 and any(each.margin for each in known) else []
+        best = [each for each in best if each.margin]
+        title = _by_reviews(said, best, known)
+    elif by in FEATURES:
         best = [each for each in best if (each.score or 0) > 0]
-        title = _by_offering(context, by, best, len(running))
+        title = _by_feature(by, best, len(running))
     elif by == "distance" and start is None:
         title = f"Only in private, and with a {context.spell('home')}, can I tell which is closer"
     elif by in ("latest", "earliest") and timing and when is None:
@@ -112,17 +124,21 @@ def _measure(
             average = round(place.average, 1)
             return Measure(entry, average, f"{average:.1f} ★", f"Averages {average:.1f} ★")
         case "popular" if place.review_count:
-            reviews = wording.count(place.review_count, "review")
-            return Measure(entry, place.review_count, f"{place.review_count:,}", reviews)
+            line = wording.count(place.review_count, "review")
+            return Measure(entry, place.review_count, f"{place.review_count:,}", line)
     if by in _WORDS:
         return Measure(entry, line=f"No {_WORDS[by][3]} in my data")
     line = facts.offering(context, entry.row, by)
+    said = context.recommender.loaded.reviews.said_of(entry.row, by)
     if by in FEATURES:
         verdict = context.finder.feature(entry.row, by, context.asker).verdict
+        if said.is_two_sided and verdict in ("likely", "unknown"):
+            verdict = "likely" if said.leaning == next(iter(said.sides)) else "unknown"
         return Measure(entry, _SUPPORT[verdict], verdict, line)
-    rows, counts = context.recommender.reader.mentions(by)
-    times = dict(zip(rows.tolist(), counts.tolist(), strict=True)).get(entry.row, 0)
-    return Measure(entry, times, wording.count(times, "review"), line)
+    share, margin = said.standing
+    if not said.texts or (said.is_two_sided and not margin):
+        return Measure(entry, line=line, said=said)
+    return Measure(entry, share, reviews.share(said), line, margin, said)
 
 
 def _by_hours(context: Context, late: bool, entry: Entry, when: hours.When | None) -> Measure:
@@ -155,17 +171,28 @@ def _by_figure(by: str, best: list[Measure], known: list[Measure]) -> str:
     return f"{_names(best)} {of_two}: {figure}" + f" against {other}" * bool(other)
 
 
-def _by_offering(context: Context, by: str, best: list[Measure], among: int) -> str:
-    thing = wording.clip(by, 40)
+def _by_feature(by: str, best: list[Measure], among: int) -> str:
     if not best:
-        if by in FEATURES:
-            return f"{'Neither' if among == 2 else 'None'} of these is listed for “{thing}”"
-        return f"I cannot tell which is best for “{thing}”: my data says nothing of it"
-    if by not in FEATURES:
-        return f"“{thing}” comes up most at {_names(best)}: {best[0].figure}"
+        return f"{'Neither' if among == 2 else 'None'} of these is listed for “{by}”"
     sure = "yes" if best[0].figure == "yes" else "likely, though not known for sure,"
     who = ("both" if among == 2 else "all of them") if len(best) == among else _names(best)
-    return f"{wording.sentence(thing)}: {sure} for {who}"
+    return f"{wording.sentence(by)}: {sure} for {who}"
+
+
+def _by_reviews(said: Hearsay, best: list[Measure], known: list[Measure]) -> str:
+    """`said` is of the first place."""
+    subject = reviews.subject(said)
+    if not best:
+        return f"I cannot tell: too few reviews of these speak of {subject}"
+    if len(best) > 1:
+        first = "A tie" if len(best) == len(known) else "A tie for first"
+        return f"{first}: reviews of {_names(best)} say much the same of {subject}"
+    if not said.is_two_sided:
+        return f"Reviews of {_names(best)} speak most of {subject}: {best[0].figure}"
+    hoped, feared = said.sides
+    if said.leaning == hoped:
+        return f"Reviews of {_names(best)} most often {hoped}"
+    return f"Reviews of {_names(best)} least often {feared}"
 
 
 def _untold(by: str, known: list[Measure]) -> str:

@@ -4,16 +4,20 @@ from dataclasses import replace
 
 from bot.core.context import Context
 from bot.core.replies import Reply
-from bot.views import wording
+from bot.views import reviews, wording
 from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
+from engine.reading.needs import breaks
 from engine.reading.searches import read_category
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
+from engine.reviews.themes import sentences_on
 from engine.search import hours
 from engine.search.filters.exclusions import advice, label_of
 from engine.search.query import Clause, Listed, Query
+from engine.sources.registry import SOURCES, TABLE, TAKEOUT
 
+_UNNAMED = (TABLE.name, TAKEOUT.name)
 _PRICES = {1: "cheap", 2: "moderate", 3: "pricey", 4: "very expensive"}
 _HAS = {
     "good for kids": ("is good for kids", "is not good for kids"),
@@ -108,22 +112,39 @@ def website(place: Place) -> str:
 
 
 def offering(context: Context, row: int, thing: str) -> str:
-    """`thing` is one of FEATURES, or other words such as a dish."""
-    name = context.view.place(row).name
+    """`thing` is one of FEATURES, or other words such as a dish or "long wait"."""
+    place = context.view.place(row)
+    name = place.name
     if thing not in FEATURES:
         return _mentioned(context, row, thing)
     has, lacks = _HAS.get(thing, (f"has {thing}", f"has no {thing}"))
     support = context.finder.feature(row, thing, context.asker)
-    if thing == "quiet" and support.verdict in ("yes", "no"):  # They may have asked if it is loud.
-        return f"{name} {has if support.verdict == 'yes' else lacks}"
-    match support.verdict:
-        case "yes":
-            return f"Yes, {name} {has}"
-        case "no":
-            return f"No, {name} {lacks}"
-        case "likely":
-            return f"Not known for sure, but it is likely that {name} {has}: {support.evidence}"
-    return f"Not known: my data does not say whether {name} {has}"
+    if support.verdict in ("yes", "no"):
+        word, fact = ("Yes, ", has) if support.verdict == "yes" else ("No, ", lacks)
+        word *= thing != "quiet"  # They may have asked if it is loud.
+        return f"{word}{name} {fact}, going by {listing(context, row)}"
+    said = context.recommender.loaded.reviews.said_of(row, thing)
+    if support.verdict == "likely" and not said.is_two_sided:
+        return f"Not known for sure, but it is likely that {name} {has}: {support.evidence}"
+    if said.count and thing not in DIETS:
+        return f"Not known for sure. {reviews.on_theme(name, said)}"
+    return f"Not known: my data does not say whether {name} {has}{_ask_them(place)}"
+
+
+def quotes(context: Context, row: int, thing: str) -> list[str]:
+    """Up to two of reviewers' own sentences on `thing`. None breaks an allergy or a diet."""
+    index, avoiding = context.recommender.loaded.reviews, context.avoiding
+    allowed = [line for line in index.sentences(row) if not breaks(line, avoiding)]
+    found = sentences_on(index.said_of(row, thing), allowed) if allowed else []
+    return [f"“{wording.clip(line, 200)}”" for line in found]
+
+
+def listing(context: Context, row: int) -> str:
+    """Where a place's details come from. Merged or edited ones may not be its own source's."""
+    place, catalogue = context.view.place(row), context.recommender.catalogue
+    sole = context.catalogue_info.sources == (place.source,) and place.source not in _UNNAMED
+    as_imported = row < len(catalogue) and catalogue.places[row] == place
+    return f"its {SOURCES[place.source].label} listing" if sole and as_imported else "its listing"
 
 
 def safety(context: Context, row: int) -> list[str]:
@@ -157,15 +178,19 @@ def _mentioned(context: Context, row: int, thing: str) -> str:
         return (
             f"Yes, {place.name} is a chain" if place.chain else f"No, {place.name} is not a chain"
         )
-    category = read_category(context.finder.index, thing)
-    rows, counts = context.recommender.reader.mentions(thing)
-    if times := dict(zip(rows.tolist(), counts.tolist(), strict=True)).get(row):
-        cited = wording.count(times, "review or tip", "reviews and tips")
-        lead = "Very likely" if category and times > 2 else "Not known for sure"
-        return f"{lead}: “{thing}” comes up in {cited} of {place.name}"
+    said = context.recommender.loaded.reviews.said_of(row, thing)
+    category = None if said.theme.listed else read_category(context.finder.index, thing)
+    if line := reviews.on_theme(place.name, said):
+        sure = said.theme.listed or (said.count > 2 and (category or said.sides))
+        return line if sure else f"Not known for sure. {line}"
     if category in place.categories:
         return f"Very likely: {place.name} is listed under {category}"
-    return f"Not known: my data says nothing of “{wording.clip(thing, 40)}” at {place.name}"
+    of = reviews.subject(said)
+    return f"Not known: my data says nothing of {of} at {place.name}{_ask_them(place)}"
+
+
+def _ask_them(place: Place) -> str:
+    return f". You can ask them on {place.phone}" if place.phone else ""
 
 
 def _unknown(what: str) -> str:

@@ -8,6 +8,7 @@ from bot.views.wording import clip
 from engine.core.display import listed
 from engine.reading.needs import breaks
 from engine.reviews.mention import Mention
+from engine.reviews.themes import Hearsay
 
 DISHES, REMARKS = 4, 3
 
@@ -46,6 +47,29 @@ def quote(context: Context, row: int) -> str:
     """A reviewer's own words, in quotation marks."""
     line = context.recommender.loaded.reviews.quote(row)
     return f"“{clip(line, 200)}”" if line and not breaks(line, context.avoiding) else ""
+
+
+def on_theme(name: str, said: Hearsay) -> str:
+    """How many of a place's reviews speak of something, and which way they lean."""
+    if not said.count:
+        return ""
+    if said.leaning:
+        return f"Reviews of {name} tend to {said.leaning} ({share(said)} speak of it)"
+    if said.divided:
+        return f"Reviews of {name} are divided on {subject(said)} ({share(said)} speak of it)"
+    if said.texts == 1:  # Which may be the source's description, and no review.
+        return f"The one text that I have on {name} speaks of {subject(said)}"
+    speak = "speaks" if said.count == 1 else "speak"
+    return f"At {name}, {share(said)} reviews {speak} of {subject(said)}"
+
+
+def subject(said: Hearsay) -> str:
+    return said.theme.name if said.theme.listed else f"“{clip(said.theme.name, 40)}”"
+
+
+def share(said: Hearsay) -> str:
+    least = "at least " * (said.theme.listed and 1 < said.count < said.texts)
+    return f"{least}{said.count:,} of {said.texts:,}"
 
 
 def _counted(context: Context, opening: str, mentions: Sequence[Mention]) -> str:

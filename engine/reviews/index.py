@@ -11,6 +11,7 @@ from engine.reviews.dishes import known_dishes
 from engine.reviews.fit import WishFit, WishScorer
 from engine.reviews.mention import Mention
 from engine.reviews.tallies import Tallies
+from engine.reviews.themes import Hearsay, hearsay, theme_of
 from engine.reviews.word_kinds import phrases, word_lists
 from engine.store.catalogue import CatalogueReader
 from engine.store.text_search import Counted
@@ -69,6 +70,14 @@ class ReviewIndex:
     def quote(self, row: int) -> str | None:
         """A line from a review or tip that agrees with the place's rating."""
         return self._reader.tip(row) if self._texts_of(row) else None
+
+    def said_of(self, row: int, thing: str) -> Hearsay:
+        """What a place's texts say of a feature, a dish or a topic such as the wait."""
+        return hearsay(self._index, row, theme_of(thing))
+
+    def sentences(self, row: int) -> list[str]:
+        """The sentences of a place's texts that may be quoted."""
+        return list(dict.fromkeys([*self._index.sentences(row), *filter(None, [self.quote(row)])]))
 
     def _texts_of(self, row: int) -> int:
         return int(self.texts[row]) if row < len(self.texts) else 0

@@ -1,7 +1,7 @@
 """Building the text index from each place's texts, on two cores and in bounded memory."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,7 @@ from engine.reviews.dish_finder import FoundDishes, find_dishes, weigh_dishes
 from engine.reviews.inverter import Inverter, by_term
 from engine.reviews.quotes import choose_quotes
 from engine.reviews.term_counts import TermCounts, count_terms
+from engine.reviews.theme_sentences import choose_sentences
 from engine.reviews.tokeniser import Tokeniser, Tokens
 from engine.reviews.topics import TOPIC_TERMS, learn_topics
 from engine.reviews.word_kinds import COMPLAINT, PRAISE
@@ -51,6 +52,7 @@ class _Reading:
     counts: TermCounts
     dishes: FoundDishes
     quotes: dict[int, str]
+    sentences: dict[int, list[str]]
     opinions: tuple[Ints, Ints]
     """The place of each word of praise, and of each word of complaint."""
 
@@ -108,7 +110,7 @@ def _read_places(
             reached(batch.places[0])
             yield batch, tokeniser.read(batch.texts)
 
-    for reading in _pipelined(partial(_read, averages), tokenised()):
+    for reading in _pipelined(partial(_read, averages, tokeniser.stems), tokenised()):
         keys, postings = reading.counts.keys, reading.counts.postings
         inverter.add(keys, postings)
         words = postings[~is_pair(keys)]
@@ -117,6 +119,7 @@ def _read_places(
             np.add.at(counts, rows, 1.0)
         dishes.append(reading.dishes)
         writer.write_tips(reading.quotes)
+        writer.write_sentences(reading.sentences)
     writer.write_stems(tokeniser.stems)
     writer.write_dishes(weigh_dishes(dishes, amounts))
     # A place with few words is drawn towards the usual balance.
@@ -125,17 +128,19 @@ def _read_places(
     return amounts, np.log(praise / complaints)
 
 
-def _read(averages: Floats, given: tuple[TextBatch, Tokens]) -> _Reading:
+def _read(averages: Floats, stems: Mapping[str, int], given: tuple[TextBatch, Tokens]) -> _Reading:
     batch, tokens = given
     panned = batch.stars < PANNED_BELOW
     counts = count_terms(tokens, batch.places, panned)
     dishes, merit = find_dishes(tokens, counts, batch.places, panned)
     average = _averages(batch, averages[batch.places])
     quotes = choose_quotes(tokens, counts, merit, batch.places, batch.stars, average)
+    sentences = choose_sentences(tokens, counts, merit, batch.places, stems)
     praising, complaining = tokens.kinds & PRAISE > 0, tokens.kinds & COMPLAINT > 0
     praise = tokens.text[praising & ~tokens.negated]
     complaints = tokens.text[np.where(tokens.negated, praising, complaining)]
-    return _Reading(counts, dishes, quotes, (batch.places[praise], batch.places[complaints]))
+    opinions = batch.places[praise], batch.places[complaints]
+    return _Reading(counts, dishes, quotes, sentences, opinions)
 
 
 def _averages(batch: TextBatch, published: Floats) -> Floats:

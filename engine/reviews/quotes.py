@@ -64,12 +64,16 @@ def choose_quotes(
     best = np.flatnonzero(fit)
     best = best[best_of_each(place[best], merit[best], _SHORTLIST)]
     for row, a, b in zip(*(each[best].tolist() for each in (place, start, end)), strict=True):
-        if row not in quotes:
-            ending = _ENDING.match(tokens.content, b)
-            line = " ".join(tokens.content[a : ending.end() if ending else b].decode().split())
-            if not _UNFIT.search(line):
-                quotes[row] = line[0].upper() + line[1:]
+        if row not in quotes and (line := fit_line(tokens, a, b)):
+            quotes[row] = line
     return quotes
+
+
+def fit_line(tokens: Tokens, start: int, end: int) -> str:
+    """A sentence as it is quoted; empty if it has links, shouting or other marks that are unfit."""
+    ending = _ENDING.match(tokens.content, end)
+    line = " ".join(tokens.content[start : ending.end() if ending else end].decode().split())
+    return "" if _UNFIT.search(line) else line[0].upper() + line[1:]
 
 
 def is_quotable(line: str, average: float | None) -> bool:

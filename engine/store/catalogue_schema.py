@@ -86,6 +86,8 @@ CREATE TABLE text_totals (
 CREATE TABLE dishes (place INTEGER PRIMARY KEY, json TEXT NOT NULL);  -- [[name, texts, weight]]
 -- The line to quote, from a tip or a review.
 CREATE TABLE tips (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
+-- Sentences to answer questions with, one a line. Older catalogues of this format lack the table.
+CREATE TABLE sentences (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
 """
 
 

@@ -92,6 +92,7 @@ class CatalogueWriter:
 
     def drop_tips_and_dishes(self) -> None:
         self._db.execute("DELETE FROM tips")
+        self._db.execute("DELETE FROM sentences")
         self._db.execute("DELETE FROM dishes")
 
     def write_text_totals(
@@ -118,6 +119,12 @@ class CatalogueWriter:
 
     def write_tips(self, tips: Mapping[int, str]) -> None:
         self._db.executemany("INSERT INTO tips VALUES (?, ?)", sorted(tips.items()))
+
+    def write_sentences(self, sentences: Mapping[int, Sequence[str]]) -> None:
+        self._db.executemany(
+            "INSERT INTO sentences VALUES (?, ?)",
+            ((row, "\n".join(lines)) for row, lines in sorted(sentences.items()) if lines),
+        )
 
     def write_ratings(self, reviewers: Sequence[str], ratings: Ratings, friends: Ints) -> None:
         """`ratings` are sorted by place, and every reviewer has at least one."""

@@ -64,6 +64,18 @@ class TextIndex:
         terms = phrase_terms(phrase) if len(phrase.split()) <= MAX_PHRASE_WORDS else []
         return reduce(_fewest, map(self.term, terms)) if terms else NO_POSTINGS
 
+    def count(self, phrase: str, row: int) -> int:
+        """How many of one place's texts hold a phrase, whatever their stars."""
+        found = self.phrase(phrase)
+        return int(all_texts(found[found["place"] == row]).sum())
+
+    def sentences(self, row: int) -> list[str]:
+        """Those that were kept of a place's texts."""
+        if not self._all("SELECT 1 FROM sqlite_master WHERE name = 'sentences'"):
+            return []
+        found = self._all("SELECT text FROM sentences WHERE place = ?", int(row))
+        return found[0][0].split("\n") if found else []
+
     def topics(self) -> Floats:
         """(places, topics): orthonormal columns, in which places with like reviews are alike."""
         stored = np.frombuffer(self._total("topics"), HALF)

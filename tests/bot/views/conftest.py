@@ -26,7 +26,7 @@ SAID = {
         "Plenty of outlets along the back wall. Their wait staff is lovely to everyone.",
     ],
     "Brook": [
-        *["There was no wait on a Friday night. Sadly the gumbo was bland."] * 3,
+        *["There was no line on a Friday night. Sadly the gumbo was bland."] * 3,
         "We found free parking behind the building.",
     ],
     "Cove": ["I cannot wait to come back here.", "The wait staff is lovely to everyone."],

@@ -37,6 +37,9 @@ def compare(ivy, context_of):
         ("good for kids", "Alder Cove", "Good for kids: yes for both"),
         ("good for kids", "Dune Brook", "Neither of these is listed for “good for kids”"),
         ("ramen", "Alder Cove", "I cannot tell"),
+        ("wait", "Brook Alder Cove", "Reviews of Brook most often say that the wait is short"),
+        ("longest wait", "Alder Brook", "Alder most often say that you will have to wait"),
+        ("gumbo", "Alder Cove", "Reviews of Alder speak most of “gumbo”: 4 of 7"),
     ],
 )
 async def test_the_title_answers_and_the_winner_comes_first(compare, by, order, title):
