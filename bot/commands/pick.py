@@ -1,6 +1,7 @@
 """`!pick`: a table that members join, and a shortlist that suits them all."""
 
 import secrets
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,20 +9,22 @@ from datetime import UTC, datetime
 import msgspec
 
 from bot.commands.find import QUERY_OPTIONS, with_needs
-from bot.commands.tables.decisions import start_vote, winner_menu
+from bot.commands.tables.decisions import move_meal, start_vote, winner_menu
 from bot.commands.tables.seats import (
+    company,
     diners_at,
     is_alone,
     load_table,
     meal_time,
     new_seat,
     new_table,
-    nicknames,
     table_listing,
+    title_of,
     turn_at,
 )
+from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.open_tables import JOIN, LEAVE
+from bot.core.open_tables import JOIN, LEAVE, Showing
 from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
@@ -29,13 +32,17 @@ from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.tables import SEATS, Seat, Table
+from engine.reading.acts.table_forms import table_wishes
 from engine.reading.needs import missing, stated, updated
 from engine.reading.searches import Search, read_table_search
+from engine.reading.wishes import pack
 from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
 from engine.recommender.together.mealtime import OpenPlaces, open_places
 from engine.recommender.worker import compute
+from engine.search.query import Query
 
 MOST_VETOED = 100
+_LATE_TAP_SECONDS = 15 * 60
 
 
 async def pick(context: Context, search: Search) -> Reply:
@@ -52,41 +59,91 @@ async def pick(context: Context, search: Search) -> Reply:
     held = replace(context.held, needs=updated(context.held.needs, query, allergies))
     context = context.holding(held.told(allergies, in_private=False))
     search = with_needs(search, missing(context.needs, query))
-    table = await _sit(context, secrets.token_hex(4), invited)
+    table = await sit(context, secrets.token_hex(4), invited)
     return await show_table(context, table, search, context.preferences.home)
 
 
 async def join(context: Context, token: str, search: Search) -> Reply:
-    reply = await show_table(context, await _sit(context, token), search)
-    return replace(reply, replaces="shared")
+    search = current(context, await load_table(context, token), search)
+    await sit(context, token)
+    return await refresh(context, token, search)
 
 
 async def leave(context: Context, token: str, search: Search) -> Reply:
-    await context.store.tables.leave(new_table(context, token).key, context.member.id)
-    return await _refresh(context, token, search)
+    table = await load_table(context, token)
+    search = current(context, table, search)
+    await context.store.tables.leave(table.key, context.member.id)
+    return await refresh(context, token, search)
 
 
 async def veto(context: Context, token: str, place_id: str, search: Search) -> Reply:
-    await _take_off(context, await load_table(context, token), [place_id])
-    return await _refresh(context, token, search)
+    table = await load_table(context, token)
+    search = current(context, table, search)
+    await take_off(context, table, [place_id])
+    return await refresh(context, token, search)
 
 
 async def others(context: Context, token: str, search: Search) -> Reply:
     table = await load_table(context, token)
-    _, choices = await _choose(context, search, table)
-    await _take_off(context, table, [choice.entry.place.id for choice in choices])
-    return await _refresh(context, token, search)
+    _, choices = await shortlisted(context, current(context, table, search), table)
+    await take_off(context, table, [choice.entry.place.id for choice in choices])
+    return await refresh(context, token, search)
 
 
 async def bring_back(context: Context, token: str, search: Search) -> Reply:
-    await context.store.tables.lift_vetoes(new_table(context, token).key)
-    return await _refresh(context, token, search)
+    table = await load_table(context, token)
+    search = current(context, table, search)
+    await context.store.tables.lift_vetoes(table.key)
+    return await refresh(context, token, search)
 
 
 async def poll(context: Context, token: str, search: Search) -> Reply:
     async with turn_at(context, token) as table:
-        eating, choices = await _choose(context, search, table)
+        eating, choices = await shortlisted(context, current(context, table, search), table)
         return await start_vote(context, table, [choice.entry.row for choice in choices], eating.at)
+
+
+async def change(
+    context: Context, token: str, mark: str, joins: bool, at: int, search: Search
+) -> Reply:
+    """Replace the search that has this `mark` and, unless `at` is 0, move the meal."""
+    if joins:
+        await sit(context, token)
+    async with turn_at(context, token) as table:
+        if table.mark not in ("", mark):
+            raise ForkcastError("The table has changed since, so I did nothing. Say it again.")
+        if at and at < context.seconds - _LATE_TAP_SECONDS:
+            raise ForkcastError("That time has passed. When is the table for?")
+        searches = mark_of(search) != mark
+        if table.winner and not searches:
+            return await move_meal(context, changed(table, search, at))
+        if table.winner:
+            raise ForkcastError(f"You are going to {table.winner.name}. Call that off first.")
+        new = changed(table, search, at)
+        eating, choices = await shortlisted(context, search, new)
+        who, when = wording.clip(context.request.member.name, 20), meal_time(eating.at, context.now)
+        showing = context.services.tables.showing(table.key)
+        allergies = [need for need in stated(eating.query) if need.allergy]
+        warned = showing and missing(tuple(allergies), Query(clauses=showing.needs))
+        if not (choices or warned):
+            raise ForkcastError(
+                f"No open place suits everyone for {eating.found.heading}, {when}, so the table "
+                "stays as it was. Try another wish or time."
+            )
+        notes = [f"{who} changed the search to: {eating.found.heading}."] * searches
+        notes += [f"{who} moved the table to {when}."] * bool(at)
+        if table.poll and searches:
+            new = msgspec.structs.replace(new, poll="")
+            notes.append("That ends the vote on the old list.")
+        await context.store.tables.change(new)
+        if table.poll and searches:
+            await context.services.channels.end_poll(table)
+        reply = await show_table(context, new, search)
+    return replace(reply, notes=(*notes, *reply.notes), replaces="shared")
+
+
+def changed(table: Table, search: Search, at: int) -> Table:
+    return msgspec.structs.replace(table, mark=mark_of(search), meal_at=at or table.meal_at)
 
 
 async def ask_consent(context: Context) -> Reply:
@@ -113,7 +170,21 @@ async def set_consent(context: Context, agreed: bool) -> Reply:
     )
 
 
-async def _sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Table:
+def mark_of(search: Search) -> str:
+    """It is short, so that it tells a table's searches apart and does not give one away."""
+    return f"{zlib.crc32(msgspec.json.encode(search)) & 0xFFFF:04x}"
+
+
+def current(context: Context, table: Table, search: Search) -> Search:
+    """The table's search, given that of a button, which may be older than a change."""
+    showing = context.services.tables.showing(table.key)
+    for candidate in (search, showing.search if showing else search):
+        if table.mark in ("", mark_of(candidate)):
+            return candidate
+    raise ForkcastError("This table has changed since that message. Use its latest one.")
+
+
+async def sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Table:
     seat, home = await new_seat(context), context.preferences.home
     blank = msgspec.structs.replace(new_table(context, token), metro=home.metro if home else "")
     owner = seat.member if is_alone(context) else None
@@ -124,7 +195,7 @@ async def _sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Ta
     return table
 
 
-async def _take_off(context: Context, table: Table, place_ids: Sequence[str]) -> None:
+async def take_off(context: Context, table: Table, place_ids: Sequence[str]) -> None:
     if len(table.vetoed) >= MOST_VETOED:
         raise ForkcastError(f"{MOST_VETOED} places are off this list already. Try another search.")
     if not table.seats:
@@ -133,12 +204,13 @@ async def _take_off(context: Context, table: Table, place_ids: Sequence[str]) ->
     await context.store.tables.veto(table.key, place_ids)
 
 
-async def _refresh(context: Context, token: str, search: Search) -> Reply:
-    reply = await show_table(context, await load_table(context, token), search)
+async def refresh(context: Context, token: str, search: Search) -> Reply:
+    table = await load_table(context, token)
+    reply = await show_table(context, table, current(context, table, search))
     return replace(reply, replaces="shared")
 
 
-async def _choose(
+async def shortlisted(
     context: Context, search: Search, table: Table, home: Area | None = None
 ) -> tuple[OpenPlaces, list[Shortlisted]]:
     diners = await diners_at(context, table)
@@ -155,8 +227,9 @@ async def _choose(
         asker = joint_asker(asker, diners)
         area = where or context.server.area
         zone = context.recommender.loaded.metros.zone(area.metro if area else None)
-        opened = datetime.fromtimestamp(table.opened_at, UTC).astimezone(zone)
-        eating = open_places(search, context.finder, asker, opened)
+        fixed = table.meal_at if table.mark else 0
+        opened = datetime.fromtimestamp(context.seconds if table.mark else table.opened_at, UTC)
+        eating = open_places(search, context.finder, asker, opened.astimezone(zone), fixed)
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
@@ -171,11 +244,15 @@ async def show_table(
     context: Context, table: Table, search: Search, home: Area | None = None
 ) -> Reply:
     """`home` is its opener's, as they open it: a search that needs it is then refused."""
-    eating, choices = await _choose(context, search, table, home)
+    eating, choices = await shortlisted(context, search, table, home)
     found, token = eating.found, table.token
     if (at := int(eating.at.timestamp())) > max(context.seconds, table.meal_at):
         await context.store.tables.set_time(table.key, at)
     rows = [choice.entry.row for choice in choices]
+    wishes = Search(wishes=pack(table_wishes(eating.query)), metro=search.metro)
+    listed = tuple(reference(choice.entry.place) for choice in choices)
+    showing = Showing(token, search, wishes, tuple(stated(eating.query)), eating.at, listed)
+    context.services.tables.show(context.request, table.key, showing)
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
     places = []
     for number, choice in enumerate(choices, 1):
@@ -195,7 +272,7 @@ async def show_table(
     if table.vetoed:
         more.append(context.action("Bring them back", "pick-again", token, search))
     return Reply(
-        f"{f'Table for {len(table.seats)}' if table.seats else 'An open table'}: {found.heading}",
+        f"{title_of(table)}: {found.heading}",
         notes=_notes(context, table, eating, bool(rows)),
         places=tuple(places),
         footer=wording.footer(context),
@@ -222,15 +299,7 @@ def _seat_buttons(context: Context, token: str, search: Search, places: int) -> 
 
 def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) -> tuple[str, ...]:
     found = eating.found
-    notes = [
-        f"At the table: {', '.join(nicknames(table.seats))}."
-        if table.seats
-        else "Tap Join to come."
-    ]
-    if table.invited:
-        notes.append(f"Invited: {', '.join(nicknames(table.invited))}.")
-    if table.winner:
-        notes.append(f"Going to {table.winner.name}.")
+    notes = company(table)
     when = meal_time(eating.at, context.now)
     if eating.postponed:
         notes.append(f"None is known to be open now, so this is for {when}.")
@@ -269,6 +338,7 @@ STEPS = (
     Step("pick-others", others),
     Step("pick-again", bring_back),
     Step("pick-poll", poll),
+    Step("pick-change", change),
     Step("pick-consent", ask_consent, personal=True),
     Step("pick-consent-set", set_consent, personal=True),
 )

@@ -55,7 +55,7 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
     message, call = (None, call) if call else await compute(read)
     if message:
         context = context.holding(replace(context.held, needs=message.needs))
-        call = call or _routed(Turn(context, message, recent, dialogue))
+        call = call or tables.at_the_table(Turn(context, message, recent, dialogue), _routed)
     assert call is not None
     together = bool(message and message.together)
     call = call.in_private() if recent.private and call.follows else call
@@ -81,8 +81,6 @@ def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
 
 
 def _routed(turn: Turn) -> Call:
-    if call := tables.at_the_table(turn):
-        return call
     act = turn.message.act
     if act in COMMANDS_ASKED_FOR:
         return typed(COMMANDS_ASKED_FOR[act])

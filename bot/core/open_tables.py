@@ -2,51 +2,90 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, TypeAlias
 from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
 from bot.core.codes import Codes
+from bot.core.recents import REMEMBERED_SECONDS
 from bot.core.replies import Menu, Reply
 from bot.core.requests import Request
 from engine.core.dataset import SECONDS_PER_DAY
-from engine.core.errors import ForkcastError
+from engine.reading.needs import Needs
+from engine.reading.searches import Search
 
 JOIN, LEAVE = "pick-join", "pick-leave"
 """The steps of a table's two buttons."""
-_MOST_CHANNELS = 5000
 _AT_ONCE_SECONDS = 30
 """A member who presses this soon after another may not have seen what the other did."""
 _MOST_TABLES = 10_000
 
+Since: TypeAlias = Literal["", "place", "list"]
+"""What a member has been shown since a table."""
+_Where: TypeAlias = tuple[str | None, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """A table as it was last shown."""
+
+    token: str
+    search: Search
+    """As its buttons carry it."""
+    wishes: Search
+    """The same as it was read, without its time and its needs."""
+    needs: Needs
+    at: datetime
+    places: tuple[str, ...]
+    """The references of those on its list."""
+
 
 class OpenTables:
-    """The buttons of each channel's latest table. In memory only."""
+    """How tables were last shown, each channel's latest, and who has looked elsewhere since."""
 
     def __init__(self, codes: Codes, seconds: Callable[[], float]) -> None:
         self._codes = codes
-        self._latest: TTLCache[tuple[str | None, str], tuple[str, ...]]
-        self._latest = TTLCache(_MOST_CHANNELS, SECONDS_PER_DAY, seconds)
+        self._showings: TTLCache[str, Showing] = TTLCache(_MOST_TABLES, SECONDS_PER_DAY, seconds)
+        self._latest: TTLCache[_Where, str] = TTLCache(_MOST_TABLES, SECONDS_PER_DAY, seconds)
+        self._since: TTLCache[tuple[_Where, str], tuple[str, Since]]
+        self._since = TTLCache(_MOST_TABLES, REMEMBERED_SECONDS, seconds)
+
+    def show(self, request: Request, key: str, showing: Showing) -> None:
+        self._showings[key] = showing
+        if not (request.private and request.channel):
+            self._latest[_where(request)] = showing.token
+            self._since.pop((_where(request), request.member_id), None)
+
+    def showing(self, key: str) -> Showing | None:
+        return self._showings.get(key)
 
     def note(self, request: Request, reply: Reply) -> None:
-        if request.private or reply.private:
+        """Remember that a member was shown a list of their own, or a place."""
+        buttons = (a for row in reply.controls if not isinstance(row, Menu) for a in row)
+        token = self._latest.get(_where(request))
+        if not token or any(self._codes.step_of(button.code) == JOIN for button in buttons):
             return
-        codes = tuple(a.code for row in reply.controls if not isinstance(row, Menu) for a in row)
-        if self._running(JOIN, codes):
-            self._latest[request.server, request.channel] = codes
+        since = self.since(request, token)
+        if reply.search or (reply.places and reply.places[0].number):
+            since = "list"
+        elif reply.places:
+            since = since or "place"
+        self._since[_where(request), request.member_id] = token, since
 
-    def button(self, request: Request, step: str) -> str:
-        """The code of Join or Leave, at the table that a request replies to or else the latest."""
-        latest = self._latest.get((request.server, request.channel), ())
-        if code := self._running(step, (*request.quoted, *latest)):
-            return code
-        raise ForkcastError(
-            "I know of no table here. Tap a button on the one that you mean, or open one with "
-            f"{request.prefix}pick."
-        )
+    def since(self, request: Request, token: str) -> Since:
+        after, since = self._since.get((_where(request), request.member_id)) or ("", "")
+        return since if after == token else ""
 
-    def _running(self, step: str, codes: tuple[str, ...]) -> str | None:
-        return next((code for code in codes if self._codes.step_of(code) == step), None)
+    def latest(self, request: Request) -> str:
+        """The token of the channel's latest table, if it has one."""
+        return self._latest.get(_where(request), "")
+
+
+def _where(request: Request) -> _Where:
+    return request.server, request.channel or request.member_id
 
 
 class TableTurns:

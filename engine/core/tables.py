@@ -50,6 +50,9 @@ class Table(msgspec.Struct, frozen=True):
     """The id of its entry in the server's calendar."""
     asked: bool = False
     """The diners have been asked how it was."""
+    mark: str = ""
+    """Once it has been changed, a checksum of its search. `meal_at` then overrules that search."""
+    called_off: bool = False
     seats: tuple[Seat, ...] = ()
     """Of those who have joined, the earliest first."""
     invited: tuple[Seat, ...] = ()

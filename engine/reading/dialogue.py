@@ -8,6 +8,7 @@ from functools import cached_property
 from engine.core.geo import Area
 from engine.reading.acts.guesses import Guess
 from engine.reading.acts.own_questions import OwnQuestion
+from engine.reading.acts.table_forms import TableSeen, TableTalk
 from engine.reading.acts.tags import Sentence, masked
 from engine.reading.asks import Ask
 from engine.reading.needs import Needs
@@ -34,8 +35,8 @@ class Dialogue:
     """The last message, if the reply to it asked which place it was about."""
     in_channel: bool = False
     """There may be a table to join."""
-    table: str = ""
-    """The code of Join at the table that is spoken to. `shown` and `search` are then its own."""
+    table: TableSeen | None = None
+    """The table that may be spoken to. While it is in view, `shown` is its list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Message:
     """All of it fits a closed form, so it may store something without a tap."""
     statements: tuple[Statement, ...] = ()
     own_question: OwnQuestion | None = None
+    table_talk: TableTalk | None = None
     search: Search | None = None
     query: Query | None = None
     """The search's text as it was read, so that it is not read again."""

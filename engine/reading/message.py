@@ -28,6 +28,12 @@ from engine.search.query import Clause, Query
 
 def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     """A visit on a day that cannot be, or cannot be told, raises ForkcastError."""
+    if dialogue.in_channel or dialogue.table:
+        return read_table_talk(scope, line, dialogue, _read)
+    return _read(scope, line, dialogue)
+
+
+def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     needs, shown = dialogue.needs, dialogue.shown
     if not (line.words or (line.pictures and look_up(scope, line.typed).exact)):
         return Message("chatter", needs)
@@ -37,8 +43,6 @@ def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
         places = tuple(statement.place for statement in said)
         return Message("statement", joined(needs, allergies), places, True, said)
     plain = plainly(scope, line)
-    if dialogue.in_channel and (talk := read_table_talk(scope, line, plain, dialogue)):
-        return talk
     if act := whole_form(plain, ("undo", "yes")):
         return Message(act, needs, closed=True)
     if question := read_own_question(scope, line, plain, shown):

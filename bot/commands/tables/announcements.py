@@ -77,9 +77,7 @@ async def _weekly_table(context: Context, post: DuePost, plan: Weekly) -> Reply:
     token = hashlib.blake2s(f"{post.server} {post.due_at}".encode(), digest_size=4).hexdigest()
     table = await load_table(context, token)
     await context.store.tables.sit(table, (), context.seconds)
-    reply = await show_table(context, table, Search(plan.query))
-    context.services.tables.note(context.request, reply)
-    return reply
+    return await show_table(context, table, Search(plan.query))
 
 
 async def _of_table(context: Context, post: DuePost) -> Reply | None:

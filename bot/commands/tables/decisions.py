@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from bot.commands.tables.seats import diners_at, load_table, meal_time, table_listing, turn_at
+from bot.commands.tables.seats import diners_at, meal_time, table_listing, turn_at
 from bot.core.channels import Outing
 from bot.core.context import Context
 from bot.core.replies import Menu, Poll, Reply
@@ -21,6 +21,7 @@ from engine.core.tables import DuePost, Table
 from engine.recommender.together.group import Shortlisted, choice_of
 from engine.recommender.together.mealtime import local_time
 from engine.recommender.worker import compute
+from engine.search.hours import is_open
 
 VOTE_HOURS = 1
 MEAL_SECONDS = 2 * 3600
@@ -67,8 +68,8 @@ async def start_vote(context: Context, table: Table, rows: Sequence[int], at: da
             return
         ends = context.seconds + 3600 * VOTE_HOURS + _COUNTING_SECONDS
         async with turns.lock(table.key):
-            since = await load_table(context, table.token)
-            if since.winner or since.poll:  # It was overtaken on its way.
+            since = await tables.table(table.key) or table
+            if since.winner or since.poll or since.called_off:  # It was overtaken on its way.
                 await context.services.channels.end_poll(
                     msgspec.structs.replace(table, poll=message)
                 )
@@ -138,10 +139,23 @@ async def go(context: Context, token: str, at: int, place: str) -> Reply:
                 f"{table.winner.name} has just been chosen. To go elsewhere, call that off first."
             )
         how = f"{wording.clip(context.request.member.name, 20)} chose it."
+        at = table.meal_at if table.mark else at  # The button may be older than a change.
         reply = await _settle(context, table, row, at, how, announced=False)
         if table.poll:
             await context.services.channels.end_poll(table)
         return reply
+
+
+async def move_meal(context: Context, table: Table) -> Reply:
+    """Keep a table's winner, at the new time that `table` has."""
+    _refuse_if_eaten(table)
+    row = winner_row(context, table)
+    place = context.view.place(row)
+    if is_open(place, starts_at(table, place)) is False:
+        raise ForkcastError(f"{place.name} is shut then, so the time stays. Try another time.")
+    await context.store.tables.change(table)
+    how = f"{wording.clip(context.request.member.name, 20)} changed the time."
+    return await _settle(context, table, row, table.meal_at, how, announced=False)
 
 
 async def _settle(
@@ -231,6 +245,18 @@ async def call_off(context: Context, token: str) -> Reply:
         return Reply(f"{name} is off", notes=notes, replaces="shared")
 
 
+async def close_table(context: Context, token: str) -> Reply:
+    async with turn_at(context, token) as table:
+        _refuse_if_eaten(table)
+        await context.store.tables.call_off(table.key)
+        if table.poll:
+            await context.services.channels.end_poll(table)
+        who = wording.clip(context.request.member.name, 20)
+        note = f"{who} called it off. Open another with {context.spell('pick')}."
+        notes = (note, *await _drop_event(context, table))
+        return Reply("The table is called off", notes=notes, replaces="shared")
+
+
 async def _drop_event(context: Context, table: Table) -> tuple[str, ...]:
     """Remove the event of a winner that no longer stands, if it has one, and say how that went."""
     if not (table.server and table.event and table.winner):
@@ -247,4 +273,5 @@ STEPS = (
     Step("meal-count", end_vote, cost=2),
     Step("meal-event", make_event, cost=2),
     Step("meal-off", call_off),
+    Step("meal-close", close_table),
 )

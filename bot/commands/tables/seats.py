@@ -43,7 +43,12 @@ def is_alone(context: Context) -> bool:
 async def load_table(context: Context, token: str) -> Table:
     """The table with this token. One that has lapsed is loaded as new, with nobody at it."""
     blank = new_table(context, token)
-    return await context.store.tables.table(blank.key) or blank
+    table = await context.store.tables.table(blank.key) or blank
+    if table.called_off:
+        raise ForkcastError(
+            f"That table was called off. Open another with {context.spell('pick')}."
+        )
+    return table
 
 
 @asynccontextmanager
@@ -58,6 +63,21 @@ async def turn_at(context: Context, token: str) -> AsyncIterator[Table]:
 
 def nicknames(seats: Sequence[Seat]) -> list[str]:
     return [wording.clip(seat.nickname, 20) for seat in seats]
+
+
+def title_of(table: Table) -> str:
+    return f"Table for {len(table.seats)}" if table.seats else "An open table"
+
+
+def company(table: Table) -> list[str]:
+    """Who is coming, who is invited, and where they are going."""
+    seated = ", ".join(nicknames(table.seats))
+    notes = [f"At the table: {seated}." if seated else "Tap Join to come."]
+    if table.invited:
+        notes.append(f"Invited: {', '.join(nicknames(table.invited))}.")
+    if table.winner:
+        notes.append(f"Going to {table.winner.name}.")
+    return notes
 
 
 async def diners_at(context: Context, table: Table) -> list[Diner]:

@@ -9,10 +9,12 @@ import numpy as np
 from engine.core.arrays import Bools
 from engine.core.errors import ForkcastError
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.reading.acts.table_forms import Move
 from engine.reading.searches import Search, read_table_search
+from engine.reading.times import is_undated
 from engine.search.finder import Finder
-from engine.search.hours import When
-from engine.search.query import Query
+from engine.search.hours import When, clock, open_then
+from engine.search.query import Clause, Query, field_of
 from engine.search.results import Asker, Found
 
 LUNCH, DINNER = 12 * 60, 19 * 60
@@ -31,6 +33,7 @@ _JUST_PASSED = timedelta(minutes=15)
 
 @dataclass(frozen=True, slots=True)
 class OpenPlaces:
+    query: Query
     found: Found
     """Without the places known to be shut."""
     at: datetime
@@ -43,33 +46,65 @@ def local_time(moment: datetime, place: Place) -> datetime:
     return moment.astimezone(ZoneInfo(place.timezone) if place.timezone else None)
 
 
-def open_places(search: Search, finder: Finder, asker: Asker, opened: datetime) -> OpenPlaces:
+def open_places(
+    search: Search, finder: Finder, asker: Asker, opened: datetime, fixed: int = 0
+) -> OpenPlaces:
     """A time in the search, such as "tomorrow", is read as of when the table was `opened`.
 
-    One that cannot be told, or has passed, raises ForkcastError.
+    One that cannot be told, or has passed, raises ForkcastError. A `fixed` Unix time overrules it.
     """
-    query, meal = read_table_search(finder.scope(replace(asker, now=opened)), search)
-    when = _when(query, meal, opened)
+
+    def read(now: datetime) -> tuple[Query, When | None]:
+        query, meal = read_table_search(finder.scope(replace(asker, now=now)), search)
+        if not fixed:
+            return query, _when(query, meal, now)
+        at = datetime.fromtimestamp(fixed, now.tzinfo)
+        minute = 60 * at.hour + at.minute
+        when = When(open_then(at.date(), now.date(), f"at {clock(minute)}"), minute, 1, at.date())
+        timed = [clause for clause in query.clauses if field_of(clause.meaning) == "open"]
+        return query.without(timed).plus([Clause(when)]), when
+
+    query, when = read(opened)
     then = replace(asker, now=opened) if when else asker
     found = finder.find(query, then, loosen=False)
     if not len(found.rows) and not found.standing_notes:  # Nobody's diet or budget gives way.
         found = finder.find(query, then)
     if not len(found.rows):
-        return OpenPlaces(found, max(asker.now, _start(when, opened)) if when else asker.now)
+        at = max(asker.now, _start(when, opened)) if when else asker.now
+        return OpenPlaces(query, found, at)
     place = asker.view.place(int(found.rows[0]))
     if (there := local_time(opened, place)).utcoffset() != opened.utcoffset():
-        query, meal = read_table_search(finder.scope(replace(asker, now=there)), search)
-        when = _when(query, meal, there)
+        query, when = read(there)
     now = local_time(asker.now, place)
     times = [max(now, _start(when, there))] if when else _meal_times(now)
     for at in times:
-        open_then = ~finder.shut(replace(asker, now=at))[found.rows]
+        unshut = ~finder.shut(replace(asker, now=at))[found.rows]
         # If most are shut, a few of unknown hours are no reason to eat at that time.
-        if open_then.mean() > 0.5 or any(asker.view.place(r).hours for r in found.rows[open_then]):
-            return OpenPlaces(_only(found, open_then), at, postponed=at != times[0])
+        if unshut.mean() > 0.5 or any(asker.view.place(r).hours for r in found.rows[unshut]):
+            return OpenPlaces(query, _only(found, unshut), at, postponed=at != times[0])
     # A search for a stretch of time has found places that are open at some moment of it.
     checked = query.each(When) and not found.set_aside
-    return OpenPlaces(found if checked else _only(found, open_then), times[0])
+    return OpenPlaces(query, found if checked else _only(found, unshut), times[0])
+
+
+def moved(at: datetime, move: Move, now: datetime) -> datetime:
+    """A table's new time. One that has passed raises ForkcastError."""
+    now, when = now.astimezone(at.tzinfo), move.when or When("", 0, MINUTES_PER_DAY)
+    at = max(at, now)
+    if when.start is None:
+        return now
+    day = when.day or (at if not move.when or is_undated(when) else now).date()
+    minute = _MEALS[move.meal][0] if move.meal else 60 * at.hour + at.minute
+    if when.minutes < _WHOLE_DAY and not when.start <= minute < when.start + when.minutes:
+        minute = when.start
+    midnight, hour = datetime.combine(day, time(), at.tzinfo), minute // 60 % 12
+    if move.either_half and hour >= 6:
+        minute %= LUNCH
+        gone = midnight + timedelta(minutes=minute) < now - _JUST_PASSED
+        minute += LUNCH * (gone or at.hour >= (11 if hour <= 8 else 15))
+    if (new := midnight + timedelta(minutes=minute + move.minutes)) < now - _JUST_PASSED:
+        raise ForkcastError("That time has passed. When is the table for?")
+    return max(new, now)
 
 
 def _when(query: Query, meal: str, opened: datetime) -> When | None:

@@ -20,7 +20,7 @@ WINNERS_KEPT = 35 * SECONDS_PER_DAY
 
 _TABLE = """
     SELECT json_array(party, server, channel, opened_at, metro, json(vetoed), json(ballot), poll,
-        json(winner), meal_at, event, asked)
+        json(winner), meal_at, event, asked, mark, called_off)
     FROM meals WHERE party = ?
 """
 _SEAT = "member, nickname, joined, predicted, taste"
@@ -86,6 +86,20 @@ class TableStore:
         sql = "UPDATE meals SET meal_at = ? WHERE party = ? AND winner IS NULL AND poll = ''"
         await self._database.write((sql, meal_at, key))
 
+    async def change(self, table: Table) -> None:
+        """Store a table's mark and time. If it has no poll any more, it is owed no result."""
+        await self._database.write(
+            _update(table.key, mark=table.mark, meal_at=table.meal_at, poll=table.poll),
+            *([] if table.poll else [cancelling_statement("result", table.key)]),
+        )
+
+    async def call_off(self, key: str) -> None:
+        await self._database.write(
+            _update(key, called_off=True, winner=None, poll="", event=""),
+            ("DELETE FROM seats WHERE party = ?", key),
+            *(cancelling_statement(kind, key) for kind in ("result", "question")),
+        )
+
     async def set_ballot(self, key: str, ballot: Sequence[Snapshot], meal_at: int) -> None:
         await self._database.write(_update(key, ballot=to_json(ballot), meal_at=meal_at))
 
@@ -148,7 +162,7 @@ class TableStore:
     async def expire(self, now: int) -> None:
         """A seat lasts a day from joining or from the meal's time, and longer with a winner.
 
-        Then only the winner is kept.
+        Then only the winner is kept, or that it was called off.
         """
         yesterday, eaten = now - SECONDS_PER_DAY, now - SEATS_OUTLAST_MEAL
         await self._database.write(
@@ -161,7 +175,8 @@ class TableStore:
             (
                 "DELETE FROM meals WHERE max(opened_at, meal_at) < ?"
                 " AND party NOT IN (SELECT party FROM seats)"
-                " AND (winner IS NULL OR server IS NULL OR meal_at < ?)",
+                " AND (winner IS NULL AND NOT called_off OR server IS NULL"
+                " OR iif(called_off, max(opened_at, meal_at), meal_at) < ?)",
                 *(yesterday, now - WINNERS_KEPT),
             ),
             ("DELETE FROM posts WHERE kind <> 'weekly' AND due_at < ?", eaten),

@@ -1,0 +1,4 @@
+-- Once a table has been changed in words, a short checksum of its search. It tells the buttons that
+-- carry that search from older ones.
+ALTER TABLE meals ADD COLUMN mark TEXT NOT NULL DEFAULT '';
+ALTER TABLE meals ADD COLUMN called_off INTEGER NOT NULL DEFAULT 0;
