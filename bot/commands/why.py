@@ -3,7 +3,7 @@
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
 from bot.core.spec import PLACE, Command
-from bot.views import wording
+from bot.views import reasons, wording
 from bot.views.listings import lone_listing, start_button
 from bot.views.place_choice import one_place
 from engine.recommender.breakdown import Part, break_down
@@ -18,8 +18,9 @@ async def why(context: Context, place: str = "") -> Reply:
         return row
     if (raters := context.view.crowd.raters([row])) and await context.departed(raters):
         context = await context.reload()
-    breakdown, alike = await compute(
+    (sentence, _), breakdown, alike = await compute(
         lambda: (
+            reasons.expectation(context, row),
             break_down(context.profile, row),
             context.recommender.similar_reviewers(context.profile, row),
         )
@@ -43,7 +44,7 @@ async def why(context: Context, place: str = "") -> Reply:
         line = f"{who} with your taste in {alike.category} gave it {alike.stars:.1f} ★."
         sections.append(Section("For comparison", (line,)))
     return Reply(
-        f"Why {listing.predicted:.1f} for {listing.name}",
+        sentence,
         notes=(wording.basis(context),),
         places=(listing,),
         sections=tuple(sections),

@@ -1,8 +1,10 @@
-"""The line under a place that tells it from the others."""
+"""The line under a place that tells it from the others, and the grounds of its prediction."""
 
 from bot.core.context import Context
-from bot.views.wording import clip, stars
+from bot.views.wording import clip, count, stars
+from engine.core.dataset import LIKED_STARS
 from engine.core.display import listed
+from engine.recommender.breakdown import Part, break_down
 from engine.recommender.entries import Entry
 from engine.recommender.reasons.kinds import PERSONAL, Reason
 
@@ -11,6 +13,8 @@ FAVOURITE_FROM, POOR_TO = 0.9, 0.15
 _STANDINGS = {"best": "Best rated", "joint best": "Tied for best rated", "busiest": "Most reviewed"}
 _AS_A_SHARE_FROM = 20
 """Ratings. Fewer are counted out."""
+_DISCOUNTED, _FEW_REVIEWS = 0.4, 30
+"""A gap of these stars between an average and what I start from needs a word."""
 
 
 def reason(context: Context, entry: Entry) -> str:
@@ -87,3 +91,58 @@ def _by_average(context: Context, entry: Entry) -> str:
     if rank >= FAVOURITE_FROM:
         return f"A crowd favourite: in the top {int(100 * (1 - rank)) + 1}% of places"
     return f"Rated in the bottom {int(100 * rank) + 1}% of places"
+
+
+def because(context: Context, row: int, ranked: bool = False) -> tuple[str, bool]:
+    """The main grounds of a prediction, to follow a colon, and whether they are the member's own.
+
+    If it is `ranked` among others, their generosity is no ground.
+    """
+    breakdown = break_down(context.profile, row)
+    crowd = _crowd(context, row, breakdown.crowd)
+    if (part := breakdown.main) is None or (ranked and part.kind == "generosity"):
+        return crowd, False
+    link = "and" if part.stars > 0 or context.recommender.trained.is_guess(row) else "but"
+    return f"{crowd}, {link} {_moved_by(context, part, row)}", part.kind != "server"
+
+
+def expectation(context: Context, row: int) -> tuple[str, bool]:
+    """A prediction and its grounds in one sentence, and whether those are the member's own."""
+    grounds, own = because(context, row)
+    name, predicted = clip(context.view.place(row).name, 50), context.profile.predict(row)
+    return f"I expect you to give {name} {predicted:.1f} ★: {grounds}", own
+
+
+def _crowd(context: Context, row: int, start: float) -> str:
+    """`start` is what a stranger is predicted to give."""
+    place = context.view.place(row)
+    if context.recommender.trained.is_guess(row):
+        return "my data has no ratings of it, so I start from a guess for places of its kind"
+    if place.average is None:
+        return f"its reviewers' ratings point to {start:.1f}"
+    if not place.review_count:
+        return f"it averages {place.average:.1f}"
+    given = f"{count(place.review_count, 'person gives', 'people give')} it {place.average:.1f}"
+    if abs(place.average - start) < _DISCOUNTED:
+        return given
+    if place.review_count < _FEW_REVIEWS:
+        return f"only {given} (too few to take at their word)"
+    return f"{given} (I make that {start:.1f}, going by its ratings and places like it)"
+
+
+def _moved_by(context: Context, part: Part, row: int) -> str:
+    up = part.stars > 0
+    if part.kind == "rating":
+        given = context.profile.ratings[part.row].stars
+        name = "it" if part.row == row else clip(context.view.place(part.row).name, 40)
+        if up == (given >= LIKED_STARS):
+            return f"you gave {name} {stars(given)}"
+        return f"your {stars(given)} for {name} {'lifts' if up else 'lowers'} it"
+    match part.kind:
+        case "server":
+            return f"ratings by members here {'lift' if up else 'lower'} it"
+        case "generosity":
+            return f"you rate {'more' if up else 'less'} generously than most"
+        case "stated":
+            return f"you said that you {'like' if up else 'are not keen on'} this kind of food"
+    return f"your ratings of other places {'lift' if up else 'lower'} it"

@@ -8,6 +8,7 @@ import numpy as np
 from engine.recommender.profile import Profile, rows_of
 
 CITED = 3
+_WORTH_SAYING = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,15 @@ class Breakdown:
     parts: list[Part]
     chances: list[float]
     """The chances of 1 to 5 stars."""
+
+    @property
+    def main(self) -> Part | None:
+        """The part that moves the prediction furthest from the crowd's, if any moves it much.
+
+        Generosity comes last, as it moves every place alike.
+        """
+        parts = (p for p in self.parts if p.kind != "limit" and abs(p.stars) >= _WORTH_SAYING)
+        return max(parts, key=lambda p: (p.kind != "generosity", abs(p.stars)), default=None)
 
 
 def break_down(profile: Profile, row: int) -> Breakdown:
