@@ -1,26 +1,43 @@
 """Asking a member to tap before something that they said is stored or removed."""
 
+from datetime import date
+
 from bot.commands.prefs import prefs
 from bot.core.context import Context
 from bot.core.replies import Reply, Style
+from bot.core.said import Said
 from bot.core.spec import Step
 from bot.views import wording
 from bot.views.card import star_buttons
+from bot.views.diary import short_day
 from bot.views.listings import lone_listing
 from engine.recommender.preferences import PreferenceChange
 
+LACKING = {"unwant": "is not on your to-try list", "unrate": "has no rating of yours"}
 
-async def stars(context: Context, likely: int, place: str) -> Reply:
-    """Star buttons with the `likely` one marked; 0 marks none."""
+
+async def stars(context: Context, likely: float, place: str, *, day: date | None = None) -> Reply:
+    """Star buttons with the `likely` one marked; 0 marks none. With a day, they log a visit."""
     row = context.row(place)
     listing = await lone_listing(context, row)
+    likely = int(likely + 0.5)
     guess = f"It sounds like {wording.stars(likely)}. " if likely else ""
+    notes, controls = (
+        [f"{guess}Nothing is recorded until you pick."],
+        [star_buttons(context, row, likely, day)],
+    )
+    if day:
+        notes.append(f"I will log it as a visit on {short_day(day, context.today)}.")
+        controls.append(
+            (context.action("Log it with no stars", "went-at", 0, str(day), "", place),)
+        )
     return Reply(
         f"How many stars for {listing.name}?",
-        notes=(f"{guess}Nothing is recorded until you pick.",),
+        notes=tuple(notes),
         places=(listing,),
         footer=wording.footer(context),
-        controls=(star_buttons(context, row, likely),),
+        controls=tuple(controls),
+        said=(Said("visit" if day else "rating", (place,), likely, day),),
     )
 
 
@@ -45,9 +62,7 @@ async def offer(context: Context, change: str, note: str, place: str) -> Reply:
             title, label, style = f"Take {name} off your to-try list?", "Take it off", "danger"
             step, arguments = "want-remove", (profile.wants[row].serial,)
         case _:
-            lacking = (
-                "is not on your to-try list" if change == "unwant" else "has no rating of yours"
-            )
+            lacking = LACKING[change]
             return Reply(f"{name} {lacking}", places=(listing,), footer=wording.footer(context))
     return Reply(
         title,

@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from bot.core.context import Context
-from bot.core.replies import Menu, Reply
+from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import UNITS, Command, Option, Step, as_choices
-from bot.views.listings import many_menu
+from bot.views import wording
+from bot.views.listings import MENU, many_menu
 from engine.core.geo import format_distance
 from engine.core.members import Preferences
 from engine.core.places import DIETS
@@ -59,8 +60,13 @@ async def _save(context: Context, changed: Preferences, of_diets: bool) -> Reply
     fields = (
         name for name in former.__struct_fields__ if getattr(former, name) != getattr(changed, name)
     )
-    was = msgspec.json.encode({name: getattr(former, name) for name in fields}).decode()
-    return replace(reply, undo=context.undo("prefs-undo", was))
+    return replace(reply, undo=undo_of_preferences(context, *fields))
+
+
+def undo_of_preferences(context: Context, *fields: str) -> Action:
+    """The button that puts these fields back as the context has them."""
+    was = msgspec.json.encode({name: getattr(context.preferences, name) for name in fields})
+    return context.undo("prefs-undo", was.decode())
 
 
 async def undo(context: Context, was: str) -> Reply:
@@ -86,6 +92,9 @@ def _show(context: Context, title: str) -> Reply:
     if now.within_km and now.home is None:
         distance += f" (once you set {context.spell('home')})"
     distances = [*(f"{amount} {context.units}" for amount in DISTANCES), "anywhere"]
+    chains = _menu(context, "Chains", "no_chains", CHAINS)
+    lifts = (context.action(f"Show {name} again", "unhide", name) for name in now.hidden[::-1])
+    hidden = [f"Hidden: {wording.some(now.hidden[::-1], MENU)}"] if now.hidden else []
     return Reply(
         title,
         notes=(
@@ -94,6 +103,7 @@ def _show(context: Context, title: str) -> Reply:
             f"Distance from home: {distance}",
             f"Price matters: {THRIFT[now.thrift]}",
             f"Chains: {'left out' if now.no_chains else 'shown'}",
+            *hidden,
             f"Like: {', '.join(now.liked) or 'nothing named'}",
             f"Dislike: {', '.join(now.disliked) or 'nothing named'}",
             f"Diet and budget at tables: {'on' if now.at_tables else 'only where you share'}",
@@ -104,7 +114,7 @@ def _show(context: Context, title: str) -> Reply:
             _menu(context, "Budget", "budget", BUDGETS),
             _menu(context, "Distance from home", "distance", as_choices(*distances)),
             _menu(context, "How much price matters", "thrift", THRIFTS),
-            _menu(context, "Chains", "no_chains", CHAINS),
+            replace(chains, choices=(*chains.choices, *lifts)[:MENU]),
         ),
     )
 

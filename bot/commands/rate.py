@@ -5,11 +5,13 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply
+from bot.core.said import Said
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.card import card, star_buttons
+from bot.views.diary import as_stored
 from bot.views.listings import lone_listing, open_menu, paged
-from bot.views.place_choice import ask_which, look_up
+from bot.views.place_choice import ask_which, ask_which_to_rate, look_up
 from engine.core.errors import ForkcastError
 from engine.core.scores import parse_score
 from engine.recommender.recorder import record_rating
@@ -32,7 +34,7 @@ async def rate(context: Context, place: str = "", *, stars: float | None = None)
     if not named.name:
         return await _score_for_recent(context, stars)
     purpose = f"Nothing is recorded yet. Pick the place to give it {wording.stars(stars)}."
-    reply = await ask_which(context, named, "star", stars, purpose=purpose)
+    reply = await ask_which_to_rate(context, named, "star", stars, purpose)
     return replace(reply, private=score_is_private(context))
 
 
@@ -107,6 +109,7 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
         footer=wording.footer(context),
         controls=(star_buttons(context, row, stars), tuple(buttons)),
         recorded=Recorded(place.id, stars),
+        said=as_stored(context, Said("rating", (reference(place),), stars), buttons[0]),
         private=private,
     )
 

@@ -1,14 +1,16 @@
 """`!ratings` and `!unrate`: a member's own ratings."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Recorded, Reply, Section
 from bot.core.spec import PLACE, Command, Step, Values
 from bot.views import wording
-from bot.views.filters import ONLY, filtered_page
-from bot.views.listings import MENU, kind_and_place, lone_listing, open_menu, start_button
+from bot.views.filters import ONLY, filtered, filtered_page
+from bot.views.listings import MENU, PAGE, kind_and_place, lone_listing, open_menu, start_button
 from bot.views.place_choice import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
@@ -17,6 +19,7 @@ from engine.recommender.recorder import new_rating, remove_rating
 from engine.recommender.worker import compute
 
 SHOWN_UNLINKED = 10
+_LONGEST_RANKING = 25
 
 
 async def ratings(context: Context, page: int = 0, only: str = "") -> Reply:
@@ -46,6 +49,43 @@ async def ratings(context: Context, page: int = 0, only: str = "") -> Reply:
         step="ratings-page",
         page=page,
         describe=lambda entry: [kind_and_place(entry)],
+    )
+
+
+async def ranked(
+    context: Context, page: int = 0, only: str = "", *, worst: bool = False, count: int = 0
+) -> Reply:
+    """Their ratings from the highest or the `worst`. A `count` beyond one page is named in full."""
+    given = context.profile.ratings
+    if not given:
+        return await ratings(context)
+    rows = sorted(given, key=lambda row: given[row].stars, reverse=worst)[::-1]
+    reply = await filtered_page(
+        context,
+        Reply("Your ratings"),
+        rows,
+        only,
+        step="ratings-worst" if worst else "ratings-best",
+        page=page,
+        describe=lambda entry: [kind_and_place(entry)],
+    )
+    rows = (await filtered(context, rows, only))[0] if only else rows
+    lines = [
+        f"{context.view.place(row).name}, {wording.stars(given[row].stars)}"
+        for row in rows[: min(count or 1, _LONGEST_RANKING)]
+    ]
+    if not lines:
+        return replace(
+            reply,
+            title="You have rated no place like that",
+            notes=(f"{reply.title}.", *reply.notes),
+        )
+    rest = tuple(f"{number}. {line}" for number, line in enumerate(lines, 1))[PAGE:]
+    return replace(
+        reply,
+        title=f"Your lowest rated is {lines[0]}" if worst else f"Your highest rated is {lines[0]}",
+        notes=(f"{reply.title}, from the {'lowest' if worst else 'highest'}.", *reply.notes),
+        sections=(Section("Then", rest),) if rest else (),
     )
 
 
@@ -131,6 +171,8 @@ COMMANDS = (
 )
 STEPS = (
     Step("ratings-page", ratings, personal=True),
+    Step("ratings-best", ranked, personal=True),
+    Step("ratings-worst", partial(ranked, worst=True), personal=True),
     Step("unrate-one", unrate_one, personal=True),
     Step("rerate", rerate, personal=True),
 )

@@ -4,6 +4,7 @@ from bot.commands import (
     answers,
     consent,
     find,
+    hide,
     home,
     offers,
     pick,
@@ -19,7 +20,7 @@ from bot.commands import (
     why,
 )
 from bot.commands.corrections import add, closed, edit, history
-from bot.commands.diary import note, pages, recap, went
+from bot.commands.diary import note, pages, recap, several, went
 from bot.commands.tables import decisions, feedback, weekly
 from bot.core.context import Context
 from bot.core.replies import Reply, Section
@@ -86,7 +87,7 @@ def _help_for(context: Context, name: str) -> Reply:
 
 _MODULES = (
     *(find, rate, start, ratings, why, want, taste, prefs, home),
-    *(went, note, pages, recap),
+    *(went, note, pages, recap, several, hide),
     *(pick, decisions, feedback, weekly),
     *(add, edit, closed, history),
     *(consent, uploads, privacy, status, answers, offers),

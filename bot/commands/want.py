@@ -5,8 +5,10 @@ from dataclasses import replace
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
+from bot.core.said import Said
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
+from bot.views.diary import as_stored
 from bot.views.filters import ONLY, filtered, filtered_page
 from bot.views.listings import MENU, PAGE, kind_and_place, place_choice
 from bot.views.place_choice import ask_which, look_up
@@ -38,11 +40,15 @@ async def _add(context: Context, row: int) -> Reply:
     await record_want(context.store, context.member.id, context.profile, row)
     context = await context.reload()
     reply, serial = await show(context), context.profile.wants[row].serial
-    undo = context.undo("want-remove", serial)
+    undo, said = (
+        context.undo("want-remove", serial),
+        Said("want", (reference(context.view.place(row)),)),
+    )
     return replace(
         reply,
         title=f"{context.view.place(row).name} is on your to-try list",
         controls=(*reply.controls, *[(undo,)] * new),
+        said=as_stored(context, said, undo) if new else (),
     )
 
 
@@ -91,8 +97,10 @@ async def remove(context: Context, serial: int) -> Reply:
         return reply
     row = context.profile.row_of(gone.place)
     undo = None if row is None else context.undo("want", reference(context.view.place(row)))
-    note = f"I took {gone.place.name} off it."
-    return replace(reply, notes=(note, *reply.notes), undo=undo)
+    left = reply.notes if reply.places else (f"{reply.title}.", *reply.notes)
+    return replace(
+        reply, title=f"Took {gone.place.name} off your to-try list", notes=left, undo=undo
+    )
 
 
 COMMANDS = (

@@ -1,7 +1,130 @@
-"""Answers from the member's own diary and ratings."""
+"""Answers from the member's own diary and ratings. The first line holds the answer."""
 
-from bot.conversation.calls import Call, Turn, typed
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from bot.commands.diary.pages import answer_from_diary, empty_diary
+from bot.commands.find import find
+from bot.commands.ratings import ranked
+from bot.conversation.calls import Call, Turn, build, typed, which
+from bot.core.context import Context
+from bot.core.replies import Reply
+from bot.views import wording
+from bot.views.card import card
+from bot.views.diary import few, own_diary, short_day
+from engine.reading.acts.own_questions import OwnQuestion
+from engine.reading.searches import Search
+from engine.reading.wishes import pack
+from engine.recommender.diary.timeline import Logged
+from engine.search.query import Clause, Unrated
+from engine.search.results import Named
+
+_MOST_LEFT_OUT = 200
 
 
 def own_question(turn: Turn) -> Call:
-    return typed("diary")
+    asked = turn.message.own_question
+    assert asked is not None
+    if asked.kind == "hidden":
+        return typed("prefs")
+    if asked.place and (not asked.place.rows or asked.place.grade == "loose"):
+        return which(replace(asked.place, rows=()), "rate").in_private()
+
+    async def reply(context: Context) -> Reply:
+        if asked.kind in ("best", "worst"):
+            return await ranked(
+                context, 0, asked.only, worst=asked.kind == "worst", count=asked.count
+            )
+        if asked.kind == "untried":
+            return await _untried(context, turn.recent.search, asked.only)
+        if asked.place:
+            return await _of_a_place(context, asked, asked.place)
+        return await answer_from_diary(
+            context, 0, asked.only, lambda found, what: _answer(context, asked.kind, found, what)
+        )
+
+    return build(reply).in_private()
+
+
+async def _untried(context: Context, last: Search | None, only: str) -> Reply:
+    """A search without the places that they rated, or logged a visit to."""
+    search = Search(only) if only else last or Search()
+    visited = (each.key for each in reversed(await own_diary(context)) if each.entry.went)
+    rows = (row for row in visited if isinstance(row, int) and row not in context.profile.ratings)
+    ids = [*dict.fromkeys(context.view.place(row).id for row in rows)][:_MOST_LEFT_OUT]
+    wishes = (*search.wishes, *pack([Clause(Unrated())]))
+    search = msgspec.structs.replace(search, wishes=wishes, without=(*search.without, *ids))
+    reply = await find(context, search, spoken=True)
+    if ids or context.profile.ratings:
+        return reply
+    return replace(reply, notes=(*_how_to_start(context), *reply.notes))
+
+
+def _how_to_start(context: Context) -> tuple[str, ...]:
+    empty = empty_diary(context)
+    return f"{empty.title}.", *empty.notes
+
+
+async def _of_a_place(context: Context, asked: OwnQuestion, named: Named) -> Reply:
+    """A name stands for all of its branches, and "any of those" for all that were listed."""
+    rows, diary = named.rows[: named.tied or 1], await own_diary(context)
+    found = [each for each in diary if each.key in rows]
+    rated = [row for row in context.profile.ratings if row in rows]
+    names = {context.view.place(row).name for row in rows}
+    what = names.pop() if len(names) == 1 else named.name or "any of those"
+    title = _answer(context, asked.kind, found, what, of_a_place=True)
+    given = [
+        f"{context.view.place(row).name} {wording.stars(context.profile.ratings[row].stars)}"
+        for row in reversed(rated)
+    ]
+    if asked.kind == "stars":
+        title = f"You gave {few(given)}" if given else f"You have not rated {what}"
+    elif given and asked.kind != "notes" and not any(each.entry.went for each in found):
+        title = f"You gave {few(given)}, but I have no day for that visit"
+    known = [*rated, *(each.key for each in found if isinstance(each.key, int))]
+    notes = () if diary or context.profile.ratings else _how_to_start(context)
+    if not (known or named.name or len(rows) == 1):
+        return Reply(title, notes)
+    return replace(await card(context, known[-1] if known else rows[0]), title=title, notes=notes)
+
+
+def _answer(
+    context: Context, kind: str, found: Sequence[Logged], what: str, of_a_place: bool = False
+) -> str:
+    """`found` is the diary's entries about `what`, oldest first."""
+    visits = [each.entry for each in found if each.entry.went]
+    if kind == "notes":
+        if noted := [each.entry for each in found if each.entry.note]:
+            note, day = wording.clip(noted[-1].note, 150), short_day(noted[-1].day, context.today)
+            return f"On {day} you wrote of {noted[-1].place.name}: “{note}”"
+        return f"You have no note on {what}" if what else "You have no notes"
+    if not visits:
+        if not what:
+            return "Your diary has no visits"
+        return (
+            f"Your diary has no visit to {what}"
+            if of_a_place
+            else f"Your diary has no visit for {what}"
+        )
+    last, times = visits[-1], wording.count(len(visits), "time")
+    day, names = short_day(last.day, context.today), few([v.place.name for v in reversed(visits)])
+    if kind == "stars":
+        given = [f"{v.place.name} {wording.stars(v.stars)}" for v in reversed(visits) if v.stars]
+        return f"You gave {few(given)}" if given else f"You went to {names}, and gave no stars"
+    if kind == "day":
+        return (
+            f"On {day} you went to {names}" if visits[0].day == last.day else f"You went to {names}"
+        )
+    if kind == "last":
+        scored = f", and gave it {wording.stars(last.stars)}" if last.stars else ""
+        return f"You last went to {last.place.name} on {day}{scored}"
+    if kind == "count" and len(places := {visit.place.name for visit in visits}) > 1:
+        return f"You have been {times}, to {len(places):,} places, last on {day}"
+    been = (
+        f"have been to {names} once, on {day}"
+        if len(visits) == 1
+        else f"have been {times} to {names}, last on {day}"
+    )
+    return f"Yes, you {been}" if kind == "been" else f"You {been}"

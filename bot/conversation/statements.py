@@ -1,25 +1,43 @@
 """What members say of a place or of themselves. Only a closed form is stored without a tap."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.commands import offers
 from bot.commands.diary.note import keep_note
+from bot.commands.diary.several import offer_all
 from bot.commands.diary.went import log_visit
+from bot.commands.find import find, like
 from bot.commands.home import unknown_area
-from bot.commands.registry import STEPS
 from bot.conversation.calls import Call, Turn, build, run, say, which
+from bot.conversation.corrections import correct
 from bot.conversation.lists import search
+from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import MOST_ROWS, Action, Reply
+from bot.core.said import Act, Said, Several
 from bot.core.spec import Step
 from bot.views import wording
+from bot.views.place_choice import ask_which_to_rate, said_of
 from engine.reading.searches import Search
-from engine.reading.statements.grammar import Statement
+from engine.reading.statements.remarks import MOST_REMARKS
+from engine.reading.statements.statement import Kind, Request, Statement, chain_of
+from engine.reading.wishes import pack
+from engine.recommender.worker import compute
+from engine.search.query import Clause, Like
+from engine.search.results import Named
 
 _NOTHING_YET = "Nothing is recorded yet."
+_LIKED = 3.5
+_CHANGES: dict[str, Act] = {act: act for act in ("want", "closed", "unrate", "unwant")}
 
 
 def statement(turn: Turn) -> Call:
-    (said,) = turn.message.statements
+    said, *others = turn.message.statements
+    if said.kind in ("answer", "correction"):
+        return correct(turn, said)
+    if others or said.request or said.kind in ("chain", "hide", "unhide"):
+        return _remarks(turn, turn.message.statements)
     if said.kind == "visit":
         return Call(Step("went", log_visit), lambda _: {"visit": said})
     if said.kind == "note":
@@ -34,36 +52,136 @@ def statement(turn: Turn) -> Call:
         )
     if said.place.certain:
         return run("star", stars=said.stars, place=place)
-    purpose = f"{_NOTHING_YET} Pick the place to give it {wording.stars(said.stars or 0)}."
-    return which(said.place, "star", said.stars, purpose=purpose)
+    stars = said.stars or 0
+    purpose = f"{_NOTHING_YET} Pick the place to give it {wording.stars(stars)}."
+    return build(lambda at: ask_which_to_rate(at, said.place, "star", stars, purpose))
 
 
-def _offer(turn: Turn, step: str, *arguments: object) -> Call:
-    """Run a step that only offers. It names the place, so that need not be beyond doubt."""
-    named = turn.place
-    if named.rows and (named.tied == 1 or len(named.rows) == 1):
-        place = turn.reference(named.rows[0])
-        return build(lambda context: STEPS[step].handler(context, *arguments, place))
-    return which(named, step, *arguments, purpose=_NOTHING_YET)
+def _is_known(named: Named) -> bool:
+    return bool(named.rows) and named.grade != "loose"
+
+
+def _remarks(turn: Turn, remarks: Sequence[Statement]) -> Call:
+    """One offer for all of them, with the answer to any request that followed."""
+
+    async def reply(context: Context) -> Reply:
+        known = [remark for remark in remarks if _is_known(remark.place)]
+        said = await compute(lambda: [each for r in known for each in _said(context, r)])
+        if not said:  # "Show Zorro again", when it is not hidden.
+            return await find(context, Search(known[0].place.name), spoken=True)
+        private = any(each.act == "unhide" for each in said)
+        context = context.in_private() if private else context
+        notes = [f"I left out “{wording.clip(r.unused, 80)}”." for r in remarks if r.unused]
+        offer = await _offer_all(context, said, [remark.place for remark in remarks], notes)
+        if request := remarks[-1].request:
+            listed = await _suggestions(context, known, request)
+            notes = [offer.title, *offer.notes, *listed.notes]
+            controls = (*listed.controls[:1], offer.controls[0], *listed.controls[1:][-3:])
+            offer = replace(listed, notes=tuple(notes), controls=controls)
+        return replace(offer, private=private or offer.private)
+
+    return build(reply)
+
+
+def _said(context: Context, remark: Statement) -> list[Said]:
+    named, kind, stars = remark.place, remark.kind, remark.stars or remark.felt or 0
+    if kind in ("rating", "visit"):
+        return [
+            said_of(context, "visit" if kind == "visit" else "rating", named, stars, remark.day)
+        ]
+    chain = chain_of(context.view, named)
+    rows = named.rows[: min(named.tied or 1, MOST_REMARKS)] if chain is None else (chain,)
+    places = [context.view.place(row) for row in rows]
+    if kind == "unhide":
+        names = context.profile.hiding(rows)
+        return [Said("unhide", (reference(places[0]),), name=name) for name in names]
+    if kind == "hide":
+        return [*{place.name: Said("hide", (reference(place),)) for place in places}.values()]
+    return [Said("rating" if chain is None else "chain", (reference(p),), stars) for p in places]
+
+
+async def _suggestions(context: Context, remarks: Sequence[Statement], request: Request) -> Reply:
+    """What they asked for: like the place that they liked best, and none that they just named."""
+    best = max(remarks, key=lambda remark: remark.stars or remark.felt or 0)
+    liked = request.similar and (best.stars or best.felt or 0) >= _LIKED
+    place = context.view.place(best.place.rows[0])
+    if liked and not request.text:
+        return await like(context, reference(place))
+    others = (remark.place.rows[0] for remark in remarks if not (liked and remark is best))
+    without = tuple(context.view.place(row).id for row in others)
+    wishes = pack([Clause(Like(place.id))]) if liked else ()
+    return await find(context, Search(request.text, without=without, wishes=wishes), spoken=True)
+
+
+async def _offer_all(
+    context: Context, said: Sequence[Said], named: Sequence[Named], notes: Sequence[str]
+) -> Reply:
+    """The offer, with a word on each name that matches no place."""
+    unknown = [
+        f"I know no place called “{wording.clip(each.name, 60)}”, so I left it out."
+        if each.name
+        else "One of those is not on my last list, so I left it out."
+        for each in named
+        if not _is_known(each)
+    ]
+    unique = {each.places: each for each in said}
+    if not unique:
+        return Reply("Nothing to change", notes=(*unknown, *notes))
+    offer = await offer_all(context, Several(tuple(unique.values())[:MOST_REMARKS]))
+    over = [f"These are the first {MOST_REMARKS}. Send the rest after them."]
+    return replace(
+        offer, notes=(*unknown, *offer.notes, *notes, *over * (len(unique) > MOST_REMARKS))
+    )
+
+
+def _is_one(named: Named) -> bool:
+    return bool(named.rows) and (named.tied == 1 or len(named.rows) == 1)
 
 
 def verdict(turn: Turn) -> Call:
-    message = turn.message
-    if message.act == "rating" and len(message.places) > 1 and all(p.rows for p in message.places):
-        example = f"{wording.clip(turn.place.name, 40)} {message.stars or 4:g}/5".strip()
-        return say("One place at a time, please", f"{_NOTHING_YET} Send each alone: {example}")
-    if message.day and turn.place.rows:
-        stars = round(2 * message.stars) / 2 if message.stars and message.act == "rating" else None
-        visit = Statement("visit", replace(turn.place, certain=False), stars, message.day)
+    """A score, a feeling or a visit. The offer names the place, so that may be in some doubt."""
+    message, named = turn.message, turn.place
+    stars = round(2 * (message.stars or 0)) / 2
+    if len(message.places) > 1 and any(map(_is_known, message.places)):
+        visits = message.day or (message.act == "visit" and not stars)
+        kind: Kind = "visit" if visits else "rating"
+        return _remarks(turn, [Statement(kind, p, stars, message.day) for p in message.places])
+    if _is_one(named) and not (message.day and (message.act == "rating" or not stars)):
+        place = turn.reference(named.rows[0])
+        return build(lambda at: offers.stars(at, stars, place, day=message.day))
+    if message.day and named.rows:
+        given = stars if message.act == "rating" else None
+        visit = Statement("visit", replace(named, certain=False), given, message.day)
         return Call(Step("went", log_visit), lambda _: {"visit": visit})
-    return _offer(turn, "stars", int((message.stars or 0) + 0.5))
+    if not named.rows:
+        return which(named, "stars", stars)
+    return build(lambda at: ask_which_to_rate(at, named, "stars", stars, _NOTHING_YET))
 
 
 def change(turn: Turn) -> Call:
-    act, detail = turn.message.act, turn.message.detail
-    if act in ("note", "unrate", "unwant"):
-        return _offer(turn, "offer-own", act, detail).in_private()
-    return _offer(turn, "offer", "want" if act == "save" else act, "")
+    message, named = turn.message, turn.place
+    own = message.act in ("note", "unrate", "unwant")
+    act = "want" if message.act == "save" else message.act
+    step, arguments = "offer-own" if own else "offer", (act, message.detail if own else "")
+    if len(message.places) > 1 and act in _CHANGES:
+        call = build(lambda at: _change_all(at, _CHANGES[act], message.places))
+    elif _is_one(named):
+        call = build(lambda at: offers.offer(at, *arguments, turn.reference(named.rows[0])))
+    else:
+        call = which(named, step, *arguments, purpose=_NOTHING_YET)
+    return call.in_private() if own else call
+
+
+async def _change_all(context: Context, act: Act, places: Sequence[Named]) -> Reply:
+    held = context.profile.ratings if act == "unrate" else context.profile.wants
+    said, notes = [], []
+    for named in filter(_is_known, places):
+        rows = named.rows[: named.tied or None]
+        if theirs := tuple(row for row in rows if act not in offers.LACKING or row in held):
+            said.append(said_of(context, act, replace(named, rows=theirs)))
+        else:
+            notes.append(f"{context.view.place(rows[0]).name} {offers.LACKING[act]}.")
+    return await _offer_all(context, said, places, notes)
 
 
 def _with_list(turn: Turn, button: Action, note: str) -> Call:

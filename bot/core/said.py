@@ -5,7 +5,9 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-Act: TypeAlias = Literal["rating", "visit", "chain", "want", "closed", "unrate", "unwant"]
+Act: TypeAlias = Literal[
+    "rating", "visit", "chain", "hide", "unhide", "want", "closed", "unrate", "unwant"
+]
 
 
 class Said(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -19,4 +21,14 @@ class Said(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     """As it was typed, while there is doubt of the place."""
     stored: bool = False
     undo: tuple[str, ...] = ()
-    """The codes that take back what was stored of it, the latest first."""
+    """What the buttons run that take back all that was stored of it, the latest first."""
+
+
+class Several(msgspec.Struct, frozen=True):
+    said: tuple[Said, ...]
+
+
+class Lines(msgspec.Struct, frozen=True):
+    """What several buttons run, for one that presses them all."""
+
+    lines: tuple[str, ...]

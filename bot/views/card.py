@@ -1,6 +1,7 @@
 """A place's card: the prediction, the facts, star buttons and related places."""
 
 from dataclasses import replace
+from datetime import date
 
 from bot.core.codes import reference
 from bot.core.context import Context
@@ -50,14 +51,18 @@ async def card(context: Context, row: int) -> Reply:
     )
 
 
-def star_buttons(context: Context, row: int, marked: float | None = None) -> tuple[Action, ...]:
+def star_buttons(
+    context: Context, row: int, marked: float | None = None, day: date | None = None
+) -> tuple[Action, ...]:
+    """With a day, each logs a visit too."""
     if marked is None and context.candid and row in context.profile.ratings:
         marked = context.profile.ratings[row].stars
     return tuple(
         context.action(
             wording.stars(stars),
-            "star",
+            "went-at" if day else "star",
             stars,
+            *([str(day), ""] if day else []),
             reference(context.view.place(row)),
             in_place=True,
             style="chosen" if stars == marked else "plain",

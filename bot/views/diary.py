@@ -3,14 +3,24 @@
 from collections.abc import Sequence
 from datetime import date
 
+import msgspec
+
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action
+from bot.core.said import Lines, Said
 from bot.views import wording
+from engine.core.display import listed
 from engine.core.members import DiaryEntry
-from engine.recommender.diary.timeline import entries_at, first_visit
+from engine.recommender.diary.timeline import Logged, entries_at, first_visit, whole_diary
 
 ON_A_CARD = 3
+_IN_A_TITLE = 4
+
+
+def few(parts: Sequence[str]) -> str:
+    parts = list(dict.fromkeys(parts))
+    return listed(parts) if len(parts) <= _IN_A_TITLE else wording.some(parts, _IN_A_TITLE)
 
 
 def short_day(day: date, today: date) -> str:
@@ -20,6 +30,30 @@ def short_day(day: date, today: date) -> str:
 
 def note_button(context: Context, row: int) -> Action:
     return context.action("Add a note…", "note-form", reference(context.view.place(row)))
+
+
+def line_of(context: Context, button: Action) -> str:
+    return context.services.codes.decode(button.code)[0]
+
+
+def undo_of_all(context: Context, lines: Sequence[str]) -> Action:
+    step = "all-undo-own" if context.request.private else "all-undo"
+    return context.undo(step, Lines(tuple(lines)))
+
+
+def as_stored(context: Context, said: Said, undo: Action) -> tuple[Said]:
+    """What a reply has stored. Stars for what the last one stored are one statement with that."""
+    last = context.services.recents.of(context.request).said
+    if said.act == "rating" and len(last) == 1 and last[0].places == said.places:
+        scored = last[0].stored and last[0].act in ("rating", "visit")
+        said = msgspec.structs.replace(last[0], stars=said.stars) if scored else said
+    lines = dict.fromkeys([line_of(context, undo), *said.undo])
+    return (msgspec.structs.replace(said, stored=True, undo=tuple(lines)),)
+
+
+async def own_diary(context: Context) -> list[Logged]:
+    zone = context.local_now.tzinfo
+    return await whole_diary(context.store, context.member.id, context.profile, zone)
 
 
 async def own_entries(context: Context, row: int) -> list[DiaryEntry]:

@@ -1,13 +1,18 @@
 """From what a member typed to the one place that they mean, asking when in doubt."""
 
-from bot.core.codes import is_reference
+from dataclasses import replace
+from datetime import date
+
+from bot.core.codes import is_reference, reference
 from bot.core.context import Context
 from bot.core.replies import Menu, Reply
+from bot.core.said import Act, Said
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
 from engine.core.errors import ForkcastError
 from engine.reading.names.in_argument import read_name
 from engine.reading.references import pointed_at
+from engine.reading.statements.statement import chain_of
 from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
 from engine.search.results import Named
@@ -30,6 +35,40 @@ async def one_place(context: Context, command: str, text: str, *, sure: bool) ->
     if named.certain or (len(named.rows) == 1 and not sure):
         return named.rows[0]
     return await ask_which(context, named, command)
+
+
+def said_of(
+    context: Context,
+    act: Act,
+    named: Named,
+    stars: float = 0,
+    day: date | None = None,
+    note: str = "",
+) -> Said:
+    """Of the places that are equally meant by a name."""
+    rows = named.rows[: 1 if named.certain else min(named.tied or MENU, MENU)]
+    places = tuple(reference(context.view.place(row)) for row in rows)
+    return Said(act, places, stars, day, note, "" if named.certain else named.name)
+
+
+def whole_chain(context: Context, named: Named, stars: float) -> tuple[str, str] | None:
+    """If a name is a chain's: the label of the choice that rates all of it, and one branch."""
+    if not stars or (row := chain_of(context.view, named)) is None:
+        return None
+    place = context.view.place(row)
+    return f"Every {wording.clip(place.name, 50)}: {wording.stars(stars)}", reference(place)
+
+
+async def ask_which_to_rate(
+    context: Context, named: Named, step: str, stars: float, purpose: str
+) -> Reply:
+    """Like `ask_which`, with a whole chain as one more choice."""
+    reply = await ask_which(context, named, step, stars, purpose=purpose)
+    if chain := whole_chain(context, named, stars):
+        every = context.action(chain[0], "chain", stars, chain[1], role="aside")
+        reply = replace(reply, controls=(*reply.controls, (every,)))
+    said = said_of(context, "rating", named, stars)
+    return replace(reply, said=(said,)) if named.rows else reply
 
 
 async def ask_which(

@@ -25,6 +25,7 @@ FIRST_YEAR = 1990
 MOST_CORRECTIONS = 1000
 """Of each kind, for one server or one member."""
 MOST_SKIPPED = 500
+MOST_HIDDEN = 100
 ADDED = "added"
 """The source of a place that a member added."""
 
@@ -106,6 +107,8 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     no_chains: bool = False
     skipped: tuple[str, ...] = ()
     """Ids of the places that `!start` need not ask about again."""
+    hidden: tuple[str, ...] = ()
+    """Names whose places, and the rest of their chains, are left out of lists."""
 
 
 class Trail(msgspec.Struct, frozen=True, omit_defaults=True):

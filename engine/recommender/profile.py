@@ -86,7 +86,32 @@ class Profile:
 
     @property
     def disliked(self) -> Ints:
-        return self.history.places[self.history.stars < DISLIKED_BELOW]
+        """The rows that they rated low, or have hidden."""
+        low = self.history.places[self.history.stars < DISLIKED_BELOW]
+        return np.concatenate([low, *map(self._called, self.preferences.hidden)])
+
+    def hiding(self, rows: Sequence[int]) -> list[str]:
+        """Those of their hidden names that cover any of these rows."""
+        return [name for name in self.preferences.hidden if np.isin(rows, self._called(name)).any()]
+
+    def standing_for_chain(self, row: int) -> int:
+        """The branch that keeps their rating of a whole chain: one of no visit, or a new one."""
+
+        def fitness(branch: int) -> tuple[bool, bool, bool, int]:
+            rating, reviews = self.ratings.get(branch), self.view.place(branch).review_count
+            undated = rating is not None and not rating.dated
+            return undated, rating is None, not self.view.is_closed(branch), reviews
+
+        return int(max([row, *self._called(self.view.place(row).name).tolist()], key=fitness))
+
+    def _called(self, name: str) -> Ints:
+        """The places of this name, and the rest of their chains."""
+        catalogue, added = self.view.catalogue, enumerate(self.view.added.places)
+        named = rows_of(self.linker.matcher.match(name, guess=False).rows)
+        chains = catalogue.chain[named]
+        branches = np.flatnonzero(np.isin(catalogue.chain, chains[chains >= 0]))
+        own = rows_of(len(catalogue) + at for at, place in added if fold(place.name) == fold(name))
+        return np.concatenate([named, branches, own], dtype=np.int32)
 
     @property
     def standing(self) -> Standing:

@@ -1,7 +1,7 @@
 """`!diary`: a member's visits and notes, newest first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.core.codes import reference
@@ -9,36 +9,43 @@ from bot.core.context import Context
 from bot.core.replies import Action, Menu, Reply, Section
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
-from bot.views.diary import note_button, own_entries, short_day
+from bot.views.diary import note_button, own_diary, own_entries, short_day
 from bot.views.filters import filtered
 from bot.views.listings import entries_for, listings, open_menu, page_buttons
 from engine.core.members import DiaryEntry
 from engine.core.text import fold
+from engine.reading.acts.own_questions import read_days
 from engine.reading.times import read_period
-from engine.recommender.diary.timeline import Logged, whole_diary
+from engine.recommender.diary.timeline import Logged
 from engine.recommender.worker import compute
 
 ENTRIES_A_PAGE = 8
 
 
 async def diary(context: Context, page: int = 0, only: str = "") -> Reply:
-    """`only` is a month or a year, words from a name or a note, or a search."""
+    """`only` is a day, a week, a month or a year, words from a name or a note, or a search."""
     if number := re.fullmatch(r"(?i)(?:page ?)?([0-9]{1,3})", only):
         page, only = int(number[1]) - 1, ""
-    zone = context.local_now.tzinfo
-    logged = await whole_diary(context.store, context.member.id, context.profile, zone)
-    if not logged:
-        went, note = context.spell("went"), context.spell("note")
-        return Reply(
-            "Your diary is empty",
-            notes=(f"{went} NAME 4 logs a visit, and {note} NAME: TEXT keeps a note.",),
-        )
-    title, notes = "Your diary", list[str]()
-    if only:
-        logged, heading, notes = await _matching(context, logged, only)
-        title = f"{title}: {heading}"
-    recap = context.action("Recap", "recap")
-    return await _page(context, Reply(title, tuple(notes)), recap, logged, page, "diary", only)
+    return await answer_from_diary(
+        context, page, only, lambda _, what: f"Your diary: {what}" if what else "Your diary"
+    )
+
+
+def empty_diary(context: Context) -> Reply:
+    went, note = context.spell("went"), context.spell("note")
+    hint = f"{went} NAME 4 logs a visit, and {note} NAME: TEXT keeps a note."
+    return Reply("Your diary is empty", notes=(hint,))
+
+
+async def answer_from_diary(
+    context: Context, page: int, only: str, title: Callable[[list[Logged], str], str]
+) -> Reply:
+    """A page whose title is made from the entries that match, and from how `only` was read."""
+    if not (logged := await own_diary(context)):
+        return empty_diary(context)
+    logged, what, notes = await _matching(context, logged, only) if only else (logged, "", [])
+    head, recap = Reply(title(logged, what), tuple(notes)), context.action("Recap", "recap")
+    return await _page(context, head, recap, logged, page, "diary", only)
 
 
 async def place_diary(context: Context, page: int, place: str) -> Reply:
@@ -56,6 +63,9 @@ async def _matching(
 ) -> tuple[list[Logged], str, list[str]]:
     if period := read_period(only, context.today):
         return [each for each in logged if each.entry.day in period], str(period), []
+    if days := read_days(only, context.local_now):
+        label = " to ".join(short_day(day, context.today) for day in dict.fromkeys(days))
+        return [each for each in logged if days[0] <= each.entry.day <= days[1]], label, []
     if only.lower() in ("note", "notes"):
         return [each for each in logged if each.entry.note], "notes", []
     rows, found = await filtered(context, [e.key for e in logged if isinstance(e.key, int)], only)
@@ -150,6 +160,6 @@ async def remove(context: Context, serial: int) -> Reply:
     return Reply(title, notes=tuple(notes), controls=(tuple(buttons),))
 
 
-_ONLY = Option("only", "A month or year, a name, words from a note, or a search such as thai")
+_ONLY = Option("only", "A day, month or year, a name, words from a note, or a search such as thai")
 COMMANDS = (Command("diary", diary, "Your visits and notes", "thai", (_ONLY,), personal=True),)
 STEPS = (Step("diary-of", place_diary, personal=True), Step("diary-remove", remove, personal=True))

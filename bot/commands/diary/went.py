@@ -7,12 +7,13 @@ from bot.commands.rate import STARS, score_is_private
 from bot.core.codes import is_reference, reference
 from bot.core.context import Context
 from bot.core.replies import Recorded, Reply
+from bot.core.said import Said
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.card import star_buttons
-from bot.views.diary import note_button, short_day
+from bot.views.diary import as_stored, note_button, short_day
 from bot.views.listings import lone_listing, open_menu
-from bot.views.place_choice import ask_which
+from bot.views.place_choice import ask_which, said_of
 from engine.core.errors import ForkcastError
 from engine.reading.statements.grammar import Statement, read_day, read_visit
 from engine.recommender.diary.writer import Written
@@ -47,7 +48,8 @@ async def log_visit(context: Context, visit: Statement) -> Reply:
     if named.grade == "exact" and len(named.rows) == 1:
         reply = replace(reply, title=f"Log this for {context.view.place(named.rows[0]).name}?")
     # The menu's choices carry the note, and anyone who sees a menu can read and pick them.
-    return replace(reply, private=score_is_private(context) or bool(note))
+    said = (said_of(context, "visit", named, stars, when, note),) if named.rows else ()
+    return replace(reply, said=said, private=score_is_private(context) or bool(note))
 
 
 async def went_at(context: Context, stars: float, day: date, note: str, place: str) -> Reply:
@@ -82,6 +84,7 @@ async def _log(
         footer=wording.footer(context),
         controls=(*scores, tuple(buttons)),
         recorded=Recorded(place.id, stars) if written.rated else None,
+        said=as_stored(context, Said("visit", (reference(place),), stars, day, note), undo),
         private=private,
     )
 

@@ -7,28 +7,28 @@ can tell where the name stops, as it may hold a weekday, a number, a comma or a 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from typing import Literal, TypeAlias
 
 from engine.core.errors import ForkcastError
-from engine.core.members import FIRST_YEAR
 from engine.core.text import fold
 from engine.language.frequency import is_everyday
 from engine.language.lexicon import expanded, meanings, pattern, table, word_set
 from engine.reading.names.in_argument import named_by, read_name
 from engine.reading.references import Shown, pointed_at
 from engine.reading.searches import read_category
+from engine.reading.statements.answers import read_answer
 from engine.reading.statements.endings import Ending, read_ending
 from engine.reading.statements.feelings import felt_stars
+from engine.reading.statements.remarks import read_remarks
+from engine.reading.statements.statement import Kind, day_of, is_a_name, is_talk
+from engine.reading.statements.statement import Statement as Statement
 from engine.reading.times import read_time
-from engine.reading.tokens import STARS, Line, tokenise
+from engine.reading.tokens import Line, tokenise
 from engine.search.index import Scope
 from engine.search.name_fit import core_words
-from engine.search.names.lookup import ID, look_up
+from engine.search.names.lookup import look_up
 from engine.search.results import Named
-
-Kind: TypeAlias = Literal["visit", "rating", "note", "save"]
 
 _LONGEST_NAME = 12
 _LONGEST_BARE_NAME = 6
@@ -36,21 +36,15 @@ _LONGEST_BARE_NAME = 6
 _NOT_PLAIN = re.compile(expanded(table("words")["unplain_mark"]))
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
-    kind: Kind
-    place: Named
-    """If it is not certain, the member must pick before anything is stored."""
-    stars: float | None = None
-    day: date | None = None
-    note: str = ""
-    felt: int | None = None
-    """The stars that its words of feeling suggest."""
-
-
 def read_statements(scope: Scope, line: Line, shown: Shown) -> tuple[Statement, ...]:
-    """All that plain words state, if all of them fit."""
-    return tuple(filter(None, [read_statement(scope, line, shown)]))
+    """All that plain words state. Only one that stands alone may be stored without a tap."""
+    answer = read_answer(scope, line, shown)
+    said = answer if answer and shown.correctable else read_statement(scope, line, shown) or answer
+    if said is None or (not said.place.certain and line.says("every")):
+        return read_remarks(scope, line, shown) or tuple(filter(None, [said]))
+    others = read_remarks(scope, line, shown) if said.note and said.kind == "visit" else ()
+    known = [other for other in others if other.place.grade != "loose"]
+    return others if len(known) > 1 or (known and others[-1].request) else (said,)
 
 
 def read_statement(scope: Scope, line: Line, shown: Shown) -> Statement | None:
@@ -84,7 +78,7 @@ def read_visit(scope: Scope, text: str, shown: Shown) -> Statement:
     named, now = read_name(scope, text, scored=True), scope.asker.now
     times = ((at, read_time(line, at, now, expected=True, past=True)) for at in range(1, len(line)))
     at, timing = next(((at, t) for at, t in times if t and at not in line.scores), (0, None))
-    day = _day(line, Ending(timing=timing, timing_at=at), now.date()) if named.rows else None
+    day = day_of(line, Ending(timing=timing, timing_at=at), now.date()) if named.rows else None
     return Statement(
         "visit", replace(named, certain=named.certain and not line.words), named.stars, day
     )
@@ -161,29 +155,15 @@ def _split(
                 return shown.it(), ending, end
         elif named := pointed_at(line, shown, first, end):
             return named, ending, end
-        elif _is_a_name(scope, line.words[first:end]):
+        elif is_a_name(scope, line.words[first:end]):
             break
     else:
-        splits = [split for split in splits if not _is_talk(line.words[split[0] : split[1]])]
+        splits = [split for split in splits if not is_talk(line.words[split[0] : split[1]])]
         if not splits:
             return None
         first, end, ending = splits[-1]
     name = line.as_typed(first, end)
     return shown.first(named_by(scope, name, look_up(scope, name))), ending, end
-
-
-def _is_a_name(scope: Scope, words: Sequence[str]) -> bool:
-    """Whether the words are a whole name, or all in one and not mere talk."""
-    if words[0].startswith(ID):
-        return scope.asker.view.row_of(" ".join(words)[len(ID) :]) is not None
-    if STARS in words:
-        return False
-    matches = scope.matches(fold(" ".join(words)).split(), fuzzy=False)
-    return any(match.fit.exact or not (_is_talk(words) or match.fit.added) for match in matches)
-
-
-def _is_talk(words: Sequence[str]) -> bool:
-    return all(word in word_set("function") or word in meanings("opinions") for word in words)
 
 
 def _is_plain(body: str, named: Named, ending: Ending) -> bool:
@@ -209,27 +189,11 @@ def _statement(
             "I cannot tell the day from the score, so nothing was saved. Put a comma between them."
         )
     stars = ending.score.stars() if ending.score else None
-    day = _day(line, ending, scope.asker.now.date())
+    day = day_of(line, ending, scope.asker.now.date())
     kind = "visit" if kind == "rating" and (day or ending.note) else kind
     felt = felt_stars(line.respelt([""] * end + [*line.words[end:]])) if kind == "visit" else None
     named = replace(named, certain=named.certain and not ending.doubtful)
     return Statement(kind, named, stars, day, ending.note, felt)
-
-
-def _day(line: Line, ending: Ending, today: date) -> date | None:
-    if ending.timing is None:
-        return None
-    said, when = line.as_typed(ending.timing_at, ending.timing.end), ending.timing.when
-    if when is None:
-        raise ForkcastError(
-            f"Which day was “{said}”? Nothing was saved. Send it again with a day such as "
-            "yesterday, friday or 3 jan 2024."
-        )
-    day = when.day or today
-    if not (day.year >= FIRST_YEAR and day <= today):
-        cause = "is still to come" if day > today else f"is before {FIRST_YEAR}"
-        raise ForkcastError(f"“{said}” {cause}, so nothing was saved.")
-    return day
 
 
 def read_day(scope: Scope, text: str) -> date:
@@ -241,4 +205,4 @@ def read_day(scope: Scope, text: str) -> date:
             f"“{text[:40]}” is not a day that I know, so nothing was saved. "
             "Try yesterday, friday or 3 jan."
         )
-    return _day(line, Ending(timing=timing), now.date()) or now.date()
+    return day_of(line, Ending(timing=timing), now.date()) or now.date()

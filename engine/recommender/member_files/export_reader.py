@@ -39,7 +39,7 @@ MAX_LINES = 100_000
 LONGEST_CELL = 300
 _OUR_HEADINGS = ("kind", "name", "stars", "source", "id", "given")
 _WAYS_GIVEN = ("message", "slash", "button", "terminal")
-_LISTS = ("liked", "disliked", "diets", "skipped")
+_LISTS = ("liked", "disliked", "diets", "skipped", "hidden")
 _ALLOWED: dict[str, tuple[object, ...]] = {
     "budget": (1, 2, 3, 4),
     "thrift": (1, 2),

@@ -53,7 +53,8 @@ class Diner:
     def private(cls, taste: BroadTaste, preferences: Preferences, stranger: Profile) -> Self:
         """Someone who does not share. It is given none of their ratings, so it can show none."""
         needs = _needs(preferences) if preferences.at_tables else Standing()
-        return cls(partial(broad_predictions, taste, stranger), stranger, needs)
+        public = replace(stranger, preferences=Preferences(hidden=preferences.hidden))
+        return cls(partial(broad_predictions, taste, stranger), public, needs)
 
 
 def _needs(preferences: Preferences) -> Standing:

@@ -223,7 +223,7 @@ async def test_a_list_takes_the_orders_of_a_search(ana):
 
 
 async def test_a_wish_and_a_home_can_be_undone(ana):
-    assert "empty" in (await ana.press(await ana.do("want yayoi"), "Undo")).title
+    assert "empty" in words(await ana.press(await ana.do("want yayoi"), "Undo"))
     moved = await ana.do("home Old Harbor", "home Heron Park")
     assert "Old Harbor" in (await ana.press(moved, "Undo")).title
 

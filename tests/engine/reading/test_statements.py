@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.core.errors import ForkcastError
-from engine.reading.statements.grammar import read_note, read_statement, read_visit
+from engine.reading.statements.grammar import read_note, read_statement, read_statements, read_visit
 from engine.reading.tokens import tokenise
 from tests.engine.reading.dialogues import NOTHING_SHOWN, listing, read
 
@@ -169,3 +169,41 @@ def test_a_negated_or_asked_statement_stores_nothing(town, statement, doubt, nam
     doubted = read(town, doubt.format(line), shown=shown)
     assert not any(stored(town, said) for said in doubted.statements)
     assert doubted.statements or not doubted.closed
+
+
+def remarks(town, line):
+    said = read_statements(town.scope, tokenise(line), NOTHING_SHOWN)
+    assert not any(each.place.certain for each in said[1:])
+    return [(each.kind, each.place.name, each.stars or each.felt) for each in said]
+
+
+@settings(max_examples=100)
+@given(
+    st.lists(st.tuples(NAMES, st.integers(1, 5)), min_size=2, max_size=4),
+    st.sampled_from(["", "give ", "ok so "]),
+    st.sampled_from(["{} {}/5", "{} was a {}", "{}: {} stars"]),
+    st.sampled_from([" ", ", ", " and ", "; then "]),
+)
+def test_each_of_several_places_keeps_its_own_score(town, scored, opening, form, gap):
+    line = opening + gap.join(form.format(*each) for each in scored)
+    assert remarks(town, line) == [("rating", *each) for each in scored]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "casa brava at 5 and smoke ring at 7",
+        "casa brava 5 minutes away and smoke ring 10 minutes",
+        "thai for 4 and pizza for 2",
+        "my sister loved casa brava and hated smoke ring",
+        "casa brava 5 and smoke ring 3?",
+        "casa brava is not a 5 and smoke ring is a 2",
+        "casa brava food 5 service 2",
+        "not zorro",
+        "dont show me zorro",
+        "hide pizza",
+        "i hate casa brava",
+    ],
+)
+def test_what_is_no_remark(town, line):
+    assert remarks(town, line) == []
