@@ -107,6 +107,7 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
             lines = [facts.offering(context, row, thing) for thing in things]
             if topic == "safety":
                 return [*facts.safety(context, row), *lines]
+            lines += (quote for thing in things for quote in facts.quotes(context, row, thing))
             diets = [Clause(Feature(thing)) for thing in things if thing in DIETS]
             return [*lines, *[advice(diets)] * bool(diets and not context.all_needs)]
     parts = [reviews.known_for] if topic == "order" else [reviews.praise, reviews.complaint]

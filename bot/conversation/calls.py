@@ -50,6 +50,13 @@ class Call:
     def in_private(self) -> Self:
         return replace(self, step=replace(self.step, personal=True))
 
+    async def reply(self, context: Context) -> Reply:
+        return await self.step.handler(context, **self.arguments(context))
+
+    def answered_by(self, reply: Callable[[Context], Awaitable[Reply]]) -> "Call":
+        """A call as private as this one, with another reply."""
+        return Call(Step(HARMLESS, reply, personal=self.step.personal), follows=self.follows)
+
 
 def run(name: str, *, follows: bool = False, **arguments: object) -> Call:
     """A command or a step, with its handler's arguments."""
@@ -90,7 +97,7 @@ def combined(calls: Sequence[Call]) -> Call:
     """One reply for several calls: the last list, or else the first reply, holds the others."""
 
     async def reply(context: Context) -> Reply:
-        replies = [await call.step.handler(context, **call.arguments(context)) for call in calls]
+        replies = [await call.reply(context) for call in calls]
         main = next((reply for reply in reversed(replies) if reply.search), replies[0])
         others = [reply for reply in replies if reply is not main]
         offers = [row for reply in others if not reply.topic for row in reply.controls[:1]]
@@ -104,6 +111,15 @@ def combined(calls: Sequence[Call]) -> Call:
 
     call = build(reply, any(call.follows for call in calls))
     return call.in_private() if any(call.step.personal for call in calls) else call
+
+
+def awaiting(call: Call, message: Message) -> Call:
+    """A call whose reply asks a question, so that the next message can complete this one."""
+
+    async def reply(context: Context) -> Reply:
+        return replace(await call.reply(context), unanswered=message)
+
+    return call.answered_by(reply)
 
 
 def _as_section(reply: Reply) -> Section:
@@ -122,5 +138,5 @@ def press_or_offer(turn: Turn, button: Action, question: str) -> Call:
 def which(named: Named, step: str, *arguments: object, purpose: str = "") -> Call:
     """Ask which place is meant. Picking one runs `step` with `arguments` and the place."""
     if not named.name and not named.rows:
-        return say("Which place?", "Say that again with its name, or its number in my last list.")
+        return say("Which place?", "Tell me its name.")
     return build(lambda context: ask_which(context, named, step, *arguments, purpose=purpose))

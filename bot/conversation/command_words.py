@@ -46,6 +46,8 @@ def fits(context: Context, command: Command, rest: str) -> Call | None:
     """The command, if the rest is plainly its argument."""
     if command.name == "find" and not context.request.mentioned:
         return run("find", search=Search(rest), spoken=True)
+    if command.name == "why" and not rest:
+        return None
     plain = not rest or context.request.mentioned or _is_its_argument(context, command, rest)
     return typed(command.name, rest) if plain else None
 

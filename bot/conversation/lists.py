@@ -54,6 +54,8 @@ def _choice(turn: Turn, step: str) -> Action | None:
 def pick(turn: Turn) -> Call:
     """A list's menu comes first, has its places in order, and knows what picking one is for."""
     row, page = turn.place.rows[0], turn.shown.page
+    if row in turn.shown.choices:
+        page = turn.shown.choices
     choices = (
         turn.recent.with_list[page.index(row) :] if row in page and turn.recent.at_list else ()
     )

@@ -85,19 +85,23 @@ def compare(turn: Turn) -> Call:
     return build(reply)
 
 
-def with_answers(call: Call, asks: Sequence[Ask]) -> Call:
-    """A list, under the answers about its first place."""
+def with_answers(turn: Turn, call: Call) -> Call:
+    """A list, under the answers about its first place. With no more to list, they are of "it"."""
+    asks, seen = turn.message.asks, turn.shown.it().rows * (turn.message.act == "more")
 
     async def reply(context: Context) -> Reply:
         hidden = must_hide(context, asks)
         context = context.in_private() if hidden else context
-        listed = await call.step.handler(context, **call.arguments(context))
+        listed = await call.reply(context)
+        if seen and not listed.places:
+            answered = await answers(context, asks, seen[:1])
+            return replace(answered, notes=(*answered.notes, f"{listed.title}."))
         row = context.view.row_of(listed.places[0].id) if listed.places else None
         context = context.in_private() if listed.private else context
         lines = _refusals(asks) if row is None else await compute(lines_on, context, asks, row)
         return replace(listed, notes=(*lines, *listed.notes), private=listed.private or hidden)
 
-    return replace(call, step=replace(call.step, handler=reply), arguments=lambda _: {})
+    return call.answered_by(reply)
 
 
 def like(turn: Turn) -> Call:

@@ -1,12 +1,22 @@
 """Choosing what a free message runs."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.commands.registry import BY_NAME
-from bot.conversation import explanations, lists, own_questions, questions, statements, tables
-from bot.conversation.calls import HARMLESS, Call, Turn, combined, press, say, typed
+from bot.conversation import (
+    explanations,
+    lists,
+    own_questions,
+    questions,
+    small_talk,
+    statements,
+    tables,
+)
+from bot.conversation.calls import HARMLESS, Call, Turn, awaiting, combined, press, say, typed
 from bot.conversation.command_words import command_of, fits, last_resort
+from bot.core.codes import reference_in
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
 from bot.core.recents import Recent
@@ -16,6 +26,7 @@ from engine.core.errors import ForkcastError
 from engine.core.text import fold
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.message import read_message
+from engine.reading.references import Shown
 from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
 
@@ -26,22 +37,13 @@ COMMANDS_ASKED_FOR = {
     "my_taste": "taste",
 }
 """The acts that only ask for a command."""
-_SMALL_TALK = {
-    "thanks": "You are welcome. Tell me how it was, and I will learn your taste",
-    "bye": "Bye, and eat well",
-    "chatter": "Here when you are hungry",
-    "complaint": "Sorry. Say what was off, such as “cheaper” or “not pizza”, and I will retry",
-    "keep": "All right, nothing changed",
-}
 
 
 async def understand(context: Context, text: str) -> tuple[Context, Call]:
     """What a message runs, and the context with any allergy or diet that it names or lifts."""
     request, recent = context.request, context.services.recents.of(context.request)
-    step_of = context.services.codes.step_of
-    asks_stars = any(step_of(action.code) == "star" for action in recent.offered)
-    shown = replace(recent.shown(context.view), awaits_score=asks_stars)
-    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic)
+    shown = _shown(context, recent)
+    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic, recent.unanswered)
     dialogue = await tables.with_table(context, dialogue)
 
     def read() -> tuple[Message | None, Call | None]:
@@ -60,6 +62,18 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
     together = bool(message and message.together)
     call = call.in_private() if recent.private and call.follows else call
     return context, _with_others(request, call, together) if request.mentioned else call
+
+
+def _shown(context: Context, recent: Recent) -> Shown:
+    """What the member has just seen, and what its buttons ask of them."""
+    codes, choices = context.services.codes, []
+    for action in recent.offered:
+        with suppress(ForkcastError):
+            line, in_place = codes.decode(action.code)
+            if in_place and action.detail and (place := reference_in(line)):
+                choices.append(context.row(place))
+    asks_stars = any(codes.step_of(action.code) == "star" for action in recent.offered)
+    return replace(recent.shown(context.view), awaits_score=asks_stars, choices=tuple(choices))
 
 
 def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
@@ -84,62 +98,33 @@ def _routed(turn: Turn) -> Call:
     act = turn.message.act
     if act in COMMANDS_ASKED_FOR:
         return typed(COMMANDS_ASKED_FOR[act])
-    call = say(_SMALL_TALK[act]) if act in _SMALL_TALK else ROUTES[act](turn)
+    call = ROUTES[act](turn)
     if turn.message.asks and act in ("search", "shrug", "taste", "more", "like"):
-        call = questions.with_answers(call, turn.message.asks)
+        call = questions.with_answers(turn, call)
     if others := turn.message.also:
         call = combined([call, *(_routed(replace(turn, message=other)) for other in others)])
+    if _lacks_a_place(turn.message) and call.step.name == HARMLESS:
+        call = awaiting(call, turn.message)
     seen = {*turn.shown.numbered.values(), turn.shown.subject}
     of_the_list = any(seen.intersection(named.rows) for named in turn.message.places)
     return replace(call, follows=True) if of_the_list else call
 
 
-def _greeting(turn: Turn) -> Call:
-    best = turn.context.action("My best bets", "find", style="primary")
-    note = "Name a cuisine, a dish, a mood or a place, in your own words."
-    return say("Hello! What are you hungry for?", note, buttons=(best,))
-
-
-def _unclear(turn: Turn) -> Call:
-    """One short question. The search and the places shown stay as they were."""
-    opening = "I did not follow that" if turn.message.act == "unclear" else "That is beyond me"
-    if turn.recent.page or turn.recent.subject:
-        return say(f"{opening}. Shall I change the search, or tell you about a place?")
-    best = turn.context.action("My best bets", "find", style="primary")
-    return say(f"{opening}: I know about places to eat. What are you hungry for?", buttons=(best,))
-
-
-def _yes(turn: Turn) -> Call:
-    """Take up what was offered: the main button, or the only choice."""
-    offered = turn.recent.offered
-    marked = [action for action in offered if action.style in ("primary", "chosen")]
-    main = [action for action in marked or offered if action.role != "aside"]
-    if turn.message.closed and len(main) == 1 and main[0].style != "danger" and not main[0].role:
-        return press(turn.context, main[0].code)
-    if offered and (main == marked != [] or not turn.recent.at_list):
-        return say("Tap the one that you mean", buttons=tuple(marked or offered)[:5], follows=True)
-    return say("What would you like?", "Name a place by its number, or tell me what to look for.")
-
-
-def _no(turn: Turn) -> Call:
-    """After a list, a bare no turns it down."""
-    turns_down = turn.recent.page and turn.recent.at_list and not turn.message.affirms
-    return lists.more(turn) if turns_down else say(_SMALL_TALK["keep"])
+def _lacks_a_place(message: Message) -> bool:
+    """Whether its reply can only ask which place, or where home is."""
+    unsaid = len(message.places) == 1 and not (message.places[0].name or message.places[0].rows)
+    return unsaid or (message.act == "home" and not message.affirms)
 
 
 ROUTES: Mapping[str, Callable[[Turn], Call]] = {
     **lists.ROUTES,
     **questions.ROUTES,
     **statements.ROUTES,
-    "greeting": _greeting,
-    "unclear": _unclear,
-    "off_topic": _unclear,
-    "yes": _yes,
-    "no": _no,
+    **small_talk.ROUTES,
     "why": explanations.why,
     "own_question": own_questions.own_question,
 }
-ACTS = frozenset({*ROUTES, *COMMANDS_ASKED_FOR, *_SMALL_TALK})
+ACTS = frozenset({*ROUTES, *COMMANDS_ASKED_FOR})
 
 
 def _with_others(request: Request, call: Call, together: bool) -> Call:

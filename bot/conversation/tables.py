@@ -110,7 +110,7 @@ def at_the_table(turn: Turn, otherwise: Callable[[Turn], Call]) -> Call:
     call = build(lambda context: _answer(context, turn, seen, talk))
     if talk.aside:
         return combined([call, otherwise(turn)])
-    return questions.with_answers(call, turn.message.asks) if turn.message.asks else call
+    return questions.with_answers(turn, call) if turn.message.asks else call
 
 
 async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk) -> Reply:

@@ -51,6 +51,12 @@ def reference(place: Place | Snapshot) -> str:
     return f"#{_checksum(place.name)}{_site(place) or ''}:{place.id}"
 
 
+def reference_in(line: str) -> str:
+    """The reference that a decoded code ends with, if any."""
+    found = _REFERENCE.search(line)
+    return found[0] if found else ""
+
+
 def is_reference(text: str) -> bool:
     return _REFERENCE.match(text) is not None
 

@@ -10,7 +10,7 @@ _MENTION = re.compile(r"<@[!&]?([0-9]{1,20})>")
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class Addressed:
     line: str
     addressed: bool
     """Certainly for us. Other bots may share a prefix, and a reply with no ping may be an aside."""
@@ -22,7 +22,7 @@ class Said:
 
 def hear(
     content: str, prefix: str, own_ids: Collection[int], direct: bool, reply: Ping | None = None
-) -> Said | None:
+) -> Addressed | None:
     """`direct` is a direct message, and `reply` says how a reply to the bot had its ping set. A
     reply is for the others in the channel if it has no words, or names one of them.
 
@@ -43,4 +43,4 @@ def hear(
         prefixed, text = text.startswith("/"), text.removeprefix("/")
     else:
         return None
-    return Said(" ".join(_MENTION.sub(" ", text).split()), addressed, others, prefixed)
+    return Addressed(" ".join(_MENTION.sub(" ", text).split()), addressed, others, prefixed)

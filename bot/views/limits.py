@@ -4,6 +4,7 @@ from bot.views import wording
 from engine.core.places import Place
 
 _CANNOT = {
+    "errand": "I cannot book, order, call, remind or plan: I only find places",
     "book": "I cannot make or change bookings",
     "order_food": "I cannot order or deliver food",
     "call": "I cannot call or message a restaurant",
@@ -11,7 +12,7 @@ _CANNOT = {
     "ride": "I cannot call a ride",
     "plan": "I cannot plan a trip or a day, but I can find a place for each meal in turn",
 }
-_BY_CONTACT = ("book", "order_food", "call")
+_BY_CONTACT = ("errand", "book", "order_food", "call")
 
 
 def cannot(topic: str, place: Place | None) -> str:
@@ -24,4 +25,4 @@ def cannot(topic: str, place: Place | None) -> str:
         return f"{refusal}. Name a place, and I will give you its phone or website if I have them"
     if contact := " or ".join(filter(None, [place.phone, wording.website(place)])):
         return f"{refusal}. You can reach {place.name} at {contact}"
-    return f"{refusal}, and I have no phone or website for {place.name}. Its map page may"
+    return f"{refusal}, and I have no phone or website for {place.name}. Try its map link"

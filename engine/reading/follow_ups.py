@@ -6,10 +6,10 @@ from dataclasses import replace
 from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import CATEGORIES, meanings, word_set
 from engine.reading import allergies, needs
-from engine.reading.acts.relevance import is_unclear
+from engine.reading.acts.relevance import chat_in, is_unclear
 from engine.reading.dialogue import Message, Reading
 from engine.reading.names.in_search import with_name
-from engine.reading.searches import Search
+from engine.reading.searches import Search, read_district
 from engine.reading.times import combined
 from engine.reading.tokens import Line
 from engine.reading.wishes import meaningful, pack, unpack
@@ -23,7 +23,7 @@ _FOR_ANY_FOOD = ("where", "within", "price", "open")
 _BETWEEN_MEALS = {*CATEGORIES["treats"], *CATEGORIES["drinks"], *CATEGORIES["light_meals"]}
 
 
-def searched(reading: Reading) -> Message:
+def searched(reading: Reading, shrugs: bool = False) -> Message:
     """The message as a search: the last one changed, or a new one."""
     scope, plain, held = reading.scope, reading.sentence.plain, reading.dialogue.needs
     new, old, search = reading.sentence.query, reading.old, Search(plain.typed)
@@ -49,27 +49,66 @@ def searched(reading: Reading) -> Message:
         told += (replace(clause, start=0, end=0, allergy=True) for clause in refused)
     held = needs.joined(held, told) if theirs else needs.updated(held, new, told)
     message, altered = Message("search", held, search=search, query=new), bool(said)
-    unchanged = not (altered or told or new.refused or reading.given_a_wish)
-    if unchanged and is_unclear(scope, plain, new):
-        shrugs = plain.says("indifferent") or (old and not any(new.each(q.Word)) and not plain.asks)
-        if not shrugs:
+    if not (altered or told or new.refused or reading.given_a_wish):
+        shrugs = shrugs or plain.says("indifferent")
+        if old and (area := _bare_area(scope, plain, new)):
+            return changed(reading, message, [area])
+        if not shrugs and is_unclear(scope, plain, new, old is not None):
             return Message("unclear", held)
-    if unchanged and old and _is_empty(new) and not plain.says("afresh"):
-        return replace(changed(reading, message, []), act="shrug")
+        if (
+            old
+            and (_is_empty(new) or (shrugs and is_unclear(scope, plain, new, True)))
+            and not plain.says("afresh")
+        ):
+            return replace(changed(reading, message, []), act="shrug")
+    if passed := [*chat_in(new), *_corrected(plain, new)]:
+        new = with_name(scope, new.without(passed))
+        message = replace(message, query=new)
+    old = None if plain.says("forgetting") else old
     clauses = _merged(reading, old.without(gone), new, altered) if old and not new.refused else None
     if clauses is not None:
         return _with(reading, message, clauses, new.clauses)
-    if altered or reading.given:  # Its words alone would be read in another way.
+    if altered or passed or reading.given:  # Its words alone would be read in another way.
         return replace(message, search=Search(wishes=pack(meaningful(new))))
     return message
+
+
+def _bare_area(scope: Scope, plain: Line, query: Query) -> Clause | None:
+    """The district that a line names with no "in" before it: "Tremont, I guess"."""
+    words = [clause for clause in query.clauses if not isinstance(clause.meaning, q.Filler)]
+    words = [clause for clause in words if clause.text not in word_set("reactions")]
+    whole = query.name and query.name.matches[0].fit.whole
+    if whole or not words or any(c.meaning != q.Word() or c.negated for c in words):
+        return None
+    if any(kinds_of(clause.text) & FOOD for clause in words):
+        return None
+    return read_district(scope, plain.as_typed(words[0].start, words[-1].end))
+
+
+def _corrected(plain: Line, query: Query) -> list[Clause]:
+    """The clauses that a line takes back: "Greek, no wait, Lebanese"."""
+    taken: list[Clause] = []
+    for first, end in plain.find("correcting"):
+        wishes = [c for c in query.clauses if not isinstance(c.meaning, q.Filler | q.Word)]
+        before = [clause for clause in wishes if clause.end <= first][-1:]
+        after = [clause for clause in wishes if clause.start >= end][:1]
+        alike = before and after and type(before[0].meaning) is type(after[0].meaning)
+        if alike and not (before[0].is_need or before[0].negated or after[0].negated):
+            taken += before
+    return taken
 
 
 def _is_empty(query: Query) -> bool:
     """Whether a line has no wish, but only everyday words."""
     return not query.name and all(
-        isinstance(c.meaning, q.Filler | q.Negation) or (c.meaning == q.Word() and is_chat(c.text))
+        isinstance(c.meaning, q.Filler | q.Negation)
+        or (c.meaning == q.Word() and not c.negated and _is_talk(c.text))
         for c in query.clauses
     )
+
+
+def _is_talk(word: str) -> bool:
+    return is_chat(word) or word in word_set("reactions")
 
 
 def changes_the_search(reading: Reading) -> bool:

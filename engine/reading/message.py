@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.reading.acts.answering import read_answer
 from engine.reading.acts.guesses import best_guess
 from engine.reading.acts.own_questions import read_own_question
 from engine.reading.acts.questions import asking
@@ -45,6 +46,8 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     plain = plainly(scope, line)
     if act := whole_form(plain, ("undo", "yes")):
         return Message(act, needs, closed=True)
+    if answer := read_answer(scope, plain, dialogue):
+        return answer
     if question := read_own_question(scope, line, plain, shown):
         return Message("own_question", needs, own_question=question)
 
@@ -64,7 +67,7 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
             return asking(message, Ask("about")) if line.questioned else message
     asked = [*requests(plain)]
     requested = {(first, end) for _, first, end in asked}
-    given = [Clause(q.Filler(), *span) for span in (*requested, *plain.find("indifferent"))]
+    given = [Clause(q.Filler(), *span) for span in (*requested, *plain.find("says_nothing"))]
     listed = {
         Clause(_listed(scope, pointer.rows[0]), pointer.first, pointer.last): pointer.rows[1:]
         for pointer in pointing

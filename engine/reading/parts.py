@@ -9,7 +9,7 @@ from engine.reading.dialogue import Dialogue, Message
 from engine.reading.references import Shown
 from engine.reading.tokens import Line
 
-_TALK = frozenset({"greeting", "thanks", "bye", "chatter", "complaint", "yes", "no", "keep"})
+_TALK = {"greeting", "thanks", "bye", "chatter", "complaint", "yes", "no", "keep", "accept"}
 _SEARCHING = frozenset({"search", "unclear", "shrug", "taste", "off_topic", "help"})
 """Parts of these kinds are read again as one."""
 _ASKING = QUESTIONS | {"safety", "request"}
@@ -37,6 +37,7 @@ def read_parts(
             searching += span
         elif message.act not in _TALK:
             said.append(message)
+    said = [message for message in said if not (searching and message.act == "more")]
     kinds = {message.act for message in said}
     if not kinds <= _BESIDE or (kinds and kinds.isdisjoint(_ON_THEIR_OWN)):
         return None

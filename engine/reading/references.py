@@ -21,6 +21,8 @@ class Shown:
     """Other places that the subject's name could have meant."""
     awaits_score: bool = False
     """The last reply has buttons that give the subject stars."""
+    choices: tuple[int, ...] = ()
+    """The places that the last reply asked them to choose between."""
     correctable: bool = False
     """The last reply stored, or offered to store, something about a place."""
     compared: bool = False
@@ -74,7 +76,8 @@ def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
             row = shown.numbered.get(int(number(found["number"])))
             rows = () if row is None else (row,)
             amount = first and line.words[first - 1] in word_set("before_an_amount")
-            if found["numbering"] or line.gap(first).rstrip().endswith("#"):
+            refused = found["refused"] is not None and rows and last == line.next_pause(first)
+            if found["numbering"] or refused or line.gap(first).rstrip().endswith("#"):
                 yield Pointer(first, last, rows)
             elif rows and (found["no"] or (found["number"].isdigit() and not amount)):
                 yield Pointer(first, last, rows, plain=False)

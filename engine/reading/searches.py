@@ -150,6 +150,13 @@ def locate(scope: Scope, text: str) -> Area | None:
     return locate(scope, rest) if comma and text[:1].isdigit() else None
 
 
+def read_district(scope: Scope, text: str) -> Clause | None:
+    """The one location that all of a text is, when no word such as "in" says that it is one."""
+    clauses = _read_after(scope, "where", text).clauses
+    located = len(clauses) == 1 and isinstance(clauses[0].meaning, _LOCATIONS)
+    return replace(clauses[0], start=0, end=0) if located and not clauses[0].guessed else None
+
+
 def is_an_area(scope: Scope, text: str) -> bool:
     """Whether a text is a location by itself, and not through a place that has a word of it."""
     line = tokenise(text)

@@ -11,7 +11,7 @@ from typing import Self
 from anyascii import anyascii
 
 from engine.core.scores import Score, find_scores
-from engine.language.lexicon import meanings, pattern, table
+from engine.language.lexicon import expanded, meanings, pattern, table
 from engine.search.name_fit import spaced
 from engine.search.names.lookup import ID
 
@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     rf"(?P<id>(?<!\S){ID}\S*[^\s,:;?])|https?://\S+|<(?P<stamp>t:\d+)(?::\w)?>"
     r"|(?P<latitude>-?\d{1,3}\.\d{2,})(?:\s*,\s*|\s+)(?P<longitude>-?\d{1,3}\.\d{2,})"
     rf"|(?P<sign>{'|'.join(f'({signs[0]})' for signs in _SIGNS.values())})"
+    rf"|(?P<dictated>(?<=\w )\b{expanded(table('words')['dictated'])}\b)"
     r"|(?P<word>\d{4}-\d\d?-\d\d?\b|\d\d?[-./]\d\d?[-./]\d{4}\b|\d\d?/\d\d?/\d\d\b"
     r"|(?!24/7)\d\d?/\d\d?\b|\$+\d*|\.\d+|\x01"
     r"|[a-z0-9]+(?:['`][a-z0-9]+)*(?:(?<=\d)[.:,]\d[a-z0-9]*)?"

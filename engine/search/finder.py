@@ -26,7 +26,7 @@ class Finder:
 
     def __init__(self, catalogue: Catalogue, text: ReviewIndex) -> None:
         self.index = Index(
-            catalogue, Vocabulary(category_terms(catalogue.categories) | lexicon_terms())
+            catalogue, Vocabulary(lexicon_terms() | category_terms(catalogue.categories))
         )
         self._text = text
         self._added: WeakKeyDictionary[Catalogue, Index] = WeakKeyDictionary()

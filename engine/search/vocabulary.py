@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from engine.core.places import BROAD_CATEGORIES, FEATURES
 from engine.core.text import fold
 from engine.language.lexicon import REGIMENS as _REGIMENS
-from engine.language.lexicon import read_tables, split_list, table
+from engine.language.lexicon import read_tables, split_list, table, word_set
 from engine.search import query as q
 from engine.search.name_fit import Speller
 from engine.search.query import Order
@@ -86,9 +86,12 @@ class Vocabulary:
 
 
 def category_terms(categories: Iterable[str]) -> dict[str, Term]:
-    """A term for each of these categories that the lexicon lacks."""
+    """A term for each of these categories that the lexicon lacks, or has only as a mood."""
     keys = {stem(fold(name).split()): name for name in categories if name not in BROAD_CATEGORIES}
-    return {key: Term(cuisine(name)) for key, name in keys.items() if key not in lexicon_terms()}
+    lacking = (
+        key for key in keys if key not in lexicon_terms() or key in word_set("also_cuisines")
+    )
+    return {key: Term(cuisine(keys[key])) for key in lacking}
 
 
 @cache

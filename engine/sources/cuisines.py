@@ -30,14 +30,15 @@ _VOCABULARY = {
         Creperies = crepe, creperie, galette, savory pancakes; Cuban; Czech; Danish;
         Delis = delicatessen;
         Dim Sum; Diners; Dominican; Dumplings = gyoza; Egyptian; Empanadas;
-        Ethiopian = eritrean; Falafel; Fast Food; Filipino; Fish & Chips; Fondue; Food Court;
+        Ethiopian = eritrean; European; Falafel;
+        Fast Food; Filipino; Fish & Chips; Fondue; Food Court;
         French = francaise; Gastropubs; Georgian; German = bavarian; Gluten-Free; Greek = gyros;
         Halal; Hawaiian; Himalayan/Nepalese = nepalese, nepali, tibetan, himalayan; Hot Dogs;
         Hot Pot; Hungarian; Indian = curry; Indonesian; International; Irish;
         Italian = pasta, italiana, trattoria; Japanese = teppanyaki, izakaya;
         Kebab = doner, shawarma; Korean; Kosher; Laotian = lao; Latin American; Lebanese;
         Malaysian; Mediterranean; Mexican = mexicana, burrito; Middle Eastern = israeli;
-        Modern European = european; Mongolian; Moroccan = couscous;
+        Modern European; Mongolian; Moroccan = couscous;
         Noodles = udon, soba; Pakistani; Pancakes;
         Persian/Iranian = persian, iranian; Peruvian; Pizza = pizzeria, italian pizza; Poke; Polish;
         Portuguese; Puerto Rican; Ramen; Russian; Salad; Salvadoran; Sandwiches = sub, hoagie;

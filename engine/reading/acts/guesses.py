@@ -9,7 +9,7 @@ from itertools import combinations
 
 from engine.core.scores import Score
 from engine.core.text import fold
-from engine.language.frequency import is_english
+from engine.language.frequency import is_english, is_everyday
 from engine.language.lexicon import meanings, pattern, table, word_set
 from engine.reading.acts.tags import Sentence, classifier, masked
 from engine.reading.names.in_sentence import NameCandidate, name_candidates, resolve
@@ -21,11 +21,11 @@ from engine.search.results import Named
 
 QUESTIONS = frozenset(
     {"about", "would_like", "hours", "address", "price", "feature", "phone", "website"}
-    | {"order", "opinions", "cuisine"}
+    | {"order", "opinions", "cuisine", "errand"}
 )
 VERDICTS = frozenset({"rating", "feeling", "visit", "note"})
 ABOUT_A_PLACE = QUESTIONS | VERDICTS | {"why", "like", "reject", "save", "want", "closed", "unrate"}
-_MAY_NAME_FOOD = VERDICTS | {"feature", "order", "address"}
+_MAY_NAME_FOOD = VERDICTS | {"feature", "order", "address", "errand"}
 _MUST_ASK = ("feature", "hours", "opinions", "order")
 """With only part of a name, these are unlikely unless the message is put as a question."""
 _NEVER_UNSAID = frozenset({"closed", "want", "visit", "note", "unrate", "feeling"})
@@ -114,7 +114,7 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
             resolved[candidate] = resolve(scope, sentence, candidate, shown)
         guess = replace(guess, places=tuple(resolved[candidate] for candidate in names))
         lookups += 1
-        if 2 * sum(map(_is_missing, guess.places)) >= len(names) > 0:
+        if _lacks_its_places(guess, names):
             unknown = unknown or (guess if _surely_names_a_place(sentence, guess) else None)
         elif guess.act != "search":
             return guess if guess.places or unknown is None else unknown
@@ -148,7 +148,7 @@ def _is_only_a_list(sentence: Sentence, found: Sequence[NameCandidate]) -> bool:
     """Whether a search is several places, and refuses or locates nothing by them."""
     if not (len(found) == 1 and found[0].members) or any(sentence.query.each(q.Negation)):
         return False
-    sure = all(name.weight > _PART_OF_A_NAME or name.pointed for name in found[0].members)
+    sure = any(name.weight > _PART_OF_A_NAME or name.pointed for name in found[0].members)
     return sure and word_set("not_about").isdisjoint(sentence.tags[: found[0].first])
 
 
@@ -236,7 +236,7 @@ def _cost(
     """What counts against an act; None if it is impossible."""
     if act in table("act_needs") and said.isdisjoint(table("act_needs")[act]):
         return None
-    if act == "search":
+    if act == "search" or (act == "errand" and not names):
         return 0.0
     if act == "compare":
         return 0.0 if names == 2 or (names and pronoun and shown.it().rows) else None
@@ -269,8 +269,20 @@ def _surely_names_a_place(sentence: Sentence, guess: Guess) -> bool:
     return name.weight > 0 and guess.fit > _PLAIN_FIT and not others
 
 
+def _lacks_its_places(guess: Guess, names: Sequence[NameCandidate]) -> bool:
+    """In a list, a name that we do not know may stand beside one that we surely do."""
+    missing = [_is_missing(named) for named in guess.places]
+    listed = guess.act == "compare" or any(name.members for name in guess.names)
+    sure = any(
+        n.weight > _PART_OF_A_NAME and not lost for n, lost in zip(names, missing, strict=True)
+    )
+    return any(missing) and not (listed and sure and all(name.weight > 0 for name in names))
+
+
 def _is_missing(named: Named) -> bool:
-    return bool(named.name) and (not named.rows or named.grade == "loose")
+    """Words that are all English are not taken for a name through slips: "riddle" for "Griddle"."""
+    slipped = named.grade == "slips" and all(map(is_everyday, fold(named.name).split()))
+    return bool(named.name) and (not named.rows or named.grade == "loose" or slipped)
 
 
 def _is_distinct(named: Named) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.core.places import DIETS
+from engine.language.lexicon import table
 from engine.reading import details
 from engine.reading.acts.guesses import QUESTIONS
 from engine.reading.asks import CANNOT, Ask
@@ -36,13 +37,20 @@ def _each(reading: Reading) -> tuple[Named, ...]:
 
 def question(reading: Reading, message: Message, topic: str) -> Message:
     named, rest, scope = message.places[0], reading.rest, reading.scope
+    if not (named.name or rest.asks or topic == "errand") and _is_narrowed(reading):
+        return searched(reading)  # "It should be in the north."
+    if topic in table("topic_words") and not any(rest.find("topic_words", topic)):
+        things = details.features(scope, rest) or details.asked_for(rest)
+        topic = "feature" if things else topic
+    elif topic in ("price", "order") and rest.says("of_reviews") and rest.match("how_much_of"):
+        topic = "feature"
     of_the_list = not (named.name or named.certain or reading.dialogue.shown.has_subject)
-    if of_the_list and topic in ("feature", "hours") and not rest.says("of_one_place"):
+    of_one = rest.says("of_one_place") or (rest.says("of_reviews") and not rest.says("of_these"))
+    if of_the_list and topic in ("feature", "hours") and not of_one:
         return searched(reading)
     if topic in ("feature", "opinions", "about", "would_like"):
-        plain = topic != "feature" or rest.says("of_reviews")
-        things = details.features(scope, rest) if topic == "feature" else []
-        said = ",".join(things) or details.asked_for(rest, reviewed=plain)
+        things = details.features(scope, rest) if topic != "would_like" or named.name else []
+        said = ",".join(things) or details.asked_for(rest, reviewed=topic != "feature")
         topic = "feature" if said else "about" if topic == "feature" else topic
         opening = rest.says("opening") and _asked_time(reading)
         return asking(message, *[Ask("hours", opening or "")] * bool(opening), Ask(topic, said))
@@ -57,9 +65,7 @@ def requested(reading: Reading, message: Message) -> Message:
     """A request is of the places named, else of the search that the message makes, else of "it"."""
     rest, asks = reading.rest, reading.sentence.asks
     beyond_us = any(ask.topic in CANNOT for ask in asks)
-    old = {clause.meaning for clause in (reading.old or Query()).clauses}
-    clauses = reading.outside.clauses
-    new = any(isinstance(c.meaning, _NARROWING) and c.meaning not in old for c in clauses)
+    clauses, new = reading.outside.clauses, _is_narrowed(reading)
     refuses = any(clause.negated and clause.meaning != q.Word() for clause in clauses)
     shown = reading.dialogue.shown
     wishes = any(not isinstance(clause.meaning, q.Word | q.Filler) for clause in clauses)
@@ -74,6 +80,27 @@ def requested(reading: Reading, message: Message) -> Message:
         asks = (*[Ask("feature", ",".join(things))] * bool(things), *asks)
         asks = (*[Ask("hours", _asked_time(reading))] * rest.says("opening"), *asks)
     return asking(replace(message, places=reading.guess.places or unnamed(reading)), *asks)
+
+
+def _is_narrowed(reading: Reading) -> bool:
+    """Whether a message has a food, an area or a price that the last search did not."""
+    old = {clause.meaning for clause in (reading.old or Query()).clauses}
+    clauses = reading.outside.clauses
+    return any(isinstance(c.meaning, _NARROWING) and c.meaning not in old for c in clauses)
+
+
+def about_anything(reading: Reading, message: Message) -> Message | None:
+    """A question on a place that no act fits is one for its reviews: "does it cater?"."""
+    rest, shown = reading.rest, reading.dialogue.shown
+    if not (rest.match("yes_or_no") and (shown.it().rows or shown.coming)):
+        return None
+    if not (rest.says("of_one_place") or rest.says("any_of_these")):
+        return None
+    said = details.asked_for(rest)
+    places = _each(reading) if rest.says("any_of_these") else unnamed(reading)
+    return (
+        asking(replace(message, places=places), Ask("feature", said)) if said and places else None
+    )
 
 
 def again(reading: Reading, message: Message, topic: tuple[str, str]) -> Message:

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from engine.core.places import DIETS
-from engine.language.frequency import is_everyday
+from engine.core.text import fold
+from engine.language.frequency import is_english, is_everyday
+from engine.language.lexicon import word_set
 from engine.reading import details, needs
 from engine.reading.acts import questions
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
+from engine.reading.acts.relevance import strange_words
 from engine.reading.dialogue import Message, Reading
 from engine.reading.follow_ups import changed, changes_the_search, searched
 from engine.reading.searches import category_of, locate
@@ -16,8 +19,9 @@ from engine.search import query as q
 from engine.search.query import Clause, Query
 
 _ERASING = ("forget", "export", "undo", "unrate", "save", "want", "closed")
-_GIVING_WAY = ("more", "yes", "no", "chatter", "greeting", "help", "complaint")
+_GIVING_WAY = ("more", "yes", "no", "chatter", "greeting", "help", "complaint", "accept")
 _FIRM_WISHES = (q.Food, q.Inside, q.Price)
+_BRIEF = 4
 _LONGEST_AFTER_HOME = 3
 
 
@@ -52,6 +56,10 @@ def settled(reading: Reading) -> Message:
         return replace(message, act="keep")
     if act in ABOUT_A_PLACE and rest.says("of_the_list") and rest.says("taking_off"):
         return replace(message, act="unwant")
+    if _is_a_closing(reading):
+        return replace(message, act="bye" if act == "bye" else "thanks", places=())
+    if _is_a_stray_name(reading):
+        return replace(message, act="unclear", places=())
     if not reading.guess.names and act in _GIVING_WAY and _is_a_search(reading):
         return searched(reading)
     if act in QUESTIONS:
@@ -61,16 +69,60 @@ def settled(reading: Reading) -> Message:
 
 def _is_a_search(reading: Reading) -> bool:
     """Whether a message that seems to be small talk has a wish in it, or says that any will do."""
-    wished = (c.meaning for c in reading.sentence.query.clauses if not c.guessed)
-    return reading.rest.says("indifferent") or any(isinstance(m, _FIRM_WISHES) for m in wished)
+    clauses = reading.sentence.query.clauses
+    if all(c.meaning == q.Filler(venue=True) or _is_a_mood(c) for c in clauses):
+        return True
+    return reading.rest.says("indifferent") or _has_a_wish(reading)
+
+
+def _is_a_mood(clause: Clause) -> bool:
+    return isinstance(clause.meaning, q.Mood) and clause.text not in word_set("praise")
+
+
+def _has_a_wish(reading: Reading) -> bool:
+    return any(
+        isinstance(c.meaning, _FIRM_WISHES) for c in reading.outside.clauses if not c.guessed
+    )
+
+
+def _is_a_closing(reading: Reading) -> bool:
+    """Thanks or a goodbye that asks for nothing more, whatever else it chats about."""
+    rest, guess = reading.rest, reading.guess
+    if guess.names or guess.act not in ("search", "would_like", "about", "no", "chatter", "bye"):
+        return False
+    firm = (q.Feature, q.Price, q.Sort, q.NearMe, q.Like, q.Listed)
+    wishes = _has_a_wish(reading) or reading.given_a_wish or rest.says("seeking")
+    brief = len(rest) <= _BRIEF and any(
+        isinstance(c.meaning, firm) for c in reading.outside.clauses
+    )
+    return rest.says("closing") and not (wishes or brief or rest.asks or rest.says("eating_out"))
+
+
+def _is_a_stray_name(reading: Reading) -> bool:
+    """Whether part of a name came up by chance in talk of other things: "my algebra homework"."""
+    guess, shown = reading.guess, reading.dialogue.shown
+    if len(guess.places) != 1 or not (named := guess.places[0]).name or named.grade == "exact":
+        return False
+    seen = {shown.subject, *shown.page}.intersection(named.rows)
+    if seen or not all(map(is_english, fold(named.name).split())):
+        return False
+    return bool(strange_words(reading.scope, reading.rest, reading.outside)) and not (
+        guess.scores or reading.rest.says("of_reviews")
+    )
 
 
 def _particulars(reading: Reading, message: Message) -> Message:
     scope, rest, shown = reading.scope, reading.rest, reading.dialogue.shown
     named = message.places[0] if message.places else shown.it()
     match message.act:
+        case "search" if reading.guess.names and rest.says("of_reviews"):
+            return questions.question(reading, message, "feature")
         case "search":
-            return questions.about_the_subject(reading, message) or searched(reading)
+            search = questions.about_the_subject(reading, message) or searched(reading)
+            unclear = search.act == "unclear"
+            return (unclear and questions.about_anything(reading, message)) or search
+        case "shrug":
+            return searched(reading, shrugs=True)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (
             rest.match("question") and not reading.guess.scores
         ):

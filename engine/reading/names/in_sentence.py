@@ -170,6 +170,8 @@ def _is_location(sentence: Sentence, first: int, last: int) -> bool:
         first and first not in line.pauses and line.words[first - 1] in word_set("before_an_area")
     )
     after = not word_set("after_an_area").isdisjoint(line.words[last : last + 1])
+    located = (c for c in sentence.query.clauses if isinstance(c.meaning, q.Inside | q.Downtown))
+    before = before or any(c.start < first and last <= c.end for c in located)
     return bool(before) or after or [*filter(None, sentence.tags[first:last])] == ["AREA"]
 
 
@@ -207,9 +209,12 @@ def _parts(scope: Scope, sentence: Sentence, run: range, shown: Shown) -> Iterat
                 break
             telling = _is_rare(texts) or (particular and last - first > 1)
             weight = _PART if telling else _PART_OF_ORDINARY_WORDS
+            on_the_page = particular and having[list(shown.page)].any()
+            if not (on_the_page or _may_stand_for_a_name(scope, sentence, first, last)):
+                continue
             if _is_a_theme(scope, having) or _is_location(sentence, first, last):
                 weight = _UNLIKELY
-            elif particular and having[list(shown.page)].any():
+            elif on_the_page:
                 weight = _ON_THE_PAGE
             yield NameCandidate(first, last, weight + _PER_WORD * len(texts))
     if particulars:
@@ -217,6 +222,16 @@ def _parts(scope: Scope, sentence: Sentence, run: range, shown: Shown) -> Iterat
         likely = rare and not _is_location(sentence, run.start, run.stop)
         weight = _UNKNOWN + _PER_WORD * len(run) if likely else _UNLIKELY
         yield NameCandidate(run.start, run.stop, weight)
+
+
+def _may_stand_for_a_name(scope: Scope, sentence: Sentence, first: int, last: int) -> bool:
+    """Everyday words do only if a name starts with them, and nothing says that they are a thing."""
+    line, words = sentence.line, sentence.line.words[first:last]
+    if _is_rare(words):
+        return True
+    if first and line.words[first - 1] in word_set("determiners") and len(words) == 1:
+        return False
+    return any(part.names.completing(words)[1].any() for part in scope.parts)
 
 
 def _is_a_theme(scope: Scope, having: Bools) -> bool:

@@ -60,6 +60,8 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     if not food.is_dish and listed.any():
         # A name counts only where the source gives no cuisine: not for "Wine Depot", a shop.
         listed = listed | called & scope.details(lambda part: part.unlabelled)
+        if food.label in CATEGORIES["headings"]:
+            return tiers(scope.in_categories((food.label,)), listed)
         if food.label in _LIGHT or np.count_nonzero(listed) < _PLENTY:
             return tiers(listed)
         return tiers(listed & ~scope.details(lambda part: part.treats), listed)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.discord.addressee import Said, hear
+from bot.discord.addressee import Addressed, hear
 
 BOT, ITS_ROLE = 1, 2
 
@@ -10,16 +10,16 @@ BOT, ITS_ROLE = 1, 2
 @pytest.mark.parametrize(
     ("content", "direct", "said"),
     [
-        ("!find thai", False, Said("find thai", False, ())),
-        ("!  Rate Joe’s", False, Said("Rate Joe’s", False, ())),
-        ("<@1> thai food", False, Said("thai food", True, (), False)),
-        ("<@!1>, !find thai", False, Said("find thai", True, ())),
-        ("<@&2> help", False, Said("help", True, (), False)),
-        ("<@1>", False, Said("", True, (), False)),
-        ("<@1> taste <@1> <@8> <@7>", False, Said("taste", True, (8, 7), False)),
-        ("thai food", True, Said("thai food", True, (), False)),
-        ("!find thai", True, Said("find thai", True, ())),
-        ("/find thai", True, Said("find thai", True, ())),
+        ("!find thai", False, Addressed("find thai", False, ())),
+        ("!  Rate Joe’s", False, Addressed("Rate Joe’s", False, ())),
+        ("<@1> thai food", False, Addressed("thai food", True, (), False)),
+        ("<@!1>, !find thai", False, Addressed("find thai", True, ())),
+        ("<@&2> help", False, Addressed("help", True, (), False)),
+        ("<@1>", False, Addressed("", True, (), False)),
+        ("<@1> taste <@1> <@8> <@7>", False, Addressed("taste", True, (8, 7), False)),
+        ("thai food", True, Addressed("thai food", True, (), False)),
+        ("!find thai", True, Addressed("find thai", True, ())),
+        ("/find thai", True, Addressed("find thai", True, ())),
         ("/find thai", False, None),
         ("anyone for thai?", False, None),
         ("<@7> !find thai", False, None),
