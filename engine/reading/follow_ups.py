@@ -88,7 +88,7 @@ def _bare_area(scope: Scope, plain: Line, query: Query) -> Clause | None:
 def _corrected(plain: Line, query: Query) -> list[Clause]:
     """The clauses that a line takes back: "Greek, no wait, Lebanese"."""
     taken: list[Clause] = []
-    for first, end in plain.find("correcting"):
+    for first, end in plain.find("second_thought"):
         wishes = [c for c in query.clauses if not isinstance(c.meaning, q.Filler | q.Word)]
         before = [clause for clause in wishes if clause.end <= first][-1:]
         after = [clause for clause in wishes if clause.start >= end][:1]
