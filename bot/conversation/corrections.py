@@ -9,7 +9,7 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.said import Said, Several
 from bot.views.place_choice import said_of
-from engine.reading.statements.statement import Statement
+from engine.reading.statements.particulars import Statement
 
 
 def correct(turn: Turn, new: Statement) -> Call:

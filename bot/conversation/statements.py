@@ -20,8 +20,8 @@ from bot.core.spec import Step
 from bot.views import wording
 from bot.views.place_choice import ask_which_to_rate, said_of
 from engine.reading.searches import Search
+from engine.reading.statements.particulars import Kind, NextMeal, Statement, chain_of
 from engine.reading.statements.remarks import MOST_REMARKS
-from engine.reading.statements.statement import Kind, Request, Statement, chain_of
 from engine.reading.wishes import pack
 from engine.recommender.worker import compute
 from engine.search.query import Clause, Like
@@ -100,7 +100,7 @@ def _said(context: Context, remark: Statement) -> list[Said]:
     return [Said("rating" if chain is None else "chain", (reference(p),), stars) for p in places]
 
 
-async def _suggestions(context: Context, remarks: Sequence[Statement], request: Request) -> Reply:
+async def _suggestions(context: Context, remarks: Sequence[Statement], request: NextMeal) -> Reply:
     """What they asked for: like the place that they liked best, and none that they just named."""
     best = max(remarks, key=lambda remark: remark.stars or remark.felt or 0)
     liked = request.similar and (best.stars or best.felt or 0) >= _LIKED

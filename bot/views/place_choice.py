@@ -12,7 +12,7 @@ from bot.views.listings import MENU, PAGE, address, entries_for, listings, place
 from engine.core.errors import ForkcastError
 from engine.reading.names.in_argument import read_name
 from engine.reading.references import pointed_at
-from engine.reading.statements.statement import chain_of
+from engine.reading.statements.particulars import chain_of
 from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
 from engine.search.results import Named

@@ -6,7 +6,7 @@ from engine.reading.names.in_argument import named_by
 from engine.reading.references import Shown, pointed_at
 from engine.reading.statements.endings import Ending
 from engine.reading.statements.feelings import felt_stars
-from engine.reading.statements.statement import Statement, day_of, is_a_name, is_talk
+from engine.reading.statements.particulars import Statement, day_of, is_a_name, is_talk
 from engine.reading.times import read_time
 from engine.reading.tokens import Line
 from engine.search.index import Scope

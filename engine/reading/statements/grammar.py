@@ -20,9 +20,9 @@ from engine.reading.searches import read_category
 from engine.reading.statements.answers import read_answer
 from engine.reading.statements.endings import Ending, read_ending
 from engine.reading.statements.feelings import felt_stars
+from engine.reading.statements.particulars import Kind, day_of, is_a_name, is_talk
+from engine.reading.statements.particulars import Statement as Statement
 from engine.reading.statements.remarks import read_remarks
-from engine.reading.statements.statement import Kind, day_of, is_a_name, is_talk
-from engine.reading.statements.statement import Statement as Statement
 from engine.reading.times import read_time
 from engine.reading.tokens import Line, tokenise
 from engine.search.index import Scope

@@ -13,9 +13,9 @@ from engine.language.lexicon import meanings, pattern, word_set
 from engine.reading.names.in_argument import named_by
 from engine.reading.references import Shown, pointed_at
 from engine.reading.statements.feelings import denies, felt_stars
-from engine.reading.statements.statement import (
+from engine.reading.statements.particulars import (
     Kind,
-    Request,
+    NextMeal,
     Statement,
     chain_of,
     is_a_name,
@@ -270,13 +270,13 @@ def _day(scope: Scope, line: Line, among: Sequence[int]) -> date | None:
     return next((t.when.day for t in timings if t and t.when and t.when.day), None)
 
 
-def _request(line: Line, first: int) -> Request:
+def _request(line: Line, first: int) -> NextMeal:
     rest = _only(line, range(first, len(line)))
     spans = [(first, line.past("request", first)), *rest.find("alike")]
     kept = [at for at in range(first, len(line)) if not any(a <= at < b for a, b in spans)]
     text = " ".join(line.words[at] for at in kept)
     wishes = bool(pattern("no_wish").sub("", text).strip())
-    return Request(text if wishes else "", rest.says("alike") or not wishes)
+    return NextMeal(text if wishes else "", rest.says("alike") or not wishes)
 
 
 def _stands_alone(said: Statement) -> bool:

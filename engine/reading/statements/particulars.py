@@ -24,7 +24,7 @@ Kind: TypeAlias = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class NextMeal:
     """What to eat next, asked after some statements."""
 
     text: str
@@ -44,7 +44,7 @@ class Statement:
     """The stars that its words of feeling suggest."""
     unused: str = ""
     """Words after it that say nothing which can be stored."""
-    request: Request | None = None
+    request: NextMeal | None = None
 
 
 def chain_of(view: View, named: Named) -> int | None:
