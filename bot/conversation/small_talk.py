@@ -42,6 +42,8 @@ def chatter(turn: Turn) -> Call:
 
 
 def unclear(turn: Turn) -> Call:
+    if word := turn.message.detail:
+        return _ask(turn, f"I know no place or dish called “{clip(word, 40)}”.")
     return _ask(turn, "I did not follow that.")
 
 

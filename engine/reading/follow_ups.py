@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import CATEGORIES, meanings, word_set
 from engine.reading import allergies, needs
-from engine.reading.acts.relevance import chat_in, is_unclear
+from engine.reading.acts.relevance import chat_in, is_unclear, strange_words
 from engine.reading.dialogue import Message, Reading
 from engine.reading.names.in_search import with_name
 from engine.reading.searches import Search, read_district
@@ -54,7 +54,8 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
         if old and (area := _bare_area(scope, plain, new)):
             return changed(reading, message, [area])
         if not shrugs and is_unclear(scope, plain, new, old is not None):
-            return Message("unclear", held)
+            unknown = (word for word in strange_words(scope, plain, new) if not is_english(word))
+            return Message("unclear", held, detail=" ".join(unknown))
         if (
             old
             and (_is_empty(new) or (shrugs and is_unclear(scope, plain, new, True)))

@@ -1,6 +1,6 @@
 """Tells a search from a message that we do not understand, and its wishes from its chat."""
 
-from engine.language.frequency import commonness, is_chat, is_english
+from engine.language.frequency import commonness, is_chat, is_english, is_everyday
 from engine.language.lexicon import word_set
 from engine.reading.acts.examples import plain_words
 from engine.reading.tokens import Line
@@ -28,17 +28,18 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool) -> bool:
         return False
     strange = strange_words(scope, plain, query)
     evidence = sum(_evidence(plain, clause) for clause in query.clauses)
-    if (name := query.name) and not (query.is_sentence and all(map(is_english, name.words))):
+    if (name := query.name) and _is_meant(name, query.is_sentence):
         evidence += _FOOD + sum(word in name.words for word in strange)
     found = sum(_is_reviewed(scope, word) for word in strange)
-    if plain.says("seeking") and (found or evidence or not strange):
+    if plain.says("seeking") and (found or evidence >= _FILTER or not strange):
         evidence += _SEEKING + found
     if follows and evidence and (plain.says("adding") or plain.says("swapping")):
         evidence += _SEEKING
     if not evidence:
         bare = len(plain) <= _MOST_BARE_WORDS and not query.is_sentence
         return not (bare and found == len(strange) > 0)
-    return evidence < len(strange) + bool(strange and plain.match("other_question"))
+    inquires = len(plain) > _MOST_BARE_WORDS and plain.match("other_question")
+    return evidence < len(strange) + _FOOD_WORD * bool(inquires)
 
 
 def strange_words(scope: Scope, plain: Line, query: Query) -> list[str]:
@@ -67,9 +68,14 @@ def chat_in(query: Query) -> list[Clause]:
         before = query.words[max(0, run[0].start - _LEAD) : run[0].start]
         asked = run[-1].end in described or not word_set("leading").isdisjoint(before)
         named = query.name and not set(run).isdisjoint(query.name.clauses)
-        if not (asked or named) and all(c in words and _is_everyday(c.text) for c in run):
+        if not (asked or named) and all(c in words and _is_plain(c.text) for c in run):
             chat += run
     return chat
+
+
+def _is_meant(name: q.Name, in_a_sentence: bool) -> bool:
+    whole = name.matches[0].fit.whole and not all(map(is_everyday, name.words))
+    return whole or not in_a_sentence or not all(map(is_english, name.words))
 
 
 def _is_beyond_doubt(clause: Clause) -> bool:
@@ -109,7 +115,7 @@ def _describes_a_place(word: str) -> bool:
     return bool(kinds_of(word) & FOOD) or is_a_mood([word])
 
 
-def _is_everyday(word: str) -> bool:
+def _is_plain(word: str) -> bool:
     return (word in plain_words() or commonness(word) > 0) and not _describes_a_place(word)
 
 
