@@ -29,7 +29,7 @@ def shrug(turn: Turn) -> Call:
 
     async def reply(context: Context) -> Reply:
         listed = await find(context, turn.recent.search or Search(), spoken=True)
-        note = "Then these stand. I would take the first." if listed.places else ""
+        note = "The search stays as it was. I would take the first." if listed.places else ""
         return replace(listed, notes=tuple(filter(None, [note, *listed.notes])))
 
     return build(reply, follows=True)

@@ -54,7 +54,11 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
         if old and (area := _bare_area(scope, plain, new)):
             return changed(reading, message, [area])
         if not shrugs and is_unclear(scope, plain, new, old is not None):
-            unknown = (word for word in strange_words(scope, plain, new) if not is_english(word))
+            unknown = (
+                word
+                for word in strange_words(scope, reading.sentence.line, new)
+                if not is_english(word)
+            )
             return Message("unclear", held, detail=" ".join(unknown))
         if (
             old
@@ -160,18 +164,32 @@ def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clau
             or (_is_subject(clause) and "food" in kinds)
         ]
         # "Forget sushi" refuses it, but "no need for a patio" only asks for less.
-        if hit or named or any(isinstance(c.meaning, q.Feature | q.Price) for c in inside):
+        needless = (first, end) in _needless(plain) and any(map(_is_subject, inside))
+        if (
+            hit
+            or named
+            or needless
+            or any(isinstance(c.meaning, q.Feature | q.Price) for c in inside)
+        ):
             said, gone = said + inside, gone + hit
     return said, gone
 
 
 def _dropping(plain: Line) -> Iterator[tuple[int, int]]:
-    breaks = sorted({0, len(plain), *plain.pauses, *(at for at, _ in plain.find("ends_dropping"))})
     for first, end in plain.find("dropping"):
         if plain.opens_a_clause(first):
-            yield first, next(at for at in breaks if at >= end)
+            yield first, next(at for at in _breaks(plain) if at >= end)
+    yield from _needless(plain)
+
+
+def _needless(plain: Line) -> Iterator[tuple[int, int]]:
+    """Where a line says that something does not matter."""
     for first, end in plain.find("dropped"):
-        yield max(at for at in breaks if at < first or not at), end
+        yield max(at for at in _breaks(plain) if at < first or not at), end
+
+
+def _breaks(plain: Line) -> list[int]:
+    return sorted({0, len(plain), *plain.pauses, *(at for at, _ in plain.find("ends_dropping"))})
 
 
 def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clause] | None:
@@ -197,6 +215,9 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
         if not either and (foods or is_name or all(map(_is_subject, wishes))):
             replaced += (q.Food, q.Word, q.Like, q.Listed, q.Filler)
         replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
+    towns = [c for c in wishes if isinstance(c.meaning, q.Inside) and not c.negated]
+    if towns and not foods and plain.says("another_choice") and any(old.each(q.Inside)):
+        towns[0].either, wishes = True, [clause for clause in wishes if clause not in towns]
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
     features = {feature for clause, feature in old.each(q.Feature) if not clause.negated}
     said = [c for c in said if not (c.negated and (c.meaning in features or _kind(c) == "order"))]

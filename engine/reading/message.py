@@ -62,7 +62,12 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
     shown = dialogue.shown
     pointing = [*pointers(plain, shown)]
     for pointer in pointing:
-        if len(pointer.rows) == 1 and pointer.last - pointer.first == len(line):
+        first, last = plain.past("opener", 0), plain.past("closer", pointer.last)
+        alone = pointer.first in (0, first) and last == len(line)
+        scores = (
+            shown.awaits_score and not pointer.plain and pointer.last - pointer.first < len(line)
+        )
+        if len(pointer.rows) == 1 and alone and not scores:
             message = Message("pick", dialogue.needs, (pointed(pointer.rows),))
             return asking(message, Ask("about")) if line.questioned else message
     asked = [*requests(plain)]
@@ -73,6 +78,8 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
         for pointer in pointing
         if pointer.plain and pointer.rows
     }
+    for span in plain.find("like_it") if shown.it().rows else ():
+        listed[Clause(_listed(scope, shown.it().rows[0]), *span)] = ()
     compared = comparatives(plain)
     old = unpack(scope, dialogue.search.wishes, Query()) if dialogue.search else None
     given = [*listed, *given]

@@ -115,7 +115,10 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
         guess = replace(guess, places=tuple(resolved[candidate] for candidate in names))
         lookups += 1
         if _lacks_its_places(guess, names):
-            unknown = unknown or (guess if _surely_names_a_place(sentence, guess) else None)
+            doubted = shown.it().rows and not all(map(_sounds_like_a_name, guess.places))
+            unknown = unknown or (
+                guess if not doubted and _surely_names_a_place(sentence, guess) else None
+            )
         elif guess.act != "search":
             return guess if guess.places or unknown is None else unknown
         elif _is_distinct(guess.places[0]):
@@ -138,7 +141,10 @@ def _asked_about(
         guess = Guess("about", name.weight, (name,), places=places)
         outside = {*tags[: name.first], *tags[name.last :]}
         if all(map(_is_missing, places)):
-            unknown = unknown or (guess if {"FOOD", "AREA"}.isdisjoint(tags) else None)
+            namelike = all(map(_sounds_like_a_name, places)) and {"FOOD", "AREA"}.isdisjoint(tags)
+            unknown = unknown or (guess if namelike else None)
+        elif name.weight < _PART_OF_A_NAME and places[0].name and shown.it().rows:
+            continue
         elif name.weight > _WHOLE_NAME or {"FOOD", "AREA"}.isdisjoint(outside):
             return guess
     return unknown or Guess("search")
@@ -183,6 +189,8 @@ def _guesses(
     )
     if any_place and not names_one:
         fits["search"] += _ANY_PLACE_ASKED
+    if option and pattern("of_reviews").search(text) and not pattern("judging").search(text):
+        fits["feature"] += _KEYWORD
     if option and not scores and _refuses(sentence, option[0], text):
         fits = {act: max(fits[act], _REFUSAL) for act in ("search", "reject")}
     if fits["reject"] < _UNWORDED_REFUSAL and not pattern("turns_down").search(text):
@@ -276,7 +284,13 @@ def _lacks_its_places(guess: Guess, names: Sequence[NameCandidate]) -> bool:
     sure = any(
         n.weight > _PART_OF_A_NAME and not lost for n, lost in zip(names, missing, strict=True)
     )
-    return any(missing) and not (listed and sure and all(name.weight > 0 for name in names))
+    unknown = (named for named, lost in zip(guess.places, missing, strict=True) if lost)
+    namelike = all(name.weight > 0 for name in names) and all(map(_sounds_like_a_name, unknown))
+    return any(missing) and not (listed and sure and namelike)
+
+
+def _sounds_like_a_name(named: Named) -> bool:
+    return not named.name.islower() or not all(map(is_english, fold(named.name).split()))
 
 
 def _is_missing(named: Named) -> bool:

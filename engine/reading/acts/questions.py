@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.core.places import DIETS
+from engine.core.text import fold
 from engine.language.lexicon import table
 from engine.reading import details
 from engine.reading.acts.guesses import QUESTIONS
@@ -50,7 +51,9 @@ def question(reading: Reading, message: Message, topic: str) -> Message:
         return searched(reading)
     if topic in ("feature", "opinions", "about", "would_like"):
         things = details.features(scope, rest) if topic != "would_like" or named.name else []
-        said = ",".join(things) or details.asked_for(rest, reviewed=topic != "feature")
+        own = fold(named.name).split()
+        unnamed_rest = rest.respelt(["NAME" if word in own else word for word in rest.words])
+        said = ",".join(things) or details.asked_for(unnamed_rest, reviewed=topic != "feature")
         topic = "feature" if said else "about" if topic == "feature" else topic
         opening = rest.says("opening") and _asked_time(reading)
         return asking(message, *[Ask("hours", opening or "")] * bool(opening), Ask(topic, said))
@@ -92,11 +95,12 @@ def _is_narrowed(reading: Reading) -> bool:
 def about_anything(reading: Reading, message: Message) -> Message | None:
     """A question on a place that no act fits is one for its reviews: "does it cater?"."""
     rest, shown = reading.rest, reading.dialogue.shown
-    if not (rest.match("yes_or_no") and (shown.it().rows or shown.coming)):
+    if not (rest.match("yes_or_no") and (shown.it().rows or shown.coming)) or reading.guess.names:
         return None
-    if not (rest.says("of_one_place") or rest.says("any_of_these")):
+    own = (shown.has_subject or shown.compared) and rest.says("of_its_own")
+    if not (own or rest.says("of_one_place") or rest.says("any_of_these")):
         return None
-    said = details.asked_for(rest)
+    said = ",".join(details.features(reading.scope, rest)) or details.asked_for(rest)
     places = _each(reading) if rest.says("any_of_these") else unnamed(reading)
     return (
         asking(replace(message, places=places), Ask("feature", said)) if said and places else None
@@ -113,39 +117,55 @@ def again(reading: Reading, message: Message, topic: tuple[str, str]) -> Message
 
 def comparison(reading: Reading, message: Message) -> Message | None:
     """A question of which place is the best, or the first by some criterion."""
-    rest, shown, guess = reading.rest, reading.dialogue.shown, reading.guess
-    which = rest.says("which_of") and (len(guess.places) > 1 or not guess.places)
-    if message.act not in ("compare", "best") and not which:
-        return None
+    rest, guess = reading.rest, reading.guess
+    which = rest.says("which_of") and len(guess.places) != 1
     places = message.places if message.act == "compare" else guess.places or _each(reading)
-    chosen = bool(guess.places) or shown.compared
-    if len(places) < 2:
+    if not (which or message.act in ("compare", "best")) or len(places) < 2:
         return None
-    foods = [clause.text for clause in reading.outside.wishes if isinstance(clause.meaning, q.Food)]
-    things = [
-        *details.features(reading.scope, rest),
-        *foods,
-        details.asked_for(rest, reviewed=True),
-    ]
-    judged = chosen or rest.says("judging")
-    by = details.aspect(rest) or (next(filter(None, things), "") if judged else "")
+    message = replace(message, places=places)
+    chosen, by = bool(guess.places) or reading.dialogue.shown.compared, details.aspect(rest)
     located = any(q.field_of(clause.meaning) == "where" for clause in reading.outside.clauses)
     if not chosen and by in _ORDERS and reading.old and (located or len(places) > 2):
         order = Clause(q.Sort(_ORDERS[by]))
         return None if located else changed(reading, Message("search", message.needs), [order])
-    if not by and (time := chosen and _asked_time(reading)) and rest.says("opening"):
-        return asking(replace(message, places=places), Ask("hours", time))
+    if not by and (chosen or rest.says("judging")):
+        if each := _of_each(reading):
+            return asking(message, each)
+        by = _criterion(reading)
     if not (by or chosen or message.act == "best"):
         return None
     near = [*reading.outside.each(q.Near), *(reading.old or Query()).each(q.Near)]
     return replace(
         message,
         act="compare" if by or chosen or len(places) == 2 or rest.says("comparing") else "best",
-        places=places,
         detail=by or "taste",
         asks=(Ask("hours", _asked_time(reading)),),
         area=near[0][1].area if near else None,
     )
+
+
+def _criterion(reading: Reading) -> str:
+    """The feature, dish or topic of reviews that places are compared by, if any."""
+    rest = reading.rest
+    foods = [clause.text for clause in reading.outside.wishes if isinstance(clause.meaning, q.Food)]
+    topics = details.asked_for(rest, reviewed=True).split(",")
+    for at, _ in rest.find("review_opposites"):
+        return f"{rest.words[at]} {topics[0]}".strip()
+    return next(filter(None, [*details.features(reading.scope, rest), *foods, *topics]), "")
+
+
+def _of_each(reading: Reading) -> Ask | None:
+    """The question for each place, if a message that looks like a comparison wants no winner."""
+    rest, topics = reading.rest, details.asked_for(reading.rest, reviewed=True)
+    if topics and rest.says("reversing"):
+        return Ask("feature", topics)
+    if rest.says("judging"):
+        return None
+    if rest.says("opening"):
+        return Ask("hours", _asked_time(reading))
+    said = _criterion(reading) or details.asked_for(rest)
+    asks = said and rest.match("yes_or_no") and not rest.says("choosing")
+    return Ask("feature", said) if asks else None
 
 
 def why(reading: Reading, message: Message) -> Message | None:

@@ -17,6 +17,7 @@ _FOOD, _FOOD_WORD, _FILTER, _FAINT = 2.0, 1.5, 1.0, 0.5
 _SEEKING = 1.5
 _MOST_BARE_WORDS = 3
 _FEWEST_MENTIONS = 3
+_FEWEST_LETTERS = 4
 _LEAD = 3
 
 
@@ -28,6 +29,8 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool) -> bool:
         return False
     strange = strange_words(scope, plain, query)
     evidence = sum(_evidence(plain, clause) for clause in query.clauses)
+    refused = (clause.text for clause, _ in query.each(q.Word) if clause.negated)
+    evidence += _FILTER * (follows and any(_is_in_a_name(scope, text) for text in refused))
     if (name := query.name) and _is_meant(name, query.is_sentence):
         evidence += _FOOD + sum(word in name.words for word in strange)
     found = sum(_is_reviewed(scope, word) for word in strange)
@@ -128,4 +131,5 @@ def _is_in_a_name(scope: Scope, text: str) -> bool:
 
 
 def _is_reviewed(scope: Scope, word: str) -> bool:
-    return len(scope.mentions(word)[0]) >= (_FEWEST_MENTIONS if is_english(word) else 1)
+    rare = len(word) > _FEWEST_LETTERS and not is_english(word)
+    return len(scope.mentions(word)[0]) >= (1 if rare else _FEWEST_MENTIONS)

@@ -104,10 +104,10 @@ def _is_a_stray_name(reading: Reading) -> bool:
     if len(guess.places) != 1 or not (named := guess.places[0]).name or named.grade == "exact":
         return False
     seen = {shown.subject, *shown.page}.intersection(named.rows)
-    if seen or not all(map(is_english, fold(named.name).split())):
+    if seen or not is_english(fold(named.name)):
         return False
     return bool(strange_words(reading.scope, reading.rest, reading.outside)) and not (
-        guess.scores or reading.rest.says("of_reviews")
+        guess.scores or reading.rest.says("of_its_own")
     )
 
 
@@ -119,14 +119,21 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return questions.question(reading, message, "feature")
         case "search":
             search = questions.about_the_subject(reading, message) or searched(reading)
-            unclear = search.act == "unclear"
-            return (unclear and questions.about_anything(reading, message)) or search
+            own = shown.subject is not None and not rest.says("of_other_places")
+            doubted = search.act in ("unclear", "shrug") or (own and search.act == "search")
+            return (doubted and questions.about_anything(reading, message)) or search
         case "shrug":
             return searched(reading, shrugs=True)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (
             rest.match("question") and not reading.guess.scores
         ):
             return questions.question(reading, message, "about")
+        case "feeling" if (
+            not reading.guess.names
+            and (not shown.has_subject or strange_words(scope, rest, reading.outside))
+            and not rest.says("past_meal")
+        ):
+            return replace(message, act="chatter", places=())  # "It's so humid, I hate it."
         case "feeling" if felt_stars(rest) is None and not rest.says("of_a_meal"):
             return (
                 searched(reading) if named.name else questions.question(reading, message, "about")

@@ -70,7 +70,9 @@ def name_candidates(scope: Scope, sentence: Sentence, shown: Shown) -> list[Name
         own = (at for at in candidate.span if words[at] not in word_set("joining"))
         if not allergens.issuperset(own) and not any(other.covers(candidate) for other in kept):
             kept.append(candidate)
-    return [*kept[:_MOST], *_lists(sentence, kept)]
+    it = shown.it() if shown.subject is not None else None
+    pronouns = [NameCandidate(*span, _PART, it) for span in sentence.plain.find("singular") if it]
+    return [*kept[:_MOST], *_lists(sentence, [*kept, *pronouns])]
 
 
 def _lists(sentence: Sentence, found: Sequence[NameCandidate]) -> Iterator[NameCandidate]:
@@ -90,7 +92,8 @@ def _lists(sentence: Sentence, found: Sequence[NameCandidate]) -> Iterator[NameC
             runs.append([name])
     longest = max(runs, key=len, default=[])
     for names in (longest, longest[:-1]):
-        if len(names) > 1 and any(name.weight > _PART or name.pointed for name in names):
+        sure = [name for name in names if name.weight > _PART]
+        if len(names) > 1 and (sure or all(name.pointed for name in names)):
             members = tuple(one for name in names for one in name.members or (name,))
             weight = sum(max(name.weight, _PART * bool(name.pointed)) for name in names)
             yield NameCandidate(names[0].first, names[-1].last, weight, members=members)
