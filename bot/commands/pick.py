@@ -107,13 +107,13 @@ async def change(
     context: Context, token: str, mark: str, joins: bool, at: int, search: Search
 ) -> Reply:
     """Replace the search that has this `mark` and, unless `at` is 0, move the meal."""
+    if at and at < context.seconds - _LATE_TAP_SECONDS:
+        raise ForkcastError("That time has passed. When is the table for?")
     if joins:
+        _refuse_if_stale(await load_table(context, token), mark)
         await sit(context, token)
     async with turn_at(context, token) as table:
-        if table.mark not in ("", mark):
-            raise ForkcastError("The table has changed since, so I did nothing. Say it again.")
-        if at and at < context.seconds - _LATE_TAP_SECONDS:
-            raise ForkcastError("That time has passed. When is the table for?")
+        _refuse_if_stale(table, mark)
         searches = mark_of(search) != mark
         if table.winner and not searches:
             return await move_meal(context, changed(table, search, at))
@@ -140,6 +140,11 @@ async def change(
             await context.services.channels.end_poll(table)
         reply = await show_table(context, new, search)
     return replace(reply, notes=(*notes, *reply.notes), replaces="shared")
+
+
+def _refuse_if_stale(table: Table, mark: str) -> None:
+    if table.mark not in ("", mark):
+        raise ForkcastError("The table has changed since, so I did nothing. Say it again.")
 
 
 def changed(table: Table, search: Search, at: int) -> Table:

@@ -1,6 +1,6 @@
 """Messages to a channel's table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,7 +12,7 @@ from bot.conversation import questions
 from bot.conversation.calls import Call, Turn, build, combined, press
 from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.open_tables import JOIN, LEAVE, Showing
+from bot.core.open_tables import JOIN, LEAVE
 from bot.core.replies import MOST_ROWS, Action, Menu, Reply, Style
 from bot.views import wording
 from engine.core.errors import ForkcastError
@@ -46,9 +46,11 @@ async def with_table(context: Context, dialogue: Dialogue) -> Dialogue:
     table = showing and await context.store.tables.table(key)
     if not (showing and table):
         return dialogue
-    since = "" if quoted else tables.since(request, table.token)
+    since = (
+        "" if quoted else "list" if _quoted_places(context) else tables.since(request, table.token)
+    )
     private = context.services.recents.of(request).private and request.channel
-    shown = _shown(context, showing, bool(quoted))
+    shown = _shown(context, (quoted and _quoted_places(context)) or showing.places)
     if since == "place" and not private:
         shown = replace(dialogue.shown, page=shown.page, numbered=shown.numbered)
     ended = max(table.opened_at, table.meal_at) + decisions.MEAL_SECONDS < context.seconds
@@ -64,6 +66,10 @@ async def with_table(context: Context, dialogue: Dialogue) -> Dialogue:
         addressed=bool(quoted) or any(seat.member == member for seat in table.invited),
         in_view=not (over or table.winner or since == "list"),
     )
+    if seen.state == "decided" and table.winner and not since and (seen.seated or seen.addressed):
+        return replace(
+            dialogue, table=seen, shown=Shown(subject=context.profile.row_of(table.winner))
+        )
     return replace(dialogue, table=seen, shown=shown if seen.in_view else dialogue.shown)
 
 
@@ -73,23 +79,29 @@ async def _quoted_table(context: Context) -> str:
     for code in context.request.quoted:
         if codes.step_of(code) in (JOIN, "meal-ask", "meal-count"):
             token = str((arguments := press(context, code).arguments(context))["token"])
-            known = context.services.tables.showing(seats.new_table(context, token).key)
-            if not known and isinstance(search := arguments.get("search"), Search):
-                table = await seats.load_table(context, token)
-                await context.store.tables.sit(table, (), context.seconds)
-                await pick.show_table(context, table, pick.current(context, table, search))
+            key, search = seats.new_table(context, token).key, arguments.get("search")
+            forgotten = (
+                None
+                if context.services.tables.showing(key)
+                else await context.store.tables.table(key)
+            )
+            if forgotten and isinstance(search, Search):
+                await pick.show_table(context, forgotten, pick.current(context, forgotten, search))
             return token
     return ""
 
 
-def _shown(context: Context, showing: Showing, quoted: bool) -> Shown:
-    """The table's list or, in a reply to it, the list as that message had it."""
+def _quoted_places(context: Context) -> list[str]:
+    """The references of the places on the list that is replied to."""
     codes = context.services.codes
-    page: tuple[int, ...] = ()
     opening = (code for code in context.request.quoted if codes.step_of(code) == "rate")
-    listed = [codes.decode(code)[0].partition(" ")[2] for code in opening] if quoted else []
+    return [codes.decode(code)[0].partition(" ")[2] for code in opening]
+
+
+def _shown(context: Context, listed: Sequence[str]) -> Shown:
+    page: tuple[int, ...] = ()
     with suppress(ForkcastError):  # An import has changed one of them.
-        page = tuple(map(context.row, listed or showing.places))
+        page = tuple(map(context.row, listed))
     return Shown(page, dict(enumerate(page, 1)), page[0] if len(page) == 1 else None)
 
 
@@ -120,7 +132,9 @@ async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk
         return _with_diets(context, await _standing(context, table, seen, talk), seen, talk)
     if talk.joins:
         table, seen = await pick.sit(context, seen.token), replace(seen, seated=True)
-        needs = joined(talk.needs or seen.needs, (need for need in context.needs if need.allergy))
+        needs = joined(
+            talk.needs or seen.needs, (need for need in context.held.seen if need.allergy)
+        )
         talk = replace(talk, needs=needs) if needs != seen.needs and not table.winner else talk
     if not (seen.seated or seen.addressed) and turn.recent.search and talk.act in _OF_PLACES:
         talk = replace(talk, closed=False)  # They may mean a list of their own.
@@ -170,6 +184,8 @@ async def _standing(context: Context, table: Table, seen: TableSeen, talk: Table
     notes = [*seats.company(table), f"For {when}."]
     notes += [] if table.winner else ["No place is chosen yet."]
     notes += ["Nothing has changed."] * (talk.act != "who")
+    if allergies := ", ".join(label_of(need) for need in seen.needs if need.allergy):
+        notes.append(f"It keeps to these allergies for as long as it is open: {allergies}.")
     places = (await decisions.show_winner(context, table)).places if table.winner else ()
     return Reply(
         f"{seats.title_of(table)}: {', '.join(seats.nicknames(table.seats)) or 'nobody yet'}",

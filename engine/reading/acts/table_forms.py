@@ -86,37 +86,39 @@ class TableTalk:
 def read_forms(plain: Line, seen: TableSeen | None, now: datetime) -> tuple[TableTalk, list[int]]:
     """What the clauses that fit a form ask for, and the positions of the other words."""
     line, listed = _marked(plain, seen.shown if seen and seen.in_view else Shown())
-    talk = TableTalk(joins=bool(seen and plain.pictures) and {*plain.pictures} <= _RAISED_HANDS)
-    live, at = seen and seen.state != "over", 0
+    live = seen if seen and seen.state != "over" else None
+    talk = TableTalk(joins=bool(live and plain.pictures) and {*plain.pictures} <= _RAISED_HANDS)
     rest: list[int] = []
+    at = 0
     while at < len(line):
         start = line.past("table_link", at)
-        act, end = _form(line, at, "table_forms")
-        act, end = (act, end) if act else _form(line, start, "table_forms")
-        if not act and live and not at:
-            act, end = _form(line, start, "short_table_forms")
-        moved = _move(plain, start, seen.at, now) if seen and live else None
-        if moved and not (act and end >= moved[1]):
+        kinds = ("table_forms", "short_table_forms") if live and not at else ("table_forms",)
+        forms = (_form(line, first, kind) for kind in kinds for first in (start, at))
+        act, end = next((form for form in forms if form[0]), ("", at))
+        moved = live and _move(plain, start, live.at, now, expected=talk.act == "ask_time")
+        if moved and (moved[1] > end or (moved[1] == end and act == "favour")):
             talk, end = replace(talk, move=moved[0]), moved[1]
         elif act == "join":
             talk = replace(talk, joins=True)
-        elif act and talk.act in ("", act, "late"):
+        elif act and talk.act in ("", act, "late", "maybe"):
             rows = (row for word in range(at, end) for row in listed.get(word, ()))
-            talk = replace(talk, act=act, rows=tuple(dict.fromkeys([*talk.rows, *rows])))
-            if act not in _MAY_ASK and line.only(range(at, end)).questioned:
-                talk = replace(talk, closed=False)
-        elif _ends_clause(line, start) and start > at and (start == len(line) or not rest):
+            wonders = act not in _MAY_ASK and line.only(range(at, end)).questioned
+            talk = replace(
+                talk, act=act, rows=(*talk.rows, *rows), closed=talk.closed and not wonders
+            )
+        elif start > at and (start == len(line) or (start in line.pauses and not rest)):
             end = start
-        elif talk.act in ("veto", "leave") and (end := _reason(line, start)):
-            pass
-        else:
+        elif not (talk.act in ("veto", "leave") and (end := _reason(line, start))):
             turns = (first for first, _ in line.find("table_turn") if first > start)
             end = min(line.next_pause(start), next(turns, len(line)))
-            rest += range(at if rest or talk == TableTalk() else start, end)
+            rest += range(at if rest else start, end)
         at = end
-    if talk.move and talk.act in ("leave", "ask_time"):  # "Can't make it, can we do Friday?"
-        talk = replace(talk, act="")
-    return talk, rest
+    # "Can't make it, can we do Friday?" and "Sounds good, I'm in."
+    if (talk.move and talk.act in ("leave", "ask_time")) or (
+        talk.act == "maybe" and (talk.joins or talk.move or rest)
+    ):
+        talk = replace(talk, act="", closed=True)
+    return replace(talk, rows=tuple(dict.fromkeys(talk.rows))), rest
 
 
 def _marked(plain: Line, shown: Shown) -> tuple[Line, dict[int, tuple[int, ...]]]:
@@ -127,7 +129,11 @@ def _marked(plain: Line, shown: Shown) -> tuple[Line, dict[int, tuple[int, ...]]
         if pointer.rows:
             listed |= dict.fromkeys(range(pointer.first, pointer.last), pointer.rows)
     for at, word in enumerate(words):
-        if word == "1" and (sign := plain.gap(at)[-1:]) in ("+", "-"):
+        if (
+            word.isdigit()
+            and (sign := plain.gap(at)[-1:]) in ("+", "-")
+            and (not at or plain.gap(at) != sign)
+        ):
             words[at] = sign + word
             listed.pop(at, None)
         elif at in listed and (words[0], at) not in (("me", 1), ("plus", 1)):
@@ -168,7 +174,9 @@ def move_to(when: When, line: Line, now: datetime) -> Move:
     return Move(dated, either_half=when.minutes == 1 and not line.says("exact_hour"))
 
 
-def _move(line: Line, at: int, meal_at: datetime, now: datetime) -> tuple[Move, int] | None:
+def _move(
+    line: Line, at: int, meal_at: datetime, now: datetime, expected: bool
+) -> tuple[Move, int] | None:
     """A clause that is only a new time, such as "can we do 8" or "half an hour later"."""
     lead, now = line.match("before_move", at), now.astimezone(meal_at.tzinfo)
     first = line.end_of(lead) if lead else at
@@ -176,19 +184,24 @@ def _move(line: Line, at: int, meal_at: datetime, now: datetime) -> tuple[Move, 
     timing = read_time(line, first + bool(meal), now, expected=not meal)
     if shift := _shift(line, first, lead.groupdict() if lead else {}):
         move, end = shift
-    elif timing and timing.when:
+    elif timing and timing.when and not line.match("deadline", first):
         move, end = replace(move_to(timing.when, line, now), meal=meal), timing.end
         hour = (timing.when.start or 0) // 60 % 12
         numbered = end == first + 1 and timing.bare and line.words[first].isalnum() and 0 < hour < 6
         near = (hour - meal_at.hour + 2) % 12 <= 4
-        if numbered and not (lead and (not lead["loosely"] or (near and line.asks))):
+        if numbered and not (
+            expected or (lead and not lead["ordering"] and (near or not lead["loosely"]))
+        ):
             return None  # "Let's do 2" is of a place on the list.
     elif meal:
         move, end = Move(meal=meal), first + 1
     else:
         return None
-    end = line.past("after_move", end)
-    return (move, end) if _ends_clause(line, end) else None
+    led, end = lead or line.match("after_move", end), line.past("after_move", end)
+    exact = move.minutes or (
+        move.when and (move.when.day or (move.when.start and move.when.minutes == 1))
+    )
+    return (move, end) if _ends_clause(line, end) and (led or exact) else None
 
 
 def _shift(line: Line, at: int, lead: dict[str, str | None]) -> tuple[Move, int] | None:

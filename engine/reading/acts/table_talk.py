@@ -15,7 +15,7 @@ from engine.reading.acts.table_forms import (
 )
 from engine.reading.acts.tags import plainly
 from engine.reading.dialogue import Dialogue, Message
-from engine.reading.needs import joined, stated, updated
+from engine.reading.needs import Needs, joined, stated, updated
 from engine.reading.phrases import Phrases
 from engine.reading.searches import Search, read_query, read_search
 from engine.reading.statements.feelings import denies
@@ -39,8 +39,7 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
     """The message, with what it asks of the table, if anything. `read` reads any other message."""
     seen, plain = dialogue.table, plainly(scope, line)
     talk, left = read_forms(plain, seen, scope.asker.now)
-    if seen and talk.move and not (_is_for(seen, plain, talk) or _names(seen, plain)):
-        talk = TableTalk()
+    talk = talk if _counts(talk, seen, plain) else TableTalk()
     if talk != TableTalk() and not left:
         return Message(talk.act or "join", dialogue.needs, closed=True, table_talk=talk)
     if seen is None or seen.state == "over":
@@ -50,19 +49,25 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
         stands = talk.act in ("", "veto", *ONLY_ASKS) and not plain.says("second_thoughts")
         talk = replace(talk, closed=talk.closed and stands)
     for_it = _is_for(seen, plain, talk)
+    if for_it and 0 < (wish := line.past("before_table_wish", 0)) < len(line):
+        line, plain = line.only(range(wish, len(line))), plain.only(range(wish, len(line)))
     at_it = replace(dialogue, shown=seen.shown, search=seen.search)
     message, own = read(scope, line, at_it if for_it else dialogue), []
     for part in (replace(message, also=()), *message.also):
         before = talk
         if part.act in _OF_A_LIST and (for_it or seen.in_view):
-            talk = _with_places(seen, part, talk)
+            talk = _with_places(seen, part, talk, for_it)
         elif part.act in _SEARCHES and for_it and (part.affirms or part.act != "diet"):
-            talk = _with_wishes(scope, line, plain, seen, part, talk)
+            said = read_query(Phrases(scope, line))
+            added = tuple(n for n in message.needs if n.allergy and n not in dialogue.needs)
+            talk = _with_needs(said, seen, part.act, added, talk)
+            talk = _with_time(said, plain, scope.asker.now, talk)
+            talk = _with_search(scope, plain, seen, part, before, talk)
         elif part.act in ("no", "shrug") and for_it and talk == TableTalk():
             talk = replace(talk, act="keep")
         elif talk != TableTalk() and part.act in _IDLE:
             talk = replace(talk, unread=line.typed)
-        if talk.suggests or (talk is before and part.act not in _COURTESY):
+        if talk.suggests or (talk == before and part.act not in _COURTESY):
             own.append(part)
     if talk == TableTalk():
         return message
@@ -78,75 +83,82 @@ def _is_for(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
     return talk.joins or (seen.in_view and involved)
 
 
-def _names(seen: TableSeen, plain: Line) -> bool:
-    """Whether a new time is the table's, though it has chosen or another list came since."""
-    return (seen.seated or seen.addressed) and plain.says("of_the_table")
+def _counts(talk: TableTalk, seen: TableSeen | None, plain: Line) -> bool:
+    """Whether forms are said to the table. "Keep it" and "too early" may be of anything."""
+    if talk.joins or talk.act in ("leave", "who", "vote", "end_vote", "veto", "choose", "favour"):
+        return True
+    if seen is None or (talk.act == "call_off" and plain.says("the_outing")):
+        return seen is not None
+    involved = (seen.seated or seen.addressed) and seen.state != "over"
+    if talk.move:
+        return _is_for(seen, plain, talk) or (involved and plain.says("of_the_table"))
+    if talk.act == "maybe":
+        return seen.in_view and not seen.seated
+    return (seen.in_view and plain.says("of_cancelling")) or (
+        involved and (seen.in_view or seen.state == "decided")
+    )
 
 
-def _with_places(seen: TableSeen, message: Message, talk: TableTalk) -> TableTalk:
+def _with_places(seen: TableSeen, message: Message, talk: TableTalk, for_it: bool) -> TableTalk:
     """The talk with a veto, a choice or a call for others, if that is of the table's list."""
     page, act = seen.shown.page, _OF_A_LIST[message.act]
     rows = [row for named in message.places for row in named.rows[: named.tied or 1]]
-    listed = tuple(dict.fromkeys([*talk.rows, *(row for row in rows if row in page)]))
-    if act == "veto" and (not rows or len(listed) == len(page) > 1):
+    listed = tuple(dict.fromkeys([*talk.rows, *(row for row in rows if row in page or for_it)]))
+    if act == "veto" and (not rows or (len(page) > 1 and listed == page)):
         act = "others"
     if talk.act not in ("", act) or not (listed or act == "others"):
         return talk
     return replace(talk, act=act, rows=listed, closed=message.closed and talk.closed)
 
 
-def _with_wishes(
-    scope: Scope, line: Line, plain: Line, seen: TableSeen, message: Message, talk: TableTalk
-) -> TableTalk:
-    """The talk with the needs, the time and the search that these words leave the table."""
-    said, before = read_query(Phrases(scope, line)), talk
-    told = stated(said)
-    diets = tuple(n for n in told if not n.allergy and (n.own or message.act == "diet"))
-    kept = updated(seen.needs, said, []) if message.act == "search" else seen.needs
+def _with_needs(said: Query, seen: TableSeen, act: str, added: Needs, talk: TableTalk) -> TableTalk:
+    """An allergy joins the table's and is never lifted there. One's own diet is only offered."""
+    told = [*stated(said), *added]
+    diets = tuple(need for need in told if not need.allergy and (need.own or act == "diet"))
+    kept = updated(seen.needs, said, []) if act == "search" else seen.needs
     needs = joined(kept, (need for need in told if need not in diets))
-    talk = replace(talk, diets=diets, needs=None if needs == seen.needs else needs)
-    talk = talk if talk.move else _with_time(said, plain, scope.asker.now, talk)
+    return replace(talk, diets=diets, needs=None if needs == seen.needs else needs)
+
+
+def _with_time(said: Query, plain: Line, now: datetime, talk: TableTalk) -> TableTalk:
+    """A time among other words, which may be one that does not suit: "I have a meeting at 6"."""
+    times, unclear = said.each(When), any(unread.time for _, unread in said.each(q.Unreadable))
+    if talk.move or not (times or unclear):
+        return talk
+    doubtful = (denies(plain.words) or plain.says("of_oneself")) and not said.each(q.Food)
+    if unclear or len(times) > 1 or times[0][0].negated or doubtful or plain.says("deadline"):
+        return replace(talk, act=talk.act or "ask_time")
+    when, chat = times[0][1], any(word == q.Word() for _, word in said.each(q.Word))
+    sure = talk.closed and (when.minutes == 1 or when.day is not None) and not chat
+    return replace(talk, move=move_to(when, plain, now), closed=sure)
+
+
+def _with_search(
+    scope: Scope, plain: Line, seen: TableSeen, message: Message, formed: TableTalk, talk: TableTalk
+) -> TableTalk:
+    """The talk with the table's new wishes. `formed` is what the table's own forms asked for."""
     old = unpack(scope, seen.search.wishes, Query()).clauses
     wishes = table_wishes(message.query or read_search(scope, message.search or seen.search))
     wishes = wishes if message.follows else _swapped(old, wishes)
     new = [clause for clause in wishes if _gist(clause) not in map(_gist, old)]
-    known = any(
-        clause.meaning != q.Word() and not isinstance(clause.meaning, q.Filler) for clause in new
-    )
-    dropped = not new and len(wishes) < len(old)
-    asked = message.follows or seen.addressed or plain.says("for_everyone")
-    if not (known or dropped):
-        if talk != TableTalk():
-            return replace(talk, unread=line.typed * (talk == before and bool(new)))
-        if not (asked and new) or plain.says("of_oneself"):
-            return replace(talk, act="keep") if asked or told else before
+    known = any(c.meaning != q.Word() and not isinstance(c.meaning, q.Filler) for c in new)
+    understood = known or (not new and len(wishes) < len(old))
+    everyone = plain.says("for_everyone")
+    asked = message.follows or seen.addressed or everyone
+    if not understood and talk != TableTalk():
+        return replace(talk, unread=plain.typed if new and talk == formed else "")
+    if not understood and (not (asked and new) or plain.says("of_oneself")):
+        return replace(talk, act="keep") if asked else formed
+    refused = [place for c, place in Query(clauses=tuple(new)).each(q.Listed) if c.negated]
+    if refused and len(refused) == len(new):
+        rows = (scope.asker.view.row_of(place.place_id) for place in refused)
+        return replace(talk, act="veto", rows=tuple(r for r in rows if r is not None), closed=False)
     moves = any(field_of(clause.meaning) == "where" for clause in new)
     search = Search(wishes=pack(wishes), metro="" if moves else seen.search.metro)
-    sure = (known or dropped) and (asked or bool(before.move))
-    alone = before == TableTalk() and not (
-        message.follows or (asked and seen.seated) or seen.addressed
-    )
-    return replace(talk, search=search, closed=talk.closed and sure, suggests=alone)
-
-
-def _with_time(said: Query, plain: Line, now: datetime, talk: TableTalk) -> TableTalk:
-    """A time among other words. It may be one that does not suit, or have nothing to do with us."""
-    times, unclear = said.each(When), any(unread.time for _, unread in said.each(q.Unreadable))
-    foods = any(not isinstance(wish.meaning, q.Word) for wish in said.wishes)
-    if (
-        unclear
-        or len(times) > 1
-        or (times and (times[0][0].negated or denies(plain.words) > foods))
-    ):
-        return replace(talk, act=talk.act or "ask_time")
-    if not times:
-        return talk
-    when = times[0][1]
-    chat = any(word == q.Word() for _, word in said.each(q.Word))
-    if chat and plain.says("of_oneself"):
-        return replace(talk, act=talk.act or "ask_time")
-    sure = (when.minutes == 1 or when.day) and not (chat or plain.says("of_oneself"))
-    return replace(talk, move=move_to(when, plain, now), closed=talk.closed and bool(sure))
+    afresh = not (message.follows or seen.addressed or (everyone and seen.seated))
+    own = formed == TableTalk() and (afresh or (bool(plain.match("question")) and not everyone))
+    sure = talk.closed and understood and (asked or bool(formed.move))
+    return replace(talk, search=search, closed=sure, suggests=own)
 
 
 def _gist(clause: Clause) -> object:

@@ -98,10 +98,14 @@ def moved(at: datetime, move: Move, now: datetime) -> datetime:
     if when.minutes < _WHOLE_DAY and not when.start <= minute < when.start + when.minutes:
         minute = when.start
     midnight, hour = datetime.combine(day, time(), at.tzinfo), minute // 60 % 12
-    if move.either_half and hour >= 6:
+    if (
+        move.either_half
+        and (hour or minute >= MINUTES_PER_DAY)
+        and not (hour < 6 and at.hour >= 22)
+    ):
         minute %= LUNCH
         gone = midnight + timedelta(minutes=minute) < now - _JUST_PASSED
-        minute += LUNCH * (gone or at.hour >= (11 if hour <= 8 else 15))
+        minute += LUNCH * (gone or hour < 6 or at.hour >= (11 if hour <= 8 else 15))
     if (new := midnight + timedelta(minutes=minute + move.minutes)) < now - _JUST_PASSED:
         raise ForkcastError("That time has passed. When is the table for?")
     return max(new, now)
