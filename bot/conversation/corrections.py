@@ -4,7 +4,7 @@ import msgspec
 
 from bot.commands.diary.several import offer_all, storing_step
 from bot.commands.offers import stars as ask_stars
-from bot.conversation.calls import Call, Turn, build, run
+from bot.conversation.calls import Call, Turn, build, run, which
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.said import Said, Several
@@ -14,6 +14,8 @@ from engine.reading.statements.particulars import Statement
 
 def correct(turn: Turn, new: Statement) -> Call:
     """What was stored is changed, and what was offered is offered anew."""
+    if new.place.name and not new.place.rows:
+        return which(new.place, "rate")
     said = list(turn.recent.said) or [said_of(turn.context, "rating", turn.shown.it())]
     meant = {turn.reference(row) for row in new.place.rows[: new.place.tied or 1]}
     named = [at for at, each in enumerate(said) if meant.intersection(each.places)]

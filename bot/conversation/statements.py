@@ -148,7 +148,9 @@ def verdict(turn: Turn) -> Call:
         return _remarks(turn, [Statement(kind, p, stars, message.day) for p in message.places])
     if _is_one(named) and not (message.day and (message.act == "rating" or not stars)):
         place = turn.reference(named.rows[0])
-        return build(lambda at: offers.stars(at, stars, place, day=message.day))
+        offered = (s.day for s in turn.recent.said if s.places == (place,) and not s.stored)
+        day = message.day or next(offered, None)
+        return build(lambda at: offers.stars(at, stars, place, day=day))
     if message.day and named.rows:
         given = stars if message.act == "rating" else None
         visit = Statement("visit", replace(named, certain=False), given, message.day)

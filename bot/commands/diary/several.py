@@ -85,7 +85,11 @@ async def offer_all(context: Context, several: Several) -> Reply:
         if each.act in _SCORED
     ]
     shown = await entries_for(context, [context.row(each.places[0]) for each in said])
-    places = await listings(context, shown, address)
+    lines = {entry.row: _summary(context, each) for entry, each in zip(shown, said, strict=True)}
+    scored = all(each.act in _SCORED for each in said)
+    places = await listings(
+        context, shown, lambda e: [*address(e), wording.sentence(lines[e.row]) * scored]
+    )
     how = "Tap to confirm." if removes else "Nothing is saved yet. Tap, or say yes."
     return Reply(
         " ".join(ask.format(few(parts)) for ask, parts in asked.items()),

@@ -30,6 +30,10 @@ from engine.search.results import Named
 MOST_REMARKS = 10
 _LONGEST_NAME = 8
 _LONGEST_CHAIN_ENDING = 6
+_LONGEST_LEAD = 7
+_OTHER = "other"
+"""The lead of a remark whose opening words fit no pattern."""
+_VISITED = ("lead_visit", "lead_been")
 _LEADS: dict[str, Kind] = {
     "lead_unhide": "unhide",
     "lead_hide": "hide",
@@ -38,6 +42,7 @@ _LEADS: dict[str, Kind] = {
     "lead_chain": "chain",
     "lead_rating": "rating",
     "lead_visit": "visit",
+    "lead_been": "rating",
 }
 
 
@@ -46,7 +51,7 @@ class _Remark:
     place: Named
     lead: str
     """The pattern that the words before the name fit, if any."""
-    before: range
+    before: Sequence[int]
     after: range
     every: bool = False
     """It says "all" or "every"."""
@@ -54,27 +59,36 @@ class _Remark:
 
 def read_remarks(scope: Scope, line: Line, shown: Shown) -> tuple[Statement, ...]:
     """Empty if the message is better read another way, as one plain remark is."""
+    if not (line.scores or felt_stars(line) or any(map(line.says, _LEADS))):
+        return ()
     requests = (first for first, _ in line.find("request") if first > 1)
     stop = next(requests, len(line))
     opening = line.past("opener", 0)
     timing = read_time(line, opening, scope.asker.now, past=True)
     starts = dict.fromkeys([0, opening, timing.end if timing else 0])
     found = (_remark(scope, line, shown, at, stop, True) for at in starts)
-    if (first := next(filter(None, found), None)) is None:
+    first = min(
+        filter(None, found),
+        key=lambda r: (r.place.grade == "loose", r.lead == _OTHER),
+        default=None,
+    )
+    if first is None:
+        return ()
+    if first.lead == _OTHER and not line.match("of_the_writer", opening):
         return ()
     remarks, at = [first], first.after.start
     while at < stop and len(remarks) < MOST_REMARKS:
         start = line.past("between_remarks", at)
         parted = start > at or at in line.pauses
-        if (parted or _may_part(line, at)) and (
-            remark := _remark(scope, line, shown, start, stop, parted)
-        ):
+        may_start = parted or _may_part(line, at)
+        remark = _remark(scope, line, shown, start, stop, parted) if may_start else None
+        if remark and (remark.place.name or not line.match("pronoun", start + len(remark.before))):
             remarks[-1] = replace(remarks[-1], after=range(remarks[-1].after.start, at))
             remarks.append(remark)
             at = remark.after.start
         else:
             at += 1
-    opened_on = _day(scope, line, range(first.before.start))
+    opened_on = _day(scope, line, range(timing.end if timing else 0))
     said = [_statement(scope, line, remark, opened_on) for remark in _shared(line, remarks)]
     statements = [
         replace(each, place=shown.first(each.place)) if each.kind in ("rating", "visit") else each
@@ -94,7 +108,11 @@ def read_remarks(scope: Scope, line: Line, shown: Shown) -> tuple[Statement, ...
             else each
             for each in statements
         ]
-    return tuple(statements) if len(statements) > 1 or _stands_alone(statements[0]) else ()
+    return (
+        tuple(statements)
+        if len(statements) > 1 or _stands_alone(line, first, statements[0])
+        else ()
+    )
 
 
 def _may_part(line: Line, at: int) -> bool:
@@ -112,37 +130,51 @@ def _remark(
     scored = line.past("before_score", at)
     if scored in line.scores and line.match("score_for", end := line.scores[scored][0]):
         starts.insert(0, ("lead_rating", end + 1))
+    doubtful = None
     for lead, start in [*starts, ("", at)]:
         for first in dict.fromkeys([line.past("every", start), start]):
             if (found := _name(scope, line, shown, first, stop)) is None:
                 continue
             named, end = found
             words = line.words[first:end]
-            sure = named.grade == "exact" or (
-                named.grade != "loose" and not all(map(is_everyday, words))
-            )
             judged = lead or end in line.scores or not all(map(is_everyday, words))
-            if sure or (parted and judged and words[0] not in word_set("determiner")):
-                return _Remark(named, lead, range(at, first), range(end, stop), first > start)
-    return None
+            remark = _Remark(named, lead, range(at, first), range(end, stop), first > start)
+            if _is_sure(line, named, first, end):
+                return remark
+            talk = words[0] in word_set("determiner") or _only(line, range(first, end)).says(
+                "no_lead"
+            )
+            doubtful = doubtful or (remark if parted and judged and not talk else None)
+    for first in range(at + 1, min(line.next_pause(at), stop, at + _LONGEST_LEAD) * parted):
+        if line.match("no_lead", first - 1) or first - 1 in line.scores:
+            break
+        found = _name(scope, line, shown, first, stop, known=True)
+        if found and found[0].name and _is_sure(line, found[0], first, found[1]):
+            return _Remark(found[0], _OTHER, range(at, first), range(found[1], stop))
+    return doubtful
+
+
+def _is_sure(line: Line, named: Named, first: int, end: int) -> bool:
+    rare = not all(map(is_everyday, line.words[first:end]))
+    return named.grade == "exact" or (named.grade != "loose" and rare)
 
 
 def _name(
-    scope: Scope, line: Line, shown: Shown, first: int, stop: int
+    scope: Scope, line: Line, shown: Shown, first: int, stop: int, known: bool = False
 ) -> tuple[Named, int] | None:
-    """The longest known name from a word on, or else the shortest run that may be one."""
+    """The longest known name from a word on or, unless `known`, the shortest that may be one."""
     if first in line.scores and line.scores[first][1].marked:
         return None
     last = min(stop, first + _LONGEST_NAME)
     ends = [end for end in range(first + 1, last + 1) if end == stop or _ends_a_name(line, end)]
     for end in reversed(ends):
         pointed = pointed_at(line, shown, first, end)
-        if pointed and pointed.certain and not (first > 2 and line.match("pronoun", first)):
+        if pointed and pointed.certain:
             return pointed, end
         if is_a_name(scope, line.words[first:end]):
             break
     else:
-        if not ends or line.words[first] in word_set("function") - word_set("determiner"):
+        if known or not ends or line.words[first] in word_set("function") - word_set("determiner"):
             return None
         end = ends[0]
     words = line.words[first:end]
@@ -162,7 +194,7 @@ def _name(
 def _ends_a_name(line: Line, at: int) -> bool:
     word = line.words[at]
     felt = word in meanings("opinions") or word in meanings("feelings")
-    follows = ("after_name", "between_remarks", "day_word", "vague_time", "lead_rating")
+    follows = ("after_name", "between_remarks", "vague_time", "lead_rating")
     return felt or at in line.pauses or at in line.scores or any(line.match(p, at) for p in follows)
 
 
@@ -171,15 +203,24 @@ def _shared(line: Line, remarks: Sequence[_Remark]) -> list[_Remark]:
     shared = list(remarks)
     for at in range(1, len(shared)):
         last, this = shared[at - 1], shared[at]
-        if not this.lead and (not last.after or _LEADS.get(last.lead) == "visit"):
+        clashes = _judges(line, last.before) and _judges(line, this.after)
+        if not (this.lead or clashes) and (not last.after or _LEADS.get(last.lead) == "visit"):
             shared[at] = replace(this, lead=last.lead, before=last.before)
     for at in reversed(range(len(shared) - 1)):
         this, following = shared[at], shared[at + 1]
         of_both = _only(line, following.after).says("of_each")
         quotes = ":" in line.gap(this.after.start)  # "Dave: Zorro 5/5"
-        if not (this.after or quotes) and (of_both or not remarks[at + 1].lead):
+        if quotes or (_judges(line, this.before) and _judges(line, following.after)):
+            continue
+        if of_both and not _judges(line, this.after):
+            shared[at] = replace(this, before=[*this.after, *this.before], after=following.after)
+        elif not (this.after or remarks[at + 1].lead):
             shared[at] = replace(this, after=following.after)
     return shared
+
+
+def _judges(line: Line, among: Sequence[int]) -> bool:
+    return any(at in line.scores for at in among) or bool(felt_stars(_only(line, among)))
 
 
 def _statement(scope: Scope, line: Line, remark: _Remark, day: date | None) -> Statement | None:
@@ -202,8 +243,8 @@ def _statement(scope: Scope, line: Line, remark: _Remark, day: date | None) -> S
     if score and denies(line.words[max(after.start, scores[0] - 3) : scores[0]]):
         return None
     felt = felt_stars(words)
-    judged = remark.lead or ending.says("judged_past") or _opens_a_verdict(line, after)
-    if not (scores or (felt and judged) or ending.says("judged_past") or kind == "visit"):
+    judged = remark.lead in _LEADS or ending.says("judged_past") or _opens_a_verdict(line, after)
+    if not (scores or (felt and judged) or ending.says("judged_past") or remark.lead in _VISITED):
         return None
     every = remark.every or ending.says("branches")
     if every or (kind == "chain" and chain_of(scope.asker.view, place) is not None):
@@ -279,7 +320,10 @@ def _request(line: Line, first: int) -> NextMeal:
     return NextMeal(text if wishes else "", rest.says("alike") or not wishes)
 
 
-def _stands_alone(said: Statement) -> bool:
+def _stands_alone(line: Line, remark: _Remark, said: Statement) -> bool:
+    if remark.lead == _OTHER:
+        return False
     if said.request:
         return bool(said.place.name and (said.stars or (said.felt or 0) > 3))
-    return said.kind in ("chain", "hide", "unhide") and bool(said.place.name) and not said.unused
+    named = said.place.name or (said.kind == "hide" and line.says("hiding_for_good"))
+    return said.kind in ("chain", "hide", "unhide") and bool(named) and not said.unused

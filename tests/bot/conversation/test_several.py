@@ -21,6 +21,8 @@ async def visits(member):
         ("5 stars for yayoi and 3 for pho 88", 5, 3),
         ("i loved yayoi and hated pho 88", 5, 1),
         ("had lunch at yayoi it was amazing and then dinner at pho 88 which was kinda mid", 5, 3),
+        ("didnt like yayoi but pho 88 was fire", 2, 5),
+        ("popped into yayoi, loved it, and then we walked over to pho 88 which was bad", 5, 2),
         ("yayoi and pho 88 were both 4/5", 4, 4),
         ("yayoi 5, zorblax 1, pho 88 3", 5, 3),
     ],
@@ -73,7 +75,16 @@ async def test_several_places_are_saved_together_and_removed_only_by_a_tap(ana):
 
 @pytest.mark.parametrize(
     ("answer", "stars"),
-    [("4 and a half", 4.5), ("four", 4), ("like a 4", 4), ("8/10", 4), ("eh 3", 3), ("2", 2)],
+    [
+        ("4 and a half", 4.5),
+        ("four", 4),
+        ("like a 4", 4),
+        ("8/10", 4),
+        ("eh 3", 3),
+        ("2", 2),
+        ("4ish", 4),
+        ("3 1/2", 3.5),
+    ],
 )
 async def test_an_answer_gives_the_stars_and_keeps_the_day(ana, answer, stars):
     await ana.chat("went to yayoi yesterday", answer)
@@ -91,6 +102,7 @@ async def test_an_answer_gives_the_stars_and_keeps_the_day(ana, answer, stars):
             ["went to yayoi yesterday 5/5: eel", "no 4", "sorry wrong place, i meant pho 88"],
             "Pho 88: Went 4 Jan · 4 ★ · “eel”",
         ),
+        (["went to yayoi 3/5", "not yayoi, pho 88", "no, 2 days ago"], "Pho 88: Went 3 Jan · 3 ★"),
         (["went to yayoi 3/5", "wrong place", "i meant pho 88"], "Pho 88: Went 5 Jan · 3 ★"),
     ],
 )

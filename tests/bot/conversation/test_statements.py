@@ -52,6 +52,7 @@ async def test_a_plain_score_is_recorded_and_can_be_undone(ana, lines, stars):
         ["yayoi for 4"],
         ["loved yayoi"],
         ["mexican", "4 stars"],
+        ["mexican", "the second one", "oops i meant 3"],
         ["burrito barn", "4 stars"],
         ["tell me about yayoi", "zorblax 5/5"],
         ["tell me about yayoi", "sushi with 4 stars and up"],
