@@ -137,7 +137,8 @@ async def store_all(context: Context, several: Several, place: str = "") -> Repl
     notes = [f"{reply.title}." for reply in undone]
     if len(said) == len(replies) == 1 and not replies[0].problem:
         return replace(replies[0], notes=(*notes, *replies[0].notes), said=tuple(said))
-    private = any(reply.private for reply in replies)
+    # The choices carry any note, and anyone who sees a menu can pick from it.
+    private = any(reply.private for reply in replies) or any(each.note for each in said)
     context = await (context.in_private() if private else context).reload()
     answer = await _outcome(context, said, [reply.title for reply in replies])
     lines = [line for each in reversed(said) if each.stored for line in each.undo]

@@ -187,3 +187,16 @@ async def test_what_is_hidden_is_exported_and_holds_on_like_and_at_a_table(ana, 
     await bo.press(draft, actions(draft)[0].label)
     assert similar.id not in ids(await bo.say("like yayoi"))
     assert tabled.id not in ids(await bo.in_server().say("pick thai"))
+
+
+async def test_a_correction_whose_choices_carry_a_note_is_private(ana):
+    asked = await ana.in_server().chat("went to yayoi 4/5: zebra", "oops i meant burrito barn")
+    assert asked.private and len(asked.places) > 1
+
+
+@pytest.mark.parametrize("answer", ["4", "like a 4"])
+async def test_stars_that_were_asked_for_log_the_day_of_the_feeling(ana, answer):
+    asked = await ana.chat("yayoi was amazing yesterday")
+    assert asked.title == "How many stars for Yayoi?" and not await visits(ana)
+    await ana.chat(answer)
+    assert await visits(ana) == ["Yayoi: Went 4 Jan · 4 ★"]
