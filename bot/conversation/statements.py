@@ -38,6 +38,10 @@ def statement(turn: Turn) -> Call:
         return correct(turn, said)
     if others or said.request or said.kind in ("chain", "hide", "unhide"):
         return _remarks(turn, turn.message.statements)
+    felt = said.felt if not (said.place.certain or said.stars or said.note) else None
+    if felt and said.day and _is_one(said.place):
+        visited = turn.reference(said.place.rows[0])
+        return build(lambda at: offers.stars(at, felt, visited, day=said.day))
     if said.kind == "visit":
         return Call(Step("went", log_visit), lambda _: {"visit": said})
     if said.kind == "note":

@@ -325,5 +325,7 @@ def _stands_alone(line: Line, remark: _Remark, said: Statement) -> bool:
         return False
     if said.request:
         return bool(said.place.name and (said.stars or (said.felt or 0) > 3))
+    if said.kind == "visit":
+        return bool(said.day and said.felt and not (said.stars or said.unused))
     named = said.place.name or (said.kind == "hide" and line.says("hiding_for_good"))
     return said.kind in ("chain", "hide", "unhide") and bool(named) and not said.unused

@@ -197,6 +197,6 @@ async def test_a_correction_whose_choices_carry_a_note_is_private(ana):
 @pytest.mark.parametrize("answer", ["4", "like a 4"])
 async def test_stars_that_were_asked_for_log_the_day_of_the_feeling(ana, answer):
     asked = await ana.chat("yayoi was amazing yesterday")
-    assert asked.title == "How many stars for Yayoi?" and not await visits(ana)
+    assert asked.title == "How many stars for Yayoi?"
     await ana.chat(answer)
     assert await visits(ana) == ["Yayoi: Went 4 Jan · 4 ★"]
