@@ -271,9 +271,7 @@ async def show_table(
         for place in places
     )
     menus = [winner_menu(context, token, rows, eating.at), Menu("Veto a place", vetoes)]
-    more = (
-        [context.action("Show others", "pick-others", token, search, role="others")] if rows else []
-    )
+    more = [context.action("Show others", "pick-others", token, search)] if rows else []
     if table.vetoed:
         more.append(context.action("Bring them back", "pick-again", token, search))
     return Reply(

@@ -43,14 +43,6 @@ def _button(actions: Sequence[Action], role: Role) -> Action | None:
     return next((action for action in actions if action.role == role), None)
 
 
-def _choice(turn: Turn, step: str) -> Action | None:
-    """The last list's choice that runs `step` on the place that the message is about."""
-    page, codes = turn.shown.page, turn.context.services.codes
-    rows = [row for row in turn.place.rows if row in page]
-    choices = [action for action in turn.recent.with_list if codes.step_of(action.code) == step]
-    return choices[page.index(rows[0])] if len(rows) == 1 and len(choices) == len(page) else None
-
-
 def pick(turn: Turn) -> Call:
     """A list's menu comes first, has its places in order, and knows what picking one is for."""
     row, page = turn.place.rows[0], turn.shown.page
@@ -67,21 +59,13 @@ def pick(turn: Turn) -> Call:
 
 
 def choose(turn: Turn) -> Call:
-    """At a table this names the winner."""
-    winner = _choice(turn, "meal-go")
-    return (
-        press(turn.context, winner.code)
-        if winner
-        else run("rate", place=turn.reference(turn.place.rows[0]))
-    )
+    return run("rate", place=turn.reference(turn.place.rows[0]))
 
 
 def more(turn: Turn) -> Call:
     buttons = (*turn.recent.offered, *turn.recent.with_list)
     if button := _button(buttons, "more"):
         return press(turn.context, button.code)
-    if button := _button(buttons, "others"):
-        return press_or_offer(turn, button, "Take these off the table's list?")
     if not turn.recent.page:
         return restart(turn)
     best = turn.context.action("My best bets", "find")
@@ -117,17 +101,11 @@ def _step_back(wanted: Search | None, held: Held) -> Call:
 def reject(turn: Turn) -> Call:
     """Leave out one place or, for a bare "not that" after a list, all that were on it."""
     named, last, view = turn.place, turn.recent.search or Search(), turn.context.view
-    if veto := _choice(turn, "pick-veto"):
-        return press_or_offer(
-            turn, replace(veto, label=f"Veto {veto.label}"), "Take it off the table's list?"
-        )
-    if not named.rows or (
-        not (named.name or named.certain) and _button(turn.recent.with_list, "others")
-    ):
+    if not named.rows:
         return more(turn)
     whole_page = not named.name and turn.shown.subject is None
     rows = (r for n in turn.message.places for r in n.rows[: None if whole_page else n.tied or 1])
-    ids = (view.place(row).id for row in rows)
+    ids = {place.chain or place.id: place.id for place in map(view.place, rows)}.values()
     without = tuple(dict.fromkeys([*last.without, *ids]))[-_MOST_LEFT_OUT:]
     return _again(msgspec.structs.replace(last, without=without))
 

@@ -43,7 +43,10 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
     """What a message runs, and the context with any allergy or diet that it names or lifts."""
     request, recent = context.request, context.services.recents.of(context.request)
     shown = _shown(context, recent)
-    dialogue = Dialogue(shown, recent.wishes, context.held.needs, recent.topic, recent.unanswered)
+    needs = context.held.needs
+    before = recent.earlier[-1][1].needs if recent.earlier else needs
+    told = any(need.allergy and need not in before for need in needs)
+    dialogue = Dialogue(shown, recent.wishes, needs, recent.topic, recent.unanswered, told)
     dialogue = await tables.with_table(context, dialogue)
 
     def read() -> tuple[Message | None, Call | None]:

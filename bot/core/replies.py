@@ -10,7 +10,7 @@ from engine.reading.searches import Search
 
 Style: TypeAlias = Literal["plain", "primary", "chosen", "danger"]
 """No words press a "danger" control: it needs its tap."""
-Role: TypeAlias = Literal["", "undo", "more", "back", "others", "aside"]
+Role: TypeAlias = Literal["", "undo", "more", "back", "aside"]
 """The word that presses a button. "Yes" never presses an "aside"."""
 
 

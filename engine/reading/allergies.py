@@ -59,10 +59,10 @@ def _named(scope: Scope, words: Sequence[str], needs: Needs) -> Iterator[tuple[i
         at += length
 
 
-def added(plain: Line, query: Query, needs: Needs, old: Query) -> list[Clause]:
+def added(plain: Line, query: Query, needs: Needs, moved_on: bool) -> list[Clause]:
     """The allergies in "and eggs" after one was named, and in "peanuts" after "I have allergies".
 
-    Once the member has asked for something to eat, a food such as eggs is a wish again.
+    Once the member has `moved_on` to what to eat, a food such as eggs is a wish again.
     """
     allergies = [label_of(need) for need in needs if need.allergy]
     if "" not in allergies and not (allergies and plain.says("one_more")):
@@ -71,7 +71,7 @@ def added(plain: Line, query: Query, needs: Needs, old: Query) -> list[Clause]:
     found = []
     for clause in (c for c in said if c.text not in word_set("around_an_allergen")):
         length, term = ingredients().longest(clause.text.split()) or (0, None)
-        wished = isinstance(clause.meaning, q.Food) and any(old.each(q.Food))
+        wished = isinstance(clause.meaning, q.Food) and moved_on
         if term is None or wished or length < clause.end - clause.start:
             return []
         found.append(replace(clause, meaning=term.meaning, negated=True, allergy=True))

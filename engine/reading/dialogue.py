@@ -33,6 +33,8 @@ class Dialogue:
     """The question that was last answered about a place, and its detail."""
     unanswered: "Message | None" = None
     """The last message, if the reply to it asked which place it was about."""
+    just_told: bool = False
+    """The member's last change was to tell of an allergy."""
     in_channel: bool = False
     """There may be a table to join."""
     table: TableSeen | None = None

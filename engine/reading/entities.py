@@ -99,7 +99,8 @@ def _refuse_whole_names(scope: Scope, clauses: Sequence[Clause]) -> None:
 
 def _read_intensifiers(clauses: Sequence[Clause]) -> None:
     """In "not crazy expensive" it is the price that is refused."""
-    for cue, word, quality in zip(clauses, clauses[1:], clauses[2:], strict=False):
+    said = [clause for clause in clauses if clause.text not in word_set("before_an_intensifier")]
+    for cue, word, quality in zip(said, said[1:], said[2:], strict=False):
         strengthens = word.text in word_set("intensifiers") or is_adverb(word.text)
         graded = isinstance(quality.meaning, q.Price | q.Feature | q.Mood | q.Word)
         if (

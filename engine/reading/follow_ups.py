@@ -32,7 +32,7 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
         words = Clause(q.Word(), 0, 1, text=" ".join(new.words[name.first : name.last]))
         new = with_name(scope, unpack(scope, pack([words]), Query()))
         return Message("search", held, search=Search(reading.guess.places[0].name), query=new)
-    if more := allergies.added(plain, new, held, old or Query()):
+    if more := allergies.added(plain, new, held, _has_moved_on(reading)):
         return changed(reading, Message("search", needs.joined(held, more)), [])
     said, gone = _dropped(plain, new, [*(old.clauses if old else ()), *held])
     span, lifted = allergies.lifted(scope, plain, held)
@@ -51,6 +51,8 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
     message, altered = Message("search", held, search=search, query=new), bool(said)
     if not (altered or told or new.refused or reading.given_a_wish):
         shrugs = shrugs or plain.says("indifferent")
+        if old and plain.says("both_foods"):
+            return _with(reading, message, [replace(c, either=False) for c in old.clauses], [])
         if old and (area := _bare_area(scope, plain, new)):
             return changed(reading, message, [area])
         if not shrugs and is_unclear(scope, plain, new, old is not None):
@@ -66,7 +68,7 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
             and not plain.says("afresh")
         ):
             return replace(changed(reading, message, []), act="shrug")
-    if passed := [*chat_in(new), *_corrected(plain, new)]:
+    if passed := [*chat_in(scope, new), *_corrected(plain, new)]:
         new = with_name(scope, new.without(passed))
         message = replace(message, query=new)
     old = None if plain.says("forgetting") else old
@@ -76,6 +78,11 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
     if altered or passed or reading.given:  # Its words alone would be read in another way.
         return replace(message, search=Search(wishes=pack(meaningful(new))))
     return message
+
+
+def _has_moved_on(reading: Reading) -> bool:
+    """Whether a food is being searched for, and the last change was not an allergy."""
+    return bool(reading.old and reading.old.each(q.Food)) and not reading.dialogue.just_told
 
 
 def _bare_area(scope: Scope, plain: Line, query: Query) -> Clause | None:
@@ -126,7 +133,7 @@ def changes_the_search(reading: Reading) -> bool:
         (of_a_wish and (said or gone))
         or any(need in gone for need in held)
         or allergies.lifted(reading.scope, plain, held)[1]
-        or allergies.added(plain, query, held, old)
+        or allergies.added(plain, query, held, _has_moved_on(reading))
     )
 
 
@@ -172,6 +179,10 @@ def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clau
             or any(isinstance(c.meaning, q.Feature | q.Price) for c in inside)
         ):
             said, gone = said + inside, gone + hit
+    for first, _ in plain.find("is_fine"):  # "Italian is fine" lifts "not Italian".
+        food = [clause for clause, _ in new.each(q.Food) if clause.end == first]
+        if hit := [c for c in held if food and c.negated and c.meaning == food[0].meaning]:
+            said, gone = said + food, gone + hit
     return said, gone
 
 
@@ -201,7 +212,8 @@ def _merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Cla
     said = [c for c in meaningful(new) if c.negated or not isinstance(c.meaning, q.Listed)]
     wishes = [clause for clause in said if not isinstance(clause.meaning, q.Filler)]
     is_name = bool(named) and new.name is not None and new.name.standing in ("only", "likely")
-    if not (altered or changing or plain.says("swapping") or plain.says("adding")):
+    swaps = plain.says("swapping") and not plain.says("afresh")
+    if not (altered or changing or swaps or plain.says("adding")):
         if is_name or any(isinstance(clause.meaning, q.Like) for clause in wishes):
             return None
         lasting = _lasting(reading, old, wishes)
@@ -257,7 +269,8 @@ def _is_subject(clause: Clause) -> bool:
     unknown = clause.meaning == q.Word() and not is_everyday(clause.text)
     unknown = unknown and (not is_english(clause.text) or bool(kinds_of(clause.text) & FOOD))
     named = unknown or isinstance(clause.meaning, q.Food | q.Like | q.Listed)
-    return named and not clause.negated and not clause.allergy
+    style = isinstance(clause.meaning, q.Food) and clause.meaning.label in CATEGORIES["styles"]
+    return named and not style and not clause.negated and not clause.allergy
 
 
 def _kind(clause: Clause) -> object:

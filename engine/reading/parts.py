@@ -8,6 +8,7 @@ from engine.reading.acts.guesses import QUESTIONS
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.references import Shown
 from engine.reading.tokens import Line
+from engine.search.results import Named
 
 _TALK = {"greeting", "thanks", "bye", "chatter", "complaint", "yes", "no", "keep", "accept"}
 _SEARCHING = frozenset({"search", "unclear", "shrug", "taste", "off_topic", "help"})
@@ -70,14 +71,20 @@ def _shown_after(message: Message, shown: Shown) -> Shown:
 def _joined(said: Sequence[Message]) -> Message:
     """The first, with the others beside it. Questions about the same places become one."""
     kept: list[Message] = []
+    asked = [message.places for message in said if message.act in _ASKING]
     for message in said:
-        rows = [named.rows[:1] for named in message.places]
+        if message.act in ("pick", "choose") and any(_same(message.places, p) for p in asked):
+            continue
         unsaid = not any(named.rows or named.name for named in message.places)
         for at, other in enumerate(kept if message.act in _ASKING else ()):
-            same = other.act in _ASKING and rows == [named.rows[:1] for named in other.places]
+            same = other.act in _ASKING and _same(message.places, other.places)
             if same or (unsaid and other.act in _ASKING | {"search", "taste", "more", "like"}):
                 kept[at] = replace(other, asks=tuple(dict.fromkeys([*other.asks, *message.asks])))
                 break
         else:
             kept.append(message)
     return replace(kept[0], also=tuple(kept[1:]))
+
+
+def _same(these: Sequence[Named], those: Sequence[Named]) -> bool:
+    return [named.rows[:1] for named in these] == [named.rows[:1] for named in those]

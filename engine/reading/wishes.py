@@ -100,6 +100,9 @@ def unpack(scope: Scope, wishes: Wishes, before: Query) -> Query:
         words += [","] * bool(words and _WORDED in code)
         clause = Clause(_meaning(scope, _KINDS[code[0]], values), text=text)
         clause.start, clause.end = len(words), len(words) + len(worded)
+        if isinstance(clause.meaning, q.Like) and not worded:
+            row = scope.asker.view.row_of(clause.meaning.place_id)
+            clause.text = "" if row is None else scope.asker.view.place(row).name
         for mark, name in _MARKS.items():
             setattr(clause, name, mark in code)
         words += worded

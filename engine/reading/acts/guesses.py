@@ -95,7 +95,7 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
     ]
     resolved: dict[NameCandidate, Named] = {}
     unknown: Guess | None = None
-    lookups = 0
+    lookups, partial = 0, None
     plain = (guess.value for guess in guesses if guess.act == "search" and guess.fit > _PLAIN_FIT)
     searching = max(plain, default=0)
     for guess in sorted(guesses, key=lambda guess: -guess.value):
@@ -105,6 +105,8 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
             break
         if guess.act == "search" and _is_only_a_list(sentence, guess.names):
             guess = replace(guess, act="compare")
+        if guess.act == "search" and partial:
+            continue
         if guess.act == "search" and not _is_name_with_chat(sentence, guess.names):
             if guess.names and guess.names[0].weight <= _SURE_NAME:
                 continue
@@ -119,6 +121,10 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
             unknown = unknown or (
                 guess if not doubted and _surely_names_a_place(sentence, guess) else None
             )
+        elif any(map(_is_missing, guess.places)):
+            partial = partial or guess
+        elif partial and len(guess.places) < len(partial.places):
+            continue
         elif guess.act != "search":
             return guess if guess.places or unknown is None else unknown
         elif _is_distinct(guess.places[0]):
@@ -126,7 +132,7 @@ def best_guess(scope: Scope, sentence: Sentence, shown: Shown) -> Guess:
             return Guess("search") if any(sentence.query.each(q.Negation)) else guess
         elif guess.names[0].weight > _SURE_NAME:
             return Guess("search")
-    return unknown or Guess("search")
+    return partial or unknown or Guess("search")
 
 
 def _asked_about(
@@ -191,7 +197,9 @@ def _guesses(
         fits["search"] += _ANY_PLACE_ASKED
     if option and pattern("of_reviews").search(text) and not pattern("judging").search(text):
         fits["feature"] += _KEYWORD
-    if option and not scores and _refuses(sentence, option[0], text):
+    if pattern("asking_why").search(text):
+        fits["why"] = max(fits["why"], _PLAIN_FIT)
+    elif option and not scores and _refuses(sentence, option[0], text):
         fits = {act: max(fits[act], _REFUSAL) for act in ("search", "reject")}
     if fits["reject"] < _UNWORDED_REFUSAL and not pattern("turns_down").search(text):
         del fits["reject"]
@@ -280,13 +288,12 @@ def _surely_names_a_place(sentence: Sentence, guess: Guess) -> bool:
 def _lacks_its_places(guess: Guess, names: Sequence[NameCandidate]) -> bool:
     """In a list, a name that we do not know may stand beside one that we surely do."""
     missing = [_is_missing(named) for named in guess.places]
-    listed = guess.act == "compare" or any(name.members for name in guess.names)
     sure = any(
-        n.weight > _PART_OF_A_NAME and not lost for n, lost in zip(names, missing, strict=True)
+        n.weight > _PART_OF_A_NAME for n, lost in zip(names, missing, strict=True) if not lost
     )
     unknown = (named for named, lost in zip(guess.places, missing, strict=True) if lost)
-    namelike = all(name.weight > 0 for name in names) and all(map(_sounds_like_a_name, unknown))
-    return any(missing) and not (listed and sure and namelike)
+    compared = guess.act == "compare" and all(map(_sounds_like_a_name, unknown))
+    return any(missing) and not (sure and (compared or any(name.members for name in guess.names)))
 
 
 def _sounds_like_a_name(named: Named) -> bool:

@@ -36,7 +36,11 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool) -> bool:
     found = sum(_is_reviewed(scope, word) for word in strange)
     if plain.says("seeking") and (found or evidence >= _FILTER or not strange):
         evidence += _SEEKING + found
-    if follows and evidence and (plain.says("adding") or plain.says("swapping")):
+    if (
+        follows
+        and (evidence or plain.says("with_a_thing"))
+        and (plain.says("adding") or plain.says("swapping"))
+    ):
         evidence += _SEEKING
     if not evidence:
         bare = len(plain) <= _MOST_BARE_WORDS and not query.is_sentence
@@ -58,7 +62,7 @@ def strange_words(scope: Scope, plain: Line, query: Query) -> list[str]:
     return [w for w in words if w.isalpha() and not (_is_talk(w) or _describes_a_place(w))]
 
 
-def chat_in(query: Query) -> list[Clause]:
+def chat_in(scope: Scope, query: Query) -> list[Clause]:
     """The English words of a sentence that tell its story: "just landed, need food"."""
     words = [c for c in query.clauses if c.meaning == q.Word() and not (c.negated or c.allergy)]
     wishes = [c for c in query.clauses if not isinstance(c.meaning, q.Word | q.Filler | q.Negation)]
@@ -70,6 +74,7 @@ def chat_in(query: Query) -> list[Clause]:
     for run in query.runs_of_words(negated=False):
         before = query.words[max(0, run[0].start - _LEAD) : run[0].start]
         asked = run[-1].end in described or not word_set("leading").isdisjoint(before)
+        asked |= len(run) > 1 and _is_reviewed(scope, " ".join(c.text for c in run))
         named = query.name and not set(run).isdisjoint(query.name.clauses)
         if not (asked or named) and all(c in words and _is_plain(c.text) for c in run):
             chat += run
@@ -131,5 +136,5 @@ def _is_in_a_name(scope: Scope, text: str) -> bool:
 
 
 def _is_reviewed(scope: Scope, word: str) -> bool:
-    rare = len(word) > _FEWEST_LETTERS and not is_english(word)
+    rare = len(word) > _FEWEST_LETTERS and not any(map(is_english, word.split()))
     return len(scope.mentions(word)[0]) >= (1 if rare else _FEWEST_MENTIONS)

@@ -19,6 +19,7 @@ from engine.search import query as q
 from engine.search.query import Clause, Query
 
 _ERASING = ("forget", "export", "undo", "unrate", "save", "want", "closed")
+_KEEPING_THEIR_ACT = ABOUT_A_PLACE | {"diet", "compare"}
 _GIVING_WAY = ("more", "yes", "no", "chatter", "greeting", "help", "complaint", "accept")
 _FIRM_WISHES = (q.Food, q.Inside, q.Price)
 _BRIEF = 4
@@ -39,8 +40,9 @@ def settled(reading: Reading) -> Message:
         return safety
     if reading.sentence.asks:
         return questions.requested(reading, message)
-    refuses = any(need.negated for need in told) and act not in {*ABOUT_A_PLACE, "diet", "compare"}
-    if refuses or changes_the_search(reading):
+    refuses = (allergic or any(need.negated for need in told)) and act not in _KEEPING_THEIR_ACT
+    others = reading.given_a_wish and not reading.guess.names and rest.says("any_others")
+    if refuses or others or changes_the_search(reading):
         return searched(reading)
     brief = rest.respelt([*filter(None, reading.brief)])
     form = whole_form(brief, ("reject", "choose", "more"))
@@ -50,12 +52,12 @@ def settled(reading: Reading) -> Message:
         return replace(message, act=form, closed=True)
     if dialogue.topic and places and brief.past("same_question", 0) == len(brief):
         return questions.again(reading, message, dialogue.topic)
-    if asked := questions.comparison(reading, message) or questions.why(reading, message):
-        return asked
     if act in _ERASING and rest.says("dont_change"):
         return replace(message, act="keep")
-    if act in ABOUT_A_PLACE and rest.says("of_the_list") and rest.says("taking_off"):
+    if places and rest.says("of_the_list") and rest.says("taking_off"):
         return replace(message, act="unwant")
+    if asked := questions.comparison(reading, message) or questions.why(reading, message):
+        return asked
     if _is_a_closing(reading):
         return replace(message, act="bye" if act == "bye" else "thanks", places=())
     if _is_a_stray_name(reading):
@@ -138,9 +140,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return (
                 searched(reading) if named.name else questions.question(reading, message, "about")
             )
-        case "feeling":
-            return replace(message, stars=felt_stars(rest))
-        case "visit":
+        case "feeling" | "visit":
             return replace(message, stars=felt_stars(rest), day=details.past_day(scope, rest))
         case "rating":
             score = reading.guess.scores[0]

@@ -29,6 +29,8 @@ _UNLIKELY = -0.15
 _PER_WORD = 0.06
 
 _LONGEST = 8
+_LONGEST_UNKNOWN = 3
+"""More words add nothing for a name that matches none, lest it hide the names within it."""
 _SHORTEST_PART = 3
 _MOST = 5
 _MOST_NAMED = 4
@@ -78,10 +80,12 @@ def name_candidates(scope: Scope, sentence: Sentence, shown: Shown) -> list[Name
 def _lists(sentence: Sentence, found: Sequence[NameCandidate]) -> Iterator[NameCandidate]:
     """The longest list of names, and that list without its last, which may be compared with it."""
     line, runs = sentence.line, list[list[NameCandidate]]()
-    for name in sorted((c for c in found if c.weight > 0), key=lambda c: (c.first, -c.weight)):
+    apart: list[NameCandidate] = []
+    for name in sorted(found, key=lambda name: -name.weight):
+        if name.weight > 0 and all(set(name.span).isdisjoint(other.span) for other in apart):
+            apart.append(name)
+    for name in sorted(apart, key=lambda name: name.first):
         last = runs[-1][-1] if runs else None
-        if last and name.first < last.last:
-            continue
         beside = last and last.last == name.first
         listed = beside and (name.first in line.pauses or (last and last.pointed and name.pointed))
         if last and (
@@ -203,7 +207,9 @@ def _parts(scope: Scope, sentence: Sentence, run: range, shown: Shown) -> Iterat
             if not any(texts[-1] in part.names.words for part in scope.parts):
                 break
             particular = any(first <= at < last for at in particulars)
-            if len("".join(texts)) < _SHORTEST_PART:
+            if len("".join(texts)) < _SHORTEST_PART or not _FUNCTION.isdisjoint(
+                (texts[0], texts[-1])
+            ):
                 continue
             if not particular and (len(texts) == 1 or GENERIC_WORDS.issuperset(texts)):
                 continue
@@ -223,7 +229,7 @@ def _parts(scope: Scope, sentence: Sentence, run: range, shown: Shown) -> Iterat
     if particulars:
         rare = any(commonness(words[at]) < _RARE for at in particulars)
         likely = rare and not _is_location(sentence, run.start, run.stop)
-        weight = _UNKNOWN + _PER_WORD * len(run) if likely else _UNLIKELY
+        weight = _UNKNOWN + _PER_WORD * min(len(run), _LONGEST_UNKNOWN) if likely else _UNLIKELY
         yield NameCandidate(run.start, run.stop, weight)
 
 

@@ -19,7 +19,7 @@ def test_each_message_gets_one_line_of_json(forkcast):
     assert set(found["places"][0]) == {"id", "name", "predicted", "average"}
     assert (shown["places"][0]["name"], shown["recorded"]) == ("Yayoi", None)
     assert rated["recorded"] == {"id": "yayoi", "stars": 4}
-    assert "Nothing has “zzqqx”" in nothing["text"]
+    assert ("“zzqqx”" in nothing["text"], nothing["places"]) == (True, [])
 
 
 def test_a_number_presses_a_button_of_the_last_reply(forkcast):
