@@ -64,8 +64,9 @@ def must_hide(context: Context, asks: Sequence[Ask]) -> bool:
 async def _for_each(context: Context, asks: Sequence[Ask], rows: Sequence[int]) -> Reply:
     shown = await entries_for(context, rows[:MOST_COMPARED])
     said = await compute(lambda: {e.row: lines_on(context, asks, e.row) for e in shown})
+    refusal = limits.REFUSALS.get(asks[0].topic)
     return Reply(
-        listed([wording.clip(entry.place.name, 40) for entry in shown]),
+        refusal or listed([wording.clip(entry.place.name, 40) for entry in shown]),
         notes=(f"These are the first {MOST_COMPARED}.",) * (len(rows) > MOST_COMPARED),
         places=await listings(context, shown, lambda e: said[e.row] or usual(context, e)),
         footer=wording.footer(context),

@@ -3,7 +3,7 @@
 from bot.views import wording
 from engine.core.places import Place
 
-_CANNOT = {
+REFUSALS = {
     "errand": "I cannot book, order, call, remind or plan: I only find places",
     "book": "I cannot make or change bookings",
     "order_food": "I cannot order or deliver food",
@@ -16,8 +16,8 @@ _BY_CONTACT = ("errand", "book", "order_food", "call")
 
 
 def cannot(topic: str, place: Place | None) -> str:
-    refusal = _CANNOT[topic]
-    if place is not None and topic == "ride" and wording.where(place):
+    refusal = REFUSALS[topic]
+    if place is not None and topic == "ride" and place.address:
         return f"{refusal}. {place.name} is at {wording.where(place)}"
     if topic not in _BY_CONTACT:
         return refusal

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse, pairwise
 
 from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import CATEGORIES, meanings, word_set
@@ -20,6 +21,7 @@ from engine.search.index import Scope
 from engine.search.query import Clause, Query, field_of
 
 _FOR_ANY_FOOD = ("where", "within", "price", "open")
+_LONGEST_DISTRICTS = 5
 _BETWEEN_MEALS = {*CATEGORIES["treats"], *CATEGORIES["drinks"], *CATEGORIES["light_meals"]}
 
 
@@ -53,20 +55,11 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
         shrugs = shrugs or plain.says("indifferent")
         if old and plain.says("both_foods"):
             return _with(reading, message, [replace(c, either=False) for c in old.clauses], [])
-        if old and (area := _bare_area(scope, plain, new)):
-            return changed(reading, message, [area])
-        if not shrugs and is_unclear(scope, plain, new, old is not None):
-            unknown = (
-                word
-                for word in strange_words(scope, reading.sentence.line, new)
-                if not is_english(word)
-            )
-            return Message("unclear", held, detail=" ".join(unknown))
-        if (
-            old
-            and (_is_empty(new) or (shrugs and is_unclear(scope, plain, new, True)))
-            and not plain.says("afresh")
-        ):
+        unclear = is_unclear(scope, plain, new, old is not None, reading.guess.act == "off_topic")
+        if unclear and not shrugs:
+            unknown = strange_words(scope, reading.sentence.line, new)
+            return Message("unclear", held, detail=" ".join(filterfalse(is_english, unknown)))
+        if old and (unclear or _is_empty(new)) and not plain.says("afresh"):
             return replace(changed(reading, message, []), act="shrug")
     if passed := [*chat_in(scope, new), *_corrected(plain, new)]:
         new = with_name(scope, new.without(passed))
@@ -85,16 +78,29 @@ def _has_moved_on(reading: Reading) -> bool:
     return bool(reading.old and reading.old.each(q.Food)) and not reading.dialogue.just_told
 
 
-def _bare_area(scope: Scope, plain: Line, query: Query) -> Clause | None:
-    """The district that a line names with no "in" before it: "Tremont, I guess"."""
-    words = [clause for clause in query.clauses if not isinstance(clause.meaning, q.Filler)]
-    words = [clause for clause in words if clause.text not in word_set("reactions")]
-    whole = query.name and query.name.matches[0].fit.whole
-    if whole or not words or any(c.meaning != q.Word() or c.negated for c in words):
+def moved(reading: Reading) -> Message | None:
+    """The last search in the districts that a line names with no "in": "Tremont, I guess"."""
+    plain, query = reading.sentence.plain, reading.sentence.query
+    first = plain.past("before_a_district", 0)
+    last = next((at for at, _ in plain.find("after_a_district") if at > first), len(plain))
+    inside = [clause for clause in query.clauses if first <= clause.start < last]
+    if not (
+        reading.old
+        and last - first <= _LONGEST_DISTRICTS
+        and any(c.meaning == q.Word() for c in inside)
+    ):
         return None
-    if any(kinds_of(clause.text) & FOOD for clause in words):
+    if any(c.negated or kinds_of(c.text) & FOOD or isinstance(c.meaning, q.Food) for c in inside):
         return None
-    return read_district(scope, plain.as_typed(words[0].start, words[-1].end))
+    if any(named.grade == "exact" for named in reading.guess.places):
+        return None
+    ors = [at for at in range(first, last) if plain.words[at] in word_set("either")]
+    texts = (plain.as_typed(at + 1, end) for at, end in pairwise([first - 1, *ors, last]))
+    areas = [read_district(reading.scope, text) for text in texts]
+    if not (found := [replace(area, either=bool(at)) for at, area in enumerate(areas) if area]):
+        return None
+    message = Message("search", reading.dialogue.needs)
+    return changed(reading, message, found) if len(found) == len(areas) else None
 
 
 def _corrected(plain: Line, query: Query) -> list[Clause]:
@@ -180,9 +186,10 @@ def _dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Clau
         ):
             said, gone = said + inside, gone + hit
     for first, _ in plain.find("is_fine"):  # "Italian is fine" lifts "not Italian".
-        food = [clause for clause, _ in new.each(q.Food) if clause.end == first]
-        if hit := [c for c in held if food and c.negated and c.meaning == food[0].meaning]:
-            said, gone = said + food, gone + hit
+        fine = [clause for clause in new.clauses if clause.end == first and not clause.negated]
+        refused = (c for c in held if c.negated or c.meaning == q.Chains(wanted=False))
+        if hit := [c for c in refused if fine and not c.is_need and _kind(c) == _kind(fine[0])]:
+            said, gone = said + fine, gone + hit
     return said, gone
 
 

@@ -30,7 +30,8 @@ def read_parts(
     searching: list[int] = []
     said: list[Message] = []
     search, state = None, dialogue
-    for span in (range(*bounds) for bounds in pairwise([*starts, len(plain)])):
+    for start, end in pairwise([*starts, len(plain)]):
+        span = range(min(plain.past("connective", start), end - 1) if start else 0, end)
         message = replace(read(span, state), closed=False)
         state = replace(state, needs=message.needs, shown=_shown_after(message, state.shown))
         if message.act in _SEARCHING:

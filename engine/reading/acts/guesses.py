@@ -263,6 +263,8 @@ def _cost(
         return None if names else _UNUSED_WISH * unused + _UNUSED_WORD * unknown
     unused = 0 if act in _MAY_NAME_FOOD else len({"FOOD", "AREA"} & said)
     unused += act == "reject" and bool(wishes)
+    if names > 1 and act in QUESTIONS:
+        return None  # Several places are asked about as a list.
     if names:
         return _SECOND_NAME * (names - 1) + _UNUSED_WISH * unused
     narrows, nothing_shown = act != "rating" and bool(wishes), not (shown.it().rows or shown.coming)

@@ -7,10 +7,12 @@ from engine.core.text import fold
 from engine.language.lexicon import table
 from engine.reading import details
 from engine.reading.acts.guesses import QUESTIONS
+from engine.reading.acts.tags import masked
 from engine.reading.asks import CANNOT, Ask
 from engine.reading.dialogue import Message, Reading
 from engine.reading.follow_ups import changed, searched
 from engine.reading.references import pointed
+from engine.reading.tokens import Line
 from engine.search import query as q
 from engine.search.query import Clause, Query
 from engine.search.results import Named
@@ -38,9 +40,15 @@ def _each(reading: Reading) -> tuple[Named, ...]:
 
 def question(reading: Reading, message: Message, topic: str) -> Message:
     named, rest, scope = message.places[0], reading.rest, reading.scope
-    if not (named.name or rest.asks or topic == "errand") and _is_narrowed(reading):
+    unasked = not (reading.guess.names or rest.asks or topic == "errand")
+    if (unasked and _is_narrowed(reading)) or (not reading.guess.names and rest.says("where_else")):
         return searched(reading)  # "It should be in the north."
+    known = details.features(scope, rest) or rest.says("any_review_topic")
+    if unasked and topic == "feature" and not known:
+        return searched(reading)
     if topic in table("topic_words") and not any(rest.find("topic_words", topic)):
+        if topic == "cuisine":
+            return searched(reading)
         things = details.features(scope, rest) or details.asked_for(rest)
         topic = "feature" if things else topic
     elif topic in ("price", "order") and rest.says("of_reviews") and rest.match("how_much_of"):
@@ -139,7 +147,7 @@ def comparison(reading: Reading, message: Message) -> Message | None:
         message,
         act="compare" if by or chosen or len(places) == 2 or rest.says("comparing") else "best",
         detail=by or "taste",
-        asks=(Ask("hours", _asked_time(reading)),),
+        asks=(Ask("hours", _asked_time(reading, _without(rest, "aspects", by))),),
         area=near[0][1].area if near else None,
     )
 
@@ -151,6 +159,7 @@ def _criterion(reading: Reading) -> str:
     topics = details.asked_for(rest, reviewed=True).split(",")
     for at, _ in rest.find("review_opposites"):
         return f"{rest.words[at]} {topics[0]}".strip()
+    topics += (" ".join(rest.words[first:end]) for first, end in rest.find("any_review_topic"))
     return next(filter(None, [*details.features(reading.scope, rest), *foods, *topics]), "")
 
 
@@ -206,6 +215,7 @@ def about_the_subject(reading: Reading, message: Message) -> Message | None:
     of_these = shown.compared and rest.says("of_these")
     if (
         (reading.old and reading.sentence.compares)
+        or any(reading.sentence.query.each(q.Listed))
         or (rest.says("of_other_places") and not (of_these or reviewed))
         or details.names_more(scope, rest)
     ):
@@ -217,6 +227,11 @@ def about_the_subject(reading: Reading, message: Message) -> Message | None:
     return asking(message, Ask("hours", time)) if time or rest.says("opening") else None
 
 
-def _asked_time(reading: Reading) -> str:
+def _asked_time(reading: Reading, rest: Line | None = None) -> str:
     topic, detail = reading.dialogue.topic or ("", "")
-    return details.time_words(reading.scope, reading.rest, detail if topic == "hours" else "")
+    return details.time_words(reading.scope, rest or reading.rest, detail * (topic == "hours"))
+
+
+def _without(line: Line, name: str, key: str) -> Line:
+    spans = line.find(name, key) if key in table(name) else ()
+    return line.respelt([word or "NAME" for word in masked(line.words, spans, "NAME")])

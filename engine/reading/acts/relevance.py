@@ -21,8 +21,11 @@ _FEWEST_LETTERS = 4
 _LEAD = 3
 
 
-def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool) -> bool:
-    """Whether a line has too little to do with eating out to be searched for."""
+def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: bool) -> bool:
+    """Whether a line has too little to do with eating out to be searched for.
+
+    It is `doubted` if it is worded as other business is.
+    """
     if plain.says("other_business") and not plain.says("eating_out"):
         return True
     if plain.says("eating_out") or any(map(_is_beyond_doubt, query.clauses)):
@@ -43,9 +46,10 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool) -> bool:
     ):
         evidence += _SEEKING
     if not evidence:
-        bare = len(plain) <= _MOST_BARE_WORDS and not query.is_sentence
+        bare = len(plain) <= _MOST_BARE_WORDS and not plain.match("question")
+        bare = bare and (not query.is_sentence or not all(map(is_english, strange)))
         return not (bare and found == len(strange) > 0)
-    inquires = len(plain) > _MOST_BARE_WORDS and plain.match("other_question")
+    inquires = len(plain) > _MOST_BARE_WORDS and (doubted or plain.match("other_question"))
     return evidence < len(strange) + _FOOD_WORD * bool(inquires)
 
 

@@ -11,7 +11,7 @@ from engine.reading.acts import questions
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.acts.relevance import strange_words
 from engine.reading.dialogue import Message, Reading
-from engine.reading.follow_ups import changed, changes_the_search, searched
+from engine.reading.follow_ups import changed, changes_the_search, moved, searched
 from engine.reading.searches import category_of, locate
 from engine.reading.statements.feelings import denies, felt_stars
 from engine.reading.statements.grammar import whole_form
@@ -44,6 +44,10 @@ def settled(reading: Reading) -> Message:
     others = reading.given_a_wish and not reading.guess.names and rest.says("any_others")
     if refuses or others or changes_the_search(reading):
         return searched(reading)
+    if elsewhere := moved(reading):
+        return elsewhere
+    if rest.match("humming"):
+        return replace(message, act="chatter", places=())
     brief = rest.respelt([*filter(None, reading.brief)])
     form = whole_form(brief, ("reject", "choose", "more"))
     if form == "more":
@@ -54,7 +58,7 @@ def settled(reading: Reading) -> Message:
         return questions.again(reading, message, dialogue.topic)
     if act in _ERASING and rest.says("dont_change"):
         return replace(message, act="keep")
-    if places and rest.says("of_the_list") and rest.says("taking_off"):
+    if places and (rest.says("of_the_list") or act in ("save", "want")) and rest.says("taking_off"):
         return replace(message, act="unwant")
     if asked := questions.comparison(reading, message) or questions.why(reading, message):
         return asked
@@ -90,7 +94,15 @@ def _has_a_wish(reading: Reading) -> bool:
 def _is_a_closing(reading: Reading) -> bool:
     """Thanks or a goodbye that asks for nothing more, whatever else it chats about."""
     rest, guess = reading.rest, reading.guess
-    if guess.names or guess.act not in ("search", "would_like", "about", "no", "chatter", "bye"):
+    if guess.names or guess.act not in (
+        "search",
+        "would_like",
+        "about",
+        "no",
+        "chatter",
+        "bye",
+        "off_topic",
+    ):
         return False
     firm = (q.Feature, q.Price, q.Sort, q.NearMe, q.Like, q.Listed)
     wishes = _has_a_wish(reading) or reading.given_a_wish or rest.says("seeking")
@@ -119,11 +131,14 @@ def _particulars(reading: Reading, message: Message) -> Message:
     match message.act:
         case "search" if reading.guess.names and rest.says("of_reviews"):
             return questions.question(reading, message, "feature")
-        case "search":
+        case "search" | "off_topic":
             search = questions.about_the_subject(reading, message) or searched(reading)
             own = shown.subject is not None and not rest.says("of_other_places")
             doubted = search.act in ("unclear", "shrug") or (own and search.act == "search")
-            return (doubted and questions.about_anything(reading, message)) or search
+            if doubted and (question := questions.about_anything(reading, message)):
+                return question
+            other = search.act == "unclear" and len(rest) > _BRIEF and (rest.asks or not shown.page)
+            return message if other and message.act == "off_topic" else search
         case "shrug":
             return searched(reading, shrugs=True)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (

@@ -177,7 +177,9 @@ def _is_location(sentence: Sentence, first: int, last: int) -> bool:
         first and first not in line.pauses and line.words[first - 1] in word_set("before_an_area")
     )
     after = not word_set("after_an_area").isdisjoint(line.words[last : last + 1])
-    located = (c for c in sentence.query.clauses if isinstance(c.meaning, q.Inside | q.Downtown))
+    located = (
+        c for c in sentence.query.clauses if isinstance(c.meaning, q.Inside | q.Downtown | q.Near)
+    )
     before = before or any(c.start < first and last <= c.end for c in located)
     return bool(before) or after or [*filter(None, sentence.tags[first:last])] == ["AREA"]
 
