@@ -9,7 +9,7 @@ from itertools import combinations
 
 from engine.core.scores import Score
 from engine.core.text import fold
-from engine.language.frequency import is_english, is_everyday
+from engine.language.frequency import is_english
 from engine.language.lexicon import meanings, pattern, table, word_set
 from engine.reading.acts.tags import Sentence, classifier, masked
 from engine.reading.names.in_sentence import NameCandidate, name_candidates, resolve
@@ -304,7 +304,7 @@ def _sounds_like_a_name(named: Named) -> bool:
 
 def _is_missing(named: Named) -> bool:
     """Words that are all English are not taken for a name through slips: "riddle" for "Griddle"."""
-    slipped = named.grade == "slips" and all(map(is_everyday, fold(named.name).split()))
+    slipped = named.grade == "slips" and all(map(is_english, fold(named.name).split()))
     return bool(named.name) and (not named.rows or named.grade == "loose" or slipped)
 
 

@@ -1,20 +1,26 @@
 """Tells a search from a message that we do not understand, and its wishes from its chat."""
 
+from collections.abc import Sequence
+
 from engine.language.frequency import commonness, is_chat, is_english, is_everyday
 from engine.language.lexicon import word_set
 from engine.reading.acts.examples import plain_words
 from engine.reading.tokens import Line
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
-from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.vocabulary import lexicon_terms, stem
 from engine.search.wishes.free_words import asks_for_places, is_a_mood
 
-# What a clause says for a line's being about eating out. Each strange word says 1 against.
-_FOOD, _FOOD_WORD, _FILTER, _FAINT = 2.0, 1.5, 1.0, 0.5
-_SEEKING = 1.5
+# What speaks for a line's being about eating out, or against it. They were rounded from a logistic
+# regression on model-written messages, CLINC150's training part and the MIT restaurant corpus.
+_FOOD, _FOOD_WORD, _PHRASE, _FILTER = 3.0, 1.6, 1.5, 0.7
+_PATTERNS = {"eating_out": 2.4, "opening": 1.5, "other_business": -4.0}
+_SEEKING, _NAME, _ALL_KNOWN, _FOLLOWING = 1.8, 2.0, 0.7, 1.5
+_OTHER_QUESTION, _DOUBTED = -1.8, -1.4
+_STRANGE, _STRANGE_AND_RARE, _REVIEWED = -0.9, -0.3, 0.4
+_LEAST = 0.5
 _MOST_BARE_WORDS = 3
 _FEWEST_MENTIONS = 3
 _FEWEST_LETTERS = 4
@@ -26,31 +32,34 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
 
     It is `doubted` if it is worded as other business is.
     """
-    if plain.says("other_business") and not plain.says("eating_out"):
-        return True
-    if plain.says("eating_out") or any(map(_is_beyond_doubt, query.clauses)):
+    if any(c.is_need or isinstance(c.meaning, q.Like | q.Listed) for c in query.clauses):
         return False
-    strange = strange_words(scope, plain, query)
-    evidence = sum(_evidence(plain, clause) for clause in query.clauses)
-    refused = (clause.text for clause, _ in query.each(q.Word) if clause.negated)
-    evidence += _FILTER * (follows and any(_is_in_a_name(scope, text) for text in refused))
-    if (name := query.name) and _is_meant(name, query.is_sentence):
-        evidence += _FOOD + sum(word in name.words for word in strange)
-    found = sum(_is_reviewed(scope, word) for word in strange)
-    if plain.says("seeking") and (found or evidence >= _FILTER or not strange):
-        evidence += _SEEKING + found
-    if (
-        follows
-        and (evidence or plain.says("with_a_thing"))
-        and (plain.says("adding") or plain.says("swapping"))
+    strange, short = strange_words(scope, plain, query), len(plain) <= _MOST_BARE_WORDS
+    reviewed = [word for word in strange if _is_reviewed(scope, word)]
+    if short and not plain.match("question") and _is_bare_wish(query, strange, reviewed):
+        return False
+    score = sum(_evidence(scope, clause, follows) for clause in query.clauses)
+    if query.name and _is_meant(query.name):
+        score, strange = score + _NAME, [word for word in strange if word not in query.name.words]
+    if plain.says("seeking") and (
+        score or reviewed == strange or not all(map(is_english, strange))
     ):
-        evidence += _SEEKING
-    if not evidence:
-        bare = len(plain) <= _MOST_BARE_WORDS and not plain.match("question")
-        bare = bare and (not query.is_sentence or not all(map(is_english, strange)))
-        return not (bare and found == len(strange) > 0)
-    inquires = len(plain) > _MOST_BARE_WORDS and (doubted or plain.match("other_question"))
-    return evidence < len(strange) + _FOOD_WORD * bool(inquires)
+        score += _SEEKING
+    if follows and (score or plain.says("with_a_thing")):
+        score += _FOLLOWING * (plain.says("adding") or plain.says("swapping"))
+    score += _ALL_KNOWN * bool(score and not strange) + _REVIEWED * bool(score) * len(reviewed)
+    score += sum(_STRANGE if is_english(word) else _STRANGE_AND_RARE for word in strange)
+    score += sum(weight for name, weight in _PATTERNS.items() if plain.says(name))
+    if not short:
+        score += _OTHER_QUESTION * bool(plain.match("other_question")) + _DOUBTED * doubted
+    return score < _LEAST
+
+
+def _is_bare_wish(query: Query, strange: Sequence[str], reviewed: Sequence[str]) -> bool:
+    """Whether a word or two are a name, or things that reviews speak of: "karaoke"."""
+    if query.is_sentence and all(map(is_english, strange)):
+        return False
+    return query.name is not None or len(reviewed) == len(strange) > 0
 
 
 def strange_words(scope: Scope, plain: Line, query: Query) -> list[str]:
@@ -58,7 +67,7 @@ def strange_words(scope: Scope, plain: Line, query: Query) -> list[str]:
     words = (
         word
         for clause in query.clauses
-        if isinstance(clause.meaning, q.Word | q.Filler | q.Elsewhere | q.Negation)
+        if isinstance(clause.meaning, q.Word | q.Filler | q.Negation)
         and not (clause.negated and _is_in_a_name(scope, clause.text))
         and not _is_listed(clause)
         for word in plain.words[clause.start : clause.end]
@@ -85,31 +94,29 @@ def chat_in(scope: Scope, query: Query) -> list[Clause]:
     return chat
 
 
-def _is_meant(name: q.Name, in_a_sentence: bool) -> bool:
+def _is_meant(name: q.Name) -> bool:
     whole = name.matches[0].fit.whole and not all(map(is_everyday, name.words))
-    return whole or not in_a_sentence or not all(map(is_english, name.words))
+    return whole or not all(map(is_english, name.words))
 
 
-def _is_beyond_doubt(clause: Clause) -> bool:
-    pointed = isinstance(clause.meaning, q.Like | q.Listed)
-    return pointed or clause.is_need or clause.meaning == q.Filler(venue=True)
-
-
-def _evidence(plain: Line, clause: Clause) -> float:
+def _evidence(scope: Scope, clause: Clause, follows: bool) -> float:
     match clause.meaning:
-        case q.Food() | q.Ingredient():
-            known = stem(clause.text.split()) in lexicon_terms()
-            return _FOOD if known else _FILTER
+        case q.Food():  # A catalogue's own categories may be hotels or museums.
+            return (
+                _FOOD if clause.guessed or stem(clause.text.split()) in lexicon_terms() else _FILTER
+            )
+        case q.Filler(venue):
+            return _FOOD * venue
+        case q.Word() if clause.negated:
+            return _FOOD_WORD * (follows and _is_in_a_name(scope, clause.text))
         case q.Word(describes):
             edible = kinds_of(clause.text) & FOOD
             return _FOOD_WORD if edible else _FILTER * (describes or is_a_mood([clause.text]))
-        case When():
-            return _FOOD if plain.says("opening") else _FAINT
-        case q.Filler() | q.Negation() | q.Elsewhere():
+        case q.Negation() | q.Unreadable() | q.Elsewhere():
             return 0.0
-        case q.Unrated() | q.Unreadable():
-            return _FAINT
-    return _FILTER + _FAINT * (clause.end - clause.start > 1)
+        case q.Mood() if clause.end - clause.start > 1:
+            return _PHRASE
+    return _FILTER
 
 
 def _is_listed(clause: Clause) -> bool:

@@ -78,7 +78,8 @@ def _is_a_search(reading: Reading) -> bool:
     clauses = reading.sentence.query.clauses
     if all(c.meaning == q.Filler(venue=True) or _is_a_mood(c) for c in clauses):
         return True
-    return reading.rest.says("indifferent") or _has_a_wish(reading)
+    hungry = reading.rest.says("eating_out") and reading.guess.act != "help"
+    return hungry or reading.rest.says("indifferent") or _has_a_wish(reading)
 
 
 def _is_a_mood(clause: Clause) -> bool:
@@ -115,13 +116,15 @@ def _is_a_closing(reading: Reading) -> bool:
 def _is_a_stray_name(reading: Reading) -> bool:
     """Whether part of a name came up by chance in talk of other things: "my algebra homework"."""
     guess, shown = reading.guess, reading.dialogue.shown
-    if len(guess.places) != 1 or not (named := guess.places[0]).name or named.grade == "exact":
+    if len(guess.places) != 1 or not (named := guess.places[0]).name:
+        return False
+    if named.grade == "exact" and not is_everyday(fold(named.name)):
         return False
     seen = {shown.subject, *shown.page}.intersection(named.rows)
     if seen or not is_english(fold(named.name)):
         return False
     return bool(strange_words(reading.scope, reading.rest, reading.outside)) and not (
-        guess.scores or reading.rest.says("of_its_own")
+        guess.scores or reading.rest.says("any_review_topic")
     )
 
 
@@ -139,6 +142,8 @@ def _particulars(reading: Reading, message: Message) -> Message:
                 return question
             other = search.act == "unclear" and len(rest) > _BRIEF and (rest.asks or not shown.page)
             return message if other and message.act == "off_topic" else search
+        case "best" if not shown.page:
+            return searched(reading)
         case "shrug":
             return searched(reading, shrugs=True)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (
