@@ -95,7 +95,11 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
     context, message = turn.context, turn.message
     if command.name == "add":
         unsearched = "," in rest or turn.recent.search is None or rest != rest.lower()
-        if message.closed or not (unsearched and _may_be_new(context, rest.partition(",")[0])):
+        if (
+            message.closed
+            or len(message.places) > 1
+            or not (unsearched and _may_be_new(context, rest.partition(",")[0]))
+        ):
             return None
         details = from_line(command, context, rest)["details"]
         add = context.action("Add it", "add", details, style="primary")

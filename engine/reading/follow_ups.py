@@ -59,7 +59,7 @@ def searched(reading: Reading, shrugs: bool = False) -> Message:
         if unclear and not shrugs:
             unknown = strange_words(scope, reading.sentence.line, new)
             return Message("unclear", held, detail=" ".join(filterfalse(is_english, unknown)))
-        if old and (unclear or _is_empty(new)) and not plain.says("afresh"):
+        if old and (unclear or _is_empty(new)) and (shrugs or not _lasting(reading, old, ())):
             return replace(changed(reading, message, []), act="shrug")
     if passed := [*chat_in(scope, new), *_corrected(plain, new)]:
         new = with_name(scope, new.without(passed))

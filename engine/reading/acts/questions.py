@@ -82,6 +82,7 @@ def requested(reading: Reading, message: Message) -> Message:
     wishes = any(not isinstance(clause.meaning, q.Word | q.Filler) for clause in clauses)
     lacking = wishes and not (shown.it().rows or shown.coming)
     aside = all(ask.topic in ("remind", "ride", "plan") for ask in asks)
+    aside |= beyond_us and shown.subject is not None and not rest.says("of_other_places")
     if not reading.guess.names and not aside and (new or refuses or (lacking and not beyond_us)):
         search = searched(reading)
         if search.act == "search":

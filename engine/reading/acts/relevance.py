@@ -41,9 +41,7 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     score = sum(_evidence(scope, clause, follows) for clause in query.clauses)
     if query.name and _is_meant(query.name):
         score, strange = score + _NAME, [word for word in strange if word not in query.name.words]
-    if plain.says("seeking") and (
-        score or reviewed == strange or not all(map(is_english, strange))
-    ):
+    if plain.says("seeking") and (score or reviewed == strange):
         score += _SEEKING
     if follows and (score or plain.says("with_a_thing")):
         score += _FOLLOWING * (plain.says("adding") or plain.says("swapping"))
@@ -67,7 +65,7 @@ def strange_words(scope: Scope, plain: Line, query: Query) -> list[str]:
     words = (
         word
         for clause in query.clauses
-        if isinstance(clause.meaning, q.Word | q.Filler | q.Negation)
+        if isinstance(clause.meaning, q.Word | q.Filler)
         and not (clause.negated and _is_in_a_name(scope, clause.text))
         and not _is_listed(clause)
         for word in plain.words[clause.start : clause.end]

@@ -70,7 +70,8 @@ def name_candidates(scope: Scope, sentence: Sentence, shown: Shown) -> list[Name
     kept: list[NameCandidate] = []
     for candidate in sorted(found, key=lambda candidate: -candidate.weight):
         own = (at for at in candidate.span if words[at] not in word_set("joining"))
-        if not allergens.issuperset(own) and not any(other.covers(candidate) for other in kept):
+        sure = (other for other in kept if other.weight >= _PART or candidate.weight < 0)
+        if not allergens.issuperset(own) and not any(other.covers(candidate) for other in sure):
             kept.append(candidate)
     it = shown.it() if shown.subject is not None else None
     pronouns = [NameCandidate(*span, _PART, it) for span in sentence.plain.find("singular") if it]

@@ -48,7 +48,7 @@ def test_an_act_about_a_place_is_never_closed(town, line, act, detail):
         ("my sister is vegan", "search", "", True),
         ("i live in brookvale", "home", "brookvale", True),
         ("i dont live in brookvale", "home", "brookvale", False),
-        ("do i live in brookvale?", "search", "", True),
+        ("do i live in brookvale?", "unclear", "", True),
         ("i hate pizza", "taste", "Pizza", False),
         ("i love pizza", "taste", "Pizza", True),
         ("my son hates pizza", "search", "", True),
