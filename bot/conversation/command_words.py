@@ -45,7 +45,8 @@ def command_of(text: str) -> tuple[Command, str] | None:
 def fits(context: Context, command: Command, rest: str) -> Call | None:
     """The command, if the rest is plainly its argument."""
     if command.name == "find" and not context.request.mentioned:
-        return run("find", search=Search(rest), spoken=True)
+        spoken = rest and tokenise(rest).match("for_me")  # "Find me a ..." may ask for more.
+        return None if spoken else run("find", search=Search(rest), spoken=True)
     if command.name == "why" and not rest:
         return None
     plain = not rest or context.request.mentioned or _is_its_argument(context, command, rest)
@@ -109,6 +110,8 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
         area = None if wished or "?" in rest else locate(context.scope, rest)
         lives = Message("home", (), area=area, detail=rest)
         return home(replace(turn, message=lives)) if area else None
+    if command.name == "find" and not context.request.mentioned:
+        return None
     if command.name == "pick":
         plain = message.act == "search" and not tokenise(rest).match("for_me")
         return typed("pick", rest) if plain else None
