@@ -111,6 +111,13 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
             lines += (quote for thing in things for quote in facts.quotes(context, row, thing))
             diets = [Clause(Feature(thing)) for thing in things if thing in DIETS]
             return [*lines, *[advice(diets)] * bool(diets and not context.all_needs)]
+    if detail == "complaints" and context.recommender.reader.has_text:
+        complaint = reviews.complaint(context, row)
+        return [
+            f"{place.name}: {complaint[0].lower()}{complaint[1:]}"
+            if complaint
+            else f"No one complaint comes up often in reviews of {place.name}"
+        ]
     parts = [reviews.known_for] if topic == "order" else [reviews.praise, reviews.complaint]
     said = [line for part in parts if (line := part(context, row))]
     if said:

@@ -78,6 +78,9 @@ def more(turn: Turn) -> Call:
 
 def back(turn: Turn) -> Call:
     recent = turn.recent
+    searches = [search for search, _ in recent.earlier if search]
+    if turn.message.detail and searches:
+        return _again(searches[0])
     if recent.subject is None and (button := _button(recent.with_list, "back")):
         return press(turn.context, button.code)
     if recent.subject is None and recent.earlier and (earlier := recent.earlier[-1][0]):

@@ -83,9 +83,9 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
     compared = comparatives(plain)
     old = unpack(scope, dialogue.search.wishes, Query()) if dialogue.search else None
     given = [*listed, *given]
-    if old is not None:
-        seen = shown.page if shown.subject is None else (shown.subject,)
-        given += changes(scope, plain, compared, old, seen)
+    seen = shown.page if shown.subject is None else (shown.subject,)
+    if old is not None or seen:
+        given += changes(scope, plain, compared, old or Query(), seen)
     given = _apart(given)
     phrases = Phrases(scope, line, given)
     query = read_query(phrases)

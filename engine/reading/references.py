@@ -77,6 +77,7 @@ def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
             rows = () if row is None else (row,)
             amount = first and line.words[first - 1] in word_set("before_an_amount")
             refused = found["refused"] is not None and rows and last == line.next_pause(first)
+            amount = amount or any(end == first for _, end in line.find("before_a_party"))
             if found["numbering"] or refused or line.gap(first).rstrip().endswith("#"):
                 yield Pointer(first, last, rows)
             elif rows and (found["no"] or (found["number"].isdigit() and not amount)):

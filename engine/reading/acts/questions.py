@@ -10,7 +10,7 @@ from engine.reading.acts.guesses import QUESTIONS
 from engine.reading.acts.tags import masked
 from engine.reading.asks import CANNOT, Ask
 from engine.reading.dialogue import Message, Reading
-from engine.reading.follow_ups import changed, searched
+from engine.reading.follow_ups.searching import changed, searched
 from engine.reading.references import pointed
 from engine.reading.tokens import Line
 from engine.search import query as q
@@ -40,6 +40,13 @@ def _each(reading: Reading) -> tuple[Named, ...]:
 
 def question(reading: Reading, message: Message, topic: str) -> Message:
     named, rest, scope = message.places[0], reading.rest, reading.scope
+    if (
+        topic == "order"
+        and reading.dialogue.shown.correctable
+        and not reading.guess.names
+        and not rest.says("of_ordering")
+    ):
+        return searched(reading)  # After ratings, "what should I try?" asks for places.
     unasked = not (reading.guess.names or rest.asks or topic == "errand")
     if (unasked and _is_narrowed(reading)) or (not reading.guess.names and rest.says("where_else")):
         return searched(reading)  # "It should be in the north."
@@ -63,6 +70,7 @@ def question(reading: Reading, message: Message, topic: str) -> Message:
         unnamed_rest = rest.respelt(["NAME" if word in own else word for word in rest.words])
         said = ",".join(things) or details.asked_for(unnamed_rest, reviewed=topic != "feature")
         topic = "feature" if said else "about" if topic == "feature" else topic
+        said = said or "complaints" * (topic == "opinions" and rest.says("complaining"))
         opening = rest.says("opening") and _asked_time(reading)
         return asking(message, *[Ask("hours", opening or "")] * bool(opening), Ask(topic, said))
     if topic == "hours":

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.core.geo import Area
 from engine.core.places import DIETS
 from engine.core.text import fold
 from engine.language.frequency import is_english, is_everyday
@@ -11,10 +12,11 @@ from engine.reading.acts import questions
 from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.acts.relevance import strange_words
 from engine.reading.dialogue import Message, Reading
-from engine.reading.follow_ups import changed, changes_the_search, moved, searched
-from engine.reading.searches import category_of, locate
+from engine.reading.follow_ups.searching import changed, changes_the_search, moved, searched
+from engine.reading.searches import Search, category_of, locate
 from engine.reading.statements.feelings import denies, felt_stars
 from engine.reading.statements.grammar import whole_form
+from engine.reading.wishes import meaningful, pack
 from engine.search import query as q
 from engine.search.query import Clause, Query
 
@@ -48,17 +50,33 @@ def settled(reading: Reading) -> Message:
         return elsewhere
     if rest.match("humming"):
         return replace(message, act="chatter", places=())
+    if rest.says("weather"):
+        return replace(message, act="off_topic", places=())
     brief = rest.respelt([*filter(None, reading.brief)])
     form = whole_form(brief, ("reject", "choose", "more"))
     if form == "more":
         message = replace(message, closed=act == "more")
     elif form and places and places[0].rows and not places[0].ordinary:
         return replace(message, act=form, closed=True)
+    if (
+        brief.match("taking")
+        and not rest.asks
+        and (taken := reading.guess.places or (dialogue.shown.it(),))[0].rows
+    ):
+        return replace(message, act="choose", places=taken)
     if dialogue.topic and places and brief.past("same_question", 0) == len(brief):
         return questions.again(reading, message, dialogue.topic)
-    if act in _ERASING and rest.says("dont_change"):
+    listed = (
+        rest.says("of_the_list")
+        or act in ("save", "want")
+        or (act == "reject" and not reading.old and bool(reading.guess.names))
+    )
+    unwants = (
+        places and listed and rest.says("taking_off") and (act != "reject" or rest.says("off"))
+    )
+    if (act in _ERASING or unwants) and rest.says("dont_change"):
         return replace(message, act="keep")
-    if places and (rest.says("of_the_list") or act in ("save", "want")) and rest.says("taking_off"):
+    if unwants:
         return replace(message, act="unwant")
     if asked := questions.comparison(reading, message) or questions.why(reading, message):
         return asked
@@ -79,6 +97,7 @@ def _is_a_search(reading: Reading) -> bool:
     if all(c.meaning == q.Filler(venue=True) or _is_a_mood(c) for c in clauses):
         return True
     hungry = reading.rest.says("eating_out") and reading.guess.act != "help"
+    hungry |= reading.given_a_wish or bool(reading.old and reading.rest.says("what_now"))
     return hungry or reading.rest.says("indifferent") or _has_a_wish(reading)
 
 
@@ -142,7 +161,13 @@ def _particulars(reading: Reading, message: Message) -> Message:
                 return question
             other = search.act == "unclear" and len(rest) > _BRIEF and (rest.asks or not shown.page)
             return message if other and message.act == "off_topic" else search
-        case "best" if not shown.page:
+        case "like" if named.rows and _has_more_wishes(reading):
+            return _like_with_wishes(reading, named.rows[0])
+        case "back":
+            return replace(message, detail="first" * rest.says("first_list"))
+        case "reject" if not (reading.guess.names or rest.says("turns_down")):
+            return replace(message, act="chatter", places=())
+        case "best" if not shown.page or (_has_more_wishes(reading) and not rest.says("judging")):
             return searched(reading)
         case "shrug":
             return searched(reading, shrugs=True)
@@ -199,6 +224,25 @@ def _particulars(reading: Reading, message: Message) -> Message:
         case "taste":
             return _taste(reading)
     return message
+
+
+def _has_more_wishes(reading: Reading) -> bool:
+    plain = (q.Word, q.Filler, q.Negation, q.Like, q.Listed, q.Mood, q.Unrated)
+    return any(not isinstance(clause.meaning, plain) for clause in reading.outside.clauses)
+
+
+def _like_with_wishes(reading: Reading, row: int) -> Message:
+    """In "something similar nearby", it is near that place."""
+    place = reading.scope.asker.view.place(row)
+    area = Area(place.name, place.metro, place.latitude, place.longitude)
+    nearby = place.latitude is not None and not reading.rest.says("themselves")
+    wishes = reading.outside.without(
+        [c for c in reading.outside.clauses if isinstance(c.meaning, q.Word | q.Like | q.Listed)]
+    )
+    wishes = wishes.changed({c: q.Near(area) for c, _ in wishes.each(q.NearMe) if nearby})
+    clauses = [Clause(q.Like(place.id)), *meaningful(wishes)]
+    held = needs.joined(reading.dialogue.needs, needs.stated(wishes))
+    return Message("search", held, search=Search(wishes=pack(clauses)), follows=True)
 
 
 def _is_a_refusal(clause: Clause) -> bool:

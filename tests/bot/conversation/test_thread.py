@@ -40,6 +40,21 @@ async def test_an_aside_keeps_the_search_and_the_places(ana, bo, aside):
         (["pizza no chains", "chains are fine"], "pizza"),
         (["pizza", "thai", "no go back to pizza"], "pizza"),
         (["thai no wait pizza"], "pizza"),
+        (["thai", "no more thai, pizza"], "pizza not thai"),
+        (["thai", "forget thai, pizza"], "pizza"),
+        (["thai or pizza", "just pizza"], "pizza"),
+        (["pizza", "i never said thai"], "pizza"),
+        (["cheap pizza", "i didnt say cheap"], "pizza"),
+        (["pizza no chains", "i dont mind chains"], "pizza"),
+        (["pizza on sunday", "not sunday tho"], "pizza"),
+        (["pizza", "somewhere not touristy"], "pizza not touristy"),
+        (["pizza", "hmm quieter"], "quiet pizza"),
+        (["pizza", "cheaper", "with a patio", "go back to the first list"], "pizza"),
+        (
+            ["sushi with a patio", "no sushi actually, my friend cant eat nuts"],
+            "patio, not sushi, allergic to nuts",
+        ),
+        (["tell me about yayoi", "anything like it but cheaper"], "like yayoi $"),
         ([SEARCH, "forget all that, pizza"], "pizza"),
         (["thai", "is there anything else? if not, pizza"], "pizza"),
         (["pizza nothing too crazy expensive"], "pizza not expensive"),
@@ -109,3 +124,25 @@ async def test_the_answer_to_where_home_is_only_offers_it(ana):
 async def test_an_allergen_straight_after_an_allergy_is_one_too(ana):
     reply = await ana.chat("thai", "im allergic to nuts", "and shellfish too")
     assert sorted(reply.title.split(", ")) == ["Thai", "no nuts", "no shellfish"]
+
+
+@pytest.mark.parametrize(("line", "row"), [("that one", 0), ("ok that one", 0), ("2 is fine", 1)])
+async def test_taking_a_place_opens_it(ana, line, row):
+    listed = await ana.chat("pizza")
+    reply = await ana.chat(line)
+    assert (ids(reply)[0], reply.places[0].number) == (ids(listed)[row], None)
+
+
+@pytest.mark.parametrize("line", ["dont take yayoi off my list", "im not just halal im vegan too"])
+async def test_a_denied_removal_is_not_offered(ana, line):
+    await ana.do("want yayoi")
+    assert " off your " not in (await ana.chat(line)).title
+
+
+async def test_a_party_size_is_no_row(ana):
+    listed = await ana.chat("pizza")
+    assert ids(await ana.chat("the third one", "can you book it for 2")) == ids(listed)[2:3]
+
+
+async def test_a_reaction_to_a_food_is_an_allergy(ana):
+    assert "no sesame" in (await ana.chat("sesame makes my throat close up", "thai")).title
