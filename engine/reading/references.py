@@ -29,6 +29,8 @@ class Shown:
     """The page holds places that the member chose, and is no search's."""
     coming: bool = False
     """An earlier part of the message asks for a list, whose first place "it" will be."""
+    pair: tuple[int, ...] = ()
+    """The subject and the one before it, which are what "both" means."""
 
     @property
     def has_subject(self) -> bool:
