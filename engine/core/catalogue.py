@@ -11,6 +11,7 @@ from engine.core.geo import distance_km
 from engine.core.matrices import Stacked
 from engine.core.places import Place
 from engine.core.server_crowd import NO_CROWD, ServerCrowd
+from engine.core.town_map import Spot
 
 FARTHEST_METRO_KM = 150
 
@@ -18,8 +19,8 @@ FARTHEST_METRO_KM = 150
 class Catalogue:
     """An unchanging list of places, with one array for each thing that is filtered or scored."""
 
-    def __init__(self, places: Sequence[Place]) -> None:
-        self.places = places
+    def __init__(self, places: Sequence[Place], spots: Sequence[Spot] = ()) -> None:
+        self.places, self.spots = places, spots
         self.row_of = {place.id: row for row, place in enumerate(places)}
         # Unknown numbers are NaN, except price, which is 0.
         self.latitude: Floats = np.array([p.latitude for p in places], dtype=np.float64)

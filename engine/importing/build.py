@@ -23,13 +23,14 @@ from engine.importing.friendships import Friendships
 from engine.importing.listings import LEFT_OUT, Listings, folder_of
 from engine.importing.ratings import PlaceKeys, RatingColumns, times_of
 from engine.importing.selector import check_selection
+from engine.importing.spots import tidy_map, with_neighbourhoods
 from engine.importing.summary import ImportSummary
 from engine.importing.text_spool import Texts
 from engine.importing.town_table import load_town_table
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
 from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
-from engine.sources.registry import GOOGLE, SOURCES
+from engine.sources.registry import GOOGLE, OSM, SOURCES
 from engine.sources.tables.header import same_heading
 from engine.store.catalogue_schema import CatalogueInfo
 from engine.store.catalogue_writer import CatalogueWriter
@@ -176,6 +177,10 @@ class _Import:
             if tips:
                 self.texts.add_tips(*self._wanted(tips, name, archived=False)[:2])
         places = self.listings.finish()
+        town_map = tidy_map(self.listings.maps, places)
+        places = with_neighbourhoods(places, town_map.spots)
+        self._writer.write_map(town_map)
+        summary.spots, summary.map_lines = len(town_map.spots), len(town_map.lines)
         if source:
             places = [replace(place, source=source) for place in places]
         row_of_key = self._keys.rows()
@@ -199,7 +204,8 @@ class _Import:
         )
         summary.left_out["rating", "of places that show another source's average"] = foreign
         summary.left_out["rating", "listed more than once"] = repeats
-        credits = (SOURCES[name].credit for name in sorted(self.listings.sources))
+        mapped = {OSM.name} if town_map.spots or town_map.lines else set()
+        credits = (SOURCES[name].credit for name in sorted(self.listings.sources | mapped))
         summary.attribution = " · ".join(filter(None, credits))
         if self._newest:
             self.data_date = date(1970, 1, 1) + timedelta(self._newest // SECONDS_PER_DAY)
@@ -230,6 +236,7 @@ class _Import:
         if file.kind is FileKind.PLACES:
             found = file.places()
             self.listings.add(name, file.source, found.places)
+            self.listings.maps.append(found.town_map)
             self._descriptions.append((name, list(found.descriptions)))
             self.summary.left_out.update({("place", why): n for why, n in found.dropped.items()})
             self.summary.left_out["map feature", "with no name"] += found.nameless

@@ -11,6 +11,7 @@ from engine.core.arrays import Bools, Ints
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import Selection, Town
+from engine.core.town_map import TownMap
 from engine.importing import selector
 from engine.importing.chains import assign_chains
 from engine.importing.countries import with_local_address
@@ -75,6 +76,7 @@ class Listings:
         self._merged: _Merged | None = None
         self._final_rows: list[int] = []
         self.sources: set[str] = set()
+        self.maps: list[TownMap] = []
 
     def __len__(self) -> int:
         return sum(len(file.listings) + len(file.others) for file in self._files)
@@ -113,6 +115,11 @@ class Listings:
     def check(self) -> None:
         """Stop if the files so far, taken as all that there are, give no catalogue."""
         names = ", ".join(file.name for file in self._files[:3])
+        if not len(self) and any(each.spots or each.lines for each in self.maps):
+            raise ForkcastError(
+                f"Found only a map's roads, water or landmarks in {names}, and no places to eat. "
+                "Name the file of places too: `forkcast import PLACES LINES`."
+            )
         if not len(self):
             raise ForkcastError(
                 f"Found no places in {names or 'those files'}. An import needs a business "

@@ -14,6 +14,8 @@ class ImportSummary:
     places: int = 0
     closed: int = 0
     metros: int = 0
+    spots: int = 0
+    map_lines: int = 0
     ratings: int = 0
     reviewers: int = 0
     friendships: int = 0
@@ -34,6 +36,11 @@ class ImportSummary:
 
     def lines(self) -> list[str]:
         lines = [self._kept_places()]
+        if self.spots:
+            spots = count(self.spots, "neighbourhood or landmark", "neighbourhoods and landmarks")
+            lines.append(f"Kept {spots}.")
+        if self.map_lines:
+            lines.append(f"Kept {count(self.map_lines, 'line')} of roads and water for maps.")
         if self.ratings:
             friends = f", with {count(self.friendships, 'friendship')}" if self.friendships else ""
             lines.append(

@@ -1,8 +1,8 @@
 """A catalogue file, loaded and indexed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 import msgspec
 
@@ -10,6 +10,7 @@ from engine.core.catalogue import NONE_ADDED, Catalogue, View
 from engine.core.geo import Area
 from engine.core.members import Correction
 from engine.core.places import Place
+from engine.core.town_map import Box, LineKind, TownMap
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linker import Linker
 from engine.recommender.new_places import edited_catalogue
@@ -43,6 +44,10 @@ class LoadedCatalogue:
         self._users -= 1
         if not self._users:
             self.reader.close()
+
+    def town_map(self, box: Box, kinds: Collection[LineKind] = get_args(LineKind)) -> TownMap:
+        """The spots in a box, and its lines of these kinds, which are read from the file."""
+        return TownMap(list(filter(box.holds, self.catalogue.spots)), self.reader.lines(box, kinds))
 
     def view(self, corrections: Sequence[Correction], before: View | None = None) -> View:
         """The catalogue with members' added, closed and edited places laid over it.

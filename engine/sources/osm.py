@@ -1,4 +1,4 @@
-"""OpenStreetMap places, from GeoJSON or from Overpass's own JSON."""
+"""OpenStreetMap's places, spots and lines, from GeoJSON or from Overpass's own JSON."""
 
 import re
 from contextlib import suppress
@@ -9,9 +9,11 @@ import msgspec
 
 from engine.core.places import DIETS, Hours, Place
 from engine.core.text import fold
+from engine.core.town_map import TownMap
 from engine.sources.attributes import in_order
 from engine.sources.cells.contacts import MAX_OTHER_NAMES, first_phone, first_website, other_names
 from engine.sources.cells.lists import split_list
+from engine.sources.cells.map_features import line_kind, line_of, spot_of
 from engine.sources.cells.map_hours import map_hours
 from engine.sources.cells.values import centre, is_missing, one_line, parse_flag
 from engine.sources.cuisines import category_for, translate_categories
@@ -111,15 +113,19 @@ def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
     # Overpass answers a timeout with what it had found so far.
     if "runtime error" in export.remark:
         raise cut_short(stream.name, export.remark)
-    places, nameless = [], 0
+    places, spots, lines, nameless = [], [], [], 0
     nodes = _bare_nodes(export.elements)
     for number, raw in enumerate(export.features or export.elements, 1):
         try:
             item = msgspec.json.decode(raw, type=dict[str, Any])
             tags = _tags(item)
-            if name := _name(tags):
-                hours = _hours(tags, number, report)
-                places.append(_place(name, item, tags, nodes, hours))
+            if kind := line_kind(tags):
+                lines.append(line_of(kind, item.get("geometry")))
+            elif name := _name(tags):
+                place = _place(name, item, tags, nodes, _hours(tags, number, report))
+                spot = None if place.closed else spot_of(tags, place.latitude, place.longitude)
+                spots.append(spot)
+                places += [place] if place.categories or not spot else []
                 report.unused += sorted((tags.keys() & _NOT_TAGS).difference(report.unused))
             elif "amenity" in tags or "shop" in tags:
                 nameless += 1
@@ -129,9 +135,11 @@ def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
     report.check()
     places = translate_categories(places, is_list=False)
     stamp = str(export.timestamp or export.osm3s.get("timestamp_osm_base"))
+    exported = None
     with suppress(ValueError):
-        return PlaceFile(places, nameless, date.fromisoformat(stamp[:10]))
-    return PlaceFile(places, nameless)
+        exported = date.fromisoformat(stamp[:10]) if places else None
+    town_map = TownMap(list(filter(None, spots)), list(filter(None, lines)))
+    return PlaceFile(places, nameless, exported, town_map=town_map)
 
 
 class _Node(msgspec.Struct):

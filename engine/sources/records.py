@@ -13,6 +13,7 @@ from engine.core.display import some
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import TableOptions
+from engine.core.town_map import TownMap
 from engine.sources.attributes import feature_for
 from engine.sources.registry import Source
 
@@ -168,6 +169,7 @@ class PlaceFile:
     dropped: Mapping[str, int] = field(default_factory=dict)
     """How many places the reader left out, by reason."""
     descriptions: Sequence[Tip] = ()
+    town_map: TownMap = field(default_factory=TownMap)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,15 @@ from engine.core.catalogue import Catalogue
 from engine.core.dataset import Dataset, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Hours, Place
-from engine.store.catalogue_schema import FORMAT, INT, PLACE_COLUMNS, CatalogueInfo, unpack_ratings
+from engine.core.town_map import Box, LineKind, MapLine, Spot
+from engine.store.catalogue_schema import (
+    DEGREES,
+    FORMAT,
+    INT,
+    PLACE_COLUMNS,
+    CatalogueInfo,
+    unpack_ratings,
+)
 from engine.store.disk import sqlite_uri
 from engine.store.text_search import TextIndex
 
@@ -34,7 +42,13 @@ def is_format_1(path: Path) -> bool:
 
 def read_catalogue(path: Path) -> Catalogue:
     with opened(path) as db:
-        return Catalogue(list(_places(db.execute("SELECT * FROM places ORDER BY row"))))
+        places = list(_places(db.execute("SELECT * FROM places ORDER BY row")))
+        rows = db.execute("SELECT * FROM spots") if _has_table(db, "spots") else ()
+        spots = [
+            Spot(name, kind, latitude, longitude, tuple(msgspec.json.decode(names)), fame)
+            for name, kind, latitude, longitude, names, fame in rows
+        ]
+    return Catalogue(places, spots)
 
 
 def read_dataset(path: Path, words: bool = False) -> Dataset:
@@ -93,13 +107,13 @@ class RatingReader:
         found = self._all("SELECT ratings FROM place_ratings WHERE place = ?", int(place))
         return unpack_ratings(_joined(found))
 
-    def _all(self, sql: str, value: int | str) -> list[Any]:
+    def _all(self, sql: str, *values: float | str) -> list[Any]:
         with self._lock:
-            return self._db.execute(sql, (value,)).fetchall()
+            return self._db.execute(sql, values).fetchall()
 
 
 class CatalogueReader(RatingReader):
-    """Look-ups in tips and reviews too."""
+    """Look-ups in tips, reviews and the map's lines too."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -110,6 +124,7 @@ class CatalogueReader(RatingReader):
             )
         with _checked(path):
             self.text = TextIndex(self._db, self._lock)
+            self._has_lines = _has_table(self._db, "map_lines")
         self.has_text = bool(self.text.texts.any())
 
     def mentions(self, phrase: str) -> tuple[Ints, Ints]:
@@ -126,6 +141,22 @@ class CatalogueReader(RatingReader):
         """The line of a tip or review that was chosen to be quoted."""
         found = self._all("SELECT text FROM tips WHERE place = ?", int(row))
         return found[0][0] if found else None
+
+    def lines(self, box: Box, kinds: Collection[LineKind]) -> list[MapLine]:
+        """The lines of these kinds that may cross a box, each of them whole."""
+        if not self._has_lines:
+            return []
+        found = self._all(
+            "SELECT kind, points FROM map_lines WHERE north >= ? AND east >= ? AND south <= ?"
+            " AND west <= ? AND kind IN (SELECT value FROM json_each(?))",
+            *map(float, box),
+            msgspec.json.encode(list(kinds)).decode(),
+        )
+        return [MapLine(kind, np.frombuffer(blob, DEGREES).reshape(-1, 2)) for kind, blob in found]
+
+
+def _has_table(db: sqlite3.Connection, name: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone())
 
 
 def _format(db: sqlite3.Connection) -> int:

@@ -19,6 +19,7 @@ KEY = np.dtype("<i8")
 POSTING = np.dtype([("place", INT), ("liked", "<u2"), ("panned", "<u2")])
 """A place's texts that hold a term, outside and inside reviews of one or two stars."""
 NO_POSTINGS = np.empty(0, POSTING)
+DEGREES = np.dtype("<f4")
 HALF = np.dtype("<f2")
 PLACE_COLUMNS = Place.__struct_fields__
 
@@ -88,6 +89,24 @@ CREATE TABLE dishes (place INTEGER PRIMARY KEY, json TEXT NOT NULL);  -- [[name,
 CREATE TABLE tips (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- Sentences to answer questions with, one a line. Older catalogues of this format lack the table.
 CREATE TABLE sentences (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+-- The town's map. Older catalogues of this format lack both tables.
+CREATE TABLE spots (
+    name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    latitude REAL NOT NULL,
+    longitude REAL NOT NULL,
+    other_names TEXT NOT NULL,     -- JSON list
+    fame INTEGER NOT NULL
+);
+CREATE TABLE map_lines (
+    kind TEXT NOT NULL,
+    south REAL NOT NULL,
+    west REAL NOT NULL,
+    north REAL NOT NULL,
+    east REAL NOT NULL,
+    points BLOB NOT NULL           -- float32 latitude and longitude of each
+);
 """
 
 

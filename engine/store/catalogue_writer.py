@@ -15,7 +15,9 @@ from engine.core.arrays import Floats, Ints
 from engine.core.dataset import Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
+from engine.core.town_map import TownMap
 from engine.store.catalogue_schema import (
+    DEGREES,
     FORMAT,
     HALF,
     INT,
@@ -116,6 +118,20 @@ class CatalogueWriter:
             f"INSERT INTO places (row, {', '.join(PLACE_COLUMNS)}) VALUES (?, {marks})",
             ((row, *_cells(place)) for row, place in enumerate(places)),
         )
+
+    def write_map(self, town_map: TownMap) -> None:
+        for spot in town_map.spots:
+            names = msgspec.json.encode(spot.other_names).decode()
+            self._db.execute(
+                "INSERT INTO spots VALUES (?, ?, ?, ?, ?, ?)",
+                (spot.name, spot.kind, spot.latitude, spot.longitude, names, spot.fame),
+            )
+        for line in town_map.lines:
+            box = [*line.points.min(axis=0).tolist(), *line.points.max(axis=0).tolist()]
+            self._db.execute(
+                "INSERT INTO map_lines VALUES (?, ?, ?, ?, ?, ?)",
+                (line.kind, *box, line.points.astype(DEGREES).tobytes()),
+            )
 
     def write_tips(self, tips: Mapping[int, str]) -> None:
         self._db.executemany("INSERT INTO tips VALUES (?, ?)", sorted(tips.items()))
