@@ -60,6 +60,7 @@ class MapLine:
     kind: LineKind
     points: Floats
     """(n, 2): latitude and longitude."""
+    name: str = ""
 
 
 class Box(NamedTuple):

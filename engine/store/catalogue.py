@@ -147,12 +147,15 @@ class CatalogueReader(RatingReader):
         if not self._has_lines:
             return []
         found = self._all(
-            "SELECT kind, points FROM map_lines WHERE north >= ? AND east >= ? AND south <= ?"
+            "SELECT kind, name, points FROM map_lines WHERE north >= ? AND east >= ? AND south <= ?"
             " AND west <= ? AND kind IN (SELECT value FROM json_each(?))",
             *map(float, box),
             msgspec.json.encode(list(kinds)).decode(),
         )
-        return [MapLine(kind, np.frombuffer(blob, DEGREES).reshape(-1, 2)) for kind, blob in found]
+        return [
+            MapLine(kind, np.frombuffer(blob, DEGREES).reshape(-1, 2), name)
+            for kind, name, blob in found
+        ]
 
 
 def _has_table(db: sqlite3.Connection, name: str) -> bool:

@@ -101,6 +101,7 @@ CREATE TABLE spots (
 );
 CREATE TABLE map_lines (
     kind TEXT NOT NULL,
+    name TEXT NOT NULL,
     south REAL NOT NULL,
     west REAL NOT NULL,
     north REAL NOT NULL,

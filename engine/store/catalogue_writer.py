@@ -129,8 +129,8 @@ class CatalogueWriter:
         for line in town_map.lines:
             box = [*line.points.min(axis=0).tolist(), *line.points.max(axis=0).tolist()]
             self._db.execute(
-                "INSERT INTO map_lines VALUES (?, ?, ?, ?, ?, ?)",
-                (line.kind, *box, line.points.astype(DEGREES).tobytes()),
+                "INSERT INTO map_lines VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (line.kind, line.name, *box, line.points.astype(DEGREES).tobytes()),
             )
 
     def write_tips(self, tips: Mapping[int, str]) -> None:

@@ -76,9 +76,9 @@ def line_kind(tags: Mapping[str, str]) -> LineKind | None:
     return next((k for key, kinds in LINE_TAGS.items() for k in kinds if tags.get(key) == k), None)
 
 
-def line_of(kind: LineKind, geometry: Any) -> MapLine | None:
+def line_of(kind: LineKind, geometry: Any, name: str) -> MapLine | None:
     """A way's line, if the export has its course."""
     course = np.array(points(geometry), dtype=np.float64).reshape(-1, 2)[:, ::-1]
     if not (np.abs(course) <= (90, 180)).all():
         raise ValueError("its position is not in degrees; export in WGS 84 (EPSG:4326)")
-    return MapLine(kind, course) if len(course) > 1 else None
+    return MapLine(kind, course, name) if len(course) > 1 else None
