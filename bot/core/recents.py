@@ -69,6 +69,8 @@ class Recent:
     """The last list's buttons and choices."""
     subject: _Seen | None = None
     """The one place that was shown since."""
+    before: _Seen | None = None
+    """The one that was shown before it, since the list."""
     topic: tuple[str, str] | None = None
     """The question that was last answered about a place, and its detail."""
     offered: tuple[Action, ...] = ()
@@ -100,7 +102,8 @@ class Recent:
         numbered = dict(zip(self.numbered, listed, strict=True)) if whole else {}
         about = rows(self.subject) if self.subject else rows(*self.named) or page * (len(page) == 1)
         shown = Shown(page, numbered, about[0] if about else None, about[1:])
-        return replace(shown, correctable=bool(self.said), compared=self.compared)
+        pair = rows(self.before, self.subject) if self.before and self.subject else ()
+        return replace(shown, correctable=bool(self.said), compared=self.compared, pair=pair)
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,6 +212,8 @@ def _after(recent: Recent, reply: Reply) -> Recent:
     after = replace(after, said=reply.said, unanswered=reply.unanswered)
     places = {listing.number or 0: (listing.id, listing.name) for listing in reply.places}
     subject = places.pop(0, None)
+    if subject != recent.subject and (reply.places or reply.search):
+        after = replace(after, before=subject and recent.subject)
     if subject and recent.page:
         return replace(after, subject=subject)  # A card's similar places do not replace the list.
     if not (reply.places or reply.search):
