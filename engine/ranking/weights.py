@@ -50,6 +50,10 @@ GUESS_SHARE = 0.02
 """How much of the guess for a place with no average counts there: enough to break a tie."""
 NEARNESS_WEIGHT = 1.2
 """Per doubling of distance."""
+ASKED_NEARNESS_WEIGHT = 4.5
+"""The same where nearness was asked for: a doubling then costs about a third of a star."""
+STROLL_KM = 0.6
+"""Below this, one walk is much like another."""
 UNKNOWN_DISTANCE_KM = 5.0
 THRIFT_PER_PRICE_STEP = 1.5
 """What one more $ costs a place in the order, for each level of thrift."""

@@ -79,6 +79,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
         rows=rows,
         tier=_tiers(scope, where, subject, [*applied, *standing], rows, order),
         distance_km=km,
+        near=where.near,
         categories=tuple(dict.fromkeys([*subject.categories, *_diet_categories(applied)])),
         relevance=None if subject.relevance is None else subject.relevance[rows],
         only_refuses=subject.only_refuses,

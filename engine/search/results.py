@@ -66,6 +66,8 @@ class Found:
     """For each row, how well it matches. A lower tier is listed first, whatever the prediction."""
     distance_km: Floats | None = None
     """For each row, when the query has a centre."""
+    near: bool = False
+    """Nearness was asked for, so distance weighs as it does for someone about to go."""
     categories: tuple[str, ...] = ()
     """The categories that make a place match."""
     relevance: Floats | None = None

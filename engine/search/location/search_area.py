@@ -49,6 +49,10 @@ class SearchArea:
         if self.radius is None:
             self._measure_from_asker()
         self._add_radius()
+        self.near = bool(self.radius and self.radius.radii)
+        """Whether the query asks for nearness, and is not merely measured from home."""
+        if self.radius is None and (middle := self._middle_of_neighbourhood()):
+            self.radius, self.near = Radius(middle), True
         self.label = " ".join(self._labels)
         """The area as the heading words it, such as "in Tempe"."""
 
@@ -151,6 +155,11 @@ class SearchArea:
             return
         if self.radius and self.radius.radii:
             self._labels.append(f"near {self.radius.centre.label}")
+
+    def _middle_of_neighbourhood(self) -> Area | None:
+        """Its edges are uncertain, so "in" one neighbourhood also means near its middle."""
+        areas = [region.area for region in self._regions if region.kind == "neighbourhood"]
+        return areas[0] if len(areas) == 1 and areas[0].latitude is not None else None
 
     def _centre_on(self, area: Area, clause: Clause) -> None:
         if clause.negated:
