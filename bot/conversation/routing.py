@@ -64,7 +64,9 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
     assert call is not None
     together = bool(message and message.together)
     call = call.in_private() if recent.private and call.follows else call
-    return context, _with_others(request, call, together) if request.mentioned else call
+    if request.mentioned:
+        return context, _with_others(request, call, together)
+    return context, _at_a_table(call) if message and message.invites else call
 
 
 def _shown(context: Context, recent: Recent) -> Shown:
@@ -130,11 +132,18 @@ ROUTES: Mapping[str, Callable[[Turn], Call]] = {
 ACTS = frozenset({*ROUTES, *COMMANDS_ASKED_FOR})
 
 
+def _at_a_table(call: Call) -> Call:
+    """A public search as a table's, and any other call as it is."""
+    if call.step.name != "find" or call.step.personal:
+        return call
+    return Call(BY_NAME["pick"], lambda at: {"search": call.arguments(at)["search"]})
+
+
 def _with_others(request: Request, call: Call, together: bool) -> Call:
     """A search for a meal together opens a table. Nothing is stored, as it may be said of them."""
     step = call.step
-    if step.name == "find" and not step.personal and together:
-        return Call(BY_NAME["pick"], lambda at: {"search": call.arguments(at)["search"]})
+    if together and (table := _at_a_table(call)) is not call:
+        return table
     if step.name == HARMLESS or (isinstance(step, Command) and step.takes("member")):
         return call
     raise refusal(request, "That names another member, and I can only act for you")

@@ -70,6 +70,8 @@ class Message:
     area: Area | None = None
     together: bool = False
     """It speaks of eating with someone."""
+    invites: bool = False
+    """It asks a channel who will come."""
     asks: tuple[Ask, ...] = ()
     """What it asks about its places, or else about the first place of the list that it asks for."""
     also: tuple["Message", ...] = ()

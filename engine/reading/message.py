@@ -55,7 +55,8 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
         return _read_part(scope, line.only(positions), plain.only(positions), state)
 
     message = read_parts(read, plain, dialogue) or _read_part(scope, line, plain, dialogue)
-    return replace(message, together=plain.says("together"))
+    invites = dialogue.in_channel and plain.says("inviting")
+    return replace(message, together=plain.says("together"), invites=invites)
 
 
 def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Message:
@@ -69,10 +70,13 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
         )
         if len(pointer.rows) == 1 and alone and not scores:
             message = Message("pick", dialogue.needs, (pointed(pointer.rows),))
+            if dialogue.topic and dialogue.topic[0] != "compare" and plain.match("and_that"):
+                return asking(message, Ask(*dialogue.topic))
             return asking(message, Ask("about")) if line.questioned else message
     asked = [*requests(plain)]
     requested = {(first, end) for _, first, end in asked}
-    given = [Clause(q.Filler(), *span) for span in (*requested, *plain.find("says_nothing"))]
+    requested |= {*plain.find("says_nothing")}
+    given = [Clause(q.Filler(), *span) for span in sorted(requested)]
     listed = {
         Clause(_listed(scope, pointer.rows[0]), pointer.first, pointer.last): pointer.rows[1:]
         for pointer in pointing

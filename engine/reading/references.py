@@ -69,7 +69,8 @@ def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
     for found in pattern("pointer").finditer(line.text):
         first, last = line.offsets.index(found.start()), line.end_of(found)
         if found["several"]:
-            if len(rows := _several(found["end"], found["count"], shown)) > 1:
+            both = not word_set("of_two").isdisjoint(line.words[first:last])
+            if len(rows := _several(found["end"], found["count"], both, shown)) > 1:
                 yield Pointer(first, last, rows)
         elif found["position"]:
             rows = _by_position(found["position"], shown)
@@ -86,8 +87,10 @@ def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
                 yield Pointer(first, last, rows, plain=False)
 
 
-def _several(end: str | None, count: str | None, shown: Shown) -> tuple[int, ...]:
+def _several(end: str | None, count: str | None, both: bool, shown: Shown) -> tuple[int, ...]:
     """The rows of "the last two", "the other three" or "all of them"."""
+    if shown.pair and not end and (both or (count and number(count) == len(shown.pair))):
+        return shown.pair
     many = int(number(count)) if count else len(shown.page)
     if end in meanings("positions"):
         return shown.page[:many] if meanings("positions")[end] == "0" else shown.page[-many:]

@@ -246,7 +246,8 @@ def _minute(parts: _Parts, line: Line, now: datetime | None, last_pm_hour: int) 
     if "named" in parts:
         return 60 * int(meanings("named_hours")[parts["named"]])
     hour, closing = int(number(parts["hour"])), "until" in parts or "after" in parts
-    minute = 60 * hour + int(_count(parts.get("minute")))
+    hour, minute = divmod(hour, 100) if hour > 24 else (hour, 0)  # "At 730"
+    minute += 60 * hour + int(_count(parts.get("minute")))
     minute += int(meanings("fractions").get(parts.get("fraction", ""), 0))
     if "half" in parts:
         if hour > 12:

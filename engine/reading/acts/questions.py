@@ -35,7 +35,9 @@ def unnamed(reading: Reading) -> tuple[Named, ...]:
 
 
 def _each(reading: Reading) -> tuple[Named, ...]:
-    return tuple(pointed((row,)) for row in reading.dialogue.shown.page)
+    shown = reading.dialogue.shown
+    listed = not shown.pair or (reading.old and reading.rest.says("of_all"))
+    return tuple(pointed((row,)) for row in (shown.page if listed else shown.pair))
 
 
 def question(reading: Reading, message: Message, topic: str) -> Message:

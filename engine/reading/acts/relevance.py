@@ -38,7 +38,10 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     reviewed = [word for word in strange if _is_reviewed(scope, word)]
     if short and not plain.match("question") and _is_bare_wish(query, strange, reviewed):
         return False
-    score = sum(_evidence(scope, clause, follows) for clause in query.clauses)
+    evidence = [_evidence(scope, clause, follows) for clause in query.clauses]
+    if not short and _FOOD not in evidence and _seeks_another_thing(plain):
+        return True
+    score = sum(evidence)
     if query.name and _is_meant(query.name):
         score, strange = score + _NAME, [word for word in strange if word not in query.name.words]
     if plain.says("seeking") and (score or reviewed == strange):
@@ -51,6 +54,15 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     if not short:
         score += _OTHER_QUESTION * bool(plain.match("other_question")) + _DOUBTED * doubted
     return score < _LEAST
+
+
+def _seeks_another_thing(plain: Line) -> bool:
+    """As "find me a cheap hotel" does, unlike "anything cheap near my hotel"."""
+    beside = {end for _, end in plain.find("beside_a_thing")}
+    things = {first for first, _ in plain.find("other_thing")}
+    seeks = plain.match("question") or plain.says("seeking")
+    seeks = seeks and not (plain.says("eating_out") or plain.says("what_now"))
+    return bool(seeks and things - beside and plain.next_pause(0) == len(plain))
 
 
 def _is_bare_wish(query: Query, strange: Sequence[str], reviewed: Sequence[str]) -> bool:

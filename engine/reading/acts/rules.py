@@ -185,6 +185,8 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return (
                 searched(reading) if named.name else questions.question(reading, message, "about")
             )
+        case "visit" if _tires_of_the_list(reading, message):
+            return replace(message, act="reject")
         case "feeling" | "visit":
             return replace(message, stars=felt_stars(rest), day=details.past_day(scope, rest))
         case "rating":
@@ -224,6 +226,14 @@ def _particulars(reading: Reading, message: Message) -> Message:
         case "taste":
             return _taste(reading)
     return message
+
+
+def _tires_of_the_list(reading: Reading, message: Message) -> bool:
+    """Whether "been to all of those" asks for others, and tells of no one meal."""
+    rest, listed = reading.rest, not any(named.name for named in message.places)
+    known = reading.sentence.plain.says("known_already") and felt_stars(rest) is None
+    known &= len(message.places) > 1 or not reading.dialogue.shown.has_subject
+    return bool(reading.old and listed and known) and not details.past_day(reading.scope, rest)
 
 
 def _has_more_wishes(reading: Reading) -> bool:

@@ -95,7 +95,7 @@ async def test_a_table_favours_a_to_try_list(ana):
     assert ids(wanted) == [last]
     assert ids(await ana.in_server().do("pick thai")).index(last) < 4
     take_off = wanted.controls[1].choices[0]
-    assert "empty" in (await ana.app.press(ana.request, take_off.code)).title
+    assert "empty" in (await ana.app.press(ana.request, take_off.code)).notes[0]
 
 
 async def test_only_those_at_the_table_start_its_poll(ana, bo):

@@ -49,6 +49,8 @@ async def test_an_aside_keeps_the_search_and_the_places(ana, bo, aside):
         (["pizza on sunday", "not sunday tho"], "pizza"),
         (["pizza", "somewhere not touristy"], "pizza not touristy"),
         (["pizza", "hmm quieter"], "quiet pizza"),
+        (["pizza", "outside if poss"], "pizza with a patio"),
+        (["pizza", "at 730pm"], "pizza at 7:30 pm"),
         (["pizza", "cheaper", "with a patio", "go back to the first list"], "pizza"),
         (
             ["sushi with a patio", "no sushi actually, my friend cant eat nuts"],
@@ -78,6 +80,9 @@ async def test_a_run_of_messages_comes_to_one_search(ana, bo, lines, same_as):
         "how long do i boil an egg",
         "is my car insurance too expensive",
         "find me a plumber",
+        "show me cheap flights to lisbon",
+        "are there any good movies on tonight",
+        "how do you say thanks in japanese",
         "who scored in the game yesterday",
         "qwzx vvkk",
     ],
@@ -88,7 +93,8 @@ async def test_other_business_gets_one_question_and_no_place(ana, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["food", "im starving", "whats open", "somewhere quiet", "omakase"]
+    "line",
+    ["food", "im starving", "whats open", "somewhere quiet", "omakase", "any cheap near my hotel"],
 )
 async def test_a_faint_wish_is_still_a_search(ana, line):
     assert (await ana.chat(line)).places
@@ -146,3 +152,27 @@ async def test_a_party_size_is_no_row(ana):
 
 async def test_a_reaction_to_a_food_is_an_allergy(ana):
     assert "no sesame" in (await ana.chat("sesame makes my throat close up", "thai")).title
+
+
+async def test_places_that_are_known_already_give_way_to_others(ana):
+    listed = await ana.chat("mexican")
+    others = await ana.chat("been to all of those")
+    assert others.places and set(ids(others)).isdisjoint(ids(listed))
+
+
+async def test_and_a_number_asks_the_same_of_that_place(ana):
+    listed = await ana.chat("pizza")
+    reply = await ana.chat("is 1 open on sunday", "and 2")
+    assert (ids(reply), "Sunday" in reply.title) == (ids(listed)[1:2], True)
+
+
+@pytest.mark.parametrize("line", ["which is cheaper", "are both open on sunday"])
+async def test_two_places_that_were_opened_in_turn_are_a_pair(ana, line):
+    listed = await ana.chat("pizza")
+    reply = await ana.chat("the second one", "the fourth one", line)
+    assert set(ids(reply)) == {ids(listed)[1], ids(listed)[3]}
+
+
+async def test_asking_a_channel_who_will_come_opens_a_table(ana):
+    assert (await ana.in_server().chat("anyone up for thai")).title.startswith("Table for 1: Thai")
+    assert not (await ana.chat("anyone up for thai")).title.startswith("Table")
