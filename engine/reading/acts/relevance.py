@@ -39,7 +39,8 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     if short and not plain.match("question") and _is_bare_wish(query, strange, reviewed):
         return False
     evidence = [_evidence(scope, clause, follows) for clause in query.clauses]
-    if not short and _FOOD not in evidence and _seeks_another_thing(plain):
+    foods = {c.end for c, weight in zip(query.clauses, evidence, strict=True) if weight == _FOOD}
+    if not short and _seeks_another_thing(plain, foods):
         return True
     score = sum(evidence)
     if query.name and _is_meant(query.name):
@@ -56,13 +57,14 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     return score < _LEAST
 
 
-def _seeks_another_thing(plain: Line) -> bool:
-    """As "find me a cheap hotel" does, unlike "anything cheap near my hotel"."""
+def _seeks_another_thing(plain: Line, food_ends: set[int]) -> bool:
+    """As "any French films?" does, unlike "anything cheap near my hotel"."""
     beside = {end for _, end in plain.find("beside_a_thing")}
     things = {first for first, _ in plain.find("other_thing")}
     seeks = plain.match("question") or plain.says("seeking")
     seeks = seeks and not (plain.says("eating_out") or plain.says("what_now"))
-    return bool(seeks and things - beside and plain.next_pause(0) == len(plain))
+    whole = plain.next_pause(0) == len(plain)
+    return bool(seeks and whole and things - beside and food_ends <= things)
 
 
 def _is_bare_wish(query: Query, strange: Sequence[str], reviewed: Sequence[str]) -> bool:
