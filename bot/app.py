@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from typing import Self, TypeAlias
 from weakref import WeakValueDictionary
 
+from bot.commands.maps import with_map_button
 from bot.commands.privacy import FORGET_STEP
 from bot.commands.registry import BY_NAME, NEED_THE_BOT
 from bot.commands.tables.announcements import send_due
@@ -235,8 +236,9 @@ class App:
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
         writes = WRITES.get()
         reply = await target.handler(context, **arguments(context))
-        if target.name not in (_LENGTHY, FORGET_STEP):
-            reply = with_advice(context.in_private() if reply.private else context, reply)
+        if target.name not in (_LENGTHY, FORGET_STEP) and not reply.aside:
+            seen_as = context.in_private() if reply.private else context
+            reply = await with_map_button(seen_as, with_advice(seen_as, reply))
             stored = WRITES.get() > writes
             context.leave_trail(listing.id for listing in reply.places)
             self._services.recents.note(context.request, reply, stored, context.held_at_first)

@@ -6,6 +6,7 @@ from bot.commands import (
     find,
     hide,
     home,
+    maps,
     offers,
     pick,
     prefs,
@@ -90,7 +91,7 @@ _MODULES = (
     *(went, note, pages, recap, several, hide),
     *(pick, decisions, feedback, weekly),
     *(add, edit, closed, history),
-    *(consent, uploads, privacy, status, answers, offers),
+    *(consent, uploads, privacy, status, answers, offers, maps),
 )
 COMMANDS: tuple[Command, ...] = (
     *(command for module in _MODULES for command in getattr(module, "COMMANDS", ())),

@@ -28,6 +28,8 @@ class Action:
 
 
 MAX_CODE = 80
+MOST_BUTTONS = 5
+"""In one row."""
 MOST_ROWS = 5
 """Of controls, in one reply."""
 
@@ -145,6 +147,8 @@ class Reply:
     """What takes its change back, where there is no room for that button."""
     steps_back: bool = False
     """It returns to the search, or the allergies and diets, before the last."""
+    aside: bool = False
+    """It only illustrates an earlier reply, whose list and choices still stand."""
     private: bool = False
     """For the asker's eyes only: ephemeral or by direct message, and never in the channel."""
     public: bool = False

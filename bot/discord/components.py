@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import discord
 
-from bot.core.replies import MOST_ROWS, Action, Form, Menu, Reply
+from bot.core.replies import MOST_BUTTONS, MOST_ROWS, Action, Form, Menu, Reply
 from bot.discord.markup import plain
 
 Item: TypeAlias = discord.ui.Item[Any]
@@ -19,7 +19,6 @@ Control: TypeAlias = Menu | tuple[Action, ...]
 
 MAX_CHOICES = 25
 CHOICE_WIDTH = 100
-_COLUMNS = 5
 _ID = re.compile(r"([0-9a-f]+):\d+:(.*)", re.DOTALL)
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -69,7 +68,7 @@ def rows_of_controls(controls: Sequence[Control], asker: int) -> list[list[Item]
     for row, control in enumerate(controls[:MOST_ROWS]):
         slot = f"{asker:x}:{row}"
         if not isinstance(control, Menu):
-            actions = enumerate(control[:_COLUMNS])
+            actions = enumerate(control[:MOST_BUTTONS])
             rows.append([_button(action, f"{slot}{at}:{action.code}") for at, action in actions])
         elif control.choices:
             rows.append([_select(control, f"{slot}:{control.code}")])

@@ -100,9 +100,9 @@ class Conversation:
     def _shown(self, reply: Reply) -> Answer:
         choices = number_choices(reply)
         in_channel = self.session.server is not None
-        if in_channel and not reply.private:
+        if in_channel and not (reply.private or reply.aside):
             self._public_choices, self._own_choices = choices, {}
-        else:
+        elif not reply.aside:
             self._own_choices[self.session.name] = choices
         files = tuple(_save(attachment) for attachment in reply.attachments)
         return Answer(reply, choices, files, whispered=in_channel and reply.private)

@@ -1,15 +1,11 @@
 """The picture in `!recap`."""
 
 import io
-import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-from unicodedata import category
 
-from anyascii import anyascii
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.views.fonts import fitted, font
 from bot.views.wording import count
 from engine.recommender.diary.recap import Recap, Standout
 
@@ -17,22 +13,6 @@ WIDTH, MARGIN, GAP = 1080, 56, 24
 LISTED = 5
 PAPER, PANEL, INK, FAINT, ORANGE = "#1e1f22", "#2b2d31", "#f2f3f5", "#a3a7ae", "#f28c28"
 _TALLEST = 1500
-_NOT_IN_THE_FONT = re.compile("[^ -\u052f\u1e00-\u1fff★’]")
-"""It has Latin, Greek and Cyrillic."""
-
-
-@cache
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    """DejaVu Sans, which comes with matplotlib. Pillow's own font has no accents and no star."""
-    from matplotlib import get_data_path
-
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", name), size)
-
-
-def _drawable(text: str) -> str:
-    """The text with other scripts in Latin letters, and without emoji."""
-    return _NOT_IN_THE_FONT.sub(lambda c: "" if category(c[0]) == "So" else anyascii(c[0]), text)
 
 
 def score(place: Standout) -> str:
@@ -59,10 +39,8 @@ class _Poster:
         bold: bool = False,
         anchor: str = "la",
     ) -> None:
-        line, font = " ".join(_drawable(words).split())[:120], _font(size, bold)
-        while (width := font.getlength(line)) > room:
-            line = line[: min(len(line) - 2, int(len(line) * room / width))].rstrip(" ,") + "…"
-        self.draw.text((x, self.y + down), line, colour, font, anchor=anchor)
+        face = font(size, bold)
+        self.draw.text((x, self.y + down), fitted(words, face, room), colour, face, anchor=anchor)
 
     def panels(self, number: int, height: int) -> list[tuple[float, float]]:
         """Draw panels side by side, and return where each one's text starts, and its room."""

@@ -7,6 +7,7 @@ looked for in its channel first, so it is sent once however the bot was stopped.
 import hashlib
 import logging
 
+from bot.commands.maps import with_map_button
 from bot.commands.pick import show_table
 from bot.commands.tables.decisions import count_votes, show_winner, undecided
 from bot.commands.tables.feedback import question
@@ -77,7 +78,7 @@ async def _weekly_table(context: Context, post: DuePost, plan: Weekly) -> Reply:
     token = hashlib.blake2s(f"{post.server} {post.due_at}".encode(), digest_size=4).hexdigest()
     table = await load_table(context, token)
     await context.store.tables.sit(table, (), context.seconds)
-    return await show_table(context, table, Search(plan.query))
+    return await with_map_button(context, await show_table(context, table, Search(plan.query)))
 
 
 async def _of_table(context: Context, post: DuePost) -> Reply | None:

@@ -106,3 +106,11 @@ def test_the_demo_is_apart_from_real_data(forkcast, data_folder, demo_folder, tm
 
     assert result.replies[0]["recorded"]["id"] == "yayoi"
     assert [path.name for path in (tmp_path / "new").iterdir()] == ["demo"]
+
+
+def test_a_map_is_a_file_and_leaves_the_lists_numbers(forkcast):
+    (listed,) = forkcast("chat", "--json", "mexican").replies
+    _, mapped, opened = forkcast("chat", "--json", "mexican", number_of(listed, "Map"), "2").replies
+
+    assert Path(mapped["files"][0]).read_bytes().startswith(b"\x89PNG")
+    assert opened["places"][0]["id"] == listed["places"][1]["id"]

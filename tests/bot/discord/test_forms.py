@@ -175,3 +175,14 @@ async def test_everyone_mentioned_is_invited(town):
     typed = await town.say(town.ana, f"!pick {town.ben.mention} pizza {town.mia.mention}")
     picked = await town.slash(town.ana, "pick", invite=town.ben, invite2=town.mia)
     assert all("Invited: ben, mia" in words(table) for table in (typed, picked))
+
+
+@pytest.mark.parametrize("line", ["!find mexican", "!pick"])
+async def test_a_map_arrives_beside_its_list(town, line):
+    listed = await town.say(town.ana, line)
+    for member in (town.ana, town.ben):
+        mapped = await town.press(member, listed, "Map")
+        [picture] = mapped.attachments
+        assert (await picture.read()).startswith(b"\x89PNG")
+        assert mapped.embeds[0].image.url and mapped.flags.ephemeral == (member is town.ben)
+    assert [words(message) for message in town.public()][:-1] == [words(listed)]

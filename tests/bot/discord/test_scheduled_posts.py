@@ -46,6 +46,7 @@ async def test_a_post_is_sent_whole_and_once_through_an_outage(club, kind, reada
         rest.lost_answers = 1
         (post,) = await posted_after(club, kind, hours=2)
     assert not post["content"]
+    assert ("+map " in str(post["components"])) == (kind == "weekly")
 
 
 async def test_without_the_history_a_post_under_way_at_a_restart_is_not_sent_again(club):
