@@ -48,7 +48,7 @@ async def test_a_chain_offers_its_branches(ana):
     reply = await ana.do("find burrito barn")
     assert [p.name for p in reply.places].count("Burrito Barn") == 1
     branches = await ana.press(reply, "branches")
-    assert len(actions(branches)) == 6
+    assert len(branches.controls[0].choices) == 6
     assert ids(branches)[0] == ids(reply)[0]
 
 
