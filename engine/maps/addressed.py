@@ -40,7 +40,8 @@ def traced_streets(
     streets = [street_of(place.address) for place in places]
     short = {street: short_street(street) for street in set(streets)}
     for name, rows in _grouped(short[street] for street in streets):
-        for ends in _straight_runs(np.unique(pixels[rows], axis=0), km_per_pixel):
+        doors = np.array(sorted(set(map(tuple, pixels[rows].tolist()))))
+        for ends in _straight_runs(doors, km_per_pixel):
             yield name, ends
 
 
@@ -70,6 +71,8 @@ def _straight_runs(doors: Floats, km_per_pixel: float, depth: int = 0) -> Iterat
     if len(doors) < _FEWEST or depth > 8:
         return
     centre, direction, on, off = fit_line(doors)
+    if on.max() - on.min() < 3 * _UNSEEN_PIXELS:
+        return
     order = np.argsort(on)
     doors, on, off = doors[order], on[order], off[order]
     gap = int(np.diff(on).argmax()) + 1

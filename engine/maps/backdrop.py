@@ -83,7 +83,7 @@ class Backdrop:
 
 def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Backdrop:
     everywhere = frame.pixels(np.column_stack([catalogue.latitude, catalogue.longitude]))
-    rows = np.flatnonzero(in_view(everywhere, margin=WIDTH / 2))
+    rows = np.flatnonzero(in_view(everywhere, margin=WIDTH / 5))
     rows = rows[:: len(rows) // _MOST_PLACES + 1]
     seen = rows[in_view(everywhere[rows])]
     kinds = [kind for kind, km in _LINES_UP_TO_KM.items() if frame.km <= km]
