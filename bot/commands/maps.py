@@ -29,6 +29,7 @@ from engine.recommender.worker import compute
 from engine.search.query import Inside, Near, Query
 from engine.sources.registry import OSM
 
+MAP_LABEL = "Map"
 _MOST_PINS = 25
 _SHORTEST_SPOT = len("-12.3456 -123.4567 Name…")
 
@@ -55,7 +56,7 @@ async def with_map_button(context: Context, reply: Reply) -> Reply:
     spot = await compute(_searched_spot, context, reply.wishes) if reply.wishes else ""
     room = MAX_CODE - len(f"{AFRESH}{to_code(step, *call)} ")
     spot = wording.clip(spot, room) if room >= _SHORTEST_SPOT else ""
-    button = context.action("Map", step, *call, spot, role="aside")
+    button = context.action(MAP_LABEL, step, *call, spot, role="aside")
     if isinstance(last := rows[-1], tuple) and len(last) < MOST_BUTTONS:
         rows[-1] = (*last, button)
     elif len(rows) < MOST_ROWS:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.commands.maps import MAP_LABEL
 from bot.commands.registry import BY_NAME
 from bot.conversation import (
     explanations,
@@ -24,6 +25,7 @@ from bot.core.requests import Request
 from bot.core.spec import Command
 from engine.core.errors import ForkcastError
 from engine.core.text import fold
+from engine.reading.asks import asks_for_map
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.message import read_message
 from engine.reading.references import Shown
@@ -86,6 +88,7 @@ def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
     if not text[0].isalnum() and not any(map(str.isalpha, text)):
         return None  # "#2" is no score.
     label = fold(f"{text} ★" if text.strip(" .!").isdecimal() else text)
+    label = fold(MAP_LABEL) if asks_for_map(text) else label
     buttons = (action for action in recent.offered if action.role != "undo" and not action.detail)
     same = [action for action in buttons if fold(action.label) == label != ""]
     if len(same) != 1 or ("?" in text and "?" not in same[0].label and not same[0].role):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -48,6 +49,7 @@ _TOWNS_FROM_KM = 12
 _TRACED_UP_TO_KM = 60
 _SAME_TOWN_KM = 50
 _MOST_PLACES = 8000
+_MOST_LINES = 5000
 _MOST_PLACES_AT_SEA = 0.1
 _WORLD = Box(-90, -180, 90, 180)
 
@@ -89,7 +91,7 @@ def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Back
     kinds = [kind for kind, km in _LINES_UP_TO_KM.items() if frame.km <= km]
     town = town_maps(frame.box, kinds)
 
-    strokes = _strokes(frame, sorted(town.lines, key=lambda line: kinds.index(line.kind)))
+    strokes = _strokes(frame, _thinned(town.lines))
     if not town.lines and frame.km <= _TRACED_UP_TO_KM:
         places = [catalogue.places[row] for row in rows.tolist()]
         traced = traced_streets(places, everywhere[rows], frame.km_per_pixel)
@@ -104,17 +106,29 @@ def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Back
     if coast := _strokes(frame, town_maps(_WORLD, ["coastline"]).lines):
         in_town = everywhere[in_view(everywhere, _SAME_TOWN_KM / frame.km_per_pixel)]
         sea = _sea(coast, np.median(in_town, axis=0), everywhere[seen])
-    dots = np.unique(everywhere[seen[~catalogue.closed[seen]]].round(), axis=0)
+    dots = 2 * np.unique((everywhere[seen[~catalogue.closed[seen]]] / 2).round(), axis=0)
     sketched = bool(strokes) and not town.lines
     weight = float(np.clip((4 / frame.km) ** 0.4, 1 if sketched else 0.65, 1.6))
     return Backdrop(sea, [*coast, *strokes], weight, dots, nameable, sketched)
+
+
+def _thinned(lines: Sequence[MapLine]) -> list[MapLine]:
+    """The lines in the order of drawing, less the smaller kinds of road if there are too many."""
+    by_kind: dict[LineKind, list[MapLine]] = {kind: [] for kind in _LINES_UP_TO_KM}
+    for line in lines:
+        by_kind[line.kind].append(line)
+    for kind in ("tertiary", "secondary", "primary"):
+        if sum(map(len, by_kind.values())) > _MOST_LINES:
+            by_kind[kind] = []
+    return [line for of_a_kind in by_kind.values() for line in of_a_kind]
 
 
 def _strokes(frame: Frame, lines: Sequence[MapLine]) -> list[Stroke]:
     if not lines:
         return []
     pixels = frame.pixels(np.concatenate([line.points for line in lines]))
-    each = np.split(pixels, np.cumsum([len(line.points) for line in lines[:-1]], dtype=np.int64))
+    starts = accumulate((len(line.points) for line in lines), initial=0)
+    each = (pixels[start:end] for start, end in pairwise(starts))
     names = {name: short_street(name) for name in {line.name for line in lines}}
     return [Stroke(line.kind, at, names[line.name]) for line, at in zip(lines, each, strict=True)]
 

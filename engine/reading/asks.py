@@ -6,6 +6,7 @@ These may stand anywhere in a message, beside a name or a search.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.core.text import fold
 from engine.language.lexicon import meanings, pattern, table
 from engine.reading.tokens import Line
 
@@ -17,6 +18,10 @@ class Ask(NamedTuple):
     topic: str
     detail: str = ""
     """The time or the things asked about."""
+
+
+def asks_for_map(text: str) -> bool:
+    return pattern("map_request").fullmatch(fold(text)) is not None
 
 
 def requests(plain: Line) -> Iterator[tuple[Ask, int, int]]:

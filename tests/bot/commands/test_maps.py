@@ -68,9 +68,14 @@ async def test_a_card_and_a_question_have_none(ana):
 
 async def test_the_conversation_goes_on_after_a_map(ana):
     listed = await ana.chat("mexican")
-    assert (await ana.chat("map")).attachments
-    assert (await ana.chat("map")).attachments
+    for line in ("map", "show them on a map", "Map please!", "can i see a map of these?"):
+        assert (await ana.chat(line)).attachments
     assert ids(await ana.chat("the second one"))[0] == ids(listed)[1]
+
+
+async def test_a_map_of_one_place_is_still_its_link(ana):
+    for line in ("show the second one on a map", "map of yayoi"):
+        assert (await ana.chat("mexican", line)).places[0].link
 
 
 async def test_a_button_keeps_its_list_through_other_searches_and_a_restart(settings, legends):
