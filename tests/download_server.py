@@ -28,6 +28,11 @@ def element(number, latitude, longitude, **tags):
     return {"type": "node", "id": number, **position, "tags": {"amenity": "restaurant"} | tags}
 
 
+def way(number, *corners, **tags):
+    geometry = [{"lat": latitude, "lon": longitude} for latitude, longitude in corners]
+    return {"type": "way", "id": number, "geometry": geometry, "tags": tags}
+
+
 def map_answer(*elements, **members):
     stamp = {"timestamp_osm_base": "2026-03-04T05:06:07Z"}
     return Sent(json.dumps({"osm3s": stamp, "elements": elements, **members}).encode())
@@ -46,11 +51,13 @@ def is_in(boxes, latitude, longitude):
 class DownloadServer:
     """Each query takes the next of `answers`, and the last is repeated. `files` are by name.
 
+    The query for roads and water takes `lines`.
     If it has a `world` of nodes, it answers with those in the query's boxes instead.
     """
 
     def __init__(self, origin):
         self.answers, self.files = [map_answer()], {}
+        self.lines, self.line_queries = map_answer(), []
         self.world, self.free_memory_mb = [], 512
         self.queries, self.fetched, self.agents = [], [], []
         self.overpass_api = f"{origin}/api/interpreter"
@@ -74,6 +81,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         state, agent = self.server.state, self.headers.get("User-Agent", "")
         form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        if form["data"][0].endswith("out geom;"):
+            state.line_queries += form["data"]
+            return self._send(state.lines)
         state.queries += form["data"]
         state.agents.append(agent)
         if not agent.startswith("Forkcast/"):

@@ -21,8 +21,10 @@ _FARTHEST_KM = 25.0
 """A spot or line further than this from every place is left out."""
 _SAME_SPOT_KM = 0.6
 _SAME_AREA_KM = 2.0
-_REACH_KM = {"district": 4.0, "neighbourhood": 2.5, "village": 2.5}
+_REACH_KM = {"district": 4.0, "neighbourhood": 3.3, "village": 3.3}
 """How far from its point an area may extend. The map gives no borders."""
+_DISTRICT_SHARE = 0.2
+"""Within this share of its reach, a place is in a district whatever else it is in."""
 _CANDIDATES = 8
 
 
@@ -40,7 +42,10 @@ def tidy_map(maps: Sequence[TownMap], places: Sequence[Place]) -> TownMap:
 
 
 def with_neighbourhoods(places: Sequence[Place], spots: Sequence[Spot]) -> list[Place]:
-    """Give each place that has no neighbourhood the nearest for its size, in its own town."""
+    """Give each place the neighbourhood of its own town that is nearest for its size.
+
+    One that its source gave stays first. A small one is followed by the district around it.
+    """
     result, areas = list(places), [spot for spot in spots if spot.kind in AREA_KINDS]
     located = [row for row, place in enumerate(places) if place.latitude is not None]
     if not (areas and located):
@@ -55,10 +60,13 @@ def with_neighbourhoods(places: Sequence[Place], spots: Sequence[Spot]) -> list[
     for row, share, near in zip(located, shares.tolist(), candidates.tolist(), strict=True):
         place = places[row]
         fits = [(s, at) for s, at in zip(share, near, strict=True) if place.city in towns[at]]
-        best, at = min(fits, default=(np.inf, 0))
-        name = areas[at].name
-        if best <= 1 and not place.neighbourhoods and city_key(name) != city_key(place.city):
-            result[row] = msgspec.structs.replace(place, neighbourhoods=(name,))
+        fits.sort()
+        around = [at for s, at in fits if areas[at].kind == "district" and s <= _DISTRICT_SHARE]
+        found = [areas[at].name for at in (*(at for s, at in fits[:1] if s <= 1), *around[:1])]
+        known = set(map(city_key, (place.city, *place.neighbourhoods)))
+        if new := [name for name in dict.fromkeys(found) if city_key(name) not in known]:
+            names = (*place.neighbourhoods, *new)
+            result[row] = msgspec.structs.replace(place, neighbourhoods=names)
     return result
 
 

@@ -82,6 +82,8 @@ class TownDownload:
     def __init__(self, town: Town, folder: Path, draft: Path) -> None:
         self.files: list[StoredFile] = []
         self._town, self._home, self._draft = town, folder / DOWNLOADS, draft
+        self.notes: list[str] = []
+        self._name = fold(town.label).replace(" ", "-")
         self._waiting: dict[Path, Path] = {}
 
     def fetch(self, network: Network, progress: Progress, alone: bool) -> None:
@@ -91,9 +93,9 @@ class TownDownload:
         town = self._town
         if town.google_local:
             network.announce(state_files.TERMS)
-        kept, new = self._paths(f"{fold(town.label).replace(' ', '-')}.json")
-        elements = overpass.download_map(town, network.overpass_api, new, progress, network.sleep)
-        if not elements:
+        kept, new = self._paths(f"{self._name}.json")
+        url = network.overpass_api
+        if not overpass.download(overpass.POINTS, town, url, new, progress, network.sleep):
             nothing = (
                 f"OpenStreetMap has no places to eat or drink within {town.radius_km:.3g} km of "
                 f"{town.label}."
@@ -111,6 +113,23 @@ class TownDownload:
                     town.us_state, network.google_local_url, new, progress
                 )
                 self._add(kept, new)
+        self._fetch_lines(network, progress)
+
+    def _fetch_lines(self, network: Network, progress: Progress) -> None:
+        """Only maps need them, so the import goes on if they cannot be had."""
+        from engine.sources.downloads.overpass import LINES, download
+        from engine.sources.downloads.transfer import DownloadError
+
+        kept, new = self._paths(f"{self._name}-lines.json")
+        try:
+            if download(LINES, self._town, network.overpass_api, new, progress, network.sleep):
+                self._add(kept, new)
+        except DownloadError as error:
+            instead = "Maps are drawn without them."
+            if kept.is_file():
+                instead = "Maps keep those of the last download."
+                self._add(kept, kept)
+            self.notes.append(f"Roads and water were not downloaded: {error.fault}. {instead}")
 
     def keep(self) -> str:
         """Put the new files in place of the kept ones, and say where they are."""

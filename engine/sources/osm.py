@@ -120,7 +120,7 @@ def _read_map(stream: Stream, report: ReadReport) -> PlaceFile:
             item = msgspec.json.decode(raw, type=dict[str, Any])
             tags = _tags(item)
             if kind := line_kind(tags):
-                lines.append(line_of(kind, item.get("geometry"), _name(tags)))
+                lines.append(line_of(kind, item.get("geometry"), tags))
             elif name := _name(tags):
                 place = _place(name, item, tags, nodes, _hours(tags, number, report))
                 spot = None if place.closed else spot_of(tags, place.latitude, place.longitude)

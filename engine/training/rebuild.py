@@ -97,7 +97,7 @@ def import_data(
         lines += _lost_sources(served, draft) if served else []
         generations.switch(folder, draft)
         if download:
-            lines = [which, *lines, download.keep()]
+            lines = [which, *lines, *download.notes, download.keep()]
     return Outcome(draft, tuple(lines))
 
 

@@ -51,7 +51,7 @@ _NAMES = re.split(
 _TRANSLATED = re.compile("name_[a-z]{2}")
 _READ_FIRST = ("name_de", "name_es", "name_fr", "name_it", "name_pt")
 _ARTICLE_FAME = 10
-_MOST_LANGUAGES = 9
+_MOST_NAMES = 9
 
 
 def spot_of(
@@ -68,7 +68,7 @@ def spot_of(
     keys = [key for key in (*_NAMES, *_READ_FIRST, *languages) if key in tags]
     names = other_names(name, (other for key in keys for other in tags[key].split(";")))
     has_article = "wikidata" in tags or "wikipedia" in tags or "iata" in tags
-    fame = _ARTICLE_FAME * has_article + min(len(languages), _MOST_LANGUAGES)
+    fame = _ARTICLE_FAME * has_article + min(len({*keys} - {"old_name"}), _MOST_NAMES)
     return Spot(name, kind, latitude, longitude, names, fame)
 
 
@@ -76,9 +76,11 @@ def line_kind(tags: Mapping[str, str]) -> LineKind | None:
     return next((k for key, kinds in LINE_TAGS.items() for k in kinds if tags.get(key) == k), None)
 
 
-def line_of(kind: LineKind, geometry: Any, name: str) -> MapLine | None:
-    """A way's line, if the export has its course."""
+def line_of(kind: LineKind, geometry: Any, tags: Mapping[str, str]) -> MapLine | None:
+    """A way's line, if the export has its course and it is no river under the town."""
+    if "waterway" in tags and tags.get("tunnel", "no") != "no":
+        return None
     course = np.array(points(geometry), dtype=np.float64).reshape(-1, 2)[:, ::-1]
     if not (np.abs(course) <= (90, 180)).all():
         raise ValueError("its position is not in degrees; export in WGS 84 (EPSG:4326)")
-    return MapLine(kind, course, name) if len(course) > 1 else None
+    return MapLine(kind, course, one_line(tags.get("name"))) if len(course) > 1 else None

@@ -15,6 +15,12 @@ _CONNECT_SECONDS = 30
 _CHUNK = 1 << 16
 
 
+class DownloadError(ForkcastError):
+    def __init__(self, fault: str, remedy: str) -> None:
+        super().__init__(f"{fault}. Nothing was changed. {remedy}")
+        self.fault = fault
+
+
 @dataclass(frozen=True, slots=True)
 class Endpoint:
     """Where a download comes from."""
@@ -28,9 +34,9 @@ class Endpoint:
         """Its name and host, without the path or the user, either of which may hold a key."""
         return f"{self.name} at {URL(self.url).host}"
 
-    def failure(self, what: str, remedy: str = "") -> ForkcastError:
+    def failure(self, what: str, remedy: str = "") -> DownloadError:
         remedy = remedy or f"Try again later, or check {self.setting}."
-        return ForkcastError(f"{self} {what}. Nothing was changed. {remedy}")
+        return DownloadError(f"{self} {what}", remedy)
 
 
 @dataclass(frozen=True, slots=True)

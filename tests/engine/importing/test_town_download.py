@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
@@ -12,11 +13,12 @@ import pytest
 
 from engine.core.errors import ForkcastError
 from engine.core.selection import Selection
+from engine.core.town_map import Box
 from engine.importing import town_download
 from engine.importing.town_download import Network, TownRequest
 from engine.store import catalogue, generations
 from engine.training.rebuild import import_data, retrain
-from tests.download_server import NOT_ADMITTED, Sent, boxes_of, element, map_answer, serving
+from tests.download_server import NOT_ADMITTED, Sent, boxes_of, element, map_answer, serving, way
 from tests.source_files import google_business, lines
 
 BURLINGTON = "Burlington, VT"
@@ -24,6 +26,8 @@ LUNA, SOL = element(1, 44.48, -73.21, name="Luna"), element(2, 44.47, -73.2, nam
 VERMONT = gzip.compress(
     lines(google_business("near", "Luna"), google_business("far", "Vega", 43.0, address=None))
 )
+ROAD = way(7, (44.48, -73.21), (44.49, -73.2), highway="primary", name="Lake Road")
+WHARF = element(8, 44.481, -73.21, name="Wharf End", place="suburb", amenity="")
 TIMED_OUT = 'runtime error: Query timed out in "query" at line 1 after 181 seconds.'
 find_town = cache(town_download.find_town)
 
@@ -47,6 +51,11 @@ class Operator:
     def places(self):
         served = catalogue.read_catalogue(generations.current(self.folder).catalogue)
         return {place.name: place for place in served.places}
+
+    def roads(self):
+        path = generations.current(self.folder).catalogue
+        with closing(catalogue.CatalogueReader(path)) as reader:
+            return [line.name for line in reader.lines(Box(44, -74, 45, -73), ["primary"])]
 
     def files(self):
         return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
@@ -80,8 +89,55 @@ def test_a_town_is_downloaded_kept_and_imported(operator, server):
     }
     assert (operator.folder / "downloads/burlington-vt.json").read_bytes() == server.answers[0].body
     (query,) = server.queries
-    assert "[bbox:44.34" in query and query.endswith("out center;")
+    assert "[bbox:44.34" in query and query.endswith("out center tags;")
     assert server.fetched == []
+
+
+def test_spots_come_with_the_places_and_lines_after_them(operator, server):
+    server.answers, server.lines = [map_answer(LUNA, WHARF)], map_answer(ROAD, SOL)
+
+    operator.run()
+    retrain(operator.folder)
+
+    assert '["railway"~"^(station|halt)$"][name]' in server.queries[0]
+    assert {name: p.neighbourhoods for name, p in operator.places().items()} == {
+        "Luna": ("Wharf End",)
+    }
+    assert operator.roads() == ["Lake Road"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        (Sent(status=504), "is too busy"),
+        (map_answer(ROAD, remark=TIMED_OUT), "gave up part of the way"),
+        (Sent(b"{}", headers={"Content-Length": 65 << 20}), "more than the limit of 64 MB"),
+        (map_answer(way(7, (440, 0), (441, 0), highway="primary")), "other than map data"),
+    ],
+)
+def test_an_import_succeeds_without_its_lines_and_says_why(operator, server, answer, fault):
+    server.lines = answer
+
+    summary = operator.run()
+
+    assert fault in summary and "Maps are drawn without them" in summary
+    assert "Nothing was changed" not in summary
+    assert (len(operator.places()), operator.roads()) == (2, [])
+
+
+def test_the_last_lines_are_kept_if_new_ones_cannot_be_had(operator, server):
+    server.lines = map_answer(ROAD)
+    operator.run()
+    server.lines = Sent(status=400)
+
+    assert "Maps keep those of the last download" in operator.run(None)
+    assert operator.roads() == ["Lake Road"]
+
+
+def test_spots_alone_are_no_places_to_eat(operator, server):
+    server.answers = [map_answer(WHARF)]
+    with pytest.raises(ForkcastError, match="has no places to eat or drink"):
+        operator.run()
 
 
 def test_repeating_refreshes_the_map_and_keeps_the_rest(operator, server, tmp_path):

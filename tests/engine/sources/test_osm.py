@@ -1,8 +1,14 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from engine.core.errors import ForkcastError
+from engine.core.town_map import Box, TownMap
+from engine.importing import build_catalogue
+from engine.recommender.loaded import LoadedCatalogue
+from tests.download_server import element, map_answer, way
 from tests.source_files import Imported, feature, geojson
 
 TAGS = {
@@ -146,3 +152,47 @@ def test_an_export_of_tags_alone_is_still_the_maps(tmp_path):
 def test_fields_that_were_added_to_an_export_are_listed_as_not_used(tmp_path):
     content = geojson(feature(1, 48, 2, name="Luna", rating=4))
     assert "Not used: rating." in Imported(tmp_path, {"t.json": content}).report
+
+
+SHOP = json.dumps({"business_id": "b", "name": "Luna", "latitude": 48.0, "longitude": 2.0})
+ROADS = map_answer(
+    way(1, (48.0, 2.0), (48.01, 2.0), highway="primary", name="Long Road"),
+    way(2, (48.1, 2.1), (48.11, 2.1), waterway="river", name="Far River"),
+    way(3, (48.0, 2.0), (48.0, 2.01), waterway="river", tunnel="culvert"),
+).body
+SPOTS = map_answer(
+    element(1, 48.001, 2.0, name="Old Port", place="suburb", amenity=""),
+    element(2, 10.0, 2.0, name="Overseas", place="suburb", amenity=""),
+).body
+
+
+def test_spots_and_lines_go_beside_another_source_with_the_maps_credit(tmp_path):
+    files = {"a-lines.json": ROADS, "business.json": SHOP, "points.json": SPOTS}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    build_catalogue([tmp_path / name for name in files], tmp_path / "new.db")
+
+    with closing(LoadedCatalogue(tmp_path / "new.db")) as loaded:
+        town_map = loaded.town_map(Box(47.99, 1.99, 48.005, 2.02))
+    assert [spot.name for spot in loaded.catalogue.spots] == ["Old Port"]
+    assert loaded.catalogue.places[0].neighbourhoods == ("Old Port",)
+    assert "OpenStreetMap" in loaded.info.attribution
+    (road,) = town_map.lines
+    assert (road.kind, road.name) == ("primary", "Long Road")
+    assert road.points.ravel().tolist() == pytest.approx([48, 2, 48.01, 2])
+
+
+def test_a_catalogue_from_before_maps_has_an_empty_one(tmp_path):
+    (tmp_path / "business.json").write_text(SHOP)
+    build_catalogue([tmp_path / "business.json"], tmp_path / "old.db")
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
+        db.executescript("DROP TABLE spots; DROP TABLE map_lines")
+
+    with closing(LoadedCatalogue(tmp_path / "old.db")) as loaded:
+        assert loaded.town_map(Box(-90, -180, 90, 180)) == TownMap([], [])
+
+
+def test_lines_alone_are_refused(tmp_path):
+    (tmp_path / "lines.json").write_bytes(ROADS)
+    with pytest.raises(ForkcastError, match="only a map's roads"):
+        build_catalogue([tmp_path / "lines.json"], tmp_path / "new.db")
