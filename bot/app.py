@@ -36,6 +36,7 @@ from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
 from engine.reading.names.in_argument import completions
 from engine.reading.references import opens_with_a_pointer
+from engine.reading.searches import area_names
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
 from engine.store.members.database import WRITES
@@ -140,12 +141,16 @@ class App:
             return replace(reply, replaces="own")
         return reply
 
-    async def suggest(self, request: Request, text: str) -> list[tuple[str, str]]:
-        """Labels and values to complete a place's name with. Only the asker sees them."""
+    async def suggest(
+        self, request: Request, text: str, kind: str = "place"
+    ) -> list[tuple[str, str]]:
+        """Labels and values to complete a place or an area with. Only the asker sees them."""
         try:
             with self.upkeep.serving() as recommender:
                 request = replace(request, private=True)
                 context = await Context.load(self._services, recommender, request, rated=False)
+                if kind == "area":
+                    return [(n, n) for n in await compute(area_names, context.scope, text)]
                 rows = await compute(completions, context.finder, context.asker, text)
         except Exception as error:
             log_fault("autocomplete", error)

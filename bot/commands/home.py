@@ -31,7 +31,7 @@ def unknown_area(context: Context, text: str) -> ForkcastError:
     covered = f" My places are around {known}." if known else ""
     return ForkcastError(
         f"I do not know where “{wording.clip(text, 60)}” is. Give a town, neighbourhood, "
-        f"street, postcode or coordinates.{covered}"
+        f"landmark, street, postcode or coordinates.{covered}"
     )
 
 
@@ -127,7 +127,7 @@ COMMANDS = (
         home,
         "Set where “near me” is, privately",
         "TOWN",
-        (Option("where", "A town, neighbourhood, postcode or coordinates; or: clear"),),
+        (Option("where", "A neighbourhood, landmark, town or postcode; or: clear", "area"),),
         personal=True,
     ),
     Command(
@@ -136,7 +136,7 @@ COMMANDS = (
         "Set this server's default area and units",
         "TOWN miles",
         (
-            Option("area", "A town or neighbourhood; or: clear"),
+            Option("area", "A town or neighbourhood; or: clear", "area"),
             UNITS,
         ),
         read=_read_setup,

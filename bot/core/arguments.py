@@ -43,7 +43,9 @@ def from_line(command: Command, context: "Context", text: str) -> Arguments:
     """From what was typed after the command's name. None of it is passed over."""
     if text and command.read:
         return _bind(command.handler, command.read(context, text))
-    first = next((option for option in command.options if option.kind in ("text", "place")), None)
+    first = next(
+        (option for option in command.options if option.kind not in ("member", "file")), None
+    )
     if first:
         return from_options(command, {first.name: text})
     captions_file = command.takes("file") and context.request.upload

@@ -22,8 +22,8 @@ class Option:
 
     name: str
     description: str
-    kind: Literal["text", "place", "member", "file"] = "text"
-    """A "place" is text that autocompletes. A "member" and a "file" travel in the request."""
+    kind: Literal["text", "place", "area", "member", "file"] = "text"
+    """A "place" and an "area" autocomplete. A "member" and a "file" travel in the request."""
     required: bool = False
     choices: Mapping[str, object] = field(default_factory=dict)
     """Each choice's label, and the value that it stands for."""

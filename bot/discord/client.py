@@ -212,11 +212,13 @@ class Client(discord.AutoShardedClient):
             work = partial(self._app.press, request, press.code, press.values)
             await responder.answer(self._unless_busy(work, BUSY))
 
-    async def _complete(self, interaction: discord.Interaction, text: str) -> list[tuple[str, str]]:
+    async def _complete(
+        self, interaction: discord.Interaction, text: str, kind: str
+    ) -> list[tuple[str, str]]:
         request = self._request(interaction, InteractionResponder(interaction), "slash")
         with self._tracked(), suppress(TimeoutError):
             async with asyncio.timeout(_SUGGEST_SECONDS):
-                return await self._unless_busy(partial(self._app.suggest, request, text), [])
+                return await self._unless_busy(partial(self._app.suggest, request, text, kind), [])
         return []
 
     async def _unless_busy(self, work: Callable[[], Awaitable[T]], otherwise: T) -> T:

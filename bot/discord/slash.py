@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import discord
@@ -17,10 +17,17 @@ log = logging.getLogger(__name__)
 
 Run: TypeAlias = Callable[[discord.Interaction, str, Mapping[str, object]], Awaitable[None]]
 """Answers the command of this name, given its options."""
-Complete: TypeAlias = Callable[[discord.Interaction, str], Awaitable[list[tuple[str, str]]]]
-"""Gives labels and values for a place's name so far."""
+Complete: TypeAlias = Callable[[discord.Interaction, str, str], Awaitable[list[tuple[str, str]]]]
+"""Gives labels and values for the text so far of an option of some kind."""
+_Choices: TypeAlias = list[app_commands.Choice[str]]
 
-_OPTION_TYPES = {"text": str, "place": str, "member": discord.User, "file": discord.Attachment}
+_OPTION_TYPES = {
+    "text": str,
+    "place": str,
+    "area": str,
+    "member": discord.User,
+    "file": discord.Attachment,
+}
 
 
 def slash_command(
@@ -31,10 +38,13 @@ def slash_command(
     async def callback(interaction: discord.Interaction, **given: object) -> None:
         await run(interaction, command.name, given)
 
-    async def suggest(
-        interaction: discord.Interaction, text: str
-    ) -> list[app_commands.Choice[str]]:
-        return choices(await complete(interaction, text))
+    def suggesting(
+        kind: str,
+    ) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, _Choices]]:
+        async def suggest(interaction: discord.Interaction, text: str) -> _Choices:
+            return choices(await complete(interaction, text, kind))
+
+        return suggest
 
     # discord.py reads a command's options from its callback's signature.
     parameter, options = inspect.Parameter, command.options
@@ -55,7 +65,8 @@ def slash_command(
     }
     app_commands.describe(**{o.name: plain(o.description, 100) for o in options})(callback)
     app_commands.choices(**listed)(callback)
-    app_commands.autocomplete(**{o.name: suggest for o in options if o.kind == "place"})(callback)
+    completed = {o.name: suggesting(o.kind) for o in options if o.kind in ("place", "area")}
+    app_commands.autocomplete(**completed)(callback)
     if command.access == "manager":
         app_commands.default_permissions(manage_guild=True)(callback)
     return app_commands.Command(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_low
 
+from engine.core.geo import KM_PER_MILE
 from engine.core.places import MINUTES_PER_DAY
 from engine.language.lexicon import table
 from engine.reading.times import at_period, combined
@@ -15,6 +16,7 @@ from engine.search.query import Clause, Query
 from engine.search.vocabulary import lexicon_terms, stem
 
 _LATER_MINUTES = 120
+_ACROSS_TOWN_KM = {"km": 15.0, "mi": 10 * KM_PER_MILE}
 
 
 def comparatives(plain: Line) -> list[tuple[str, int, int]]:
@@ -44,6 +46,13 @@ def changes(
     return found
 
 
+def _is_a_centre(meaning: q.Meaning) -> bool:
+    """Whether it is part of a town, so that "further" still means that town."""
+    if isinstance(meaning, q.Inside):
+        return meaning.near or meaning.regions[0].kind not in ("state", "metro", "town")
+    return isinstance(meaning, q.Near | q.NearMe | q.Downtown)
+
+
 def _absolute(scope: Scope, kind: str, old: Query, seen: Sequence[int]) -> q.Meaning:
     usual = median_low(
         [price for row in seen if (price := scope.asker.view.place(row).price)] or [2]
@@ -57,7 +66,10 @@ def _absolute(scope: Scope, kind: str, old: Query, seen: Sequence[int]) -> q.Mea
             return q.Sort("distance" if kind == "closer" else "average")
         case "further":
             wider = (replace(within, km=2 * within.km) for _, within in old.each(q.Within))
-            return next(wider, q.Waiver("area"))
+            around = (c for c in old.clauses if _is_a_centre(c.meaning) and not c.negated)
+            units = scope.asker.units
+            across_town = q.Within(_ACROSS_TOWN_KM[units], units)
+            return next(wider, across_town if any(around) else q.Waiver("area"))
     when = next((when for clause, when in old.each(When) if not clause.negated), When(""))
     today, later = scope.asker.now.date(), kind == "later"
     if when.start is None or when.minutes > MINUTES_PER_DAY // 2:

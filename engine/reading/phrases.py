@@ -7,13 +7,13 @@ from engine.core.text import fold
 from engine.language.frequency import is_english
 from engine.language.lexicon import meanings, word_set
 from engine.reading.amounts import read_amount
+from engine.reading.locations.spots import bare_spot, is_only_a_word
 from engine.reading.times import read_time
 from engine.reading.tokens import STARS, Line
 from engine.search import query as q
 from engine.search.hours import NOW
 from engine.search.index import Scope
 from engine.search.location.gazetteer import Gazetteer, Region
-from engine.search.location.landmarks import landmark
 from engine.search.name_fit import Speller
 from engine.search.query import Clause
 from engine.search.vocabulary import Term
@@ -81,7 +81,8 @@ class Phrases:
     def named_region(self, at: int) -> Clause | None:
         """The region that starts here, with no "in" needed."""
         if at not in self._regions:
-            self._regions[at] = self.region(at, Gazetteer.exactly)
+            region = self.region(at, Gazetteer.exactly)
+            self._regions[at] = None if region and is_only_a_word(self, region) else region
         return self._regions[at]
 
     def guess(self, at: int) -> Clause | None:
@@ -103,6 +104,8 @@ class Phrases:
     def _mend_keyword(self, word: str) -> str:
         keyword = _keyword_for(word)
         if keyword and self._is_strange(word) and not self._term([word]):
+            if self.scope.main.gazetteer.spots.could_start(word):
+                return word
             return word if word.removesuffix("s") == keyword.removesuffix("s") else keyword
         return word
 
@@ -122,9 +125,7 @@ class Phrases:
             options.append(region)
         if side := self._side_of_town(at, region) or (None if region else self._side(at)):
             options = [side]
-        elif found := landmark(scope, self.words[at:]):
-            options.append(Clause(q.Near(found[1]), at, at + found[0]))
-        return options
+        return [*options, spot] if (spot := bare_spot(self, at)) else options
 
     def _cue(self, at: int) -> Clause | None:
         line = self.line

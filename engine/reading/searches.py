@@ -9,6 +9,8 @@ import msgspec
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.places import DIETS
+from engine.core.text import fold
+from engine.core.town_map import AREA_KINDS
 from engine.language.lexicon import meanings, table, word_set
 from engine.reading.entities import read_entities
 from engine.reading.names.in_search import with_name
@@ -22,7 +24,7 @@ from engine.search.names.lookup import ID, look_up
 from engine.search.query import Clause, Order, Query, field_of
 
 _EXPECTED = {
-    "where": "a location that I know. Try a town, neighbourhood, postcode or “near me”",
+    "where": "a location that I know. Try a town, neighbourhood, landmark, postcode or “near me”",
     "open": "a time that I know. Try “now”, “late” or “sunday 10am”",
     "within": "a distance that I know. Try “2 miles” or “5 km”",
     "diet": f"a diet that I know. Try {', '.join(DIETS[:-1])} or {DIETS[-1]}",
@@ -31,6 +33,7 @@ _EXPECTED = {
     "metro": "one of this catalogue's metro areas",
 }
 _LONGEST_QUOTE = 40
+_MOST_AREAS = 25
 _NOT_READ = (q.Word, q.Filler, q.Elsewhere, q.Unrated)
 _LOCATIONS = (q.Inside, q.Near, q.Downtown)
 TOO_LONG = Query(
@@ -148,6 +151,22 @@ def locate(scope: Scope, text: str) -> Area | None:
         return _area_of(scope, query)
     _, comma, rest = text.partition(",")  # For an address on an unknown street, its town will do.
     return locate(scope, rest) if comma and text[:1].isdigit() else None
+
+
+def area_names(scope: Scope, text: str) -> list[str]:
+    """Names that complete an area still being typed, each of which reads back as that area."""
+    gazetteer, typed = scope.main.gazetteer, fold(text[:LONGEST_LINE])
+    metros = [scope.metro] if scope.metro else [r.area.metro for r in gazetteer.metros()]
+    regions = [region for metro in metros for region in gazetteer.parts(metro, _MOST_AREAS, typed)]
+    names = dict.fromkeys(region.area.label for region in regions)
+    spots = gazetteer.spots.completing(typed) if typed else []
+    for spot in (spot for spot in spots if spot.kind != "town"):
+        if len(names) >= _MOST_AREAS:
+            break
+        if (area := gazetteer.spots.area(spot)) and area.metro in metros:
+            plain = spot.kind in AREA_KINDS or spot.kind in fold(spot.name)
+            names[spot.name if plain else f"{spot.name} ({spot.kind})"] = None
+    return list(names)[:_MOST_AREAS]
 
 
 def read_district(scope: Scope, text: str) -> Clause | None:

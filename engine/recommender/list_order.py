@@ -91,6 +91,9 @@ def situation(found: Found) -> Floats | float:
         bonus = bonus + weights.RELEVANCE_WEIGHT * found.relevance
     if found.distance_km is not None:
         distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
+        if found.near:
+            doublings = np.log2(1 + distance / weights.STROLL_KM)
+            return bonus - weights.ASKED_NEARNESS_WEIGHT * doublings
         bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
     return bonus
 

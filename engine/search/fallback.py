@@ -40,6 +40,7 @@ class _Step:
     """What the first clause becomes. If None, the clauses are dropped."""
     preference: str = ""
     """The field of `Standing` that is lifted."""
+    leaves_town: bool = False
 
 
 def loosened(scope: Scope, query: Query, failed: Attempt) -> Found | None:
@@ -62,7 +63,7 @@ def offers(scope: Scope, query: Query, failed: Attempt) -> tuple[Alternative, ..
         looser = query.without(diets).plus([Clause(q.Waiver("diet"))])
     else:
         return ()
-    if not (attempt := interpret(scope, looser)).passed:
+    if not (attempt := interpret(replace(scope, leaves_town=True), looser)).passed:
         return ()
     label = "Without my preferences" if failed.blocked_by_standing else attempt.found.heading
     return (Alternative(label, looser),)
@@ -107,6 +108,8 @@ def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
             refusal = first.negated or first.meaning == q.Chains(wanted=False)
             if not (refusal or first.field == "metro" or any(c.is_diet for c in group)):
                 yield from _ways(scope, group)
+        if kind is q.Price and any(isinstance(c.meaning, q.Location) for c in query.clauses):
+            yield _Step("", leaves_town=True)  # So that "cheaper" stays in town.
 
 
 def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
@@ -147,7 +150,8 @@ def _run(scope: Scope, attempt: Attempt, steps: Sequence[_Step]) -> Attempt:
     looser = kept.changed({clause: s.instead for clause, s in last.items() if s.instead})
     lifted: dict[str, Any] = {step.preference: None for step in steps if step.preference}
     asker = replace(scope.asker, standing=replace(scope.asker.standing, **lifted))
-    return execute(replace(scope, asker=asker), looser, attempt.subject)
+    scope = replace(scope, asker=asker, leaves_town=any(step.leaves_town for step in steps))
+    return execute(scope, looser, attempt.subject)
 
 
 def _noted(found: Found, given_up: list[str], steps: Sequence[_Step]) -> Found:

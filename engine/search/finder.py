@@ -40,7 +40,7 @@ class Finder:
             heading, reason = query.refused
             rows = np.empty(0, dtype=np.int32)
             return Found(heading, rows, rows, notes=(reason,))
-        scope = replace(self.scope(asker, query.metro), loosen=loosen)
+        scope = replace(self.scope(asker, query.metro), loosen=loosen, leaves_town=not loosen)
         attempt = interpret(scope, query)
         if attempt.passed:
             return attempt.found

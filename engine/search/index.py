@@ -134,6 +134,8 @@ class Scope:
     """Whether a wish that cannot be met may be set aside."""
     edited: Index | None = None
     """The index of `asker.view.edited`."""
+    leaves_town: bool = True
+    """Whether "near" may reach out of town, when nothing nearer passes."""
     _mentions: dict[str, tuple[Ints, Ints]] = field(default_factory=dict)
 
     @property

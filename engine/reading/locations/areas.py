@@ -9,18 +9,23 @@ import numpy as np
 from engine.core.addresses import STREET_TYPES
 from engine.core.geo import Area
 from engine.core.places import Place
+from engine.core.text import fold
 from engine.language.frequency import is_chat, is_english
 from engine.language.lexicon import pattern, word_set
+from engine.reading.locations.spots import is_only_a_word, spot_after
 from engine.reading.locations.streets import read_address, read_corner
 from engine.reading.phrases import Phrases, is_unknown, regions_of
 from engine.search import query as q
+from engine.search.hours import When
 from engine.search.location.gazetteer import Gazetteer, centre
+from engine.search.location.spots import Closeness
 from engine.search.names.lookup import look_up
 from engine.search.query import Clause
 
 _LONGEST_NAME = 8
 _FEWEST_NAMESAKES = 3
 _DISTRICT_KM, _DISTRICT_SHARE = 2.5, 0.55
+_NO_SPOT = (q.Downtown, q.NearMe, q.Within, When)
 
 
 def read_location(phrases: Phrases, at: int) -> Clause | None:
@@ -34,6 +39,8 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
     measured = at and said in word_set("measured_from") and line.match("distance_word", at - 1)
     start = start if start in phrases.given else min(line.past("article", start), len(line) - 1)
     found = _location(phrases, start, bool(near or measured), near, inside)
+    if (near or measured or inside or said in word_set("beside")) and start not in phrases.given:
+        found = _spot(phrases, start, inside, found) or found
     if found and isinstance(found.meaning, q.Inside | q.Downtown):
         # Nobody is "in" a street: that is a district which shares its name.
         district = inside and any(r.kind == "street" for r in regions_of(found))
@@ -42,31 +49,74 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
     return found and replace(found, start=at, text="")
 
 
+def _spot(phrases: Phrases, start: int, inside: bool, rival: Clause | None) -> Clause | None:
+    """The neighbourhood or landmark that starts here, unless the words are more surely `rival`."""
+    spot, closeness = spot_after(phrases, start, inside) or (None, Closeness.SLIPPED)
+    following = phrases.known(start)
+    if spot is None or (following and following.end > spot.end):
+        return None
+    if following and following.end == spot.end and isinstance(following.meaning, _NO_SPOT):
+        return None
+    if rival is None or rival.end < spot.end or rival.guessed:
+        return spot
+    if regions := regions_of(rival):
+        sure = closeness <= Closeness.KIND and not _is_firm(rival)
+        a_street = regions[0].kind == "street" and phrases.words[spot.end - 1] in STREET_TYPES
+        sure &= closeness is Closeness.WHOLE or not a_street
+        return spot if rival.end == spot.end and sure else None
+    if isinstance(rival.meaning, q.Near) and not rival.meaning.inferred:
+        # A restaurant is meant only by its whole name, and a corner or an address by its own words.
+        exact, longer = _is_spelt(phrases, start, rival.end), rival.end > spot.end
+        if (exact and (longer or closeness > Closeness.KIND)) or (
+            longer and _point(phrases, start)
+        ):
+            return None
+    return spot if isinstance(rival.meaning, q.Near | q.Elsewhere) else None
+
+
+def _point(phrases: Phrases, start: int) -> Clause | None:
+    return read_address(phrases, start) or read_corner(phrases, start)
+
+
 def _location(
     phrases: Phrases, start: int, to_a_place: bool, near: bool, inside: bool
 ) -> Clause | None:
     """After "near" or "in" there is always a location, even one that the catalogue lacks."""
     following, view, sure = phrases.known(start), phrases.scope.asker.view, near or inside
     if following and isinstance(following.meaning, q.Downtown | q.NearMe | q.Near):
-        return following
+        upon = phrases.words[start - 1] in word_set("on_a_street")
+        street = phrases.region(start, Gazetteer.loosely) if upon else None
+        # "On Burrard" is the street, and not its station.
+        return (
+            street
+            if street and street.end >= following.end and isinstance(following.meaning, q.Near)
+            else following
+        )
     if following and isinstance(following.meaning, q.Listed):
         row = view.row_of(following.meaning.place_id) if to_a_place else None
         around = None if row is None else _around(view.place(row))
         return Clause(around, start, following.end) if around else None
-    if address := read_address(phrases, start) or read_corner(phrases, start):
+    if address := _point(phrases, start):
         return address
     region = _region(phrases, start)
+    if region and not sure and _is_firm(region) and is_only_a_word(phrases, region):
+        return None
     firm = region if region and _is_firm(region) else None
     if to_a_place or inside:
         longest = _end_of_name(phrases, start, loosely=True)
         for end in range(longest, firm.end if firm else start, -1):
             if following and following.end >= end and not _may_be(following, q.Food):
                 break
+            if phrases.words[end - 1] in word_set("links") and not _is_spelt(phrases, start, end):
+                continue  # "in Chandler and"
             if not _is_a_name(phrases, start, end):
                 continue
             if point := _landmark(phrases, start, end, to_a_place, fuzzy=not region):
                 return Clause(point, start, end)
     end = _end_of_name(phrases, start, loosely=False)
+    in_a_name = "".join(phrases.words[end : end + 1]) in word_set("after_a_state")
+    if region and near and in_a_name and regions_of(region)[0].kind == "state":
+        return Clause(q.Elsewhere(phrases.line.as_typed(start, end + 1)), start, end + 1)
     if region and (firm or region.end >= end or not sure):
         kind = "".join(phrases.words[region.end : region.end + 1])
         return replace(region, end=region.end + (not firm and kind in STREET_TYPES))
@@ -106,8 +156,15 @@ def _is_a_name(phrases: Phrases, start: int, end: int) -> bool:
         at = known.end
     if at < end:
         return True
-    whole = phrases.scope.main.names.spelt(phrases.words[start:end])
-    return bool(whole) and end - start > 1 and phrases.words[start - 1] not in word_set("nearby")
+    whole = _is_spelt(phrases, start, end)
+    return whole and end - start > 1 and phrases.words[start - 1] not in word_set("nearby")
+
+
+def _is_spelt(phrases: Phrases, start: int, end: int) -> bool:
+    """Whether the words are a place's whole name, to the last word."""
+    words, index = phrases.words[start:end], phrases.scope.main
+    names = (index.catalogue.places[row].name for row in index.names.spelt(words))
+    return any(words[-1] not in word_set("links") or fold(n).endswith(words[-1]) for n in names)
 
 
 def _unknown_street(phrases: Phrases, start: int) -> Clause | None:
@@ -156,7 +213,10 @@ def _may_be(clause: Clause | None, kinds: type | UnionType) -> bool:
 
 def _landmark(phrases: Phrases, start: int, end: int, place: bool, fuzzy: bool) -> q.Near | None:
     """Locate the words as a place's exact name, else as a district, else as a likely name."""
-    found = look_up(phrases.scope, " ".join(phrases.words[start:end])) if place else None
+    words = phrases.words[start:end]
+    if phrases.scope.main.gazetteer.spots.is_a_kind(words):
+        return None  # "The park" is not Seasons in the Park.
+    found = look_up(phrases.scope, " ".join(words)) if place else None
     if not (found and found.exact) and (district := _district(phrases, start, end)):
         return q.Near(district, inferred=True)
     if not found or not (found.exact or (fuzzy and found.likely)):

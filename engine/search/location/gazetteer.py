@@ -1,9 +1,9 @@
-"""The towns, neighbourhoods, postcodes and streets that the catalogue's own addresses name."""
+"""The towns, neighbourhoods, postcodes, streets and landmarks of a catalogue."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -11,9 +11,11 @@ import numpy as np
 from engine.core.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
 from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
-from engine.core.geo import Area
+from engine.core.geo import Area, distance_km
 from engine.core.text import fold
-from engine.language.lexicon import table
+from engine.core.town_map import AREA_KINDS
+from engine.language.lexicon import table, word_set
+from engine.search.location.spots import SpotIndex
 from engine.search.name_fit import Speller
 from engine.search.postings import REBUILT_PLACES, Postings
 
@@ -27,6 +29,7 @@ _STREET = re.compile(
 )
 _METRO = re.compile(r"(?:greater (.+?)(?: area)?|(.+?)(?: metro area| metro| area))")
 _DOWNTOWN_CELL_DEGREES = 0.012
+_SAME_AREA_KM = 4.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +51,7 @@ class Gazetteer:
         places = catalogue.places
         districts = [name for place in places for name in place.neighbourhoods]
         counts = [len(place.neighbourhoods) for place in places]
-        streets = [_street_of(place.address) for place in places]
+        streets = [street_of(place.address) for place in places]
         street_keys = {street: _key_of_street(street) for street in set(streets)}
         self._rows: dict[Kind, Postings] = {
             "metro": _postings([place.metro for place in places]),
@@ -66,6 +69,10 @@ class Gazetteer:
         self.regions = lru_cache(512)(partial(_split_by_metro, catalogue, self._rows))
         """For a kind, a key and a compass point, the regions: one for each metro area."""
         self.downtown = lru_cache(64)(partial(_downtown, catalogue))
+
+    @cached_property
+    def spots(self) -> SpotIndex:
+        return SpotIndex(self._catalogue)
 
     def could_start(self, word: str) -> bool:
         """Whether a region's name could start with this word. It is quicker than a look-up."""
@@ -106,6 +113,7 @@ class Gazetteer:
             return self.regions("metro", key)
         street = street_key(words)
         vague = street.isdigit() or street in COMPASS or street in STREET_TYPES
+        vague |= words[-1] in word_set("both")  # Some addresses are corners: "Mill and Oak".
         return () if vague else self._street(words, f"{street} *")
 
     def misspelt(self, words: Sequence[str]) -> tuple[Region, ...]:
@@ -127,8 +135,9 @@ class Gazetteer:
         regions = [region for key in keys for region in self.regions("metro", key)]
         return sorted(regions, key=lambda region: -len(region.rows))
 
-    def parts(self, metro: str, limit: int) -> list[Region]:
-        """The largest towns and neighbourhoods of a metro area."""
+    def parts(self, metro: str, limit: int, typed: str = "") -> list[Region]:
+        """The largest towns and neighbourhoods of a metro area, with a word that starts so."""
+        typed = f" {_key(fold(typed).split())}"
         if metro not in self._catalogue.metros:
             return []
         inside = self._catalogue.metro == self._catalogue.metros.index(metro)
@@ -136,6 +145,7 @@ class Gazetteer:
             (-int(inside[self._rows[kind][key]].sum()), kind, key)
             for kind in ("town", "neighbourhood")
             for key in filter(None, self._rows[kind].keys)
+            if typed in f" {key}"
         ]
         return [
             region
@@ -189,7 +199,7 @@ def _split_by_metro(
         rows = np.union1d(rows, postings[kind].starting(key[:-1]))
     if point:
         places = catalogue.places
-        starts = (_street_of(places[row].address).lower().split()[0].strip(".") for row in rows)
+        starts = (street_of(places[row].address).lower().split()[0].strip(".") for row in rows)
         rows = rows[[COMPASS_POINTS.get(start) == point for start in starts]]
     metros = catalogue.metro[rows]
     groups = sorted((rows[metros == metro] for metro in np.unique(metros)), key=len)
@@ -208,7 +218,20 @@ def _region(catalogue: Catalogue, kind: Kind, key: str, point: str, rows: Ints) 
         label = place.postal_code
     else:
         label = place.city if kind == "town" else key.rstrip("*").upper()
-    return Region(kind, key, point, centre(catalogue, label, place.metro, rows), rows)
+    area = centre(catalogue, label, place.metro, rows)
+    return Region(
+        kind, key, point, _on_map(catalogue, area) if kind == "neighbourhood" else area, rows
+    )
+
+
+def _on_map(catalogue: Catalogue, area: Area) -> Area:
+    """A neighbourhood at the point that the map gives it, if it has one."""
+    for spot in catalogue.spots if area.latitude is not None else ():
+        if spot.name == area.label and spot.kind in AREA_KINDS:
+            km = distance_km(spot.latitude, spot.longitude, area.latitude or 0, area.longitude or 0)
+            if km <= _SAME_AREA_KM:
+                return replace(area, latitude=spot.latitude, longitude=spot.longitude)
+    return area
 
 
 def centre(catalogue: Catalogue, label: str, metro: str, rows: Ints) -> Area:
@@ -241,7 +264,7 @@ def _key_of_street(street: str) -> str:
     return street_key(fold(street).split())
 
 
-def _street_of(address: str) -> str:
+def street_of(address: str) -> str:
     found = _STREET.match(address)
     return found[1] if found else ""
 

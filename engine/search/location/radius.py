@@ -10,7 +10,9 @@ from engine.search.index import Scope
 
 NEAR_KM = (1.5, 3.0, 6.0, 12.0, 25.0, 50.0)
 """How far "near" is: the first of these that holds enough places."""
-_ENOUGH = 10
+_ENOUGH = 5
+_TOWN_KM = 12.0
+"""Near goes beyond this only if there is nothing within it, and the scope allows."""
 _KM_A_DEGREE = 111.0
 
 
@@ -34,6 +36,7 @@ class Radius:
             band = np.flatnonzero(inside | (apart <= radius))
             km = scope.distances(rows[band], self.centre)
             close = inside[band] | (km <= radius)
-            if np.count_nonzero(close) >= _ENOUGH:
+            found = np.count_nonzero(close)
+            if found >= _ENOUGH or (radius >= _TOWN_KM and (found or not scope.leaves_town)):
                 break
         return rows[band[close]], km[close]

@@ -20,6 +20,8 @@ from engine.search.query import Clause, Query
 
 _NO_HOME = "I don't know where you are: set a town, postcode or street with `!home`."
 _METROS_NAMED = 4
+_CLOSE_KM = 5.0
+"""Someone who allows a longer way than this does not mind the trip."""
 
 
 class SearchArea:
@@ -49,7 +51,7 @@ class SearchArea:
         if self.radius is None:
             self._measure_from_asker()
         self._add_radius()
-        self.near = bool(self.radius and self.radius.radii)
+        self.near = bool(self.radius and self.radius.radii and self.radius.radii[0] <= _CLOSE_KM)
         """Whether the query asks for nearness, and is not merely measured from home."""
         if self.radius is None and (middle := self._middle_of_neighbourhood()):
             self.radius, self.near = Radius(middle), True
@@ -58,15 +60,10 @@ class SearchArea:
 
     def _add_points(self) -> None:
         for clause, elsewhere in self._query.each(q.Elsewhere):
-            covered = _coverage(self._scope)
-            self._lack(clause, f"{elsewhere.label} is not in this catalogue, which has {covered}.")
+            self._lack(clause, _unknown(self._scope, elsewhere.label))
             self._labels += [f"in {elsewhere.label}"] * (not self._scope.loosen)
         for clause, near in self._query.each(q.Near):
             self._centre_on(near.area, clause)
-            if near.inferred:
-                self.notes.append(
-                    f"{near.area.label} is placed by the names and tips that cite it."
-                )
         for clause, downtown in self._query.each(q.Downtown):
             self._add_downtown(clause, downtown.near)
         for clause in self._query.clauses:
@@ -97,7 +94,6 @@ class SearchArea:
             return
         self._centre_on(centre, clause)
         self._query = self._query.without([other for other, _ in asked[:1]])
-        self.notes.append("Downtown is taken to be where places stand closest together.")
 
     def _add_group(self, group: Sequence[Clause], clauses: Sequence[Clause]) -> None:
         """Add regions joined by "or". A single one is the centre after "near" or "within"."""
@@ -186,6 +182,13 @@ class SearchArea:
         rows = np.flatnonzero(inside)
         offset = self._scope.asker.view.column(axis, rows) - (getattr(region.area, axis) or 0)
         return self._scope.mask(rows[offset >= 0 if side in ("north", "east") else offset <= 0])
+
+
+def _unknown(scope: Scope, label: str) -> str:
+    covered = _coverage(scope)
+    if scope.main.catalogue.spots:
+        return f"{label} is not in this catalogue, which has {covered}."
+    return f"{label} is not in this catalogue, which has {covered} but no map of its districts."
 
 
 def _coverage(scope: Scope) -> str:

@@ -1,4 +1,5 @@
 import pytest
+from msgspec import structs
 
 from engine.reading.searches import locate
 from engine.search.results import Standing
@@ -55,11 +56,10 @@ def test_a_town_that_the_catalogue_lacks_is_named(town):
     assert not town.strict.names("bbq in Austin")
 
 
-def test_downtown_without_neighbourhoods_is_the_crowded_part_and_says_so(town):
+def test_downtown_without_neighbourhoods_is_the_crowded_part(town):
     found = town.find("downtown")
     assert found.heading == "Places near downtown Ashford"
     assert found.distance_km.max() < 1.5
-    assert "Downtown is taken" in found.notes[0]
 
 
 def test_several_metro_areas_are_offered_and_each_can_be_chosen(town):
@@ -112,3 +112,28 @@ def test_a_side_with_no_town_is_that_of_the_main_town(town, words):
 def test_a_landmark_is_known_where_there_are_places_around_it(town):
     assert town.find("thai near the rock hall").heading == "Thai near the Rock Hall"
     assert town.find("thai near asu").set_aside == ("near asu",)
+
+
+def test_a_location_does_not_run_on_into_the_next_wish(town):
+    places = town.asker.view.catalogue.places
+    corner = structs.replace(places[0], id="corner", address="Brookvale and Elm")
+    found = town.among(*places, corner).find("pizza in brookvale and then coffee")
+    assert found.heading.endswith("in Brookvale")
+
+
+def test_a_state_is_not_a_landmark_that_starts_with_its_name(town):
+    assert "ohio place is not in this catalogue" in town.find("thai near ohio place").notes[0]
+
+
+def test_near_gives_up_a_price_before_it_leaves_town_and_a_cuisine_only_after(town):
+    places = town.asker.view.catalogue.places
+    far = {"latitude": 41.3, "city": "Farfield", "price": 1}
+    thai = next(place for place in places if place.name == "Thai Sorrel")
+    town = town.among(
+        *places,
+        structs.replace(thai, id="a", name="Far Thai", **far),
+        structs.replace(thai, id="b", name="Far Greek", categories=("Greek",), **far),
+    )
+    assert "Far Thai" not in town.names("thai $ near smoke ring")
+    found = town.find("greek near smoke ring")
+    assert (town.called(found.rows), found.set_aside) == (["Far Greek"], ())
