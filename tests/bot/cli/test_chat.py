@@ -110,7 +110,8 @@ def test_the_demo_is_apart_from_real_data(forkcast, data_folder, demo_folder, tm
 
 def test_a_map_is_a_file_and_leaves_the_lists_numbers(forkcast):
     (listed,) = forkcast("chat", "--json", "mexican").replies
-    _, mapped, opened = forkcast("chat", "--json", "mexican", number_of(listed, "Map"), "2").replies
+    twice = [number_of(listed, "Map")] * 2
+    *_, mapped, opened = forkcast("chat", "--json", "mexican", *twice, "2").replies
 
     assert Path(mapped["files"][0]).read_bytes().startswith(b"\x89PNG")
     assert opened["places"][0]["id"] == listed["places"][1]["id"]

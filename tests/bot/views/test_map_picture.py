@@ -4,7 +4,7 @@ import io
 from typing import get_args
 
 import numpy as np
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageColor, ImageDraw
 
@@ -65,7 +65,10 @@ def inks(plan):
         yield np.array(layer) > 0
 
 
-@settings(max_examples=30, phases=[Phase.generate])
+@settings(max_examples=30, phases=[Phase.explicit, Phase.generate])
+@example(
+    [(50, 8)], [], {}, [Spot(f"Elm {n}", "station", 50.003, 8 - n / 500) for n in (0, 1)], [], ""
+)
 @given(
     st.lists(NEAR | st.just((50, 8)), min_size=1, max_size=10),
     st.lists(ANYWHERE, max_size=2),
