@@ -16,11 +16,13 @@ from bot.core.context import Context
 from bot.core.replies import MAX_CODE, MOST_BUTTONS, MOST_ROWS, Attachment, Menu, Reply
 from bot.core.spec import Step
 from bot.views import wording
+from bot.views.fonts import is_drawable
 from bot.views.map_picture import map_picture, measure
 from engine.core.display import listed
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.places import Place
+from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
 from engine.maps.plan import plan_map
 from engine.reading.searches import Search
@@ -91,10 +93,12 @@ async def show_map(context: Context, first: int, rows: str, checksum: str, spot:
     marks = _marks(context, spot)
     picture = await asyncio.to_thread(_draw, context, places, marks)
     unplaced = [str(number) for number in slots if number not in places]
-    note = f"I have no position for these on the list: {listed(unplaced)}."
+    notes = [f"{n} · {place.name}" for n, place in places.items() if not is_drawable(place.name)]
+    if unplaced:
+        notes.append(f"I have no position for these on the list: {listed(unplaced)}.")
     return Reply(
         "Map",
-        notes=(note,) if unplaced else (),
+        notes=tuple(notes),
         footer=wording.footer(context),
         attachments=(Attachment("map.png", picture),),
         aside=True,
@@ -121,7 +125,7 @@ def _draw(context: Context, places: Mapping[int, Place], marks: Mapping[str, Pos
     plan = plan_map(positions, marks, loaded.catalogue, loaded.town_map, units, measure)
     small_print = ["Streets are sketched from addresses"] * plan.backdrop.sketched
     small_print += [OSM.credit] * (OSM.credit in context.catalogue_info.attribution)
-    names = {number: place.name for number, place in places.items()}
+    names = {number: legible_name(place) for number, place in places.items()}
     return map_picture(plan, names, units, small_print)
 
 

@@ -28,6 +28,10 @@ def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size)
 
 
+def is_drawable(text: str) -> bool:
+    return not _NOT_IN_THE_FONT.search(normalize("NFC", text))
+
+
 def fitted(text: str, face: ImageFont.FreeTypeFont, room: float) -> str:
     """One line of at most `room` pixels, with other scripts in Latin letters and no emoji."""
     line = " ".join(normalize("NFC", text).split())

@@ -1,5 +1,6 @@
 """What lies under a map's pins: water, roads, other places, and whatever could be named."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -9,7 +10,8 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats
 from engine.core.catalogue import Catalogue
-from engine.core.town_map import Box, LineKind, MapLine, SpotKind, TownMap
+from engine.core.places import Place
+from engine.core.town_map import Box, LineKind, MapLine, Spot, SpotKind, TownMap
 from engine.maps.addressed import short_street, traced_areas, traced_streets
 from engine.maps.frame import HEIGHT, WIDTH, Frame, in_view
 from engine.maps.sea import sea_mask
@@ -51,6 +53,7 @@ _SAME_TOWN_KM = 50
 _MOST_PLACES = 8000
 _MOST_LINES = 5000
 _MOST_PLACES_AT_SEA = 0.1
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u052f\u1e00-\u1fff]")
 _WORLD = Box(-90, -180, 90, 180)
 
 
@@ -112,6 +115,12 @@ def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Back
     return Backdrop(sea, [*coast, *strokes], weight, dots, nameable, sketched)
 
 
+def legible_name(named: Spot | Place) -> str:
+    """Its name or, if that is in a script which our font lacks, another that it is known by."""
+    names = (named.name, *named.other_names)
+    return next((name for name in names if not _OTHER_SCRIPT.search(name)), named.name)
+
+
 def _thinned(lines: Sequence[MapLine]) -> list[MapLine]:
     """The lines in the order of drawing, less the smaller kinds of road if there are too many."""
     by_kind: dict[LineKind, list[MapLine]] = {kind: [] for kind in _LINES_UP_TO_KM}
@@ -146,7 +155,7 @@ def _spots(frame: Frame, town: TownMap) -> list[Nameable]:
     spots.sort(key=lambda spot: (min(ranks.index(spot.kind), 5), -spot.fame))
     pixels = frame.pixels([(spot.latitude, spot.longitude) for spot in spots])
     return [
-        Nameable(spot.name, _SPOTS_UP_TO_KM[spot.kind][0], at)
+        Nameable(legible_name(spot), _SPOTS_UP_TO_KM[spot.kind][0], at)
         for spot, at in zip(spots, pixels, strict=True)
     ]
 

@@ -126,11 +126,15 @@ async def test_a_code_that_is_not_ours_gets_a_sentence(ana, app):
         assert reply.problem and "went wrong" not in reply.title
 
 
-async def test_an_imported_town_has_its_sea_and_its_credit(settings, legends):
+async def test_an_imported_town_has_its_sea_its_credit_and_names_that_the_font_has(
+    settings, legends
+):
     cafes = [
         {"type": "node", "id": n, "lat": 50 + n / 1000, "lon": 8}
-        | {"tags": {"amenity": "cafe", "name": name}}
-        for n, name in enumerate(("Alder", "Birch", "Cedar"), 1)
+        | {"tags": {"amenity": "cafe", "name": name, "name:en": english}}
+        for n, (name, english) in enumerate(
+            [("Ölbaum", "Olive"), ("白樺", "Birch"), ("Elm", "")], 1
+        )
     ]
     course = [{"lat": 50.02, "lon": 7.996}, {"lat": 49.98, "lon": 7.996}]
     coast = {"type": "way", "id": 9, "geometry": course, "tags": {"natural": "coastline"}}
@@ -139,5 +143,7 @@ async def test_an_imported_town_has_its_sea_and_its_credit(settings, legends):
     import_data(settings.data, [path], replace=True)
     async with App.open(settings) as app:
         ana = Speaker.named(app, "Ana")
-        assert shows(await ana.press(await ana.do("find"), "Map"), WATER)
+        mapped = await ana.press(await ana.do("find"), "Map")
+    assert shows(mapped, WATER) and set(legends[0][0].values()) == {"Ölbaum", "Birch", "Elm"}
+    assert [note[1:] for note in mapped.notes] == [" · 白樺"]
     assert "© OpenStreetMap contributors" in legends[0][1]

@@ -67,7 +67,7 @@ def inks(plan):
 
 @settings(max_examples=30, phases=[Phase.explicit, Phase.generate])
 @example(
-    [(50, 8)], [], {}, [Spot(f"Elm {n}", "station", 50.003, 8 - n / 500) for n in (0, 1)], [], ""
+    [(50, 8)], [], {}, [Spot(f"Elm {n}", "station", 50.003, 8 - n / 440) for n in (0, 1)], [], ""
 )
 @given(
     st.lists(NEAR | st.just((50, 8)), min_size=1, max_size=10),
