@@ -48,7 +48,7 @@ def read_entities(phrases: Phrases) -> Query:
     _join_foods(clauses)
     _read_side_orders(clauses)
     _read_own_diets(phrases.line, clauses)
-    return Query(tuple(phrases.words), tuple(clauses))
+    return Query(tuple(phrases.words), (*clauses, *_nearest_first(clauses)))
 
 
 def _clause(phrases: Phrases, at: int) -> Clause:
@@ -64,6 +64,13 @@ def _clause(phrases: Phrases, at: int) -> Clause:
     if known is None or known.end == at + 1:
         known = read_location(phrases, at) or phrases.guess_pair(at) or known
     return known or phrases.guess(at) or Clause(q.Word(), at, at + 1)
+
+
+def _nearest_first(clauses: Sequence[Clause]) -> list[Clause]:
+    """The order that "closest to the station" asks for, beside its location."""
+    located = (c for c in clauses if isinstance(c.meaning, q.Near | q.Inside | q.Downtown))
+    asked = (c for c in located if c.text.partition(" ")[0] in word_set("nearest_first"))
+    return [Clause(q.Sort("distance"), c.end, c.end) for c in asked if not c.negated][:1]
 
 
 def _excluded_name(phrases: Phrases, at: int) -> Clause | None:

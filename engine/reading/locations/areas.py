@@ -129,6 +129,8 @@ def _location(
     words = phrases.words[start:end]
     if regions := phrases.scope.main.gazetteer.misspelt(words):
         return Clause(q.Inside(regions), start, end, guessed=True)
+    if " ".join(words) in word_set("centre"):
+        return Clause(q.Downtown(), start, end)
     in_town = not inside or phrases.words[start - 1] in word_set("article")
     if any(_is_a_mood(phrases.known(at)) for at in range(start, end)):
         return None
@@ -235,7 +237,7 @@ def _district(phrases: Phrases, start: int, end: int) -> Area | None:
     index, phrase = scope.main, " ".join(words)
     named = index.names.with_words(words)
     places = index.catalogue.places
-    if len({places[row].name for row in np.flatnonzero(named)[:20]}) < 2:
+    if all(map(is_chat, words)) or len({places[r].name for r in np.flatnonzero(named)[:20]}) < 2:
         return None
     named[scope.mentions(phrase)[0]] = True
     rows = np.flatnonzero(named & index.in_metro(scope.metro) if scope.metro else named)

@@ -39,7 +39,7 @@ def spot_after(phrases: "Phrases", start: int, inside: bool) -> tuple[Clause, Cl
         weak = isinstance(meaning, q.Word | q.Mood | q.Filler)
         if meaning and not (whole and weak) and not (with_article and (whole or not core)):
             continue  # "nearby pizza", "around here"
-        if not whole and (_goes_on(phrases, end) or _is_vague(phrases, seen)):
+        if not whole and (_goes_on(phrases, end, core) or _is_vague(phrases, seen)):
             continue
         # "In Victoria" is a city, and not Victoria Park or the Victoria Hotel.
         foreign = not all(map(is_english, typed))
@@ -98,12 +98,13 @@ def _clause(phrases: "Phrases", start: int, end: int, seen: Sighting) -> Clause:
     return Clause(meaning, start, end, guessed=seen.closeness is Closeness.SLIPPED)
 
 
-def _goes_on(phrases: "Phrases", end: int) -> bool:
+def _goes_on(phrases: "Phrases", end: int, core: Sequence[str]) -> bool:
     """Whether the name continues, as "Victoria Falls" does, and so is another's."""
     if end == len(phrases.words) or end in phrases.pauses:
         return False
     word = phrases.words[end]
-    return word in word_set("streets") or (phrases.known(end) is None and not is_chat(word))
+    unknown = phrases.known(end) is None and not is_chat(word)
+    return word in word_set("streets") or (unknown and bool(core) and all(map(is_english, core)))
 
 
 def _is_vague(phrases: "Phrases", seen: Sighting) -> bool:

@@ -20,6 +20,7 @@ _RANK = {kind: rank for rank, kind in enumerate(get_args(SpotKind))}
 _LISTED_WITHIN_KM, _MAPPED_WITHIN_KM = 3.0, 25.0
 _KM_A_DEGREE = 111.0
 _SHORTEST_CLIPPED = 4
+_MOST_NAMESAKES = 5
 _NAME_PARTS = re.compile(r" / |[|:(),]")
 
 
@@ -156,12 +157,22 @@ class SpotIndex:
 
     def _of_kind(self, kinds: frozenset[str], words: list[str]) -> list[Spot]:
         """The town's own, as "Hauptbahnhof" is, or else the best known, if a town has few."""
-        own = [s for name, s in self._by_word.get("", ()) if name.calls(s.kind)]
+        own = [
+            s
+            for name, s in self._by_word.get("", ())
+            if len(name.kinds) == 1 and name.calls(s.kind)
+        ]
         spots = [spot for spot in self.spots if spot.kind in kinds]
         if len(spots) > 1:
             spots = [spot for spot in spots if spot.kind in word_set("few_in_a_town")]
         telling = word_set("telling") & {*words} or word_set("central")
-        spots.sort(key=lambda s: (telling.isdisjoint(_words(s.name)), _standing(s)))
+        spots.sort(
+            key=lambda s: (
+                telling.isdisjoint(_words(s.name)),
+                _RANK[s.kind],
+                -self._renown.get(s, 0),
+            )
+        )
         most = max((spot.fame for spot in spots), default=0)
         famous = [spot for spot in own if spot.kind in kinds and spot.fame >= most]
         return [*sorted(famous, key=_standing), *spots]
@@ -179,6 +190,16 @@ class SpotIndex:
         core = _kind_phrases().sub("", text).split()
         links = word_set("spot_links")
         return Wording(tuple(w for w in core if w not in links), tuple(kinds))
+
+    @cached_property
+    def _renown(self) -> dict[Spot, int]:
+        """Each spot's fame, and more for the others that are named after it, as institutes are."""
+        renown: dict[Spot, int] = {}
+        for name, spot in self._names:
+            counts = (len({s.name for _, s in self._by_word.get(word, ())}) for word in name.core)
+            namesakes = min(min(counts, default=1), _MOST_NAMESAKES)
+            renown[spot] = max(renown.get(spot, 0), spot.fame + namesakes)
+        return renown
 
     @cached_property
     def _speller(self) -> Speller:

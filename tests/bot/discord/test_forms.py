@@ -186,3 +186,9 @@ async def test_a_map_arrives_beside_its_list(town, line):
         assert (await picture.read()).startswith(b"\x89PNG")
         assert mapped.embeds[0].image.url and mapped.flags.ephemeral == (member is town.ben)
     assert [words(message) for message in town.public()][:-1] == [words(listed)]
+
+
+async def test_an_area_autocompletes_to_a_value_that_sets_a_home(town):
+    (choice,) = await town.ana.autocomplete(town.channel, "home", "where", "old har")
+    answer = await town.slash(town.ana, "home", where=choice["value"])
+    assert "Your home is Old Harbor" in words(answer)

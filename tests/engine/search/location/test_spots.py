@@ -97,6 +97,8 @@ def test_a_station_of_several_elements_is_one_spot(town):
         ("gasworks ground", "near Brannock Field"),
         ("near brannock field grill", "near Brannock Field Grill"),
         ("near hotel vesperine", "near Vesperine"),
+        ("closer to the uni", "near University of West Ellbach, closest first"),
+        ("in the centre", "near downtown Ellbach"),
         ("near pizza park", "near Pizza Park"),
         ("within 2 km of the stadium", "within 2.0 km of Brannock Field"),
     ],
