@@ -1,5 +1,6 @@
 """The ranking: place statistics and signal weights, fitted on top of a rating model."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -18,6 +19,7 @@ from engine.ranking.place_stats import PlaceStats
 from engine.ranking.signals import INDEX, VisitProfile
 from engine.ranking.similar import similar_places
 from engine.ranking.top import padded, page_order, top_n, whole_pages
+from engine.ranking.weights import PROMINENCE_WEIGHT
 
 ADDED_POSITIONS = 20_000
 MOST_SIMILAR = 200
@@ -73,13 +75,21 @@ class Ranker:
                 lists.append(padded(best[page_order(predicted[best, person])][:count], count))
         return np.array(lists, dtype=np.int64).reshape(-1, count)
 
-    def similar(self, row: int, added: Catalogue = NONE_ADDED, among: Ints | None = None) -> Ints:
+    def similar(
+        self,
+        row: int,
+        added: Catalogue = NONE_ADDED,
+        among: Ints | None = None,
+        prominence: Callable[[Ints], Floats] | None = None,
+    ) -> Ints:
         """The places most like one, best first. With `among`, only those rows."""
         places, prices = (
             self.model.features(added),
             Stacked(self.model.catalogue.price, added.price),
         )
         rows, scores = similar_places(self.stats, places, self._zones(added), prices, row, among)
+        if prominence:
+            scores = scores + PROMINENCE_WEIGHT * prominence(rows)
         return rows[top_n(scores, MOST_SIMILAR)]
 
     def _zones(self, added: Catalogue) -> Stacked[Ints]:

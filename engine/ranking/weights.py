@@ -60,6 +60,8 @@ THRIFT_PER_PRICE_STEP = 1.5
 USUAL_PRICE = 2
 REVIEW_COUNT_WEIGHT = 1e-4
 """In stars, per log of the review count. It breaks ties between equal published averages."""
+PROMINENCE_WEIGHT = 1e-4
+"""It breaks ties between places that have no average."""
 
 # Steps so large that each sorts before everything smaller.
 RATED_STEP = 1e11

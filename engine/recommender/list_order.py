@@ -70,6 +70,8 @@ def branches_of(found: Found, profile: Profile, row: int, count: int) -> list[En
 def costs(found: Found, profile: Profile, varied: bool = False) -> Floats:
     """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
     cost = -sort_scores(found, profile).astype(np.float64)
+    if found.setback is not None:
+        cost += weights.TIER_STEP / 2 * found.setback
     if len(disliked := profile.disliked):
         hidden = mask_of(disliked, len(profile.view))
         hidden[found.named] = False
@@ -118,8 +120,9 @@ def _by_taste(found: Found) -> bool:
 
 
 def _band(found: Found, profile: Profile, index: int) -> tuple[bool, int]:
-    """What sorts before any score: whether they rated the place, and then its tier."""
-    return found.rows.item(index) in profile.ratings, found.tier.item(index)
+    """What sorts before any score: whether they rated the place, and then its tier and setback."""
+    setback = 0 if found.setback is None else found.setback.item(index)
+    return found.rows.item(index) in profile.ratings, 2 * found.tier.item(index) + setback
 
 
 def _spanning_cuisines(
@@ -187,6 +190,8 @@ def sort_scores(found: Found, profile: Profile) -> Floats:
         if found.order == "price":
             price = view.column("price", rows)
             scores = scores + np.where(price > 0, -weights.PRICE_STEP * price, last)
+    if found.order != "distance":
+        scores = scores + weights.PROMINENCE_WEIGHT * profile.facts.prominence(rows)
     return scores - weights.TIER_STEP * found.tier if np.count_nonzero(found.tier) else scores
 
 

@@ -6,20 +6,24 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY, History
 from engine.core.errors import ForkcastError
 from engine.core.members import Holdings, Member, Preferences, Rating, Server, Snapshot
 from engine.models.neighbors import SimilarReviewers, similar_reviewers
 from engine.models.scales import average_ranks
+from engine.ranking.ranker import MOST_SIMILAR
+from engine.ranking.top import top_n
 from engine.ranking.trained import Trained
 from engine.reading.needs import Needs
+from engine.recommender.list_order import sort_scores
 from engine.recommender.loaded import LoadedCatalogue
 from engine.recommender.profile import Profile, rows_of
 from engine.recommender.worker import compute
-from engine.search.query import Query
+from engine.search.query import Clause, Like, Query
 from engine.search.results import Asker, Standing
+from engine.search.wishes.same_business import same_business
 from engine.store.generations import Generation
 
 MOST_RATERS = 150
@@ -122,8 +126,14 @@ class Recommender:
                 loosen=False,
             )
             among, applied = passing.rows, passing.standing_applied
-        candidates = self.trained.ranker.similar(row, view.added, among)
-        chains, left_out = {view.place(row).chain}, {row, *profile.disliked.tolist()}
+        place = view.place(row)
+        if place.cuisines or self.info.ratings or not self.loaded.reviews.known_for(row):
+            ties = self.loaded.facts.prominence
+            candidates = self.trained.ranker.similar(row, view.added, among, ties)
+        else:
+            candidates = self._with_its_dishes(profile, asker, place.id, among)
+        own = same_business(self.finder.scope(asker), row)
+        chains, left_out = set[str](), {*own.nonzero()[0].tolist(), *profile.disliked.tolist()}
         rows: list[int] = []
         for other in candidates.tolist():
             if len(rows) == limit:
@@ -133,6 +143,15 @@ class Recommender:
                 chains.add(chain)
                 rows.append(other)
         return sorted(rows, key=profile.ratings.__contains__), applied
+
+    def _with_its_dishes(
+        self, profile: Profile, asker: Asker, place_id: str, among: Ints | None
+    ) -> Ints:
+        """The places most like one that has neither a cuisine nor raters to go by."""
+        anyone = replace(asker, home=None, area=None, standing=Standing())
+        found = self.finder.find(Query(clauses=(Clause(Like(place_id)),)), anyone, loosen=False)
+        barred = None if among is None else ~np.isin(found.rows, among)
+        return found.rows[top_n(sort_scores(found, profile), MOST_SIMILAR, barred)]
 
     def similar_reviewers(self, profile: Profile, row: int) -> SimilarReviewers | None:
         """What reviewers with this member's taste in the place's cuisine gave it."""

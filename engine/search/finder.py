@@ -16,6 +16,7 @@ from engine.search.hours import NOW
 from engine.search.index import Index, Scope
 from engine.search.interpretation import interpret
 from engine.search.name_fit import fold_name
+from engine.search.outing_time import with_opening
 from engine.search.query import Query
 from engine.search.results import Asker, Found, Support
 from engine.search.vocabulary import Vocabulary, category_terms, lexicon_terms
@@ -43,8 +44,9 @@ class Finder:
         scope = replace(self.scope(asker, query.metro), loosen=loosen, leaves_town=not loosen)
         attempt = interpret(scope, query)
         if attempt.passed:
-            return attempt.found
+            return with_opening(scope, query, attempt.found)
         found = (loosened(scope, query, attempt) if loosen else None) or attempt.found
+        found = with_opening(scope, query, found)
         if attempt.blocked_by_standing or not len(found.rows):
             return replace(found, alternatives=offers(scope, query, attempt))
         return found

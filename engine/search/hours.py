@@ -47,6 +47,14 @@ class When:
 
 
 NOW = When("open now")
+LUNCH, DINNER = 12 * 60, 19 * 60
+MEALS = {
+    "breakfast": (9 * 60, 120),
+    "brunch": (11 * 60, 180),
+    "lunch": (LUNCH, 180),
+    "dinner": (DINNER, 240),
+}
+"""When each starts, and for how many minutes it is not too late."""
 
 
 def open_then(day: date | None, today: date, hour: str, by_name: bool = False) -> str:

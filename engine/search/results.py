@@ -10,6 +10,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.catalogue import View
 from engine.core.geo import Area
+from engine.search.hours import When
 from engine.search.query import Order, Query
 
 Grade: TypeAlias = Literal["exact", "part", "slips", "loose"]
@@ -90,6 +91,10 @@ class Found:
     alternatives: tuple[Alternative, ...] = ()
     metros: tuple[str, ...] = ()
     """The metro areas to choose from, when results span several and nothing picked one."""
+    when: When | None = None
+    """When the asker means to go, if that can be told."""
+    setback: Ints | None = None
+    """For each row, the half tiers that it drops for being shut then, or for perhaps being so."""
     private: bool = False
     """The result gives away where the asker lives."""
 

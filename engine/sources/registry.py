@@ -33,6 +33,8 @@ class Source:
     """One file may list a place twice, under different ids."""
     statewide: bool = False
     """Its files each cover a state, so the import of a town takes only those around the town."""
+    main_first: bool = False
+    """A place's first category is its main one."""
     local_ids: bool = False
     """Its place ids mean nothing outside their own file."""
     reader: str = ""
@@ -50,6 +52,7 @@ YELP = Source(
 GOOGLE = Source(
     "google",
     label="Google",
+    main_first=True,
     terms="Google Local 2021 is research data from Google Maps, and its page states no licence.",
     restricted=True,
     credit="Google's averages are from Sep 2021 (Google Local, UC San Diego)",
@@ -70,6 +73,7 @@ TAKEOUT = Source(
 OSM = Source(
     "osm",
     label="OpenStreetMap",
+    main_first=True,
     terms="OpenStreetMap's data is under the ODbL: anyone may be shown it, with its credit.",
     credit="Map data © OpenStreetMap contributors (ODbL)",
     current=True,
@@ -78,6 +82,7 @@ OSM = Source(
 OVERTURE = Source(
     "overture",
     label="Overture",
+    main_first=True,
     terms="Overture's places are under CDLA Permissive 2.0 and the like: anyone may be shown them.",
     credit="Overture Maps Foundation",
     trust=-1,

@@ -1,6 +1,8 @@
 """What the catalogue can truthfully say of one place, beyond what its row shows."""
 
+import math
 import threading
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -104,6 +106,22 @@ class PlaceFacts:
         best = frozenset(np.intersect1d(top, known).tolist() if len(top) <= _MOST_TIED else ())
         busiest = int(known[catalogue.review_count[known].argmax()])
         return Leaders(len(rows), best, len(top) > 1, busiest)
+
+    def prominence(self, rows: Ints) -> Floats:
+        """What orders places that have no average, where all else is equal. Added places have 0."""
+        return self._prominence.take(rows, mode="clip")
+
+    @cached_property
+    def _prominence(self) -> Floats:
+        """How much is written and known of each place. Its id decides the rest, and no alphabet."""
+        values = np.zeros(len(self._catalogue) + 1)
+        texts = self.reviews.texts
+        for row in np.flatnonzero(np.isnan(self._catalogue.average)).tolist():
+            place = self._catalogue.places[row]
+            details = sum(map(bool, (place.hours, place.address, place.website, place.phone)))
+            written = math.log1p(texts[row]) if row < len(texts) else 0.0
+            values[row] = 10 * written + details + zlib.crc32(place.id.encode()) / 2**32
+        return values
 
     @cached_property
     def _by_category(self) -> "sparse.csc_array[Any]":

@@ -12,7 +12,13 @@ from engine.core.arrays import Floats, Ints
 from engine.core.members import Preferences
 from engine.core.tables import BroadTaste
 from engine.ranking.top import one_per_chain, top_n
-from engine.ranking.weights import CONTENT_STARS, STARS_WEIGHT, TIER_STEP, WANTED_STARS
+from engine.ranking.weights import (
+    CONTENT_STARS,
+    PROMINENCE_WEIGHT,
+    STARS_WEIGHT,
+    TIER_STEP,
+    WANTED_STARS,
+)
 from engine.recommender.entries import Entry
 from engine.recommender.list_order import known_distance, situation, thrift_penalty
 from engine.recommender.profile import Profile, rows_of
@@ -104,6 +110,7 @@ def shortlist(
     if not (flags >= 0).any():
         return []
     context = situation(found) - TIER_STEP * found.tier
+    context = context + PROMINENCE_WEIGHT * profiles[0].facts.prominence(found.rows)
     kept = _contenders(found, profiles, flags, context)
     rows, wanted = found.rows[kept], flags[kept] > 0
     predicted = np.array([diner.predict(rows) for diner in diners])

@@ -13,18 +13,10 @@ from engine.reading.acts.table_forms import Move
 from engine.reading.searches import Search, read_table_search
 from engine.reading.times import is_undated
 from engine.search.finder import Finder
-from engine.search.hours import When, clock, open_then
+from engine.search.hours import DINNER, LUNCH, MEALS, When, clock, open_then
 from engine.search.query import Clause, Query, field_of
 from engine.search.results import Asker, Found
 
-LUNCH, DINNER = 12 * 60, 19 * 60
-_MEALS = {
-    "breakfast": (9 * 60, 120),
-    "brunch": (11 * 60, 180),
-    "lunch": (LUNCH, 180),
-    "dinner": (DINNER, 240),
-}
-"""When each starts, and for how many minutes it is not too late."""
 _WHOLE_DAY = 12 * 60
 """A stretch this long names a day, and no time on it."""
 _DAYS_AHEAD = 3
@@ -94,7 +86,7 @@ def moved(at: datetime, move: Move, now: datetime) -> datetime:
     if when.start is None:
         return now
     day = when.day or (at if not move.when or is_undated(when) else now).date()
-    minute = _MEALS[move.meal][0] if move.meal else 60 * at.hour + at.minute
+    minute = MEALS[move.meal][0] if move.meal else 60 * at.hour + at.minute
     if when.minutes < _WHOLE_DAY and not when.start <= minute < when.start + when.minutes:
         minute = when.start
     midnight, hour = datetime.combine(day, time(), at.tzinfo), minute // 60 % 12
@@ -117,14 +109,14 @@ def _when(query: Query, meal: str, opened: datetime) -> When | None:
     when = next((when for clause, when in asked if not clause.negated), None)
     if when is None:
         # Breakfast is also a cuisine, and served all day.
-        return When(meal, *_MEALS[meal]) if meal and _MEALS[meal][0] >= LUNCH else None
+        return When(meal, *MEALS[meal]) if meal and MEALS[meal][0] >= LUNCH else None
     if when.start is None:
         return None
     if when.minutes == 1 and _start(when, opened) < opened - _JUST_PASSED:
         raise ForkcastError("That time has passed. When is the table for?")
     if when.minutes < _WHOLE_DAY:
         return when
-    start, minutes = _MEALS[meal or "dinner"]
+    start, minutes = MEALS[meal or "dinner"]
     return replace(when, start=start, minutes=minutes) if meal or when.day else None
 
 

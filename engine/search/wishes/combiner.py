@@ -45,7 +45,7 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     """The places that serve every food asked for, weighed by the moods and the other words."""
     subject, dishes = by_food(scope, query)
     for _, like in query.each(q.Like):
-        apply_likeness(scope, like, subject)
+        dishes += apply_likeness(scope, like, subject)
     has_food = bool(subject.label)
     dishes += _unlisted_needs(scope, query)
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]

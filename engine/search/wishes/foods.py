@@ -10,14 +10,18 @@ from engine.language.lexicon import CATEGORIES, word_set
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.query import Query
-from engine.search.subject import IN_THE_NAME, OUT, Subject, count_mentions, often, tiers
+from engine.search.subject import IN_THE_NAME, OFTEN, OUT, Subject, count_mentions, often, tiers
+from engine.search.wishes.same_business import same_business
 
 _STAPLES = word_set("staples")
 _LIGHT = frozenset((*CATEGORIES["treats"], *CATEGORIES["light_meals"], *CATEGORIES["shops"]))
 _PLENTY = 40
 """Among this many places of a cuisine, a coffee shop that is listed under it comes last."""
 _POOR = 3.0
+_TALKED_OF = 0.15
+"""A cuisine is a place's main business if this share of its reviews name it."""
 _MOST_SPELLINGS = 3
+_DISHES = 3
 _COMPOUND_FROM = 7
 """A dish with this many letters counts at the start of a longer word: Schnitzelhaus."""
 _VAGUE = frozenset(
@@ -62,9 +66,10 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
         listed = listed | called & scope.details(lambda part: part.unlabelled)
         if food.label in CATEGORIES["headings"]:
             return tiers(scope.in_categories((food.label,)), listed)
-        if food.label in _LIGHT or np.count_nonzero(listed) < _PLENTY:
-            return tiers(listed)
-        return tiers(listed & ~scope.details(lambda part: part.treats), listed)
+        meals = listed
+        if food.label not in _LIGHT and np.count_nonzero(listed) >= _PLENTY:
+            meals = listed & ~scope.details(lambda part: part.treats)
+        return tiers(meals & _is_main(scope, food, called), meals, listed)
     if len(food.words[0]) >= _COMPOUND_FROM and food.words[0].isalpha():
         called = called | scope.mask(scope.main.names.completing(food.words[:1])[0])
     # A poor place does not lead on the strength of its name.
@@ -99,15 +104,26 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     return tiers(listed)
 
 
+def _is_main(scope: Scope, food: q.Food, called: Bools) -> Bools:
+    """Where a cuisine is the main business, or is what reviewers talk of. No poor place leads."""
+    main = called | ~scope.details(lambda part: part.on_the_side(food))
+    rows, times = max(map(scope.mentions, food.words[:_MOST_SPELLINGS]), key=lambda m: len(m[0]))
+    main[rows[(times >= OFTEN) & (times >= _TALKED_OF * scope.text.texts[rows])]] = True
+    return main & ~(scope.column(lambda part: part.catalogue.average) < _POOR)
+
+
 def _called(scope: Scope, food: q.Food) -> Bools:
     return scope.column(lambda part: part.called(food.words))
 
 
-def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> None:
-    """Keep other places that share its cuisine, unless the search names a food itself."""
+def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> list[str]:
+    """Keep other places that share its cuisine, unless the search names a food itself.
+
+    If it has no cuisine, returns its dishes, to rank the others by in reviews.
+    """
     if (row := scope.asker.view.row_of(like.place_id)) is None:
-        return
-    place, own = scope.asker.view.place(row), scope.with_chains([row])
+        return []
+    place, own = scope.asker.view.place(row), same_business(scope, row)
     subject.keep(~own)
     cuisines = tuple(name for name in place.cuisines if name not in _VAGUE) or place.cuisines
     if cuisines and not subject.categories:
@@ -116,8 +132,12 @@ def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> None:
         subject.tier = np.maximum(subject.tier, 2 * np.asarray(shared) < len(cuisines))
         subject.categories += cuisines
     subject.label = f"{subject.label or 'Places'} like {place.name}"
-    if not like.better:
-        return
+    if like.better:
+        _keep_better(scope, own, place.name, subject)
+    return [] if cuisines else [fold(dish.words) for dish in scope.text.known_for(row)[:_DISHES]]
+
+
+def _keep_better(scope: Scope, own: Bools, name: str, subject: Subject) -> None:
     average = scope.column(lambda part: part.catalogue.average)
     known = average[own & ~np.isnan(average)]
     better = average >= min(known.mean() + _BETTER_BY, _HIGHEST_NEEDED) if len(known) else own
@@ -125,4 +145,4 @@ def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> None:
         subject.keep(better)
         subject.label += ", better rated"
     else:
-        subject.give_up("better", f"None is known to be better rated than {place.name}.")
+        subject.give_up("better", f"None is known to be better rated than {name}.")

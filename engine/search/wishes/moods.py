@@ -134,8 +134,12 @@ def _gem(scope: Scope) -> Shortlist:
 
 def _famous(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
+    least = _review_count(scope, 70)
+    if not reviews.any() and scope.text.has_text:  # The source gives no counts, so count the texts.
+        reviews = np.pad(scope.text.texts, (0, len(reviews) - len(scope.text.texts)))
+        least = max(_FEW_REVIEWS, float(np.percentile(reviews, 70)))
     return Shortlist(
-        reviews >= _review_count(scope, 70),
+        reviews >= least,
         _STARS_A_DOUBLING * np.log2(1 + np.maximum(reviews, 0), dtype=np.float32),
         lambda row: f"Reviewed {reviews[row]:,} times",
     )
