@@ -42,8 +42,9 @@ async def answers(context: Context, asks: Sequence[Ask], rows: Sequence[int]) ->
         reply = await card(context, row)
         title = _verdict(context, row, reply.places[0]) if "would_like" in topics else reply.title
         return replace(reply, title=title, notes=(*lines, *reply.notes), topic=topic)
-    still_there = not context.view.is_closed(row)
-    week = tuple(hours.week(found)) if topic.topic == "hours" and still_there else ()
+    week: tuple[str, ...] = ()
+    if topic.topic == "hours" and not context.view.is_closed(row):
+        week = () if facts.is_open_then(context, row, topic.detail) else tuple(hours.week(found))
     return Reply(
         lines[0],
         notes=tuple(lines[1:]),

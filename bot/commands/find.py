@@ -32,6 +32,7 @@ from engine.recommender.entries import Entry
 from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
 from engine.search.filters.exclusions import advice, label_of
+from engine.search.hours import NOW
 from engine.search.names.lookup import look_up
 from engine.search.query import Clause, Like, Query, Unreadable, Word
 from engine.search.results import Found
@@ -73,10 +74,10 @@ async def find(
     avoiding = context.avoiding
 
     def describe(entry: Entry) -> list[str]:
-        reason = reasons.reason(context, entry)
         evidence = found.evidence(entry.row) if found.evidence else ""
+        reason = reasons.reason(context, entry, bool(evidence))
         return [
-            kind_and_place(entry, found.categories),
+            kind_and_place(entry, found.categories, shown.entries),
             evidence,
             reason * (not breaks(reason, avoiding)),
         ]
@@ -89,10 +90,21 @@ async def find(
         )
         for a in found.alternatives
     ]
+    read = Search(wishes=wishes, metro=search.metro)
+    notes = (*_notes(context, found, shown), *_how_to_lift(carried, found))
+    always = (
+        _advice(context, found),
+        advice([*asked.clauses, *missing(context.held.needs, asked)]),
+    )
+    caveats = tuple(note for note in notes if note not in always)
+    said = _said_already(context, source, read, page) if shown.entries else ()
     return Reply(
         found.heading,
-        notes=(*_notes(context, found, shown), *_how_to_lift(carried, found)),
-        places=await listings(context, shown.entries, describe, first=page * PAGE + 1),
+        notes=tuple(note for note in notes if note not in said),
+        caveats=caveats,
+        places=await listings(
+            context, shown.entries, describe, page * PAGE + 1, choosing=True, when=found.when
+        ),
         footer=wording.footer(context),
         controls=(
             *open_menu(context, (entry.row for entry in shown.entries)),
@@ -101,10 +113,18 @@ async def find(
             *(tuple(row) for row in (offers, buttons) if row),
         ),
         search=source,
-        wishes=Search(wishes=wishes, metro=search.metro),
+        wishes=read,
         named=await _named(context, asked, found, shown),
         private=found.private,
     )
+
+
+def _said_already(context: Context, search: Search, read: Search, page: int) -> tuple[str, ...]:
+    """The caveats of the member's last list, if this one turns its page or builds on it."""
+    last = context.services.recents.of(context.request)
+    same = last.wishes == read
+    carries_on = same if page else bool(search.wishes and not search.text and not same)
+    return last.caveats if carries_on else ()
 
 
 def _heeded(context: Context, query: Query, spoken: bool) -> Held:
@@ -164,7 +184,7 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
     if applied:
         notes.append(wording.preferences_note(context, applied))
     if shown.entries and not context.needs:
-        notes.append(advice([need for need in context.all_needs if label_of(need) in applied]))
+        notes.append(_advice(context, found))
     if found.standing_notes:
         unmet = [f"Not all of your {context.spell('prefs')} could be met."]
         notes += found.standing_notes if context.candid else unmet
@@ -173,6 +193,10 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
     if found.metros and shown.entries:
         notes.append(f"From several metro areas. Pick one, or set {context.spell('home')}.")
     return tuple(notes)
+
+
+def _advice(context: Context, found: Found) -> str:
+    return advice([need for need in context.all_needs if label_of(need) in found.standing_applied])
 
 
 def _how_to_lift(carried: Sequence[Clause], found: Found) -> list[str]:
@@ -228,7 +252,7 @@ async def show_branches(context: Context, place: str, search: Search) -> Reply:
 
 
 async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
-    row = await one_place(context, "like", place, sure=False)
+    row = await one_place(context, "like", place, sure=False, any_branch=True)
     if isinstance(row, Reply):
         return row
     chosen = context.view.place(row)
@@ -250,7 +274,7 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
         f"Places like {chosen.name}", tuple(notes), search=search, wishes=search, private=private
     )
     reply = await paged(
-        context, head, rows, step="like-page", page=page, arguments=[reference(chosen)]
+        context, head, rows, step="like-page", page=page, arguments=[reference(chosen)], when=NOW
     )
     if not context.all_needs:
         return reply
@@ -276,7 +300,7 @@ async def turn_like_page(context: Context, page: int, place: str) -> Reply:
 
 QUERY_OPTIONS = (
     Option("query", "A cuisine, dish or name, with any filters: cheap tacos open now", key="text"),
-    Option("where", "A town, neighbourhood, postcode, or: near me"),
+    Option("where", "A neighbourhood, landmark, town, postcode, or: near me", "area"),
     Option("price", "The most to pay", choices={"$": 1, "$$": 2, "$$$": 3}),
     Option("open", "When: now, late, sunday 10am"),
     Option("within", "How far: 2 miles, 5 km"),

@@ -31,6 +31,7 @@ from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
+from engine.core.places import DIETS
 from engine.core.tables import SEATS, Seat, Table
 from engine.reading.acts.table_forms import table_wishes
 from engine.reading.needs import missing, stated, updated
@@ -39,6 +40,8 @@ from engine.reading.wishes import pack
 from engine.recommender.together.group import Shortlisted, joint_asker, shortlist
 from engine.recommender.together.mealtime import OpenPlaces, open_places
 from engine.recommender.worker import compute
+from engine.search.filters.exclusions import advice
+from engine.search.hours import NOW
 from engine.search.query import Query
 
 MOST_VETOED = 100
@@ -232,9 +235,10 @@ async def shortlisted(
         asker = joint_asker(asker, diners)
         area = where or context.server.area
         zone = context.recommender.loaded.metros.zone(area.metro if area else None)
+        public = {diet for diner in diners for diet in diner.public.preferences.diets}
         fixed = table.meal_at if table.mark else 0
         opened = datetime.fromtimestamp(context.seconds if table.mark else table.opened_at, UTC)
-        eating = open_places(search, context.finder, asker, opened.astimezone(zone), fixed)
+        eating = open_places(search, context.finder, asker, opened.astimezone(zone), fixed, public)
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 "A table is public and a home is not, so name a neighbourhood or town instead."
@@ -259,12 +263,14 @@ async def show_table(
     showing = Showing(token, search, wishes, tuple(stated(eating.query)), eating.at, listed)
     context.services.tables.show(context.request, table.key, showing)
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
-    places = []
+    places, page = [], [choice.entry for choice in choices]
+    then = replace(context, now=eating.at)
     for number, choice in enumerate(choices, 1):
         entry = choice.entry
-        lines = [kind_and_place(entry, found.categories) + " · on a to-try list" * choice.wanted]
+        lines = [kind_and_place(entry, found.categories, page)]
+        lines += ["On a to-try list"] * choice.wanted
         lines += [found.evidence(entry.row)] if found.evidence else []
-        listing = table_listing(context, table, choice, lines, members.get(entry.row))
+        listing = table_listing(then, table, choice, lines, members.get(entry.row), NOW)
         places.append(replace(listing, number=number))
     vetoes = tuple(
         context.action(place.name, "pick-veto", token, place.id, search, style="danger")
@@ -311,21 +317,35 @@ def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) 
     if table.vetoed:
         notes.append(f"{wording.count(len(table.vetoed), 'place')} vetoed or passed over.")
     notes += found.notes
-    if found.standing_applied:
-        notes.append("Diets and budgets shape this list. With a diet, ask the restaurant too.")
-    if not any_place and not found.notes:
-        notes.append("No open place suits everyone. Try a wider search, or another time.")
+    if set(DIETS).intersection(found.standing_applied):
+        notes.append("Diets shape this list, so ask the restaurant too.")
+    elif found.standing_applied:
+        notes.append("A budget shapes this list.")
+    if not any_place:
+        notes.append(_why_empty(table, eating))
     elif found.standing_notes:
         notes.append("Not every preference could be met.")
     if is_alone(context):
         return (*notes, f"Send {context.spell('pick')} in a server for others to join.")
-    consent = "share here, or agree to it" if context.request.server else "agree to it"
     return (
         *notes,
-        "Joining shows your name and your predictions for these places, rough ones unless you "
-        f"share. Your diet and budget count only if you {consent}, and an allergy only if the "
-        "table's heading names it.",
+        "Joining shows your name and predictions. Diets count with consent, and allergies once "
+        "the heading names them.",
     )
+
+
+def _why_empty(table: Table, eating: OpenPlaces) -> str:
+    found = eating.found
+    if eating.all_shut:
+        return "Every match is shut then. Try another time."
+    if len(found.rows) and table.vetoed:
+        return "Every other match is vetoed, or disliked by someone here. Try a wider search."
+    if len(found.rows):
+        return "Every match is one that someone here dislikes. Try a wider search."
+    if found.standing_notes:
+        return "No match is known to fit the diet or budget here. Try a wider search."
+    explained = set(found.notes) - {advice(eating.query.clauses)}
+    return "" if explained else "Nothing passes all of that. Try a wider search."
 
 
 _INVITE = (Option(name, "Someone to invite", "member") for name in ("invite", "invite2", "invite3"))

@@ -93,8 +93,6 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
         notes.append(f"I expected {saved.predicted:.1f}.")
     elif old.stars != stars and context.candid:
         notes.append(f"It was {wording.stars(old.stars)}.")
-    total = wording.count(len(context.profile.ratings), "rating")
-    notes.append(f"Your predictions now come from {total}.")
     buttons = [context.undo("undo", serial)]
     if saved.given == "message" and not context.services.settings.learn_from_messages:
         notes.append(f"Tap {wording.stars(stars)} to let it improve everyone's predictions too.")
@@ -104,7 +102,7 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
     buttons.append(context.action("More like it", "like", reference(place)))
     return Reply(
         f"Saved: {wording.stars(stars)} for {place.name}",
-        notes=(" ".join(notes),),
+        notes=(" ".join(notes),) if notes else (),
         places=(await lone_listing(context, row),),
         footer=wording.footer(context),
         controls=(star_buttons(context, row, stars), tuple(buttons)),

@@ -24,6 +24,7 @@ _MOST_WITH_NEEDS = 20_000
 _MOST_STEPS_BACK = 10
 _DIRECT = ""
 _EVERYWHERE = "*"
+_ANYONE = "*"
 
 _Seen: TypeAlias = tuple[str, str]
 """A place's id and name, as an import may change its row and reuse its id."""
@@ -57,6 +58,8 @@ class Recent:
     """The last search, as it can be run again."""
     wishes: Search | None = None
     """The same, as the next message can change it."""
+    caveats: tuple[str, ...] = ()
+    """What has been said of it, such as that a wish is set aside."""
     earlier: tuple[tuple[Search | None, Held], ...] = ()
     """The search and the needs before each change to either, since something was last stored."""
     page: tuple[_Seen, ...] = ()
@@ -126,9 +129,21 @@ class Recents:
         self._held = TTLCache(_MOST_WITH_NEEDS, SECONDS_PER_DAY, seconds)
         self._changes: TTLCache[str, Change]
         self._changes = TTLCache(_MOST_CONVERSATIONS, REMEMBERED_SECONDS, seconds)
+        self._told: TTLCache[tuple[str, str], frozenset[str]]
+        self._told = TTLCache(_MOST_CONVERSATIONS, REMEMBERED_SECONDS, seconds)
+
+    def untold(self, request: Request, notes: Iterable[str]) -> frozenset[str]:
+        """Those of these notes that are new to the conversation. They now count as told."""
+        told = self._told.get((request.member_id, request.channel), frozenset())
+        self._told[request.member_id, request.channel] = now = told.union(notes)
+        return now - told
 
     def of(self, request: Request) -> Recent:
         return self._recents.get((request.member_id, request.channel)) or Recent()
+
+    def public_list(self, request: Request) -> Recent:
+        """The places that a channel was last shown, whoever asked."""
+        return self._recents.get((_ANYONE, request.channel)) or Recent()
 
     def held(self, request: Request) -> Held:
         """An allergy that was told elsewhere holds here too, and a channel has not seen it."""
@@ -181,11 +196,14 @@ class Recents:
         else:
             afresh = recent.private and (reply.places or reply.search)
             recent = _after(Recent() if afresh else recent, reply)
+            if request.channel and reply.search:
+                listed = Recent(page=recent.page, numbered=recent.numbered)
+                self._recents[_ANYONE, request.channel] = listed
         self._recents[member, request.channel] = recent
 
     def forget(self, member: str) -> None:
         self._changes.pop(member, None)
-        for cache in (self._recents, self._held):
+        for cache in (self._recents, self._held, self._told):
             for key in [key for key in cache if key[0] == member]:
                 cache.pop(key, None)
 
@@ -222,6 +240,7 @@ def _after(recent: Recent, reply: Reply) -> Recent:
         after,
         search=reply.search or recent.search,
         wishes=reply.wishes or recent.wishes,
+        caveats=reply.caveats if reply.search else recent.caveats,
         page=tuple(places.values()),
         numbered={**({} if 1 in places or not places else recent.numbered), **places},
         named=reply.named,

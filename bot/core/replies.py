@@ -57,12 +57,14 @@ class Listing:
     predicted: float
     average: float | None
     figures: str
-    """Such as "you 4.4 ★ · Yelp 4.0 (511) · $$ · 1.2 km"."""
+    """Such as "you 4.4 ★ · Yelp 4.0 (511) · $$ · 1.2 km". It may be empty."""
     number: int | None = None
     """Its position in a list; None on a card."""
     lines: tuple[str, ...] = ()
     link: str = ""
     """A map address that we built; the one thing in a reply that may be a live link."""
+    guessed: bool = False
+    """Its figures leave the prediction out, or mark it with "~", as no ratings stand behind it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +137,8 @@ class Reply:
     """The search that it answers."""
     wishes: Search | None = None
     """That search as it was read, which the next message may change."""
+    caveats: tuple[str, ...] = ()
+    """What there is to say of that search, including what an earlier list has said already."""
     named: tuple[tuple[str, str], ...] = ()
     """If it was for a name, the ids and names of the places that may be meant."""
     topic: tuple[str, str] | None = None

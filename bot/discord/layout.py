@@ -49,12 +49,13 @@ def pieces(reply: Reply, limit: int) -> list[str] | None:
 
 
 def _place(place: Listing, title: str, width: int) -> list[str]:
-    figures = inert(place.figures, width) + _map_link(place.link)
+    line = inert(place.figures, width) + _map_link(place.link)
+    figures = [line.removeprefix(" · ")] if line else []
     if place.number is not None:
         details = [_small(line, width) for line in place.lines]
-        return [_bold(f"{place.number} · {place.name}"), figures, *details]
+        return [_bold(f"{place.number} · {place.name}"), *figures, *details]
     heading = [] if place.name == title else [_bold(place.name)]
-    return [*heading, figures, *(inert(line, width) for line in place.lines)]
+    return [*heading, *figures, *(inert(line, width) for line in place.lines)]
 
 
 def _section(section: Section, width: int) -> list[str]:

@@ -5,10 +5,11 @@ from datetime import date
 
 from bot.core.codes import reference
 from bot.core.context import Context
-from bot.core.replies import Action, Reply
+from bot.core.replies import Action, Listing, Reply
 from bot.views import reasons, reviews, wording
 from bot.views.diary import diary_on_card
 from bot.views.listings import listings, open_menu, verdicts
+from bot.views.rows import figures, kind_and_place, prediction
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.worker import compute
 from engine.search import hours
@@ -33,14 +34,25 @@ async def card(context: Context, row: int) -> Reply:
         given = [f"{wording.clip(who, 24)} {wording.stars(stars)}" for who, stars in members.given]
         facts.append(f"Members here gave {members.mean:.1f}: {wording.some(given, 5)}")
     own, diary_buttons = await diary_on_card(context, row)
-    (main,) = await listings(context, [entry], lambda _: [*facts, *own])
-    main = replace(main, number=None, link=wording.map_link(place))
-    similar = await listings(context, related, lambda _: [])
+    (main,) = await listings(context, [entry], lambda _: [])
+    entry = replace(entry, predicted=main.predicted)
+    guess = " (a guess)" * wording.is_guess(context, row)
+    numbers = figures(
+        context, entry, prediction(entry, "real") + guess, members, beside_averages=True
+    )
+    lines = tuple(filter(None, [*facts, *own]))
+    main = replace(main, figures=numbers, lines=lines, number=None, link=wording.map_link(place))
+    similar = await listings(
+        context,
+        related,
+        lambda e: [kind_and_place(e, place.cuisines, related)] * (e.place.average is None),
+    )
+    similar = tuple(_as_similar(listing) for listing in similar)
     more = (("Why?", "why"), ("More like it", "like"), ("Want to try", "want"))
     return Reply(
-        f"Been to {place.name}?" if entry.rated is None or not context.candid else place.name,
+        place.name,
         notes=(wording.basis(context),),
-        places=(main, *(replace(s, figures=f"similar · {s.figures}") for s in similar)),
+        places=(main, *similar),
         footer=wording.footer(context),
         controls=(
             star_buttons(context, row),
@@ -49,6 +61,11 @@ async def card(context: Context, row: int) -> Reply:
             *open_menu(context, (other.row for other in related)),
         ),
     )
+
+
+def _as_similar(listing: Listing) -> Listing:
+    line = " · ".join(filter(None, ["similar", listing.figures, *listing.lines]))
+    return replace(listing, figures=line, lines=(), guessed=False)
 
 
 def star_buttons(

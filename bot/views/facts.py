@@ -8,13 +8,13 @@ from bot.views import reviews, wording
 from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
 from engine.reading.needs import breaks
-from engine.reading.searches import read_category
+from engine.reading.searches import read_category, read_search
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
 from engine.reviews.themes import sentences_on
 from engine.search import hours
 from engine.search.filters.exclusions import advice, label_of
-from engine.search.query import Clause, Listed, Query
+from engine.search.query import Clause, Inside, Listed, Near, Query
 from engine.sources.registry import SOURCES, TABLE, TAKEOUT
 
 _UNNAMED = (TABLE.name, TAKEOUT.name)
@@ -60,15 +60,35 @@ def opening(context: Context, row: int, time: str) -> str:
     return f"No, {place.name} is not {when.label} ({times})"
 
 
+def is_open_then(context: Context, row: int, time: str) -> bool:
+    """Whether `time` names a day or an hour at which a place is known to be open."""
+    timing = read_time(tokenise(time), 0, context.local_now, expected=True) if time else None
+    when = timing.when if timing else None
+    return bool(when and hours.is_open(context.view.place(row), context.now, when))
+
+
 def address(context: Context, row: int) -> str:
     place = context.view.place(row)
     if not wording.where(place):
         return _unknown(f"an address for {place.name}")
     line = f"{place.name} is {'at' if place.address else 'in'} {wording.where(place)}"
     line = f"{line} {place.postal_code}".strip()
-    if (km := km_from_home(context, place)) is not None:
+    if (centre := _last_centre(context)) and (km := km_from(centre, place)) is not None:
+        line += f", {format_distance(km, context.units)} from {centre.label}"
+    elif (km := km_from_home(context, place)) is not None:
         line += f", {format_distance(km, context.units)} from your home"
     return line
+
+
+def _last_centre(context: Context) -> Area | None:
+    """What the member's last search was near. A channel knows no private search."""
+    recent = context.services.recents.of(context.request)
+    if recent.wishes is None or (recent.private and not context.request.private):
+        return None
+    query = read_search(context.scope, recent.wishes)
+    areas = [near.area for clause, near in query.each(Near) if not clause.negated]
+    areas += [i.regions[0].area for c, i in query.each(Inside) if i.near and not c.negated]
+    return next(iter(areas), None)
 
 
 def home(context: Context) -> Area | None:
@@ -154,12 +174,15 @@ def safety(context: Context, row: int) -> list[str]:
     for need in (need for need in needs if need.negated):
         asked = Query(clauses=(Clause(Listed(place.id)), need))
         if not len(context.finder.find(asked, context.asker, loosen=False).rows):
-            lines.append(f"I leave it out of lists that avoid {label_of(need)}.")
+            lines.append(f"At its kind of place, {label_of(need)} can be hard to avoid.")
     return lines
 
 
 def with_advice(context: Context, reply: Reply) -> Reply:
-    """The reply, saying to ask the restaurant under any allergy or diet, and what was lifted."""
+    """The reply, saying to ask the restaurant under any allergy or diet, and what was lifted.
+
+    What its predictions rest on is said once in a conversation.
+    """
     before, now = context.held_at_first, context.services.recents.held(context.request)
     kept = {label_of(need) for need in (*now.needs, *before.passing)} | {""}
     shown = before.needs if context.request.private else before.seen
@@ -169,7 +192,11 @@ def with_advice(context: Context, reply: Reply) -> Reply:
         notes.insert(0, f"No longer keeping to: {listed}.")
     if reply.places and not (reply.search or reply.recorded):  # A search says so itself.
         notes.append(advice(context.needs if reply.places[0].number else context.all_needs))
-    return replace(reply, notes=tuple(filter(None, dict.fromkeys(notes))))
+    if any(place.guessed and place.number for place in reply.places):
+        notes.append(wording.GUESSES)
+    once = {wording.basis(context), wording.GUESSES}
+    stale = once - context.services.recents.untold(context.request, once.intersection(notes))
+    return replace(reply, notes=tuple(n for n in dict.fromkeys(notes) if n and n not in stale))
 
 
 def _mentioned(context: Context, row: int, thing: str) -> str:

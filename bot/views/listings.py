@@ -7,11 +7,14 @@ from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import Action, Listing, Menu, Reply
 from bot.views import reasons, wording
-from engine.core.geo import format_distance
+from bot.views.facts import km_from_home
+from bot.views.rows import figures, footing, liked_by, prediction
+from bot.views.rows import kind_and_place as kind_and_place
 from engine.recommender import crowd
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.worker import compute
+from engine.search.hours import When
 
 PAGE = 5
 """Places in one reply: what fits a phone's screen."""
@@ -36,27 +39,56 @@ async def verdicts(context: Context, rows: Sequence[int]) -> dict[int, Verdict]:
 
 
 async def listings(
-    context: Context, shown: Sequence[Entry], describe: Describe | None = None, first: int = 1
+    context: Context,
+    shown: Sequence[Entry],
+    describe: Describe | None = None,
+    first: int = 1,
+    *,
+    choosing: bool = False,
+    when: When | None = None,
 ) -> tuple[Listing, ...]:
-    """Numbered from `first`. By default each says what and where it is, and why it is listed."""
+    """Numbered from `first`. By default each says what and where it is, and why it is listed.
+
+    If the member is `choosing` where to go, at the time `when`, rows say what decides that.
+    """
     rows = [entry.row for entry in shown]
     if (raters := context.view.crowd.raters(rows)) and await context.departed(raters):
         # Someone who has left the server stops counting in the very reply that finds it out.
         context = await context.reload()
         fresh = await entries_for(context, rows)
         shown = [replace(e, predicted=f.predicted) for e, f in zip(shown, fresh, strict=True)]
-    members = await verdicts(context, [e.row for e in shown if e.place.average is None])
-    return tuple(
-        Listing(
-            id=entry.place.id,
-            name=entry.place.name,
-            predicted=entry.predicted,
-            average=entry.place.average,
-            figures=figures(context, entry, members.get(entry.row)),
-            number=number,
-            lines=tuple(filter(None, describe(entry) if describe else usual(context, entry))),
-        )
-        for number, entry in enumerate(shown, first)
+    unaveraged = [entry.row for entry in shown if entry.place.average is None]
+    members, averaged = await verdicts(context, unaveraged), len(unaveraged) < len(shown)
+
+    def listing(number: int, entry: Entry) -> Listing:
+        lines = [*(describe(entry) if describe else usual(context, entry, shown))]
+        stands, verdict = footing(context, entry), members.get(entry.row)
+        stands = "guess" if stands == "none" and averaged else stands
+        if choosing:
+            lines.append(liked_by(verdict))
+            if entry.distance_km is None and entry.place.average is None:
+                entry = replace(entry, distance_km=km_from_home(context, entry.place))
+        predicted = prediction(entry, stands)
+        numbers = figures(context, entry, predicted, verdict, beside_averages=averaged, when=when)
+        guessed = stands == "guess" or (stands == "none" and choosing)
+        return listing_of(entry, numbers, lines, guessed, number)
+
+    return tuple(listing(number, entry) for number, entry in enumerate(shown, first))
+
+
+def listing_of(
+    entry: Entry, numbers: str, lines: Iterable[str], guessed: bool, number: int | None = None
+) -> Listing:
+    place = entry.place
+    return Listing(
+        id=place.id,
+        name=place.name,
+        predicted=entry.predicted,
+        average=place.average,
+        figures=numbers,
+        number=number,
+        lines=tuple(filter(None, lines)),
+        guessed=guessed,
     )
 
 
@@ -66,40 +98,12 @@ async def lone_listing(context: Context, row: int) -> Listing:
     return replace(listing, number=None)
 
 
-def figures(context: Context, entry: Entry, members: Verdict | None, whose: str = "you") -> str:
-    place = entry.place
-    guess = " (a guess)" if wording.is_guess(context, entry.row) else ""
-    parts = [f"{whose} {entry.predicted:.1f} ★{guess}", wording.average(place)]
-    if members and place.average is None:
-        parts.append(f"members here {members.mean:.1f} ({members.count:,})")
-    if place.price:
-        parts.append("$" * place.price)
-    if entry.distance_km is not None:
-        parts.append(format_distance(entry.distance_km, context.units))
-    if entry.rated is not None and context.candid:
-        parts.append(f"you gave {wording.stars(entry.rated)}")
-    if entry.closed:
-        parts.append("closed for good")
-    return " · ".join(parts)
-
-
-def kind_and_place(entry: Entry, matched: Sequence[str] = ()) -> str:
-    """Two of its cuisines, those that a search `matched` first, and where it is."""
-    place = entry.place
-    locality = place.neighbourhoods[0] if place.neighbourhoods else place.city
-    cuisines = sorted(place.cuisines, key=lambda name: name not in matched)[:2]
-    parts = [", ".join(cuisines), wording.where(place) if place.chain else locality]
-    if entry.branches > 1:
-        parts.append(f"best of {entry.branches:,} branches")
-    return " · ".join(part for part in parts if part)
-
-
 def address(entry: Entry) -> list[str]:
     return [wording.where(entry.place)]
 
 
-def usual(context: Context, entry: Entry) -> list[str]:
-    return [kind_and_place(entry), reasons.reason(context, entry)]
+def usual(context: Context, entry: Entry, page: Sequence[Entry] = ()) -> list[str]:
+    return [kind_and_place(entry, entry.place.cuisines, page), reasons.reason(context, entry)]
 
 
 def place_choice(
@@ -148,6 +152,7 @@ async def paged(
     page: int,
     arguments: Sequence[object] = (),
     describe: Describe | None = None,
+    when: When | None = None,
 ) -> Reply:
     """`head` with one page of `rows`, and the controls to open a place or turn the page."""
     page = max(0, min(page, (len(rows) - 1) // PAGE))
@@ -158,7 +163,7 @@ async def paged(
     buttons = tuple(page_buttons(context, step, page, len(rows) > start + PAGE, *arguments))
     return replace(
         head,
-        places=await listings(context, shown, describe, first=start + 1),
+        places=await listings(context, shown, describe, start + 1, choosing=bool(when), when=when),
         footer=wording.footer(context),
         controls=(*open_menu(context, on_page), *head.controls, *filter(None, [buttons])),
     )

@@ -27,13 +27,17 @@ async def look_up(context: Context, text: str, *, scored: bool = False) -> Named
     )
 
 
-async def one_place(context: Context, command: str, text: str, *, sure: bool) -> int | Reply:
+async def one_place(
+    context: Context, command: str, text: str, *, sure: bool, any_branch: bool = False
+) -> int | Reply:
     """The place's row, or the reply that asks which. Unless `sure`, a lone candidate will do."""
     if not text:
         raise ForkcastError(f"Which place? Try {context.spell(command)} and its name.")
     named = await look_up(context, text)
     if named.certain or (len(named.rows) == 1 and not sure):
         return named.rows[0]
+    if any_branch and (row := chain_of(context.view, named)) is not None:
+        return row
     return await ask_which(context, named, command)
 
 
@@ -91,7 +95,7 @@ async def ask_which(
         title = f"Which place is “{name}”?" if name else "Which one?"
     notes = [purpose] if purpose else []
     if name and named.grade in ("slips", "loose"):
-        notes.append(f"If it is missing, add it with {context.spell('add')} and its name.")
+        notes.append(f"If it is missing: {context.spell('add')} NAME.")
     if len(places) > MENU:
         notes.append("There are more than fit the menu: add the street or town to the name.")
     shown = await entries_for(context, named.rows[:PAGE])

@@ -1,7 +1,7 @@
 """The line under a place that tells it from the others, and the grounds of its prediction."""
 
 from bot.core.context import Context
-from bot.views.wording import clip, count, stars
+from bot.views.wording import clip, count, sentence, stars
 from engine.core.dataset import LIKED_STARS
 from engine.core.display import listed
 from engine.recommender.breakdown import Part, break_down
@@ -17,13 +17,16 @@ _DISCOUNTED, _FEW_REVIEWS = 0.4, 30
 """A gap of these stars between an average and what I start from needs a word."""
 
 
-def reason(context: Context, entry: Entry) -> str:
-    """What a listed place is known for, and why it may suit. Empty if nothing sets it apart."""
-    if not entry.dishes:
-        return personal(context, entry)
-    known = f"Known for {listed(entry.dishes)}"
+def reason(context: Context, entry: Entry, evidenced: bool = False) -> str:
+    """What a listed place is known for, and why it may suit. Empty if nothing sets it apart.
+
+    A row that is `evidenced` already says why it is there, so it has no room for a general reason.
+    """
     worth_it = entry.reason is not None and entry.reason.merit >= PERSONAL
-    return f"{known} · {personal(context, entry)}" if worth_it else known
+    if not entry.dishes:
+        return personal(context, entry) if worth_it or not evidenced else ""
+    known = f"Known for {listed(entry.dishes)}"
+    return " · ".join(filter(None, [known, personal(context, entry) if worth_it else ""]))
 
 
 def personal(context: Context, entry: Entry) -> str:
@@ -40,6 +43,8 @@ def personal(context: Context, entry: Entry) -> str:
             return f"{direction} {abs(why.effect):.1f} ★ for your rating of a similar place"
         case "stated":
             return f"You {'like' if why.effect > 0 else 'are not keen on'} this kind of food"
+        case "server" if entry.place.average is None and why.effect > 0:
+            return ""  # Its row gives their stars and their names.
         case "server":
             return f"{direction} {abs(why.effect):.1f} ★ for what members here gave it"
         case "fans" if named:
@@ -48,39 +53,35 @@ def personal(context: Context, entry: Entry) -> str:
             return f"{why.count:,} reviewers who like what you like gave it {why.stars:.1f}"
         case "average":
             return _by_average(context, entry)
-        case "unrated":
-            rated = context.recommender.has_crowd(context.view, entry.row)
-            return "" if rated else "No crowd ratings to go on"
         case _:
-            return _general(why, entry)
+            return _general(why)
 
 
-def _general(why: Reason, entry: Entry) -> str:
-    area = f" around {clip(entry.place.metro, 30)}" if entry.place.metro else ""
+def _general(why: Reason) -> str:
     match why.kind:
         case "best" | "joint best" | "busiest":
-            return f"{_STANDINGS[why.kind]} of {why.count:,} places for {why.words[0]}{area}"
+            return f"{_STANDINGS[why.kind]} of {why.count:,} for {why.words[0]}"
         case "lately":
             change = "Better" if why.effect > 0 else "Worse"
-            return f"{change} of late: its last {why.count} ratings average {why.stars:.1f}"
+            return f"{change} of late: {why.stars:.1f} from its last {why.count}"
         case "loved":
-            return f"{_portion(why)} are 5 ★"
+            return f"{_portion(why)} gave 5 ★"
         case "liked":
-            return f"{_portion(why)} are 4 ★ or more"
+            return f"{_portion(why)} gave 4+ ★"
         case "panned":
-            return f"{_portion(why)} are 2 ★ or less"
+            return f"{_portion(why)} gave 2 ★ or less"
         case "divisive":
-            return f"Loved or loathed: {why.share:.0%} of ratings are 2 ★ or less"
+            return f"Loved or loathed: {why.share:.0%} gave 2 ★ or less"
         case _:
-            return f"It {listed(why.words)}"
+            return sentence(", ".join(why.words))
 
 
 def _portion(why: Reason) -> str:
     if why.share == 1:
-        return f"All {why.count:,} ratings"
+        return f"All {why.count:,}"
     if why.count < _AS_A_SHARE_FROM:
-        return f"{round(why.share * why.count)} of {why.count} ratings"
-    return f"{min(why.share, 0.99):.0%} of ratings"
+        return f"{round(why.share * why.count)} of {why.count}"
+    return f"{min(why.share, 0.99):.0%}"
 
 
 def _by_average(context: Context, entry: Entry) -> str:
@@ -89,8 +90,8 @@ def _by_average(context: Context, entry: Entry) -> str:
     if rank is None or POOR_TO < rank < FAVOURITE_FROM:
         return ""
     if rank >= FAVOURITE_FROM:
-        return f"A crowd favourite: in the top {int(100 * (1 - rank)) + 1}% of places"
-    return f"Rated in the bottom {int(100 * rank) + 1}% of places"
+        return f"Rated in the top {int(100 * (1 - rank)) + 1}%"
+    return f"Rated in the bottom {int(100 * rank) + 1}%"
 
 
 def because(context: Context, row: int, ranked: bool = False) -> tuple[str, bool]:
@@ -117,7 +118,7 @@ def _crowd(context: Context, row: int, start: float) -> str:
     """`start` is what a stranger is predicted to give."""
     place = context.view.place(row)
     if context.recommender.trained.is_guess(row):
-        return "my data has no ratings of it, so I start from a guess for places of its kind"
+        return "it has no ratings, so I start from a guess for its kind"
     if place.average is None:
         return f"its reviewers' ratings point to {start:.1f}"
     if not place.review_count:

@@ -12,6 +12,7 @@ from engine.sources.registry import DEMO, SOURCES
 
 GUESS_BELOW = 5
 """Ratings until which a prediction with no crowd behind it is called a guess."""
+GUESSES = "Places with no ratings yet show no stars, or a guess marked ~."
 
 
 def stars(value: float) -> str:
@@ -54,8 +55,8 @@ def basis(context: Context) -> str:
     if context.profile.ratings:
         return f"For you, from your {count(len(context.profile.ratings), 'rating')}."
     if context.preferences.liked or context.preferences.disliked:
-        return "For you, from the cuisines you named. Rate a place to make it more personal."
-    return "Not personal yet: rate a place or two and these become yours."
+        return "For you, from the cuisines you named."
+    return "Not personal yet: rate a place or two."
 
 
 def preferences_note(context: Context, applied: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Putting what a search found in order for a member, one row a chain, a page at a time.
 
-The rank score decides which page a place is on. Unless the search asked for something else, the
-page then runs from the highest prediction down.
+The rank score decides which page a place is on. Unless the search asked for nearness or another
+order, the page then runs from the highest prediction down.
 """
 
 from collections.abc import Iterator, Sequence
@@ -49,7 +49,7 @@ def page_of(found: Found, profile: Profile, start: int, count: int, varied: bool
     )
     pages, view = picked[start - start % PAGE : end], profile.view
     shown = _as_found(found, pages, reasoned_entries(profile, found.rows[pages].tolist()))
-    if _by_taste(found):
+    if _by_taste(found) and not found.near:
         shown = _by_prediction(found, profile, pages, shown)
     shown = shown[start % PAGE :][:count]
     rows = rows_of(entry.row for entry in shown)
@@ -96,7 +96,11 @@ def situation(found: Found) -> Floats | float:
         if found.near:
             doublings = np.log2(1 + distance / weights.STROLL_KM)
             return bonus - weights.ASKED_NEARNESS_WEIGHT * doublings
-        bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
+        if found.near:
+            strolls = distance / weights.STROLL_KM
+            bonus = bonus - weights.ASKED_NEARNESS_WEIGHT * np.log2(1 + strolls)
+        else:
+            bonus = bonus - weights.NEARNESS_WEIGHT * np.log2(1 + distance)
     return bonus
 
 

@@ -140,6 +140,31 @@ def status(place: Place, now: datetime) -> str:
     """Such as "open now, until 10 pm" or "shut now; opens tomorrow at 9 am"; empty if unknown."""
     if not place.hours:
         return ""
+    opened, minute, change = next_change(place, now)
+    if opened:
+        return "open now, " + (
+            f"until {clock(change)}" if change - minute < MINUTES_PER_DAY else "all day and night"
+        )
+    days = change // MINUTES_PER_DAY - minute // MINUTES_PER_DAY
+    day = ("today", "tomorrow")[days] if days < 2 else DAYS[change // MINUTES_PER_DAY % 7]
+    return f"shut now; opens {day} at {clock(change)}"
+
+
+def brief(place: Place, now: datetime, when: When) -> str:
+    """For a row: "until 10 pm", "shut until 9 am" or "Sun 5 pm–10 pm"; empty if unknown."""
+    if not place.hours:
+        return ""
+    if when.start is not None:
+        day = weekday_of(place, when, now)
+        return f"{DAYS[day][:3]} {hours_on(place, day)}"
+    opened, minute, change = next_change(place, now)
+    if change - minute < MINUTES_PER_DAY:
+        return f"until {clock(change)}" if opened else f"shut until {clock(change)}"
+    return "open 24 hours" if opened else f"shut until {DAYS[change // MINUTES_PER_DAY % 7]}"
+
+
+def next_change(place: Place, now: datetime) -> tuple[bool, int, int]:
+    """Whether a place with known hours is open, the minute of its week, and when that changes."""
     minute = _minute_of_week(now, place.timezone)
     weeks = (-MINUTES_PER_WEEK, 0, MINUTES_PER_WEEK)
     spans = [(opens + shift, closes + shift) for shift in weeks for opens, closes in place.hours]
@@ -147,13 +172,8 @@ def status(place: Place, now: datetime) -> str:
     for opens, closes in spans:
         end = closes if opens <= end < closes else end
     if end > minute:
-        return "open now, " + (
-            f"until {clock(end)}" if end - minute < MINUTES_PER_DAY else "all day and night"
-        )
-    opening = next(opens for opens, _ in spans if opens > minute)
-    days = opening // MINUTES_PER_DAY - minute // MINUTES_PER_DAY
-    day = ("today", "tomorrow")[days] if days < 2 else DAYS[opening // MINUTES_PER_DAY % 7]
-    return f"shut now; opens {day} at {clock(opening)}"
+        return True, minute, end
+    return False, minute, next(opens for opens, _ in spans if opens > minute)
 
 
 def clock(minute: int) -> str:

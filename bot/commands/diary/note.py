@@ -27,7 +27,7 @@ async def note(context: Context, place: str = "", *, text: str = "") -> Reply:
 
 
 async def keep_note(context: Context, note: Statement) -> Reply:
-    if note.place.certain:
+    if note.place.certain or (len(note.place.rows) == 1 and not note.note):
         return await _keep(context, note.place.rows[0], note.note)
     purpose = "Nothing is saved yet. Pick the place for your note." if note.note else ""
     reply = await ask_which(context, note.place, "note-at", note.note, purpose=purpose)

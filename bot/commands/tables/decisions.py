@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from bot.commands.tables.seats import diners_at, meal_time, table_listing, turn_at
+from bot.commands.tables.seats import diners_at, meal_time, table_advice, table_listing, turn_at
 from bot.core.channels import Outing
 from bot.core.context import Context
 from bot.core.replies import Menu, Poll, Reply
@@ -18,7 +18,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
 from engine.core.places import Place
 from engine.core.tables import DuePost, Table
-from engine.recommender.together.group import Shortlisted, choice_of
+from engine.recommender.together.group import Diner, Shortlisted, choice_of
 from engine.recommender.together.mealtime import local_time
 from engine.recommender.worker import compute
 from engine.search.hours import is_open
@@ -163,26 +163,26 @@ async def _settle(
 ) -> Reply:
     winner, at = Snapshot.of(context.view.place(row)), max(at, context.seconds)
     chosen = msgspec.structs.replace(table, winner=winner, meal_at=at)
-    choice, question = await _choice(context, table, row), None
+    diners = await diners_at(context, table)
+    choice, question = await compute(choice_of, row, diners), None
     if table.server and table.channel:
         question = DuePost("question", table.key, table.server, table.channel, at + MEAL_SECONDS)
     predicted = {s.member: stars for s, stars in zip(table.seats, choice.predicted, strict=False)}
     await context.store.tables.choose(chosen, predicted, question, announced)
     context.services.table_turns.just_chose[table.key] = context.member.id
-    reply = _announcement(context, chosen, choice, how)
+    reply = _announcement(context, chosen, choice, how, diners)
     return replace(reply, notes=(*reply.notes, *await _drop_event(context, table)))
 
 
 async def show_winner(context: Context, table: Table) -> Reply:
-    choice = await _choice(context, table, winner_row(context, table))
-    return _announcement(context, table, choice, "It won the vote.")
+    diners = await diners_at(context, table)
+    choice = await compute(choice_of, winner_row(context, table), diners)
+    return _announcement(context, table, choice, "It won the vote.", diners)
 
 
-async def _choice(context: Context, table: Table, row: int) -> Shortlisted:
-    return await compute(choice_of, row, await diners_at(context, table))
-
-
-def _announcement(context: Context, table: Table, choice: Shortlisted, how: str) -> Reply:
+def _announcement(
+    context: Context, table: Table, choice: Shortlisted, how: str, diners: Sequence[Diner]
+) -> Reply:
     place = choice.entry.place
     listing = table_listing(context, table, choice, [wording.where(place)])
     buttons = [context.action("We've eaten", "meal-ask", table.token)]
@@ -193,7 +193,7 @@ def _announcement(context: Context, table: Table, choice: Shortlisted, how: str)
     notes += ["I will ask here how it was."] if table.channel else []
     return Reply(
         f"We're going to {place.name}",
-        notes=(" ".join(notes),),
+        notes=tuple(filter(None, [" ".join(notes), table_advice(context, table, diners)])),
         places=(replace(listing, link=wording.map_link(place)),),
         footer=wording.footer(context),
         controls=(tuple(buttons),),

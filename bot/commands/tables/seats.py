@@ -2,21 +2,26 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from datetime import datetime
 
 from bot.core.context import Context
 from bot.core.replies import Listing
+from bot.core.requests import Person
 from bot.views import wording
 from bot.views.diary import short_day
-from bot.views.listings import figures
+from bot.views.listings import listing_of
+from bot.views.rows import Footing, figures, liked_by, prediction
 from engine.core.errors import ForkcastError
 from engine.core.members import Member
 from engine.core.tables import Seat, Table
+from engine.reading.needs import joined
 from engine.recommender.crowd import Verdict
 from engine.recommender.together.broad_taste import broad_taste
 from engine.recommender.together.group import Diner, Shortlisted
 from engine.recommender.worker import compute
-from engine.search.hours import clock
+from engine.search.filters.exclusions import advice
+from engine.search.hours import When, clock
 
 _NOW_SECONDS = 300
 
@@ -103,19 +108,32 @@ def table_listing(
     choice: Shortlisted,
     lines: list[str],
     members: Verdict | None = None,
+    when: When | None = None,
 ) -> Listing:
-    """A place with the lowest prediction at the table, then `lines`, then each prediction."""
-    entry, place = choice.entry, choice.entry.place
-    pairs = zip(nicknames(table.seats), choice.predicted, strict=False)
-    each = " · ".join(f"{name} {stars:.1f}" for name, stars in pairs)
-    return Listing(
-        id=place.id,
-        name=place.name,
-        predicted=entry.predicted,
-        average=place.average,
-        figures=figures(context, entry, members, "lowest" if table.seats else "anyone"),
-        lines=tuple(filter(None, [*lines, each])),
-    )
+    """A place with the lowest prediction at the table, `lines`, and each one's if they differ."""
+    entry = choice.entry
+    stands: Footing = "real"
+    if not context.recommender.has_crowd(context.view, entry.row):
+        stands = "guess" if choice.personal else "none"
+    names, stars = nicknames(table.seats), [f"{each:.1f}" for each in choice.predicted]
+    whose = "anyone" if not names else names[0] if len(names) == 1 else "all"
+    if len(set(stars)) > 1:
+        pairs = zip(names, stars, strict=False)
+        whose, lines = "lowest", [*lines, " · ".join(f"{name} {each}" for name, each in pairs)]
+    numbers = figures(context, entry, prediction(entry, stands, whose), members, when=when)
+    return listing_of(entry, numbers, [*lines, liked_by(members)], stands != "real")
+
+
+def table_advice(context: Context, table: Table, diners: Sequence[Diner]) -> str:
+    """To ask the restaurant, if anyone's allergy or diet applies. It names only those told here."""
+    showing, recents = context.services.tables.showing(table.key), context.services.recents
+    needs = showing.needs if showing else ()
+    for seat in table.seats if context.request.channel else ():
+        theirs = replace(context.request, member=Person(seat.member, seat.nickname))
+        needs = joined(needs, recents.held(theirs).seen)
+    # After a restart, what the table's search kept to is no longer known.
+    unnamed = showing is None or any(diner.needs.diets for diner in diners)
+    return advice(needs) or "With an allergy or a diet, ask the restaurant first." * unnamed
 
 
 def meal_time(at: datetime, now: datetime) -> str:

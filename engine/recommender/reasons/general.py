@@ -10,18 +10,18 @@ from engine.recommender.reasons.kinds import Reason
 from engine.recommender.reasons.place_facts import LEAST_REVIEWS, PlaceFacts
 
 _WORTH_A_TRIP = {
-    "live music": "has live music",
-    "romantic": "has a romantic setting",
-    "outdoor seating": "has outdoor seating",
+    "live music": "live music",
+    "romantic": "romantic",
+    "outdoor seating": "outdoor seating",
     "dogs allowed": "welcomes dogs",
-    "happy hour": "has a happy hour",
-    "quiet": "is quiet enough to talk",
-    "vegan": "has vegan options",
-    "halal": "has halal options",
-    "kosher": "has kosher options",
-    "gluten free": "has gluten-free options",
-    "good for kids": "is good for kids",
-    "drive-through": "has a drive-through",
+    "happy hour": "happy hour",
+    "quiet": "quiet",
+    "vegan": "vegan options",
+    "halal": "halal options",
+    "kosher": "kosher options",
+    "gluten free": "gluten-free options",
+    "good for kids": "good for kids",
+    "drive-through": "drive-through",
 }
 _WORTH_A_TIE = 15
 """Places. Among fewer, to share the highest average says little."""
@@ -45,11 +45,8 @@ class GeneralReasons:
         only_here = tuple(_WORTH_A_TRIP[name] for name in own if self._features[name] == 1)
         if only_here and not self._alone:
             yield Reason("features", 0.7, words=only_here[:2])
-        if place.average is not None:
-            if place.review_count >= LEAST_REVIEWS:
-                yield Reason("average", 0.75 if place.average >= 4.5 else 0.3)
-        elif self._alone and not (catalogued and len(self._facts.raters(row).stars)):
-            yield Reason("unrated", 0.8)
+        if place.average is not None and place.review_count >= LEAST_REVIEWS:
+            yield Reason("average", 0.75 if place.average >= 4.5 else 0.3)
 
     def _standing(self, row: int) -> Iterator[Reason]:
         catalogue = self._view.catalogue

@@ -26,7 +26,6 @@ class Reason:
         "divisive",  # As "panned", though as many love it.
         "features",  # What `words` say of it is known of no other place on the page.
         "average",  # It has a published average.
-        "unrated",  # It has neither an average nor ratings.
     ]
     merit: float
     effect: float = 0.0

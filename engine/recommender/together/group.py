@@ -38,6 +38,8 @@ class Shortlisted:
     predicted: tuple[float, ...]
     """For each person, in order."""
     wanted: bool
+    personal: bool = False
+    """Someone's own taste has gone into the predictions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +52,23 @@ class Diner:
     """Their profile if they share, and otherwise a stranger's."""
     needs: Standing
     """Their diet and budget, if they share or have agreed to this."""
+    has_taste: bool = True
+    """Their predictions may differ from a stranger's."""
 
     @classmethod
     def sharer(cls, profile: Profile) -> Self:
-        return cls(profile.scorer.predict, profile, _needs(profile.preferences))
+        preferences = profile.preferences
+        has_taste = bool(profile.ratings or preferences.liked or preferences.disliked)
+        return cls(profile.scorer.predict, profile, _needs(preferences), has_taste)
 
     @classmethod
     def private(cls, taste: BroadTaste, preferences: Preferences, stranger: Profile) -> Self:
         """Someone who does not share. It is given none of their ratings, so it can show none."""
         needs = _needs(preferences) if preferences.at_tables else Standing()
         public = replace(stranger, preferences=Preferences(hidden=preferences.hidden))
-        return cls(partial(broad_predictions, taste, stranger), public, needs)
+        return cls(
+            partial(broad_predictions, taste, stranger), public, needs, taste != BroadTaste()
+        )
 
 
 def _needs(preferences: Preferences) -> Standing:
@@ -133,7 +141,7 @@ def shortlist(
             rated=None,
             distance_km=known_distance(found, int(kept[index])),
         )
-        choices.append(Shortlisted(entry, each, bool(wanted[index])))
+        choices.append(Shortlisted(entry, each, bool(wanted[index]), _is_personal(diners)))
     return choices
 
 
@@ -141,9 +149,12 @@ def choice_of(row: int, diners: Sequence[Diner]) -> Shortlisted:
     """One place, as a table's shortlist would show it."""
     view, rows = diners[0].public.view, np.array([row], dtype=np.int32)
     each = tuple(float(diner.predict(rows)[0]) for diner in diners)
-    return Shortlisted(
-        Entry(row, view.place(row), min(each), view.is_closed(row), None), each, False
-    )
+    entry = Entry(row, view.place(row), min(each), view.is_closed(row), None)
+    return Shortlisted(entry, each, False, _is_personal(diners))
+
+
+def _is_personal(diners: Sequence[Diner]) -> bool:
+    return any(diner.has_taste for diner in diners)
 
 
 def _visit_score(profile: Profile, rows: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """When a table will eat, and leaving out the places that are shut then."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -12,6 +13,7 @@ from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 from engine.reading.acts.table_forms import Move
 from engine.reading.searches import Search, read_table_search
 from engine.reading.times import is_undated
+from engine.recommender.together.mixed_diets import for_all_diets
 from engine.search.finder import Finder
 from engine.search.hours import DINNER, LUNCH, MEALS, When, clock, open_then
 from engine.search.query import Clause, Query, field_of
@@ -32,6 +34,8 @@ class OpenPlaces:
     """The meal's time, on the places' own clock."""
     postponed: bool = False
     """The search named no time and nothing is known to be open, so this is the next meal time."""
+    all_shut: bool = False
+    """The search found places, and every one is shut then."""
 
 
 def local_time(moment: datetime, place: Place) -> datetime:
@@ -39,11 +43,17 @@ def local_time(moment: datetime, place: Place) -> datetime:
 
 
 def open_places(
-    search: Search, finder: Finder, asker: Asker, opened: datetime, fixed: int = 0
+    search: Search,
+    finder: Finder,
+    asker: Asker,
+    opened: datetime,
+    fixed: int = 0,
+    public: Collection[str] = (),
 ) -> OpenPlaces:
     """A time in the search, such as "tomorrow", is read as of when the table was `opened`.
 
     One that cannot be told, or has passed, raises ForkcastError. A `fixed` Unix time overrules it.
+    `public` are the stored diets that the table may name.
     """
 
     def read(now: datetime) -> tuple[Query, When | None]:
@@ -56,11 +66,14 @@ def open_places(
         timed = [clause for clause in query.clauses if field_of(clause.meaning) == "open"]
         return query.without(timed).plus([Clause(when)]), when
 
+    def look(query: Query, asker: Asker) -> Found:
+        found = finder.find(query, asker, loosen=False)
+        # Nobody's budget or lone diet gives way.
+        return found if len(found.rows) or found.standing_notes else finder.find(query, asker)
+
     query, when = read(opened)
     then = replace(asker, now=opened) if when else asker
-    found = finder.find(query, then, loosen=False)
-    if not len(found.rows) and not found.standing_notes:  # Nobody's diet or budget gives way.
-        found = finder.find(query, then)
+    found = for_all_diets(look, finder, query, then, public)
     if not len(found.rows):
         at = max(asker.now, _start(when, opened)) if when else asker.now
         return OpenPlaces(query, found, at)
@@ -76,7 +89,9 @@ def open_places(
             return OpenPlaces(query, _only(found, unshut), at, postponed=at != times[0])
     # A search for a stretch of time has found places that are open at some moment of it.
     checked = query.each(When) and not found.set_aside
-    return OpenPlaces(query, found if checked else _only(found, unshut), times[0])
+    if checked or unshut.any():
+        return OpenPlaces(query, found if checked else _only(found, unshut), times[0])
+    return OpenPlaces(query, _only(found, unshut), times[0], all_shut=True)
 
 
 def moved(at: datetime, move: Move, now: datetime) -> datetime:

@@ -18,6 +18,8 @@ _LIGHT = frozenset((*CATEGORIES["treats"], *CATEGORIES["light_meals"], *CATEGORI
 _PLENTY = 40
 """Among this many places of a cuisine, a coffee shop that is listed under it comes last."""
 _POOR = 3.0
+_MAIN_STARS = np.float32(0.8)
+"""What being its main business is worth, where nearness is asked for."""
 _TALKED_OF = 0.15
 """A cuisine is a place's main business if this share of its reviews name it."""
 _MOST_SPELLINGS = 3
@@ -35,10 +37,11 @@ def by_food(scope: Scope, query: Query) -> tuple[Subject, list[str]]:
     subject = Subject("", np.zeros(len(scope.asker.view), dtype=np.int8))
     labels: list[str] = []
     dishes: list[str] = []
+    near = any(map(_is_near, query.clauses))
     for group in query.groups(q.Food):
         foods = [c.meaning for c in group if isinstance(c.meaning, q.Food) and not c.negated]
         if foods:
-            serving = [_serving(scope, food, subject, dishes) for food in foods]
+            serving = [_serving(scope, food, subject, dishes, near) for food in foods]
             subject.tier = np.maximum(subject.tier, reduce(np.minimum, serving))
             subject.categories += [name for food in foods for name in food.categories]
             labels.append(" or ".join(dict.fromkeys(food.label for food in foods)))
@@ -59,7 +62,7 @@ def unmentioned(scope: Scope, phrase: str) -> str:
     return f"Nothing is named “{phrase}”, and this data has no tips or reviews to search."
 
 
-def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) -> Ints:
+def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str], near: bool) -> Ints:
     listed, called = scope.in_categories(food.categories), _called(scope, food)
     if not food.is_dish and listed.any():
         # A name counts only where the source gives no cuisine: not for "Wine Depot", a shop.
@@ -69,7 +72,10 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
         meals = listed
         if food.label not in _LIGHT and np.count_nonzero(listed) >= _PLENTY:
             meals = listed & ~scope.details(lambda part: part.treats)
-        return tiers(meals & _is_main(scope, food, called), meals, listed)
+        main = _is_main(scope, food, called)
+        if near:  # A tier would beat any distance.
+            subject.weigh(_MAIN_STARS * main)
+        return tiers(meals & (main | near), meals, listed)
     if len(food.words[0]) >= _COMPOUND_FROM and food.words[0].isalpha():
         called = called | scope.mask(scope.main.names.completing(food.words[:1])[0])
     # A poor place does not lead on the strength of its name.
@@ -102,6 +108,13 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str]) ->
     kinds = [name for name in food.categories if scope.in_categories((name,)).any()]
     subject.notes.append(f"{unmentioned(scope, food.words[0])} These are {kinds[0]} places.")
     return tiers(listed)
+
+
+def _is_near(clause: q.Clause) -> bool:
+    match clause.meaning:
+        case q.Inside(near=near):
+            return near and not clause.negated
+    return isinstance(clause.meaning, q.Near | q.NearMe | q.Within) and not clause.negated
 
 
 def _is_main(scope: Scope, food: q.Food, called: Bools) -> Bools:

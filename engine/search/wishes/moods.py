@@ -128,20 +128,19 @@ def _gem(scope: Scope) -> Shortlist:
     few = (reviews >= _FEWEST_REVIEWS) & (reviews <= _review_count(scope, 70))
     return Shortlist(
         _independent(scope).passes & few & (average >= _WELL_RATED),
-        evidence=lambda row: f"Averages {average[row]:.1f} from only {reviews[row]:,} reviews",
     )
 
 
 def _famous(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
-    least = _review_count(scope, 70)
+    average, least = scope.column(lambda part: part.catalogue.average), _review_count(scope, 70)
     if not reviews.any() and scope.text.has_text:  # The source gives no counts, so count the texts.
         reviews = np.pad(scope.text.texts, (0, len(reviews) - len(scope.text.texts)))
         least = max(_FEW_REVIEWS, float(np.percentile(reviews, 70)))
     return Shortlist(
         reviews >= least,
         _STARS_A_DOUBLING * np.log2(1 + np.maximum(reviews, 0), dtype=np.float32),
-        lambda row: f"Reviewed {reviews[row]:,} times",
+        lambda row: f"Reviewed {reviews[row]:,} times" * bool(np.isnan(average[row])),
     )
 
 
@@ -152,15 +151,13 @@ def _random(scope: Scope) -> Shortlist:
     return Shortlist(
         ~poor & _independent(scope).passes & ~scope.mask(scope.asker.rated),
         _LUCK * dice.random(len(poor), dtype=np.float32),
-        note="Drawn at random from the well-rated places that you have not rated.",
     )
 
 
 def _different(scope: Scope) -> Shortlist:
     view, rated = scope.asker.view, scope.asker.rated
     tried = {name for row in rated.tolist() for name in view.place(row).cuisines}
-    note = "Less common cuisines, apart from any that you have rated."
-    return Shortlist(~scope.in_categories(tuple(sorted(tried))) & ~scope.mask(rated), note=note)
+    return Shortlist(~scope.in_categories(tuple(sorted(tried))) & ~scope.mask(rated))
 
 
 def _recent(scope: Scope) -> Shortlist:

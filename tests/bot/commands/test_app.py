@@ -133,7 +133,8 @@ async def test_a_file_needs_no_command(ana, caption):
 
 async def test_slash_options_stay_apart_and_travel_in_buttons(ana):
     first = await ana.slash("find", query="mexican not", price="$$", sort="average")
-    assert all("Mexican" in p.lines[0] and p.figures.count("$") <= 2 for p in first.places)
+    assert first.title.startswith("Mexican, $$ or less")
+    assert all(p.figures.count("$") <= 2 for p in first.places)
     second = await ana.press(first, "More")
     assert second.title == first.title
     assert max(p.average for p in second.places) <= min(p.average for p in first.places)

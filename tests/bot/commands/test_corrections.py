@@ -20,7 +20,7 @@ async def test_an_added_place_is_found_rated_and_predicted_in_that_server_only(a
     assert await ana.in_server().predicted(ids(added)[0]) < added.places[0].predicted
     assert (await ana.in_server().do("share on", "rate zeds noodles 5")).recorded
     listed = await bo.in_server().do("find zeds noodles")
-    assert "no average · members here 5.0 (1)" in listed.places[0].figures
+    assert "★ · members here 5.0 (1)" in listed.places[0].figures
 
 
 async def test_in_a_direct_message_it_is_the_members_alone(ana, bo):

@@ -49,4 +49,4 @@ async def test_with_no_crowd_it_asks_where_they_ate_and_calls_predictions_guesse
         while not reply.places:
             reply = await ana.press(reply, "Skip")
         assert reply.title == "Where have you eaten?"
-        assert all("(a guess) · no average" in place.figures for place in reply.places)
+        assert "guesses" in reply.notes[-1] and not any(place.figures for place in reply.places)

@@ -25,7 +25,11 @@ async def every_page(member, table):
 
 def gaps(pages):
     """How far Bo's prediction for each place is above that of Ana, who has rated nothing."""
-    found = {p.id: re.findall(r"\d\.\d", p.lines[-1]) for page in pages for p in page.places}
+    found = {
+        p.id: [0, 0] if p.figures.startswith("all ") else re.findall(r"\d\.\d", p.lines[-1])
+        for page in pages
+        for p in page.places
+    }
     return {place: float(bo) - float(ana) for place, (ana, bo) in found.items()}
 
 

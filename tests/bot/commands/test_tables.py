@@ -32,7 +32,9 @@ async def test_a_table_lists_no_place_that_is_shut_at_its_time(app, ana, clock):
     assert not shut(app, sunday, lunch + timedelta(days=5, hours=8.5))
     clock.advance(hours=10)
     late = await there.do("pick")
-    assert shut(app, await there.do("find"), clock.now) and not shut(app, late, clock.now)
+    assert shut(app, await there.do("find sort by prediction"), clock.now) and not shut(
+        app, late, clock.now
+    )
 
 
 async def test_when_all_are_shut_the_table_is_for_the_next_meal(app, ana, clock):

@@ -64,8 +64,7 @@ async def test_a_table_honours_every_diet_and_veto_without_naming_them(app, ana,
     for listing in both.places:
         features = catalogue.places[catalogue.row_of[listing.id]].features
         assert "vegetarian" in features or "vegan" in features
-        assert "Ana" in listing.lines[-1]
-        assert "Bo" in listing.lines[-1]
+        assert listing.figures.startswith("all ")
     assert "vegetarian" not in words(both)
 
     await bo.do(f"rate id:{ids(both)[0]} 2")
@@ -83,8 +82,8 @@ async def test_a_table_avoids_what_one_person_would_hate(ana, bo):
     await bo.do(*(f"rate id:{place_id} 1" for place_id in mexican[2:]), "prefs dislike mexican")
     await bo.do(*(f"rate id:{place_id} 5" for place_id in ids(await bo.do("find thai"))[:3]))
     together = await bo.in_server().press(alone, "Join")
-    assert "Mexican" in alone.places[0].lines[0]
-    assert "Thai" in together.places[0].lines[0]
+    assert ids(alone)[0] in mexican
+    assert ids(together)[0] in ids(await ana.do("find thai"))
 
 
 async def test_a_table_favours_a_to_try_list(ana):

@@ -63,7 +63,7 @@ async def test_an_aside_keeps_the_search_and_the_places(ana, bo, aside):
         (["i dont not like thai"], "thai"),
         (["pizza comma no chains period"], "pizza, no chains"),
         (["just landed and im wiped, need pizza"], "pizza"),
-        (["coffee in juniper bay", "where can we get dinner"], "dinner in juniper bay"),
+        (["coffee in juniper bay", "where can we get lunch"], "lunch in juniper bay"),
     ],
 )
 async def test_a_run_of_messages_comes_to_one_search(ana, bo, lines, same_as):

@@ -102,7 +102,7 @@ async def test_a_list_turns_its_pages_in_place(town):
     assert second.id == first.id
     assert "**6 · " in words(second)
     back = await town.press(town.ana, second, "Back")
-    assert words(back) == words(first)
+    assert words(back) == words(first).replace("Not personal yet: rate a place or two.\n", "")
     assert words(await town.press(town.ana, back, "More")) == words(second)
 
 

@@ -58,11 +58,11 @@ def last_lines(reply):
 
 async def test_each_row_says_what_sets_it_apart(ana):
     assert last_lines(await ana.do("find mexican")) == {
-        "Juniper": "All 40 ratings are 5 ★",
-        "Iris": "All 40 ratings are 4 ★ or more",
-        "Fennel": "50% of ratings are 5 ★",
-        "Hazel": "50% of ratings are 2 ★ or less",
-        "Gorse": "All 40 ratings are 2 ★ or less",
+        "Juniper": "All 40 gave 5 ★",
+        "Iris": "All 40 gave 4+ ★",
+        "Fennel": "50% gave 5 ★",
+        "Hazel": "50% gave 2 ★ or less",
+        "Gorse": "All 40 gave 2 ★ or less",
     }
 
 

@@ -1,0 +1,116 @@
+"""What a row says of its place: the figures, what it serves, and where it is."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Literal, TypeAlias
+
+from bot.core.context import Context
+from bot.views import wording
+from engine.core.dataset import LIKED_STARS
+from engine.core.geo import format_distance
+from engine.core.places import Place
+from engine.language.lexicon import CATEGORIES
+from engine.recommender.crowd import Verdict
+from engine.recommender.entries import Entry
+from engine.search import hours
+
+Footing: TypeAlias = Literal["real", "guess", "none"]
+"""What a prediction is worth showing as. With "none", it would be much the same for any place."""
+
+_CLOSING_MINUTES = 60
+_ALIKE_FROM = 3
+"""Among this many rows, what all have in common tells none apart."""
+_NO_FOOD = frozenset((*CATEGORIES["sidelines"], *CATEGORIES["venues"]))
+_HOUSE_NUMBER = re.compile(r"^\d+[a-zA-Z]?(?:[-/;]\d+)*,? +|,? +\d+ ?[a-zA-Z]?(?:[-/;]\d+)*$")
+
+
+def footing(context: Context, entry: Entry) -> Footing:
+    """A guess is shown once the member has rated or named something of the place's kind."""
+    if not wording.is_guess(context, entry.row):
+        return "real"
+    preferences = context.preferences
+    known = {name for row in context.profile.ratings for name in context.view.place(row).cuisines}
+    known.update(preferences.liked, preferences.disliked)
+    own = entry.rated is not None and context.candid
+    return "guess" if own or not known.isdisjoint(entry.place.cuisines) else "none"
+
+
+def prediction(entry: Entry, footing: Footing, whose: str = "you") -> str:
+    if footing == "none":
+        return ""
+    return f"{whose} {'~' * (footing == 'guess')}{entry.predicted:.1f} ★"
+
+
+def figures(
+    context: Context,
+    entry: Entry,
+    predicted: str,
+    members: Verdict | None = None,
+    *,
+    beside_averages: bool = False,
+    when: hours.When | None = None,
+) -> str:
+    """A missing average is named only `beside_averages`. With `when`, it gives the hours then."""
+    place, parts = entry.place, [predicted]
+    if place.average is not None or beside_averages:
+        parts.append(wording.average(place))
+    if members and place.average is None:
+        parts.append(f"members here {members.mean:.1f} ({members.count:,})")
+    if place.price:
+        parts.append("$" * place.price)
+    if entry.distance_km is not None:
+        parts.append(format_distance(entry.distance_km, context.units))
+    if entry.rated is not None and context.candid:
+        parts.append(f"you gave {wording.stars(entry.rated)}")
+    if entry.closed:
+        parts.append("closed for good")
+    elif when and (place.average is None or _is_shutting(context, place, when)):
+        parts.append(hours.brief(place, context.now, when))
+    return " · ".join(filter(None, parts))
+
+
+def _is_shutting(context: Context, place: Place, when: hours.When) -> bool:
+    """Whether a place is shut then or, if that is now, is about to be."""
+    if not place.hours or when.start is not None:
+        return hours.is_open(place, context.now, when) is False
+    opened, minute, change = hours.next_change(place, context.now)
+    return not opened or change - minute <= _CLOSING_MINUTES
+
+
+def liked_by(members: Verdict | None) -> str:
+    given = members.given if members else ()
+    fans = [wording.clip(who, 20) for who, stars in given if stars >= LIKED_STARS]
+    return f"Liked by {wording.some(fans, 3)}" if fans else ""
+
+
+def kind_and_place(entry: Entry, matched: Collection[str] = (), page: Sequence[Entry] = ()) -> str:
+    """Its cuisines, those that a search `matched` first, and where it is.
+
+    A cuisine that was asked for, or a town, goes unsaid if the whole `page` has it.
+    """
+    place = entry.place
+    others = [each.place for each in page] if len(page) >= _ALIKE_FROM else []
+    cuisines = [name for name in place.cuisines if name in matched or name not in _NO_FOOD]
+    cuisines = sorted(cuisines or place.cuisines, key=lambda name: name not in matched)[:2]
+    if others and any(all(name in each.cuisines for each in others) for name in matched):
+        cuisines = []
+    parts = [", ".join(cuisines), _whereabouts(place, others)]
+    if entry.branches > 1:
+        parts.append(f"{entry.branches:,} branches")
+    return " · ".join(filter(None, parts))
+
+
+def _whereabouts(place: Place, others: Sequence[Place]) -> str:
+    """The widest of its town, neighbourhood and street that tells it from the others."""
+    shared_town = bool(others) and all(each.city == place.city for each in others)
+    in_the_centre = bool(others) and all(each.metro == place.city for each in others)
+    town = "" if shared_town or in_the_centre else place.city
+    area = next(iter(place.neighbourhoods), "")
+    street = _HOUSE_NUMBER.sub("", place.address.partition(",")[0].strip(), 1)
+    if place.chain and street:  # Which branch it is matters.
+        return ", ".join(filter(None, [street, town]))
+    if area and not (others and all(area in each.neighbourhoods[:1] for each in others)):
+        return area
+    if place.average is None:
+        return ", ".join(filter(None, [street or area, town])) or place.city
+    return "" if shared_town else place.city
