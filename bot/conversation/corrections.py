@@ -26,7 +26,10 @@ def correct(turn: Turn, new: Statement) -> Call:
         day = None if only.stored else only.day
         return build(lambda at: ask_stars(at, likely, only.places[0], day=day), follows=True)
     if new.stars or meant:
-        targets = named[:1] or (starless[:1] if not meant else []) or [0] * (len(said) == 1)
+        second = bool(meant) and new.kind == "answer"
+        targets = (
+            named[:1] or (starless[:1] if not meant else []) or [0] * (len(said) == 1 or second)
+        )
     else:
         targets = list(range(len(said))) if new.day else []
     if not targets or any(
@@ -34,8 +37,17 @@ def correct(turn: Turn, new: Statement) -> Call:
     ):
         return _unclear(turn, new)
     old = said[targets[0]]
-    if meant and not named and new.stars and old.stars not in (0, new.stars):
-        said, targets = [said_of(turn.context, "rating", new.place)], [0]  # It is a second place.
+    if old.act in ("want", "hide") and (named or not meant):  # They have said nothing of a meal.
+        if new.stars and len(old.places) == 1:
+            return build(lambda at: ask_stars(at, new.stars or 0, old.places[0]), follows=True)
+        return _unclear(turn, new)
+    differs = new.kind == "answer" or old.stars not in (0, new.stars) or old.act in ("want", "hide")
+    if meant and not named and new.stars and differs:  # It is a second place.
+        said = [
+            *(each for each in said if not each.stored),
+            said_of(turn.context, "rating", new.place),
+        ]
+        targets = [len(said) - 1]
     for at in targets:
         said[at] = _changed(turn, said[at], new)
     several, changed = Several(tuple(said)), said[targets[0]]
@@ -51,10 +63,29 @@ def correct(turn: Turn, new: Statement) -> Call:
     return call.in_private() if changed.note else call
 
 
+def amends_the_offer(turn: Turn, new: Statement) -> bool:
+    """Whether a rating is of one of several places that still wait for a tap."""
+    waiting = [each for each in turn.recent.said if not each.stored]
+    meant = {turn.reference(row) for row in new.place.rows[: new.place.tied or 1]}
+    among = any(meant.intersection(each.places) for each in waiting)
+    return new.kind == "rating" and len(waiting) > 1 and among
+
+
+def add_one(turn: Turn, new: Statement) -> Call:
+    """In "and Zorro too", it joins the places to try or to hide. Stars are never carried over."""
+    last, waiting = turn.recent.said[-1], [each for each in turn.recent.said if not each.stored]
+    if last.act not in ("want", "hide"):
+        added = said_of(turn.context, "rating", new.place)
+    else:
+        added = said_of(turn.context, last.act, new.place)
+    if not (waiting or added.act != "rating" or len(added.places) > 1):
+        return build(lambda at: ask_stars(at, 0, added.places[0]), follows=True)
+    several = Several(tuple({each.places: each for each in (*waiting, added)}.values()))
+    return build(lambda at: offer_all(at, several), follows=True)
+
+
 def _changed(turn: Turn, old: Said, new: Statement) -> Said:
     act = "visit" if new.day else old.act
-    if new.stars and act in ("want", "hide"):
-        act = "rating"
     changed = msgspec.structs.replace(
         old, act=act, stars=new.stars or old.stars, day=new.day or old.day, stored=False
     )
@@ -72,6 +103,8 @@ def _unclear(turn: Turn, new: Statement) -> Call:
     if len(said) > 1:
         title = "Which of them should change?"
         hint = "Say “I meant 4 for” and its name, or say “undo” and start again."
+    elif new.day:
+        title, hint = "Did you go there?", "Say “went there” and the day, and I will log the visit."
     else:
         title, hint = "Which place did you mean?", "Say “I meant” and its name, or say “undo”."
 

@@ -8,7 +8,7 @@ import msgspec
 from bot.commands.diary.pages import answer_from_diary, empty_diary
 from bot.commands.find import find
 from bot.commands.ratings import ranked
-from bot.conversation.calls import Call, Turn, build, typed, which
+from bot.conversation.calls import Call, Turn, build, say, typed, which
 from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.views import wording
@@ -18,6 +18,7 @@ from engine.reading.acts.own_questions import OwnQuestion
 from engine.reading.searches import Search
 from engine.reading.wishes import pack
 from engine.recommender.diary.timeline import Logged
+from engine.search.filters.exclusions import label_of
 from engine.search.query import Clause, Unrated
 from engine.search.results import Named
 
@@ -27,8 +28,10 @@ _MOST_LEFT_OUT = 200
 def own_question(turn: Turn) -> Call:
     asked = turn.message.own_question
     assert asked is not None
-    if asked.kind == "hidden":
+    if asked.kind in ("hidden", "home"):
         return typed("prefs")
+    if asked.kind == "needs":
+        return _needs(turn.context).in_private()
     if asked.place and (not asked.place.rows or asked.place.grade == "loose"):
         return which(replace(asked.place, rows=()), "rate").in_private()
 
@@ -46,6 +49,16 @@ def own_question(turn: Turn) -> Call:
         )
 
     return build(reply).in_private()
+
+
+def _needs(context: Context) -> Call:
+    labels = dict.fromkeys("no " * need.negated + label_of(need) for need in context.all_needs)
+    if not labels:
+        return say(
+            "I know of no allergy or diet of yours", "Tell me of any, and I will keep to it."
+        )
+    lasting = f"What you tell me lapses after a quiet day. {context.spell('prefs')} stores a diet."
+    return say(f"I am keeping to: {', '.join(labels)}", lasting)
 
 
 async def _untried(context: Context, last: Search | None, only: str) -> Reply:

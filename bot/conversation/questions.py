@@ -95,13 +95,14 @@ def with_answers(turn: Turn, call: Call) -> Call:
         listed = await call.reply(context)
         if seen and not listed.places:
             answered = await answers(context, asks, seen[:1])
-            return replace(answered, notes=(*answered.notes, f"{listed.title}."))
+            private = answered.private or listed.private or hidden
+            return replace(answered, notes=(*answered.notes, f"{listed.title}."), private=private)
         row = context.view.row_of(listed.places[0].id) if listed.places else None
         context = context.in_private() if listed.private else context
         lines = _refusals(asks) if row is None else await compute(lines_on, context, asks, row)
         return replace(listed, notes=(*lines, *listed.notes), private=listed.private or hidden)
 
-    return call.answered_by(reply)
+    return replace(call.answered_by(reply), follows=call.follows or bool(seen))
 
 
 def like(turn: Turn) -> Call:

@@ -11,6 +11,7 @@ _LINES = {
     "accept": "Enjoy it! Tell me how it was, and I will learn your taste",
     "bye": "Bye, and eat well",
     "complaint": "Sorry. Say what was off, such as “cheaper” or “not pizza”, and I will retry",
+    "identity": "I am a bot, and I find places to eat",
     "keep": "All right, nothing changed",
 }
 

@@ -10,7 +10,7 @@ from bot.commands.diary.went import log_visit
 from bot.commands.find import find, like
 from bot.commands.home import unknown_area
 from bot.conversation.calls import Call, Turn, build, run, say, which
-from bot.conversation.corrections import correct
+from bot.conversation.corrections import add_one, amends_the_offer, correct
 from bot.conversation.lists import search
 from bot.core.codes import reference
 from bot.core.context import Context
@@ -34,7 +34,9 @@ _CHANGES: dict[str, Act] = {act: act for act in ("want", "closed", "unrate", "un
 
 def statement(turn: Turn) -> Call:
     said, *others = turn.message.statements
-    if said.kind in ("answer", "correction"):
+    if said.kind == "addition":
+        return add_one(turn, said)
+    if said.kind in ("answer", "correction") or (not others and amends_the_offer(turn, said)):
         return correct(turn, said)
     if others or said.request or said.kind in ("chain", "hide", "unhide"):
         return _remarks(turn, turn.message.statements)
@@ -172,10 +174,16 @@ def change(turn: Turn) -> Call:
     if len(message.places) > 1 and act in _CHANGES:
         call = build(lambda at: _change_all(at, _CHANGES[act], message.places))
     elif _is_one(named):
-        call = build(lambda at: offers.offer(at, *arguments, turn.reference(named.rows[0])))
+        call = build(lambda at: _offer(at, act, arguments[1], turn.reference(named.rows[0])))
     else:
         call = which(named, step, *arguments, purpose=_NOTHING_YET)
     return call.in_private() if own else call
+
+
+async def _offer(context: Context, act: str, note: str, place: str) -> Reply:
+    """A place to try can be followed by "and Zorro too"."""
+    offer = await offers.offer(context, act, note, place)
+    return replace(offer, said=(Said("want", (place,)),)) if act == "want" else offer
 
 
 async def _change_all(context: Context, act: Act, places: Sequence[Named]) -> Reply:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.commands import pick
+from bot.commands.answers import must_hide
 from bot.commands.find import with_needs
 from bot.commands.tables import decisions, seats
 from bot.conversation import questions
-from bot.conversation.calls import Call, Turn, build, combined, press
+from bot.conversation.calls import Call, Turn, build, combined, press, say
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
@@ -31,7 +32,7 @@ _NOTHING_YET = "Nothing has changed yet."
 _OF_PLACES = ("veto", "others")
 _PRESSED = ("leave", "others", "bring_back", "choose", "vote", "end_vote")
 """A closed form of these presses its button."""
-_FOR_THE_SEATED = ("choose", "favour", "vote", "end_vote", "call_off")
+_FOR_THE_SEATED = ("choose", "favour", "decide", "vote", "end_vote", "call_off")
 
 
 async def with_table(context: Context, dialogue: Dialogue) -> Dialogue:
@@ -120,8 +121,16 @@ def at_the_table(turn: Turn, otherwise: Callable[[Turn], Call]) -> Call:
             f"{turn.context.spell('pick')}."
         )
     call = build(lambda context: _answer(context, turn, seen, talk))
-    if talk.aside:
-        return combined([call, otherwise(turn)])
+    other = otherwise(turn) if talk.aside else None
+    hidden = (other and other.step.personal) or must_hide(turn.context, turn.message.asks)
+    if hidden and (
+        talk.joins or talk.act not in ("", *ONLY_ASKS) or (talk.changes and not talk.suggests)
+    ):
+        return combined(
+            [call, say("Ask me the rest in a message of its own")]
+        )  # The channel must see it.
+    if other:
+        return combined([call, other])
     return questions.with_answers(turn, call) if turn.message.asks else call
 
 
@@ -130,6 +139,10 @@ async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk
     table = await seats.load_table(context, seen.token)
     if seen.state == "over" or (talk.act in ONLY_ASKS and not (talk.joins or talk.changes)):
         return _with_diets(context, await _standing(context, table, seen, talk), seen, talk)
+    if talk.act == "options":
+        talk = replace(talk, act="")
+    elif talk.act == "decide":
+        talk = replace(talk, rows=seen.shown.page)
     if talk.joins:
         table, seen = await pick.sit(context, seen.token), replace(seen, seated=True)
         needs = joined(
@@ -163,6 +176,8 @@ async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk
         reply = await pick.refresh(context, seen.token, _search(context, seen))
     elif talk.joins and not reply.places:
         notes.append(f"{seats.title_of(table)}. {seats.company(table)[0]}")
+    if allergens := ", ".join(map(label_of, talk.late_needs)):
+        notes.append(f"The list was not chosen with {allergens} in mind, so ask the restaurant.")
     if talk.unread:
         notes.append(f"I changed nothing for “{wording.clip(talk.unread, 60)}”.")
     return _with_diets(context, replace(reply, notes=(*notes, *reply.notes)), seen, talk)
@@ -182,7 +197,8 @@ async def _standing(context: Context, table: Table, seen: TableSeen, talk: Table
         return Reply("That table's time has passed", notes=(*who, *went, again))
     when = seats.meal_time(max(seen.at, context.now.astimezone(seen.at.tzinfo)), context.now)
     notes = [*seats.company(table), f"For {when}."]
-    notes += [] if table.winner else ["No place is chosen yet."]
+    vote = "The poll shows the votes so far." if table.poll else "Say “lets vote” to start a poll."
+    notes += [] if table.winner else ["No place is chosen yet.", vote]
     notes += ["Nothing has changed."] * (talk.act != "who")
     if allergies := ", ".join(label_of(need) for need in seen.needs if need.allergy):
         notes.append(f"It keeps to these allergies for as long as it is open: {allergies}.")
@@ -269,6 +285,7 @@ async def _decided(context: Context, table: Table, seen: TableSeen, talk: TableT
         "bring_back": ("Bring them back?", [_seat(context, seen, "Bring them back", "pick-again")]),
         "choose": ("Name the table's winner?", go),
         "favour": ("Name it the winner, or put it to a vote?", [*go, poll]),
+        "decide": ("Name a winner, or put it to a vote?", [*go, poll]),
         "vote": ("Start the vote?", [poll]),
         "end_vote": ("End the vote?", [context.action("End the vote", "meal-count", token)]),
         "call_off": (

@@ -2,7 +2,8 @@
 
 A value is a list of entries, separated by a comma and a space. Each list under `[words]` is also a
 pattern: its entries are regular expressions, and a word in capitals stands for any entry of the
-list or table of that name.
+list or table of that name. A repeat whose entries can overlap needs a bound, as `{1,6}`, or else a
+long line takes exponential time.
 """
 
 import re

@@ -16,10 +16,10 @@ from engine.reading.dialogue import Dialogue, Message, Reading
 from engine.reading.needs import joined, stated
 from engine.reading.parts import read_parts
 from engine.reading.phrases import Phrases
-from engine.reading.references import pointed, pointers
+from engine.reading.references import Shown, pointed, pointers
 from engine.reading.searches import read_query
 from engine.reading.statements.grammar import read_statements, whole_form
-from engine.reading.tokens import Line
+from engine.reading.tokens import Line, tokenise
 from engine.reading.wishes import unpack
 from engine.search import query as q
 from engine.search.index import Scope
@@ -39,17 +39,20 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     if not (line.words or (line.pictures and look_up(scope, line.typed).exact)):
         return Message("chatter", needs)
     if said := read_statements(scope, line, shown):
-        told = stated(read_query(Phrases(scope, line))) if line.says("illness") else []
-        allergies = (need for need in told if need.allergy)
+        told = _allergies(scope, line)
+        for unused in filter(None, (statement.unused for statement in said)):
+            told += _read(scope, tokenise(unused), Dialogue(Shown())).needs
         places = tuple(statement.place for statement in said)
-        return Message("statement", joined(needs, allergies), places, True, said)
+        return Message("statement", joined(needs, told), places, True, said)
     plain = plainly(scope, line)
     if act := whole_form(plain, ("undo", "yes")):
         return Message(act, needs, closed=True)
     if answer := read_answer(scope, plain, dialogue):
         return answer
-    if question := read_own_question(scope, line, plain, shown):
-        return Message("own_question", needs, own_question=question)
+    asked = range(line.next_pause(0) if line.says("illness") else len(line))
+    if question := read_own_question(scope, line.only(asked), plain.only(asked), shown):
+        told = _allergies(scope, line)
+        return Message("own_question", joined(needs, told), own_question=question)
 
     def read(positions: Sequence[int], state: Dialogue) -> Message:
         return _read_part(scope, line.only(positions), plain.only(positions), state)
@@ -59,15 +62,22 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     return replace(message, together=plain.says("together"), invites=invites)
 
 
+def _allergies(scope: Scope, line: Line) -> list[Clause]:
+    told = stated(read_query(Phrases(scope, line))) if line.says("illness") else []
+    return [need for need in told if need.allergy]
+
+
 def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Message:
     shown = dialogue.shown
     pointing = [*pointers(plain, shown)]
     for pointer in pointing:
         first, last = plain.past("opener", 0), plain.past("closer", pointer.last)
-        alone = pointer.first in (0, first) and last == len(line)
+        again = plain.match("picking_again")
+        alone = pointer.first in (0, first, again and plain.end_of(again)) and last == len(line)
         scores = (
             shown.awaits_score and not pointer.plain and pointer.last - pointer.first < len(line)
         )
+        scores &= not (again and again["meant"])
         if len(pointer.rows) == 1 and alone and not scores:
             message = Message("pick", dialogue.needs, (pointed(pointer.rows),))
             if dialogue.topic and dialogue.topic[0] != "compare" and plain.match("and_that"):
@@ -76,6 +86,7 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
     asked = [*requests(plain)]
     requested = {(first, end) for _, first, end in asked}
     requested |= {*plain.find("says_nothing")}
+    requested |= {*plain.find("had_lately")} if plain.says("negative") else set()
     given = [Clause(q.Filler(), *span) for span in sorted(requested)]
     listed = {
         Clause(_listed(scope, pointer.rows[0]), pointer.first, pointer.last): pointer.rows[1:]

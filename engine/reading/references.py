@@ -69,8 +69,11 @@ def pointers(line: Line, shown: Shown) -> Iterator[Pointer]:
     for found in pattern("pointer").finditer(line.text):
         first, last = line.offsets.index(found.start()), line.end_of(found)
         if found["several"]:
+            end = found["end"] or (found["others"] if shown.subject in shown.page else None)
+            if found["others"] and not end:
+                continue
             both = not word_set("of_two").isdisjoint(line.words[first:last])
-            if len(rows := _several(found["end"], found["count"], both, shown)) > 1:
+            if len(rows := _several(end, found["count"], both, shown)) > 1:
                 yield Pointer(first, last, rows)
         elif found["position"]:
             rows = _by_position(found["position"], shown)

@@ -31,6 +31,7 @@ def unnamed(reading: Reading) -> tuple[Named, ...]:
     """The places of a message that names none: "it", or each of those that were compared."""
     shown = reading.dialogue.shown
     each = shown.compared and not shown.has_subject and not reading.rest.says("singular")
+    each |= len(shown.page) > 1 and reading.rest.says("any_of_these")
     return _each(reading) if each else (shown.it(),)
 
 
@@ -62,6 +63,8 @@ def question(reading: Reading, message: Message, topic: str) -> Message:
         topic = "feature" if things else topic
     elif topic in ("price", "order") and rest.says("of_reviews") and rest.match("how_much_of"):
         topic = "feature"
+    elif topic == "opinions" and rest.says("how_many_reviews"):
+        return asking(message, Ask("about"))
     of_the_list = not (named.name or named.certain or reading.dialogue.shown.has_subject)
     of_one = rest.says("of_one_place") or (rest.says("of_reviews") and not rest.says("of_these"))
     if of_the_list and topic in ("feature", "hours") and not of_one:
@@ -120,7 +123,7 @@ def about_anything(reading: Reading, message: Message) -> Message | None:
     if not (own or rest.says("of_one_place") or rest.says("any_of_these")):
         return None
     said = ",".join(details.features(reading.scope, rest)) or details.asked_for(rest)
-    places = _each(reading) if rest.says("any_of_these") else unnamed(reading)
+    places = unnamed(reading)
     return (
         asking(replace(message, places=places), Ask("feature", said)) if said and places else None
     )

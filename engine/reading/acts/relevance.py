@@ -53,7 +53,8 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     score += sum(_STRANGE if is_english(word) else _STRANGE_AND_RARE for word in strange)
     score += sum(weight for name, weight in _PATTERNS.items() if plain.says(name))
     if not short:
-        score += _OTHER_QUESTION * bool(plain.match("other_question")) + _DOUBTED * doubted
+        score += _OTHER_QUESTION * bool(plain.match("other_question"))
+        score += _DOUBTED * (doubted and bool(strange or not follows))
     return score < _LEAST
 
 

@@ -13,6 +13,7 @@ from engine.reading.acts.guesses import ABOUT_A_PLACE, QUESTIONS, VERDICTS
 from engine.reading.acts.relevance import strange_words
 from engine.reading.dialogue import Message, Reading
 from engine.reading.follow_ups.searching import changed, changes_the_search, moved, searched
+from engine.reading.references import pointed
 from engine.reading.searches import Search, category_of, locate
 from engine.reading.statements.feelings import denies, felt_stars
 from engine.reading.statements.grammar import whole_form
@@ -44,12 +45,16 @@ def settled(reading: Reading) -> Message:
         return questions.requested(reading, message)
     refuses = (allergic or any(need.negated for need in told)) and act not in _KEEPING_THEIR_ACT
     others = reading.given_a_wish and not reading.guess.names and rest.says("any_others")
+    if not refuses and _outdoes_a_named_place(reading):
+        return _like_with_wishes(reading, dialogue.shown.it().rows[0])
     if refuses or others or changes_the_search(reading):
         return searched(reading)
     if elsewhere := moved(reading):
         return elsewhere
     if rest.match("humming"):
         return replace(message, act="chatter", places=())
+    if rest.says("what_are_you"):
+        return replace(message, act="identity", places=())
     if rest.says("weather"):
         return replace(message, act="off_topic", places=())
     brief = rest.respelt([*filter(None, reading.brief)])
@@ -74,7 +79,7 @@ def settled(reading: Reading) -> Message:
     unwants = (
         places and listed and rest.says("taking_off") and (act != "reject" or rest.says("off"))
     )
-    if (act in _ERASING or unwants) and rest.says("dont_change"):
+    if rest.says("dont_change") if act in _ERASING or unwants else rest.says("dont_refuse"):
         return replace(message, act="keep")
     if unwants:
         return replace(message, act="unwant")
@@ -86,6 +91,8 @@ def settled(reading: Reading) -> Message:
         return replace(message, act="unclear", places=())
     if not reading.guess.names and act in _GIVING_WAY and _is_a_search(reading):
         return searched(reading)
+    if dialogue.shown.subject is not None and rest.match("never_been"):
+        return replace(message, act="want", places=(dialogue.shown.it(),))
     if act in QUESTIONS:
         return questions.question(reading, message, act)
     return _particulars(reading, message)
@@ -167,6 +174,10 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return replace(message, detail="first" * rest.says("first_list"))
         case "reject" if not (reading.guess.names or rest.says("turns_down")):
             return replace(message, act="chatter", places=())
+        case "reject" if not reading.guess.names and rest.says("one_place"):
+            return replace(
+                message, places=(pointed(named.rows[: len(named.rows) * shown.has_subject or 1]),)
+            )
         case "best" if not shown.page or (_has_more_wishes(reading) and not rest.says("judging")):
             return searched(reading)
         case "shrug":
@@ -193,6 +204,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
             score = reading.guess.scores[0]
             stars = score.amount * 5 / (score.scale if score.amount <= score.scale else 10)
             given = None if denies(rest.words) else min(5, max(1, stars))
+            given = felt_stars(rest) if rest.says("second_thoughts") else given
             return replace(message, stars=given, day=details.past_day(scope, rest))
         case "note":
             after = [name.last for name in reading.guess.names] or [
@@ -215,6 +227,10 @@ def _particulars(reading: Reading, message: Message) -> Message:
             return replace(message, needs=tuple(kept))
         case "no":
             return replace(message, affirms=not rest.says("bare_refusal"))
+        case "diet" if named.rows and rest.match("yes_or_no") and rest.says("of_one_place"):
+            return questions.question(reading, replace(message, places=(named,)), "feature")
+        case "wants" if named.rows and rest.match("adding_it"):
+            return replace(message, act="save", places=(named,))
         case "diet" | "home" if (
             rest.asks or rest.says("someone_else") or not rest.says("themselves")
         ):
@@ -239,6 +255,19 @@ def _tires_of_the_list(reading: Reading, message: Message) -> bool:
 def _has_more_wishes(reading: Reading) -> bool:
     plain = (q.Word, q.Filler, q.Negation, q.Like, q.Listed, q.Mood, q.Unrated)
     return any(not isinstance(clause.meaning, plain) for clause in reading.outside.clauses)
+
+
+def _outdoes_a_named_place(reading: Reading) -> bool:
+    """Whether "something cheaper" follows one place that was asked for by name."""
+    subject, old = reading.dialogue.shown.subject, reading.old or Query()
+    if subject is None or reading.guess.names or any(reading.outside.each(q.Food)):
+        return False
+    name = fold(reading.scope.asker.view.place(subject).name)
+    named = all(isinstance(clause.meaning, q.Word) and clause.text in name for clause in old.wishes)
+    outdoing = (
+        isinstance(c.meaning, q.Price) or c.meaning == q.Sort("average") for c in reading.given
+    )
+    return named and any(outdoing) and reading.guess.act not in QUESTIONS
 
 
 def _like_with_wishes(reading: Reading, row: int) -> Message:

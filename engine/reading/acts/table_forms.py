@@ -19,7 +19,7 @@ ONLY_ASKS = ("who", "late", "keep")
 _USUAL_SHIFT = 30
 _MINUTES = {"half": 30, "hours": 60, "minutes": 1, "days": 24 * 60}
 _RAISED_HANDS = frozenset("🙋✋")
-_MAY_ASK = ("vote", "ask_time", *ONLY_ASKS)
+_MAY_ASK = ("vote", "options", "decide", "ask_time", *ONLY_ASKS)
 """With a question mark, any other form only wonders."""
 
 
@@ -69,6 +69,8 @@ class TableTalk:
     """Its new allergies and diets."""
     diets: Needs = ()
     """The speaker's own, which the table could keep to."""
+    late_needs: Needs = ()
+    """Allergies that were told after the place was chosen."""
     closed: bool = True
     """The words can mean nothing else, so they need no tap."""
     suggests: bool = False
@@ -97,7 +99,7 @@ def read_forms(plain: Line, seen: TableSeen | None, now: datetime) -> tuple[Tabl
         act, end = next((form for form in forms if form[0]), ("", at))
         moved = live and _move(plain, start, live.at, now, expected=talk.act == "ask_time")
         if moved and (moved[1] > end or (moved[1] == end and act == "favour")):
-            talk, end = replace(talk, move=moved[0]), moved[1]
+            talk, end = replace(talk, move=moved[0], closed=talk.closed and not rest), moved[1]
         elif act == "join":
             talk = replace(talk, joins=True)
         elif act and talk.act in ("", act, "late", "maybe"):
@@ -113,6 +115,8 @@ def read_forms(plain: Line, seen: TableSeen | None, now: datetime) -> tuple[Tabl
             end = min(line.next_pause(start), next(turns, len(line)))
             rest += range(at if rest else start, end)
         at = end
+    if talk.move and line.says("any_but"):
+        return TableTalk(joins=talk.joins, act="ask_time"), []
     # "Can't make it, can we do Friday?" and "Sounds good, I'm in."
     if (talk.move and talk.act in ("leave", "ask_time")) or (
         talk.act == "maybe" and (talk.joins or talk.move or rest)

@@ -40,6 +40,10 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
     seen, plain = dialogue.table, plainly(scope, line)
     talk, left = read_forms(plain, seen, scope.asker.now)
     talk = talk if _counts(talk, seen, plain) else TableTalk()
+    if talk.move and _may_be_their_own(dialogue, plain):
+        message = read(scope, line, dialogue)
+        if message.act in ("statement", "hours"):
+            return message
     if talk != TableTalk() and not left:
         return Message(talk.act or "join", dialogue.needs, closed=True, table_talk=talk)
     if seen is None or seen.state == "over":
@@ -53,26 +57,37 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
         line, plain = line.only(range(wish, len(line))), plain.only(range(wish, len(line)))
     at_it = replace(dialogue, shown=seen.shown, search=seen.search)
     message, own = read(scope, line, at_it if for_it else dialogue), []
+    added = tuple(n for n in message.needs if n.allergy and n not in dialogue.needs)
     for part in (replace(message, also=()), *message.also):
         before = talk
         if part.act in _OF_A_LIST and (for_it or seen.in_view):
             talk = _with_places(seen, part, talk, for_it)
         elif part.act in _SEARCHES and for_it and (part.affirms or part.act != "diet"):
             said = read_query(Phrases(scope, line))
-            added = tuple(n for n in message.needs if n.allergy and n not in dialogue.needs)
             talk = _with_needs(said, seen, part.act, added, talk)
             talk = _with_time(said, plain, scope.asker.now, talk)
             talk = _with_search(scope, plain, seen, part, before, talk)
+        elif part.act in ("search", "taste") and _may_suggest(seen, plain, talk):
+            offered = _with_search(scope, plain, seen, part, before, talk)
+            talk = replace(offered, suggests=True) if offered.search else talk
         elif part.act in ("no", "shrug") and for_it and talk == TableTalk():
             talk = replace(talk, act="keep")
         elif talk != TableTalk() and part.act in _IDLE:
-            talk = replace(talk, unread=line.typed)
+            talk = replace(talk, unread="" if added else line.typed, late_needs=added)
         if talk.suggests or (talk == before and part.act not in _COURTESY):
             own.append(part)
+    if added and talk.needs is None and seen.seated and seen.state == "open":
+        talk = replace(talk, needs=joined(seen.needs, added)) if for_it else talk
     if talk == TableTalk():
         return message
     first = replace(own[0], also=tuple(own[1:])) if own else message
     return replace(first, needs=message.needs, table_talk=replace(talk, aside=bool(own)))
+
+
+def _may_be_their_own(dialogue: Dialogue, plain: Line) -> bool:
+    """Whether "make it 4" or "and Sunday?" may follow their own rating or question."""
+    asked = dialogue.shown.has_subject and dialogue.topic and dialogue.topic[0] == "hours"
+    return bool(asked or dialogue.shown.correctable) and not plain.says("of_the_table")
 
 
 def _is_for(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
@@ -81,6 +96,11 @@ def _is_for(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
         return False
     involved = seen.seated or seen.addressed or plain.says("for_everyone")
     return talk.joins or (seen.in_view and involved)
+
+
+def _may_suggest(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
+    """Whether someone who has not joined may be searching with the table in mind."""
+    return seen.in_view and talk == TableTalk() and not plain.says("for_myself")
 
 
 def _counts(talk: TableTalk, seen: TableSeen | None, plain: Line) -> bool:
@@ -92,9 +112,11 @@ def _counts(talk: TableTalk, seen: TableSeen | None, plain: Line) -> bool:
     involved = (seen.seated or seen.addressed) and seen.state != "over"
     if talk.move:
         return _is_for(seen, plain, talk) or (involved and plain.says("of_the_table"))
+    if talk.act == "options":
+        return seen.in_view or (involved and seen.state == "open")
     if talk.act == "maybe":
         return seen.in_view and not seen.seated
-    return (seen.in_view and plain.says("of_cancelling")) or (
+    return (seen.state == "open" and plain.says("of_cancelling")) or (
         involved and (seen.in_view or seen.state == "decided")
     )
 

@@ -19,6 +19,7 @@ _FOR_ANY_FOOD = ("where", "within", "price", "open")
 _NEVER_REFUSED = ("order", "open")
 """In a follow-up, "not Sunday" only drops the time."""
 _FEWEST_PLACES = 3
+_ATMOSPHERES = tuple(map(q.Feature, ("quiet", "romantic", "upscale", "casual")))
 _BETWEEN_MEALS = {*CATEGORIES["treats"], *CATEGORIES["drinks"], *CATEGORIES["light_meals"]}
 
 
@@ -52,6 +53,8 @@ def merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clau
     if towns and not foods and plain.says("another_choice") and any(old.each(q.Inside)):
         towns[0].either, wishes = True, [clause for clause in wishes if clause not in towns]
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
+    if plain.says("instead") and any(map(_is_an_atmosphere, wishes)):
+        kept = [clause for clause in kept if not _is_an_atmosphere(clause)]
     refused = {stem(c.text.split()) for c in new.clauses if c.negated}  # "No oysters after all."
     kept = [c for c in kept if not (is_subject(c) and stem(c.text.split()) in refused)]
     features = {feature for clause, feature in old.each(q.Feature) if not clause.negated}
@@ -91,6 +94,12 @@ def lasting_subjects(reading: Reading, old: Query, wishes: Sequence[Clause]) -> 
     between_meals = (food.label in _BETWEEN_MEALS for _, food in old.each(q.Food))
     a_meal = plain.says("any_meal") and any(between_meals)
     return _FOR_ANY_FOOD * (moved_on or a_meal or plain.says("afresh"))
+
+
+def _is_an_atmosphere(clause: Clause) -> bool:
+    return not clause.negated and (
+        isinstance(clause.meaning, q.Mood) or clause.meaning in _ATMOSPHERES
+    )
 
 
 def _lasts(clause: Clause, subjects: Sequence[str]) -> bool:

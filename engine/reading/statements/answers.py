@@ -79,16 +79,21 @@ def _settled(
     scope: Scope, line: Line, shown: Shown, said: Statement, ending: Ending
 ) -> Statement | None:
     score, corrects = ending.score, said.kind == "correction"
+    names_the_right_one = (
+        line.says("before_the_right_one") or line.says("wrong_place") or line.match("rejected")
+    )
     if said.place != _UNSAID and not score:
-        if not (
-            line.says("before_the_right_one") or line.says("wrong_place") or line.match("rejected")
-        ):
+        if said.place.rows and not corrects and line.says("another_place"):
+            return replace(said, kind="addition")
+        if not names_the_right_one:
             return None  # "No Zorro" turns it down.
         said = replace(said, kind="correction")
     elif not (score or ending.timing):
         return said if shown.correctable and line.says("wrong_place") else None
     elif not corrects and (said.place != _UNSAID or not (score or line.says("correction_filler"))):
         return None  # It is a statement of its own, or a search for that day.
+    if score and said.place.rows and not names_the_right_one:
+        said = replace(said, kind="answer")  # "But Zorro was a 5" is of a second place.
     if score and not corrects and line.says("before_an_hour_or_count"):
         return None
     if not shown.correctable and (line.says("roughly") or not score):

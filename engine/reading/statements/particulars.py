@@ -18,9 +18,11 @@ from engine.search.names.lookup import ID
 from engine.search.results import Named
 
 Kind: TypeAlias = Literal[
-    "visit", "rating", "note", "save", "chain", "hide", "unhide", "answer", "correction"
+    "visit", "rating", "note", "save", "chain", "hide", "unhide", "answer", "correction", "addition"
 ]
-"""A "chain" rates every branch. An "answer" is like a "correction" with no word of regret."""
+"""A "chain" rates every branch. An "answer" is like a "correction" with no word of regret.
+
+An "addition" names one more place for what was just offered or stored."""
 
 
 @dataclass(frozen=True, slots=True)

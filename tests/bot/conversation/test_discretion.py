@@ -51,11 +51,12 @@ async def test_why_is_private_once_a_stored_diet_shapes_the_list(ana):
     assert (await here.chat("why")).private
 
 
-async def test_what_to_order_on_a_stored_diet_is_private_at_a_table(ana):
+async def test_what_to_order_on_a_stored_diet_is_not_answered_at_a_table(ana):
     here = ana.in_server()
     await ana.do("prefs diet vegan")
     await here.do("pick thai friday at 7")
-    assert (await here.chat("cheaper, and what should i order")).private
+    reply = await here.chat("cheaper, and what should i order")
+    assert not reply.private and "Ask me the rest" in words(reply)
 
 
 async def test_a_comparison_in_a_channel_does_not_go_by_an_unshared_rating(ana):

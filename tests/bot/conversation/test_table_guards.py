@@ -69,7 +69,7 @@ async def test_an_allergy_is_kept_though_it_leaves_no_place(host):
 
 async def test_a_table_shown_in_private_does_not_become_the_channels_latest(host, guest, table):
     await host.do("pick pizza saturday at 7")
-    assert (await replying(guest, table).chat("im in, what have i rated")).private
+    assert (await replying(guest, table).chat("whos going, and what have i rated")).private
     assert await company(host) == "Table for 1: Ana"
 
 

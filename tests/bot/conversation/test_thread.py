@@ -50,6 +50,11 @@ async def test_an_aside_keeps_the_search_and_the_places(ana, bo, aside):
         (["pizza", "somewhere not touristy"], "pizza not touristy"),
         (["pizza", "hmm quieter"], "quiet pizza"),
         (["pizza", "outside if poss"], "pizza with a patio"),
+        (["pizza in juniper bay", "anywhere is fine"], "pizza"),
+        (["pizza", "only 4.5 and up"], "pizza 4.5 stars"),
+        (["pizza", "nothing expensive"], "pizza not expensive"),
+        (["no pizza i had it yesterday"], "not pizza"),
+        (["romantic italian", "somewhere casual instead"], "casual italian"),
         (["pizza", "at 730pm"], "pizza at 7:30 pm"),
         (["pizza", "cheaper", "with a patio", "go back to the first list"], "pizza"),
         (
@@ -176,3 +181,29 @@ async def test_two_places_that_were_opened_in_turn_are_a_pair(ana, line):
 async def test_asking_a_channel_who_will_come_opens_a_table(ana):
     assert (await ana.in_server().chat("anyone up for thai")).title.startswith("Table for 1: Thai")
     assert not (await ana.chat("anyone up for thai")).title.startswith("Table")
+
+
+@pytest.mark.parametrize("lines", [["no, the third one"], ["the second one", "no i meant 3"]])
+async def test_no_before_a_place_takes_that_place(ana, lines):
+    listed = await ana.chat("pizza")
+    assert ids(await ana.chat(*lines))[0] == ids(listed)[2]
+
+
+async def test_not_that_one_leaves_out_only_the_first(ana):
+    listed = await ana.chat("pizza")
+    assert ids(await ana.chat("not that one"))[:2] == ids(listed)[1:3]
+
+
+async def test_a_question_is_asked_again_of_the_others(ana):
+    listed = await ana.chat("pizza")
+    assert ids(await ana.chat("does it have wifi", "what about the other ones")) == ids(listed)[1:]
+
+
+async def test_something_cheaper_than_a_named_place_is_like_it(ana):
+    assert (await ana.chat("yayoi", "something cheaper")).title.startswith("Places like Yayoi, ")
+
+
+@pytest.mark.parametrize("word", ["uhm", "though", "ok", "contact number"])
+async def test_a_word_said_over_and_over_is_answered(ana, word):
+    await ana.in_server().do("pick thai")
+    assert (await ana.in_server().chat(f"make it 8 {' '.join([word] * 30)} zzq")).title
