@@ -94,9 +94,6 @@ def situation(found: Found) -> Floats | float:
     if found.distance_km is not None:
         distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
         if found.near:
-            doublings = np.log2(1 + distance / weights.STROLL_KM)
-            return bonus - weights.ASKED_NEARNESS_WEIGHT * doublings
-        if found.near:
             strolls = distance / weights.STROLL_KM
             bonus = bonus - weights.ASKED_NEARNESS_WEIGHT * np.log2(1 + strolls)
         else:

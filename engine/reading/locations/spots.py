@@ -133,7 +133,8 @@ def _stands_alone(phrases: "Phrases", at: int, end: int, seen: Sighting) -> bool
         far = seen.spot.kind in word_set("destinations") or foreign
         return (led_to and before < at) or (in_a_search and far) or (alone and (far or before < at))
     if seen.spot.kind in _BUSINESSES and len(words) == 1:
-        return whole and led_to and commonness(words[0]) < _COMMON
+        rare = commonness(words[0]) < _COMMON
+        return whole and ((led_to and rare) or (in_a_search and foreign))
     if (foreign and (whole or kinds)) or (kinds and not all(map(is_everyday, core))):
         return True
     telling = (whole or foreign or len(words) > 1) and min(map(commonness, words)) < _TALK

@@ -130,7 +130,8 @@ class SpotIndex:
         self, words: list[str], said: Wording, loosest: Closeness
     ) -> Iterator[tuple[Closeness, list[Spot]]]:
         """The spots of each closeness, the likeliest first."""
-        yield Closeness.WHOLE, sorted(self._whole.get(_spelling(words), ()), key=_standing)
+        whole = self._whole.get(_spelling(words), ())
+        yield Closeness.WHOLE, sorted(whole, key=lambda s: (_words(s.name) != words, _standing(s)))
         if not (said.core or said.kinds) or words[-1] in word_set("spot_links"):
             return
         fitting = self._with_core(said)
@@ -142,8 +143,8 @@ class SpotIndex:
         yield Closeness.PART, _likeliest((spot for _, spot in fitting), said) or self._clipped(said)
         mended = (w if w in self._by_word else self._speller.correct(w) or w for w in said.core)
         fitting = self._with_core(said._replace(core=tuple(mended)))
-        whole = (spot for name, spot in fitting if len(name.core) == len(said.core))
-        yield Closeness.SLIPPED, _likeliest(whole, said)
+        slipped = (spot for name, spot in fitting if len(name.core) == len(said.core))
+        yield Closeness.SLIPPED, _likeliest(slipped, said)
 
     def _with_core(self, said: Wording) -> list[tuple[Wording, Spot]]:
         """The names that have every word of a core, and are of a kind that was said."""
