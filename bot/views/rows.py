@@ -101,16 +101,16 @@ def kind_and_place(entry: Entry, matched: Collection[str] = (), page: Sequence[E
 
 
 def _whereabouts(place: Place, others: Sequence[Place]) -> str:
-    """The widest of its town, neighbourhood and street that tells it from the others."""
-    shared_town = bool(others) and all(each.city == place.city for each in others)
-    in_the_centre = bool(others) and all(each.metro == place.city for each in others)
-    town = "" if shared_town or in_the_centre else place.city
+    """Its neighbourhood or town, unless all share that, and its street if more must be said."""
     area = next(iter(place.neighbourhoods), "")
+    beside = sum(each.neighbourhoods[:1] == (area,) for each in others)
+    if area:
+        district = "" if others and beside == len(others) else area
+    else:
+        district = "" if others and all(each.city == place.city for each in others) else place.city
+    vague = place.average is None and (not area or beside >= _ALIKE_FROM)
     street = _HOUSE_NUMBER.sub("", place.address.partition(",")[0].strip(), 1)
-    if place.chain and street:  # Which branch it is matters.
-        return ", ".join(filter(None, [street, town]))
-    if area and not (others and all(area in each.neighbourhoods[:1] for each in others)):
-        return area
-    if place.average is None:
-        return ", ".join(filter(None, [street or area, town])) or place.city
-    return "" if shared_town else place.city
+    if not (street and (vague or place.chain)):
+        return district or (area or place.city) * vague
+    in_the_centre = bool(others) and all(each.metro == district for each in others)
+    return street if in_the_centre or not district else f"{street}, {district}"

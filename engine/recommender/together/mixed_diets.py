@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
-from engine.core.display import listed
 from engine.search import query as q
 from engine.search.filters.diets import Catering, catering
 from engine.search.filters.exclusions import advice
@@ -103,7 +102,7 @@ def _suitability(diets: list[Catering], row: int, named: Collection[str]) -> str
         sure = not any(each.grade[row] for each in diets)
         return "Listed for every diet here" if sure else "Likely to suit every diet here"
     if set(unmet) <= set(named):
-        return f"Not known to have {listed(unmet)} food"
+        return f"Not known to have {' or '.join(unmet)} food"
     if len(unmet) == len(diets):
         return "Not known to suit the diets here"
     return f"Not known to suit {len(unmet)} of the {len(diets)} diets"

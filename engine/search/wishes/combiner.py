@@ -131,8 +131,7 @@ def _suit_mood(
     reviewed = mentioning(scope, mood.words)
     if not subject.has_any((signs | reviewed) & ~scope.closed()):
         if not lacking:
-            among = f"{subject.label} places" if subject.label else "places"
-            subject.give_up(clause.text, f"This data does not say which {among} suit that.")
+            subject.give_up(clause.text, f"Nothing here is known for “{clause.text}”.")
         return None
     if lacking:
         subject.answered.append(clause)

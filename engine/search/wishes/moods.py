@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.places import DIETS
 from engine.language.lexicon import CATEGORIES
 from engine.search import query as q
@@ -133,14 +133,24 @@ def _gem(scope: Scope) -> Shortlist:
 
 def _famous(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
-    average, least = scope.column(lambda part: part.catalogue.average), _review_count(scope, 70)
-    if not reviews.any() and scope.text.has_text:  # The source gives no counts, so count the texts.
-        reviews = np.pad(scope.text.texts, (0, len(reviews) - len(scope.text.texts)))
-        least = max(_FEW_REVIEWS, float(np.percentile(reviews, 70)))
+    return _most_reviewed(scope, reviews, _review_count(scope, 70))
+
+
+def _talked_of(scope: Scope) -> Shortlist:
+    """The famous places or, where the source gives no counts, those with the most texts."""
+    if scope.main.catalogue.review_count.any() or not scope.text.has_text:
+        return _famous(scope)
+    texts = np.pad(scope.text.texts, (0, len(scope.asker.view) - len(scope.text.texts)))
+    return _most_reviewed(scope, texts, max(_FEW_REVIEWS, float(np.percentile(texts, 70))))
+
+
+def _most_reviewed(scope: Scope, reviews: Ints, least: float) -> Shortlist:
+    average = scope.column(lambda part: part.catalogue.average)
     return Shortlist(
         reviews >= least,
         _STARS_A_DOUBLING * np.log2(1 + np.maximum(reviews, 0), dtype=np.float32),
-        lambda row: f"Reviewed {reviews[row]:,} times" * bool(np.isnan(average[row])),
+        # A row that has an average gives its count beside it.
+        lambda row: f"Reviewed {reviews[row]:,} times" if np.isnan(average[row]) else "",
     )
 
 
@@ -177,6 +187,7 @@ RULES: dict[str, Callable[[Scope], Shortlist]] = {
     "small": _small,
     "gem": _gem,
     "famous": _famous,
+    "talked of": _talked_of,
     "random": _random,
     "different": _different,
     "recent": _recent,

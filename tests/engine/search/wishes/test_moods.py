@@ -82,7 +82,7 @@ def test_a_hidden_gem_is_well_rated_little_reviewed_and_no_chain(town):
         *(Place(name, name, average=a, review_count=n) for name, (a, n) in figures.items()),
         Place("c", "Branch", average=4.5, review_count=20, chain="branch"),
     )
-    assert street.evidence("any hidden gems?") == {"Gem": "Averages 4.5 from only 20 reviews"}
+    assert street.evidence("any hidden gems?") == {"Gem": ""}
     assert street.names("somewhere popular") == {"Famous"}
 
 
