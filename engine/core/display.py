@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from engine.language.formats import joined
+from engine.language.translation import number, tr
+
 # A leading apostrophe is escaped too, so that removing one always gives back the original.
 _ACTIVE = ("=", "+", "-", "@", "\t", "\r", "'")
 
@@ -12,15 +15,15 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def some(names: Sequence[str], shown: int) -> str:
     """The first few names, as in "a, b and 3 more"."""
-    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + rest
+    first, rest = ", ".join(names[:shown]), len(names) - shown
+    return tr("{names} and {count} more", names=first, count=number(rest)) if rest > 0 else first
 
 
 def listed(words: Sequence[str]) -> str:
     """Words as in "a, b and c", or with commas alone if one of them has its own "and"."""
     if len(words) < 2 or any(" and " in each or " & " in each for each in words):
         return ", ".join(words)
-    return f"{', '.join(words[:-1])} and {words[-1]}"
+    return joined(words)
 
 
 def safe_cell(text: str) -> str:

@@ -8,6 +8,8 @@ Work that is known to be long, such as reading an upload, goes through `asyncio.
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from typing import TypeVar, TypeVarTuple
 
 Arguments = TypeVarTuple("Arguments")
@@ -17,4 +19,6 @@ _THREAD = ThreadPoolExecutor(1, "reply")
 
 
 async def compute(job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(_THREAD, job, *arguments)
+    """The job sees its caller's context, and so the reply's language."""
+    run = partial(copy_context().run, job, *arguments)
+    return await asyncio.get_running_loop().run_in_executor(_THREAD, run)
