@@ -124,7 +124,11 @@ def awaiting(call: Call, message: Message) -> Call:
 
 def _as_section(reply: Reply) -> Section:
     places = (place for place in reply.places if place.number)
-    rows = (line for place in places for line in (f"{place.name}: {place.figures}", *place.lines))
+    rows = (
+        line
+        for place in places
+        for line in (": ".join(filter(None, [place.name, place.figures])), *place.lines)
+    )
     return Section(reply.title, (*reply.notes, *rows))
 
 

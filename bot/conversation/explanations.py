@@ -197,7 +197,9 @@ def _on_the_list(turn: Turn, search: _Listed, row: int) -> _Grounds:
     elif stars == sorted(stars, reverse=True):
         order = "Of those that you are likeliest to go to and enjoy, the most stars come first."
     else:
-        order = "A closer match, or a place that is new to you, comes before more stars."
+        order = (
+            "A place that fits better, is open, is near or is new to you comes before more stars."
+        )
     return _Grounds([title, matched + order, evidence], own)
 
 

@@ -40,7 +40,8 @@ async def with_table(context: Context, dialogue: Dialogue) -> Dialogue:
     request, tables = context.request, context.services.tables
     if request.mentioned:
         return dialogue
-    dialogue = replace(dialogue, in_channel=bool(request.channel))
+    public = context.services.recents.public_list(request).shown(context.view)
+    dialogue = replace(dialogue, in_channel=bool(request.channel), public=public)
     quoted = await _quoted_table(context)
     key = seats.new_table(context, quoted or tables.latest(request)).key
     showing = tables.showing(key)

@@ -1,7 +1,7 @@
 """The state of a conversation, and what a message comes to in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
@@ -37,6 +37,8 @@ class Dialogue:
     """The member's last change was to tell of an allergy."""
     in_channel: bool = False
     """There may be a table to join."""
+    public: Shown = field(default_factory=Shown)
+    """The channel's last list, whoever asked for it."""
     table: TableSeen | None = None
     """The table that may be spoken to. While it is in view, `shown` is its list."""
 

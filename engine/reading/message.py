@@ -29,6 +29,9 @@ from engine.search.query import Clause, Query
 
 def read_message(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
     """A visit on a day that cannot be, or cannot be told, raises ForkcastError."""
+    if dialogue.public.page and not (dialogue.shown.it().rows or dialogue.table):
+        points = any(pointer.plain for pointer in pointers(line, dialogue.public))
+        dialogue = replace(dialogue, shown=dialogue.public) if points else dialogue
     if dialogue.in_channel or dialogue.table:
         return read_table_talk(scope, line, dialogue, _read)
     return _read(scope, line, dialogue)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from engine.core.geo import Area
+from engine.language.lexicon import meanings
 from engine.search import query as q
 from engine.search.hours import When
 from engine.search.index import Scope
@@ -72,10 +73,15 @@ def meaningful(query: Query) -> list[Clause]:
         elif clause in named or isinstance(clause.meaning, q.Word | q.Food | q.Mood):
             clauses.append(clause)
         elif isinstance(clause.meaning, q.Filler):
-            clauses += [clause] * bool(edges & {clause.start, clause.end})
+            clauses += [clause] * bool(edges & {clause.start, clause.end} or is_a_meal(clause))
         else:
             clauses.append(replace(clause, end=clause.start))
     return [c for c in clauses if type(c.meaning) in _LETTERS and c.field != "metro"]
+
+
+def is_a_meal(clause: Clause) -> bool:
+    """Whether a clause only says which meal, and so when they will go."""
+    return isinstance(clause.meaning, q.Filler) and clause.text in meanings("meals")
 
 
 def pack(clauses: Iterable[Clause]) -> Wishes:

@@ -40,7 +40,7 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
         return False
     evidence = [_evidence(scope, clause, follows) for clause in query.clauses]
     foods = {c.end for c, weight in zip(query.clauses, evidence, strict=True) if weight == _FOOD}
-    if not short and _seeks_another_thing(plain, foods):
+    if not short and _seeks_another_thing(plain, query, foods):
         return True
     score = sum(evidence)
     if query.name and _is_meant(query.name):
@@ -58,9 +58,10 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
     return score < _LEAST
 
 
-def _seeks_another_thing(plain: Line, food_ends: set[int]) -> bool:
+def _seeks_another_thing(plain: Line, query: Query, food_ends: set[int]) -> bool:
     """As "any French films?" does, unlike "anything cheap near my hotel"."""
     beside = {end for _, end in plain.find("beside_a_thing")}
+    beside |= {at for clause, _ in query.each(q.Near) for at in range(clause.start, clause.end)}
     things = {first for first, _ in plain.find("other_thing")}
     seeks = plain.match("question") or plain.says("seeking")
     seeks = seeks and not (plain.says("eating_out") or plain.says("what_now"))

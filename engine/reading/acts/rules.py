@@ -168,7 +168,7 @@ def _particulars(reading: Reading, message: Message) -> Message:
                 return question
             other = search.act == "unclear" and len(rest) > _BRIEF and (rest.asks or not shown.page)
             return message if other and message.act == "off_topic" else search
-        case "like" if named.rows and _has_more_wishes(reading):
+        case "like" if named.rows and (_has_more_wishes(reading) or _has_an_area(reading)):
             return _like_with_wishes(reading, named.rows[0])
         case "back":
             return replace(message, detail="first" * rest.says("first_list"))
@@ -252,6 +252,10 @@ def _tires_of_the_list(reading: Reading, message: Message) -> bool:
     return bool(reading.old and listed and known) and not details.past_day(reading.scope, rest)
 
 
+def _has_an_area(reading: Reading) -> bool:
+    return any(q.field_of(c.meaning) == "where" for c in (reading.old or Query()).clauses)
+
+
 def _has_more_wishes(reading: Reading) -> bool:
     plain = (q.Word, q.Filler, q.Negation, q.Like, q.Listed, q.Mood, q.Unrated)
     return any(not isinstance(clause.meaning, plain) for clause in reading.outside.clauses)
@@ -280,6 +284,8 @@ def _like_with_wishes(reading: Reading, row: int) -> Message:
     )
     wishes = wishes.changed({c: q.Near(area) for c, _ in wishes.each(q.NearMe) if nearby})
     clauses = [Clause(q.Like(place.id)), *meaningful(wishes)]
+    if reading.old and not any(q.field_of(clause.meaning) == "where" for clause in clauses):
+        clauses += [c for c in reading.old.clauses if q.field_of(c.meaning) in ("where", "within")]
     held = needs.joined(reading.dialogue.needs, needs.stated(wishes))
     return Message("search", held, search=Search(wishes=pack(clauses)), follows=True)
 

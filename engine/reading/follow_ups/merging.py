@@ -7,7 +7,7 @@ from engine.language.frequency import is_english, is_everyday
 from engine.language.lexicon import CATEGORIES, pattern, word_set
 from engine.reading.dialogue import Reading
 from engine.reading.times import combined
-from engine.reading.wishes import meaningful
+from engine.reading.wishes import is_a_meal, meaningful
 from engine.reviews.word_kinds import FOOD, INGREDIENT, kinds_of
 from engine.search import query as q
 from engine.search.hours import When
@@ -55,6 +55,8 @@ def merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clau
     kept = [c for c in old.clauses if not _gives_way(c, wishes, replaced)]
     if plain.says("instead") and any(map(_is_an_atmosphere, wishes)):
         kept = [clause for clause in kept if not _is_an_atmosphere(clause)]
+    if any(map(is_a_meal, said)):
+        kept = [clause for clause in kept if not is_a_meal(clause)]
     refused = {stem(c.text.split()) for c in new.clauses if c.negated}  # "No oysters after all."
     kept = [c for c in kept if not (is_subject(c) and stem(c.text.split()) in refused)]
     features = {feature for clause, feature in old.each(q.Feature) if not clause.negated}

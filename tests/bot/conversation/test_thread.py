@@ -207,3 +207,12 @@ async def test_something_cheaper_than_a_named_place_is_like_it(ana):
 async def test_a_word_said_over_and_over_is_answered(ana, word):
     await ana.in_server().do("pick thai")
     assert (await ana.in_server().chat(f"make it 8 {' '.join([word] * 30)} zzq")).title
+
+
+async def test_anyone_can_point_at_a_channels_list(ana, bo):
+    listed = await ana.in_server().chat("pizza")
+    assert ids(await bo.in_server().chat("where is the second one")) == ids(listed)[1:2]
+
+
+async def test_places_like_a_listed_one_stay_in_its_area(ana):
+    assert "Alder Falls" in (await ana.chat("food in alder falls", "like the first one")).title
