@@ -143,6 +143,8 @@ def _whole_names(scope: Scope, sentence: Sentence) -> Iterator[NameCandidate]:
                 continue
             if not any(part.names.spelt(texts) for part in scope.parts):
                 continue
+            if _is_within_a_location(sentence, first, last):
+                continue
             tags = [
                 tag for tag in sentence.tags[first:last] if tag and tag not in word_set("article")
             ]
@@ -155,6 +157,17 @@ def _whole_names(scope: Scope, sentence: Sentence) -> Iterator[NameCandidate]:
             else:
                 weight = _WHOLE_OF_ORDINARY_WORDS
             yield NameCandidate(first, last, weight + _PER_WORD * len(texts))
+
+
+def _is_within_a_location(sentence: Sentence, first: int, last: int) -> bool:
+    """Whether the words are only part of a location's name, as in "near Victoria Park"."""
+    line = sentence.line
+    for clause in sentence.query.clauses:
+        located = isinstance(clause.meaning, q.Near | q.Inside) and not clause.guessed
+        if located and clause.start <= first and last <= clause.end:
+            start = line.past("article", line.past("preposition", clause.start))
+            return last - max(first, start) < clause.end - start
+    return False
 
 
 def _is_particular(sentence: Sentence, at: int) -> bool:

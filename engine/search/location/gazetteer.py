@@ -15,6 +15,7 @@ from engine.core.geo import Area, distance_km
 from engine.core.text import fold
 from engine.core.town_map import AREA_KINDS
 from engine.language.lexicon import table, word_set
+from engine.language.translation import tr
 from engine.search.location.spots import SpotIndex
 from engine.search.name_fit import Speller
 from engine.search.postings import REBUILT_PLACES, Postings
@@ -173,6 +174,15 @@ class Gazetteer:
                     if self._catalogue.places[region.rows[0]].state.upper() == code
                 )
         return ()
+
+
+def area_name(area: Area) -> str:
+    """An area's label in the reply's language. Labels are cached and stored, and so are English."""
+    if area.label == f"{area.metro} area":
+        return tr("{town} area", town=area.metro)
+    if area.label.startswith("downtown "):
+        return tr("downtown {town}", town=area.label.removeprefix("downtown "))
+    return area.label
 
 
 def _downtown(catalogue: Catalogue, town: Region) -> Area | None:

@@ -10,15 +10,23 @@ from engine.core.arrays import Bools
 from engine.core.display import some
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
+from engine.language.formats import joined
 from engine.language.lexicon import table
+from engine.language.translation import mark, tr, trn
 from engine.search import query as q
 from engine.search.filters.conditions import Condition
 from engine.search.index import Scope
-from engine.search.location.gazetteer import Region
+from engine.search.location.gazetteer import Region, area_name
 from engine.search.location.radius import NEAR_KM, Radius
 from engine.search.query import Clause, Query
 
-_NO_HOME = "I don't know where you are: set a town, postcode or street with `!home`."
+_NO_HOME = mark("I don't know where you are: set a town, postcode or street with `!home`.")
+_SIDES = {
+    "north": mark("north {area}"),
+    "south": mark("south {area}"),
+    "east": mark("east {area}"),
+    "west": mark("west {area}"),
+}
 _METROS_NAMED = 4
 _CLOSE_KM = 5.0
 """Someone who allows a longer way than this does not mind the trip."""
@@ -61,14 +69,14 @@ class SearchArea:
     def _add_points(self) -> None:
         for clause, elsewhere in self._query.each(q.Elsewhere):
             self._lack(clause, _unknown(self._scope, elsewhere.label))
-            self._labels += [f"in {elsewhere.label}"] * (not self._scope.loosen)
+            self._labels += [tr("in {area}", area=elsewhere.label)] * (not self._scope.loosen)
         for clause, near in self._query.each(q.Near):
             self._centre_on(near.area, clause)
         for clause, downtown in self._query.each(q.Downtown):
             self._add_downtown(clause, downtown.near)
         for clause in self._query.clauses:
             if clause.negated and isinstance(clause.meaning, q.NearMe | q.Within):
-                self._lack(clause, "I can search within a distance, but not beyond one.")
+                self._lack(clause, tr("I can search within a distance, but not beyond one."))
 
     def _add_downtown(self, clause: Clause, near: bool) -> None:
         """A neighbourhood of that name, or else the most crowded part of the town in question."""
@@ -90,7 +98,7 @@ class SearchArea:
         towns = [town for _, town in asked] or self._local(gazetteer.exactly(fold(metro).split()))
         centre = gazetteer.downtown(towns[0]) if towns else None
         if centre is None:
-            self._lack(clause, "This data does not say where downtown is.")
+            self._lack(clause, tr("This data does not say where downtown is."))
             return
         self._centre_on(centre, clause)
         self._query = self._query.without([other for other, _ in asked[:1]])
@@ -110,9 +118,7 @@ class SearchArea:
         ):
             self.radius = Radius(first.area, NEAR_KM, self._mask(first))
             return
-        names = dict.fromkeys(f"{side} {region.area.label}".strip() for region, side in regions)
-        preposition = {"street": "on", "metro": "in the"}.get(first.kind, "in")
-        self._labels.append(f"{'not ' * negated}{preposition} {' or '.join(names)}")
+        self._labels.append(_inside(regions, negated))
         inside = reduce(np.logical_or, [self._mask(region, side) for region, side in regions])
         self.conditions.append(Condition("", inside ^ negated, clauses))
         self._regions += [] if negated else [region for region, _ in regions]
@@ -134,23 +140,31 @@ class SearchArea:
         areas = [*(region.area for region in self._regions), None if self._regions else asker.area]
         if centre := next((area for area in areas if area and area.latitude is not None), None):
             self.radius = Radius(centre, radii)
-            advice = "" if home else f"{_NO_HOME} "
-            self.notes.append(f"{advice}Distances are from {centre.label}.")
+            note = tr("Distances are from {area}.", area=area_name(centre))
+            self.notes.append(note if home else f"{tr(_NO_HOME)} {note}")
         elif not measured:
-            self.notes.append(f"{_NO_HOME} Distance is left out.")
+            self.notes.append(tr(_NO_HOME) + " " + tr("Distance is left out."))
 
     def _add_radius(self) -> None:
         for clause, within in self._query.each(q.Within)[-1:]:
-            label = f"within {format_distance(within.km, within.units)}"
+            distance = format_distance(within.km, within.units)
             if self.radius is None:
-                self._lack(clause, "I don't know where you are (set it with `!home`).")
-                self._labels += [label] * (not self._scope.loosen)
+                self._lack(clause, tr("I don't know where you are (set it with `!home`)."))
+                self._labels += [tr("within {distance}", distance=distance)] * (
+                    not self._scope.loosen
+                )
                 return
             self.radius = Radius(self.radius.centre, (within.km,))
-            self._labels.append(f"{label} of {self.radius.centre.label}")
+            area = area_name(self.radius.centre)
+            self._labels.append(
+                tr("within {distance} of you", distance=distance)
+                if self.from_home
+                else tr("within {distance} of {area}", distance=distance, area=area)
+            )
             return
         if self.radius and self.radius.radii:
-            self._labels.append(f"near {self.radius.centre.label}")
+            area = area_name(self.radius.centre)
+            self._labels.append(tr("near you") if self.from_home else tr("near {area}", area=area))
 
     def _middle_of_neighbourhood(self) -> Area | None:
         """Its edges are uncertain, so "in" one neighbourhood also means near its middle."""
@@ -161,9 +175,12 @@ class SearchArea:
         if clause.negated:
             km = self._scope.distances(np.arange(len(self._scope.asker.view)), area)
             self.conditions.append(Condition("", km > NEAR_KM[0], [clause]))
-            self._labels.append(f"not near {area.label}")
+            self._labels.append(tr("not near {area}", area=area_name(area)))
         elif self.radius:
-            self.notes.append(f"A search has one centre, so “near {area.label}” is set aside.")
+            name = area_name(area)
+            self.notes.append(
+                tr("A search has one centre, so “near {area}” is set aside.", area=name)
+            )
         else:
             self.radius = Radius(area, NEAR_KM)
 
@@ -184,15 +201,43 @@ class SearchArea:
         return self._scope.mask(rows[offset >= 0 if side in ("north", "east") else offset <= 0])
 
 
+def _inside(regions: Sequence[tuple[Region, str]], negated: bool) -> str:
+    """The heading's words for regions, each with any side of it."""
+    kind = regions[0][0].kind
+    names = []
+    for region, side in regions:
+        bare = kind == region.kind == "metro"
+        name = region.area.metro if bare else area_name(region.area)
+        names.append(tr(_SIDES[side], area=name) if side else name)
+    area = joined([*dict.fromkeys(names)], "or")
+    if kind == "street":
+        return tr("not on {street}", street=area) if negated else tr("on {street}", street=area)
+    if kind == "metro" and negated:
+        return tr("not in the {town} area", town=area)
+    if kind == "metro":
+        return tr("in the {town} area", town=area)
+    return tr("not in {area}", area=area) if negated else tr("in {area}", area=area)
+
+
 def _unknown(scope: Scope, label: str) -> str:
-    covered = _coverage(scope)
-    if scope.main.catalogue.spots:
-        return f"{label} is not in this catalogue, which has {covered}."
-    return f"{label} is not in this catalogue, which has {covered} but no map of its districts."
-
-
-def _coverage(scope: Scope) -> str:
     metros = [region.area.metro for region in scope.main.gazetteer.metros()]
     if not metros:
-        return "no towns"
-    return f"the area{'s' * (len(metros) > 1)} of {some(metros, _METROS_NAMED)}"
+        return tr("{area} is not in this catalogue, which has no towns.", area=label)
+    towns = some(metros, _METROS_NAMED)
+    if scope.main.catalogue.spots:
+        return trn(
+            "{area} is not in this catalogue, which has the area of {towns}.",
+            "{area} is not in this catalogue, which has the areas of {towns}.",
+            len(metros),
+            area=label,
+            towns=towns,
+        )
+    return trn(
+        "{area} is not in this catalogue, which has the area of {towns} "
+        "but no map of its districts.",
+        "{area} is not in this catalogue, which has the areas of {towns} "
+        "but no map of its districts.",
+        len(metros),
+        area=label,
+        towns=towns,
+    )
