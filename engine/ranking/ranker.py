@@ -80,7 +80,7 @@ class Ranker:
         row: int,
         added: Catalogue = NONE_ADDED,
         among: Ints | None = None,
-        prominence: Callable[[Ints], Floats] | None = None,
+        prominence: Callable[[Ints], Floats | float] | None = None,
     ) -> Ints:
         """The places most like one, best first. With `among`, only those rows."""
         places, prices = (

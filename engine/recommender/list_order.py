@@ -71,7 +71,7 @@ def costs(found: Found, profile: Profile, varied: bool = False) -> Floats:
     """For each row found, a number to sort by, lowest first; infinite if it is to be left out."""
     cost = -sort_scores(found, profile).astype(np.float64)
     if found.setback is not None:
-        cost += weights.TIER_STEP / 2 * found.setback
+        cost += np.float64(weights.TIER_STEP / 2) * found.setback
     if len(disliked := profile.disliked):
         hidden = mask_of(disliked, len(profile.view))
         hidden[found.named] = False

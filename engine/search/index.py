@@ -17,10 +17,9 @@ from engine.language.lexicon import CATEGORIES, EMPTY_WORDS, table
 from engine.reviews.index import ReviewIndex
 from engine.search.hours import Timetable
 from engine.search.location.gazetteer import Gazetteer, Region
-from engine.search.main_business import has_on_the_side
+from engine.search.main_business import Sidelines
 from engine.search.names.name_index import NameIndex, NameMatch
 from engine.search.postings import Postings
-from engine.search.query import Food
 from engine.search.results import Asker
 from engine.search.vocabulary import Vocabulary
 
@@ -78,9 +77,7 @@ class Index:
         self.in_metro = lru_cache(16)(partial(_in_metro, catalogue))
         self.called = lru_cache(128)(partial(_called, self.names))
         self.in_categories = lru_cache(128)(partial(_in_categories, catalogue, by_category))
-        self.on_the_side = lru_cache(64)(
-            partial(_on_the_side, catalogue, vocabulary, self.in_categories)
-        )
+        self.on_the_side = lru_cache(64)(Sidelines(catalogue, vocabulary).of)
         self.with_feature = lru_cache(len(FEATURES))(
             partial(_with_feature, features, self.in_categories)
         )
@@ -115,15 +112,6 @@ def _in_categories(
         if (column := catalogue.category_of.get(name)) is not None:
             mask[rows[starts[column] : starts[column + 1]]] = True
     return mask
-
-
-def _on_the_side(
-    catalogue: Catalogue,
-    vocabulary: Vocabulary,
-    in_categories: Callable[[tuple[str, ...]], Bools],
-    food: Food,
-) -> Bools:
-    return has_on_the_side(catalogue, vocabulary, in_categories(food.categories), food)
 
 
 def _with_feature(

@@ -1,19 +1,23 @@
 """Telling the places that are there for a cuisine from those that have it on the side."""
 
-from collections import Counter
+from collections.abc import Collection
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from engine.core.arrays import Bools, mask_of
+from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
-from engine.core.places import Place
+from engine.core.places import BROAD_CATEGORIES
 from engine.core.text import fold
 from engine.language.lexicon import CATEGORIES
 from engine.search.query import Food
 from engine.search.vocabulary import Vocabulary, wider_cuisine
 from engine.sources.registry import SOURCES
 
-_NO_RIVALS = frozenset(
+_NO_RIVALS = BROAD_CATEGORIES.union(
     name for kind in ("sidelines", "venues", "styles", "manners") for name in CATEGORIES[kind]
 )
 _MOST_RIVALS = 2
@@ -22,36 +26,55 @@ _FEWEST_NAMED, _TIMES_AS_MANY = 3, 3
 and this many times as many as for the other."""
 
 
-def has_on_the_side(
-    catalogue: Catalogue, vocabulary: Vocabulary, listed: Bools, food: Food
-) -> Bools:
-    """Those of the places `listed` under a cuisine whose name or categories point elsewhere."""
-    wider = wider_cuisine(food)
-    kin = _NO_RIVALS.union(food.categories, [wider.label] if wider else ())
-    places = {row: catalogue.places[row] for row in np.flatnonzero(listed).tolist()}
-    rivals = {row: [c for c in place.cuisines if c not in kin] for row, place in places.items()}
-    named = {row: _named_for(vocabulary, places[row]) for row in places if rivals[row]}
-    ours = {row for row, kinds in named.items() if not kinds.isdisjoint(food.categories)}
-    won = Counter(kind for row in ours for kind in rivals[row])
-    lost = Counter(kind for row in named.keys() - ours for kind in named[row] & {*rivals[row]})
-    greater = {k for k, n in lost.items() if n >= max(_FEWEST_NAMED, _TIMES_AS_MANY * won[k])}
+class Sidelines:
+    """Which of a catalogue's places have a cuisine on the side."""
 
-    def points_elsewhere(row: int) -> bool:
-        place, others = places[row], rivals[row]
-        if not named[row].isdisjoint(others):
-            return True
-        if SOURCES[place.source].main_first:
-            return place.cuisines[0] in others
-        return len(others) > _MOST_RIVALS or not greater.isdisjoint(others)
+    def __init__(self, catalogue: Catalogue, vocabulary: Vocabulary) -> None:
+        self._catalogue, self._vocabulary = catalogue, vocabulary
 
-    rows = np.fromiter(filter(points_elsewhere, named.keys() - ours), dtype=np.intp)
-    return mask_of(rows, len(catalogue))
+    def of(self, food: Food) -> Bools:
+        """The places listed under a cuisine whose name or categories point elsewhere."""
+        catalogue, wider = self._catalogue, wider_cuisine(food)
+        own = self._columns(food.categories)
+        rival = 1 - self._columns(_NO_RIVALS.union(food.categories, [wider.label] if wider else ()))
+        rows = np.flatnonzero(np.asarray(catalogue.membership @ own))
+        listed, named = catalogue.membership[rows], self._named[rows]
+        ours = named @ own > 0
+        named = named.multiply(listed).tocsr()
+        won, lost = listed.T @ ours.astype(np.float32), named.T @ (~ours).astype(np.float32)
+        greater = rival * (lost >= np.maximum(_FEWEST_NAMED, _TIMES_AS_MANY * won))
+        first = self._first[rows]
+        by_categories = np.where(
+            first >= 0, rival[first] > 0, (listed @ rival > _MOST_RIVALS) | (listed @ greater > 0)
+        )
+        return mask_of(rows[~ours & ((named @ rival > 0) | by_categories)], len(catalogue))
 
+    def _columns(self, names: Collection[str]) -> Floats:
+        return np.array([name in names for name in self._catalogue.categories], dtype=np.float32)
 
-def _named_for(vocabulary: Vocabulary, place: Place) -> set[str]:
-    """The categories of the cuisines and dishes in a place's name."""
-    words, kinds = fold(place.name).split(), set[str]()
-    for at in range(len(words)):
-        if (found := vocabulary.longest(words[at:])) and isinstance(food := found[1].meaning, Food):
-            kinds.update(food.categories)
-    return kinds
+    @cached_property
+    def _first(self) -> Ints:
+        """The column of each place's first cuisine; -1 if its source has them in no order."""
+        column = self._catalogue.category_of
+        firsts = (
+            p.cuisines if SOURCES[p.source].main_first else () for p in self._catalogue.places
+        )
+        return np.array([column[names[0]] if names else -1 for names in firsts], dtype=np.int32)
+
+    @cached_property
+    def _named(self) -> "sparse.csr_array[Any]":
+        """(places, categories): 1 where a name has the cuisine, or one of its dishes."""
+        catalogue, of_name = self._catalogue, cache(self._in_name)
+        columns = [of_name(place.name) for place in catalogue.places]
+        flat = np.fromiter(chain.from_iterable(columns), dtype=np.int32)
+        starts = np.cumsum([0, *map(len, columns)])
+        ones = np.ones(len(flat), dtype=np.float32)
+        return sparse.csr_array((ones, flat, starts), shape=catalogue.membership.shape)
+
+    def _in_name(self, name: str) -> set[int]:
+        words, column, kinds = fold(name).split(), self._catalogue.category_of, set[str]()
+        for at in range(len(words)):
+            found = self._vocabulary.longest(words[at:])
+            if found and isinstance(food := found[1].meaning, Food):
+                kinds.update(food.categories)
+        return {column[kind] for kind in kinds if kind in column}

@@ -20,14 +20,15 @@ def with_opening(scope: Scope, query: Query, found: Found) -> Found:
     when = _outing_time(scope, query)
     if when is None or found.order != "best" or len(found.named):
         return replace(found, when=when)
-    known = scope.column(lambda part: part.timetable.known)[found.rows]
-    opened = scope.column(lambda part: part.timetable.open(when, scope.asker.now))[found.rows]
+    known = scope.column(lambda part: part.timetable.known).take(found.rows)
+    opened = scope.column(lambda part: part.timetable.open(when, scope.asker.now)).take(found.rows)
     shut = known & ~opened
-    few_open = np.count_nonzero(opened) < np.count_nonzero(shut)
+    few_open = bool(np.count_nonzero(opened) < np.count_nonzero(shut))
     # In the dead of night, a few places of unknown hours are no likelier to be open than the rest.
-    if not shut.any() or not (opened.any() or shut.mean() < 0.5):
+    if not shut.any() or not (opened.any() or 2 * np.count_nonzero(shut) < len(shut)):
         return replace(found, when=when)
-    return replace(found, when=when, setback=SHUT * shut + UNSURE * (~known & few_open))
+    setback = SHUT * shut.view(np.int8) + UNSURE * few_open * (~known).view(np.int8)
+    return replace(found, when=when, setback=setback)
 
 
 def _outing_time(scope: Scope, query: Query) -> When | None:

@@ -107,12 +107,12 @@ class PlaceFacts:
         busiest = int(known[catalogue.review_count[known].argmax()])
         return Leaders(len(rows), best, len(top) > 1, busiest)
 
-    def prominence(self, rows: Ints) -> Floats:
+    def prominence(self, rows: Ints) -> Floats | float:
         """What orders places that have no average, where all else is equal. Added places have 0."""
-        return self._prominence.take(rows, mode="clip")
+        return 0.0 if self._prominence is None else self._prominence.take(rows, mode="clip")
 
     @cached_property
-    def _prominence(self) -> Floats:
+    def _prominence(self) -> Floats | None:
         """How much is written and known of each place. Its id decides the rest, and no alphabet."""
         values = np.zeros(len(self._catalogue) + 1)
         texts = self.reviews.texts
@@ -121,7 +121,7 @@ class PlaceFacts:
             details = sum(map(bool, (place.hours, place.address, place.website, place.phone)))
             written = math.log1p(texts[row]) if row < len(texts) else 0.0
             values[row] = 10 * written + details + zlib.crc32(place.id.encode()) / 2**32
-        return values
+        return values if values.any() else None
 
     @cached_property
     def _by_category(self) -> "sparse.csc_array[Any]":
