@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from engine.core.errors import ForkcastError
+from engine.language.translation import mark, number, tr
 from engine.sources.files import (
     GZIP,
     MAX_ARCHIVE_DEPTH,
@@ -29,6 +30,10 @@ _HEAD = 1 << 13
 _ZIP_LISTING = b"PK\x01\x02"
 _READABLE = (".json", ".geojson", ".html", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _EMPTY_ROW = ',;|" \t\r\n'
+_FILES = mark("{file} has over {limit} files, the limit. Send only the reviews.")
+_LISTS = mark("{file} has over {limit} lists, the limit. Send only the reviews.")
+_LINES = mark("{file} has over {limit} lines, the limit. Send only the reviews.")
+_VALUES = mark("{file} has over {limit} values, the limit. Send only the reviews.")
 
 
 def decompress(name: str, content: bytes) -> Stream:
@@ -58,7 +63,7 @@ def archive_files(archive: Stream, is_wanted: Callable[[Stream], bool]) -> list[
                 _check_size(archive.name, total)
                 wanted.append(Stream.of(name, content))
         if len(wanted) > MAX_LISTS:
-            raise _too_many(archive.name, MAX_LISTS, "lists")
+            raise _too_many(_LISTS, archive.name, MAX_LISTS)
     return wanted
 
 
@@ -80,17 +85,17 @@ class TextLimits:
             self._lines += text.count("\n") + text.count("\r") - text.count("\r\n")
         self._values += sum(map(text.count, ",;|\t" if is_table else ",[{<"))
         if self._lines > MAX_LINES:
-            raise _too_many(self._name, MAX_LINES, "lines")
+            raise _too_many(_LINES, self._name, MAX_LINES)
         if self._values > MAX_VALUES:
-            raise _too_many(self._name, MAX_VALUES, "values")
+            raise _too_many(_VALUES, self._name, MAX_VALUES)
         return text
 
 
 def _tar_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(fileobj=stream.content, mode="r:") as archive:
-        for number, info in enumerate(archive, 1):
-            if number > MAX_FILES:
-                raise _too_many(stream.name, MAX_FILES, "files")
+        for seen, info in enumerate(archive, 1):
+            if seen > MAX_FILES:
+                raise _too_many(_FILES, stream.name, MAX_FILES)
             if info.isfile() and _may_hold_ratings(info.name):
                 yield info.name, archive.extractfile(info) or io.BytesIO()
 
@@ -98,7 +103,7 @@ def _tar_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
 def _zip_files(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
     content = stream.content.read()
     if content.count(_ZIP_LISTING) > MAX_FILES:
-        raise _too_many(stream.name, MAX_FILES, "files")
+        raise _too_many(_FILES, stream.name, MAX_FILES)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for info in sorted(archive.infolist(), key=lambda info: info.filename):
             # zipfile cannot stop part-way through a file packed by the rarer methods.
@@ -112,8 +117,14 @@ def _may_hold_ratings(name: str) -> bool:
 
 def _check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise ForkcastError(f"{name} is over the limit of {MAX_MB} MB. Send only the reviews.")
+        raise ForkcastError(
+            tr(
+                "{file} is over the limit of {limit} MB. Send only the reviews.",
+                file=name,
+                limit=MAX_MB,
+            )
+        )
 
 
-def _too_many(name: str, limit: int, things: str) -> ForkcastError:
-    return ForkcastError(f"{name} has over {limit:,} {things}, the limit. Send only the reviews.")
+def _too_many(message: str, name: str, limit: int) -> ForkcastError:
+    return ForkcastError(tr(message, file=name, limit=number(limit)))

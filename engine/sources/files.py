@@ -19,6 +19,7 @@ from typing import IO, Any
 from charset_normalizer import from_bytes
 
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.sources.records import cut_short
 
 HEAD_BYTES = 1 << 16
@@ -140,7 +141,9 @@ class Stream:
         content = io.BufferedReader(_Counted(self.content), _ENCODING_SAMPLE)
         encoding = text_encoding(content.peek())
         if note and encoding in _LEGACY_NAMES:
-            note(f"It is not UTF-8, and was read as {_LEGACY_NAMES[encoding]}.")
+            note(
+                tr("It is not UTF-8, and was read as {encoding}.", encoding=_LEGACY_NAMES[encoding])
+            )
         return io.TextIOWrapper(content, encoding, newline="")
 
 
@@ -203,8 +206,11 @@ def reading(name: str) -> Iterator[None]:
         raise cut_short(name, error) from error
     except UnicodeDecodeError as error:
         raise ForkcastError(
-            f"{name} is not text in UTF-8, UTF-16, Windows-1252 or Latin-1 throughout. "
-            'Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8").'
+            tr(
+                "{file} is not text in UTF-8, UTF-16, Windows-1252 or Latin-1 throughout. "
+                'Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8").',
+                file=name,
+            )
         ) from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -286,8 +292,11 @@ def unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         return archive.open(info)
     except (RuntimeError, ValueError) as error:
         raise ForkcastError(
-            f"{info.filename} is damaged, locked by a password, or packed by an unusual method. "
-            "Unpack the zip and use the files inside it."
+            tr(
+                "{file} is damaged, locked by a password, or packed by an unusual method. "
+                "Unpack the zip and use the files inside it.",
+                file=info.filename,
+            )
         ) from error
 
 
@@ -301,12 +310,19 @@ def is_hidden(name: str) -> bool:
 
 def refuse_kml(name: str) -> ForkcastError:
     return ForkcastError(
-        f"{name} is a map in KML or KMZ, which Forkcast does not read. Save its places as CSV: in "
-        "Google My Maps, open the layer's menu and choose Export data, then CSV."
+        tr(
+            "{file} is a map in KML or KMZ, which Forkcast does not read. Save its places as CSV: "
+            "in Google My Maps, open the layer's menu and choose Export data, then CSV.",
+            file=name,
+        )
     )
 
 
 def too_deep(name: str) -> ForkcastError:
     return ForkcastError(
-        f"{name} is packed more than {MAX_ARCHIVE_DEPTH} layers deep. Unpack it first."
+        tr(
+            "{file} is packed more than {limit} layers deep. Unpack it first.",
+            file=name,
+            limit=MAX_ARCHIVE_DEPTH,
+        )
     )

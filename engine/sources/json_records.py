@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.sources.files import BLOCK, Stream
 from engine.sources.records import MAX_LINE, MAX_LINE_MB, ReadReport, cut_short, line_too_long
 
@@ -191,5 +192,5 @@ def _decode_one(line: bytes, decoder: msgspec.json.Decoder[Record]) -> Record:
 
 def _too_nested(name: str) -> ForkcastError:
     return ForkcastError(
-        f"{name} is nested too deeply to be data. Check that it is the right file."
+        tr("{file} is nested too deeply to be data. Check that it is the right file.", file=name)
     )

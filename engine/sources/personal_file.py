@@ -13,6 +13,7 @@ from itertools import count, islice
 from engine.core.addresses import split_address
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE
+from engine.language.translation import mark, number, tr
 from engine.sources import takeout
 from engine.sources.attachments import MAX_BYTES, MAX_MB, TextLimits, archive_files, decompress
 from engine.sources.cells.dates import day_comes_first, parse_moment
@@ -138,7 +139,9 @@ class _Reader:
         )
         sheet, header = next(found, (sheets[0], None))
         if header is None:
-            raise refuse_table(sheet, "a name column, and a stars column if it holds ratings")
+            # Translators: fills {columns} in "{file} needs a header row with {columns}".
+            wanted = tr("a name column, and a stars column if it holds ratings")
+            raise refuse_table(sheet, wanted)
         report = ReadReport(sheet.name)
         text = self._limits.admit(sheet.text(report.notes.append).read(), is_table=True)
         table = ReportedTable(Stream.of(sheet.name, text.encode()), header, report)
@@ -146,7 +149,8 @@ class _Reader:
         numbered = [(line - is_page, cells) for line, cells in rows]
         self._count(len(numbered))
         if len(sheets) > 1:
-            report.notes.append(f'Only the sheet "{sheet.name.rpartition("/")[2]}" was read.')
+            title = sheet.name.rpartition("/")[2]
+            report.notes.append(tr('Only the sheet "{sheet}" was read.', sheet=title))
         self._add(table, numbered, STARS if is_page and {*header.cells} >= _YELP_HEADINGS else None)
 
     def _add(self, table: ReportedTable, rows: list[Row], stated: Scale | None) -> None:
@@ -177,7 +181,11 @@ class _Reader:
         self._rows += rows
         if self._rows > MAX_ROWS:
             raise ForkcastError(
-                f"{self._name} has over {MAX_ROWS:,} rows, the limit. Send it in parts."
+                tr(
+                    "{file} has over {limit} rows, the limit. Send it in parts.",
+                    file=self._name,
+                    limit=number(MAX_ROWS),
+                )
             )
 
 
@@ -188,14 +196,14 @@ def _row(
     line, cells = row
     name, score = one_line(cells["name"]), one_line(cells.get("stars", ""))
     if not name:
-        raise ValueError("no name")
+        raise ValueError(tr("no name"))
     if score.startswith("#"):  # A formula that failed is no sign that they have not been there.
-        raise unreadable(score, "a score")
+        raise unreadable(score, mark('"{cell}" is not a score'))
     if "stars" not in table.header.positions or read_score(score) is None:
         score = ""
     stars = to_stars(score, scale) if scale and score else 0
     if stars is None:
-        raise ValueError("no rating")
+        raise ValueError(tr("no rating"))
     text = {key: "" if is_missing(cell) else one_line(cell) for key, cell in cells.items()}
     city, *beyond = map(str.strip, text.get("city", "").split(",", 3))
     where = split_address(address := text.get("address", ""), city, guess=True)
@@ -219,7 +227,9 @@ def _row(
 
 def _note(cell: str) -> str:
     if len(note := " ".join(cell.replace("\0", " ").split())) > LONGEST_NOTE:
-        raise unreadable(cell, f"a note of {LONGEST_NOTE} characters or fewer")
+        raise unreadable(
+            cell, mark('"{cell}" is not a note of {limit} characters or fewer'), limit=LONGEST_NOTE
+        )
     return "" if is_missing(note) else note
 
 
@@ -233,7 +243,10 @@ def _page_as_table(stream: Stream, limits: TextLimits) -> Stream:
         writer.writerow(one_line(html.unescape(_ANY_TAG.sub(" ", cell[:2000]))) for cell in cells)
     if not table.tell():
         raise ForkcastError(
-            f"{stream.name} is a web page with no table. From Yelp's export, send user_review.html."
+            tr(
+                "{file} is a web page with no table. From Yelp's export, send user_review.html.",
+                file=stream.name,
+            )
         )
     return Stream.of(stream.name, table.getvalue().encode())
 
@@ -265,6 +278,9 @@ def _unpack(archive: Stream) -> list[Stream]:
     if files := archive_files(archive, is_wanted):
         return files
     raise ForkcastError(
-        f"{archive.name} holds no file of ratings or saved places. Unpack it and send "
-        "Reviews.json (Google), user_review.html (Yelp) or a spreadsheet."
+        tr(
+            "{file} holds no file of ratings or saved places. Unpack it and send "
+            "Reviews.json (Google), user_review.html (Yelp) or a spreadsheet.",
+            file=archive.name,
+        )
     )

@@ -14,6 +14,7 @@ from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import TableOptions
 from engine.core.town_map import TownMap
+from engine.language.translation import mark, number, tr, trc
 from engine.sources.attributes import feature_for
 from engine.sources.registry import Source
 
@@ -90,13 +91,20 @@ class ReadReport:
     def skip(self, position: int, reason: str, rows: int = 1) -> None:
         self.bad += rows
         if len(self.examples) < _EXAMPLES:
-            self.examples.append(f"{self.unit} {position}: {reason}")
+            self.examples.append(self._at(position, reason))
         if self.bad % _GIVE_UP_AFTER == 0:
             self.check()
 
     def skip_cell(self, heading: str, position: int, reason: str) -> None:
-        count, example = self.bad_cells.get(heading, (0, f"{self.unit} {position}: {reason}"))
+        count, example = self.bad_cells.get(heading, (0, self._at(position, reason)))
         self.bad_cells[heading] = count + 1, example
+
+    def _at(self, position: int, reason: str) -> str:
+        if self.unit == "line":
+            return tr("line {line}: {cause}", line=position, cause=reason)
+        if self.unit == "place":
+            return tr("place {number}: {cause}", number=position, cause=reason)
+        return f"{self.unit} {position}: {reason}"
 
     def note_uncategorised(self, places: Sequence[Place]) -> None:
         if places and not any(place.categories for place in places):
@@ -106,19 +114,16 @@ class ReadReport:
         """Sentences on which column became which field, and on what went unread."""
         lines = []
         if self.columns:
-            lines.append(
-                f"Columns: {some([_became(*column) for column in self.columns], _LISTED)}."
-            )
+            columns = some([_became(*column) for column in self.columns], _LISTED)
+            lines.append(tr("Columns: {columns}.", columns=columns))
         if self.unused:
-            lines.append(f"Not used: {some(self.unused, _LISTED)}.")
-        return (
-            lines
-            + self.notes
-            + [
-                f'Could not read {count:,} under "{heading}" ({example}).'
-                for heading, (count, example) in self.bad_cells.items()
-            ]
-        )
+            lines.append(tr("Not used: {columns}.", columns=some(self.unused, _LISTED)))
+        lines += self.notes
+        for heading, (count, example) in self.bad_cells.items():
+            # Translators: {count} is a number of cells in the column with that heading.
+            message = mark('Could not read {count} under "{heading}" ({example}).')
+            lines.append(tr(message, count=number(count), heading=heading, example=example))
+        return lines
 
     def check(self) -> None:
         """Stop if too many of the rows so far were bad."""
@@ -134,7 +139,30 @@ def _became(heading: str, name: str) -> str:
     if name.startswith("attributes."):
         name = name.removeprefix("attributes.")
         name = feature_for(name) or name
-    return heading if heading.lower().removeprefix("attributes.") == name else f"{heading} → {name}"
+    name = _personal_fields().get(name, name)
+    return (
+        heading
+        if heading.lower().removeprefix("attributes.") == name.lower()
+        else f"{heading} → {name}"
+    )
+
+
+def _personal_fields() -> dict[str, str]:
+    """What a member is told that their file's columns hold."""
+    return {
+        "name": trc("column", "name"),
+        "stars": trc("column", "stars"),
+        "date": trc("column", "date"),
+        "notes": trc("column", "notes"),
+        "latitude": trc("column", "latitude"),
+        "longitude": trc("column", "longitude"),
+        "position": trc("column", "position"),
+        "address": trc("column", "address"),
+        "neighbourhood": trc("column", "neighbourhood"),
+        "city": trc("column", "city"),
+        "state": trc("column", "state"),
+        "country": trc("column", "country"),
+    }
 
 
 class FileKind(IntEnum):
@@ -189,10 +217,21 @@ class DataFile:
 
 def line_too_long(name: str, line: int) -> ForkcastError:
     return ForkcastError(
-        f"{name}: line {line:,} is longer than the limit of {MAX_LINE_MB} MB. "
-        "Check that this is the right file, with one record a line."
+        tr(
+            "{file}: line {line} is longer than the limit of {limit} MB. "
+            "Check that this is the right file, with one record a line.",
+            file=name,
+            line=number(line),
+            limit=MAX_LINE_MB,
+        )
     )
 
 
 def cut_short(name: str, detail: object) -> ForkcastError:
-    return ForkcastError(f"{name} is cut short or damaged ({detail}). Download or save it again.")
+    return ForkcastError(
+        tr(
+            "{file} is cut short or damaged ({cause}). Download or save it again.",
+            file=name,
+            cause=detail,
+        )
+    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.core.addresses import split_address
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.sources.business import Business, to_place
 from engine.sources.cells.scales import Scale, to_stars
 from engine.sources.cells.values import one_line, parse_degrees, position
@@ -37,8 +38,12 @@ def read_features(name: str, text: str) -> list[Any]:
     features = document.get("features") if isinstance(document, dict) else None
     if not isinstance(features, list):
         raise ForkcastError(
-            f"{name} holds no reviews or saved places. From Google Takeout, send Reviews.json or "
-            'Saved Places.json, which are under "Maps (your places)". Save other lists as CSV.'
+            tr(
+                "{file} holds no reviews or saved places. From Google Takeout, send Reviews.json "
+                'or Saved Places.json, which are under "Maps (your places)". Save other lists as '
+                "CSV.",
+                file=name,
+            )
         )
     return features
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.core.environment import without_token
 from engine.core.errors import ForkcastError
+from engine.language.translation import number, tr
 from engine.sources.files import Stream
 
 MAX_WORKBOOK_MB = 200
@@ -21,8 +22,13 @@ def read_sheets(workbook: Stream, limit_mb: int = MAX_WORKBOOK_MB) -> list[Strea
     """
     name, size, cells = workbook.name, limit_mb << 20, limit_mb * _CELLS_PER_MB
     too_large = ForkcastError(
-        f"{name} is over the limit of {limit_mb} MB or {cells:,} cells for a workbook, counting "
-        "the empty cells between others. Save the sheet that matters as CSV."
+        tr(
+            "{file} is over the limit of {limit} MB or {cells} cells for a workbook, counting "
+            "the empty cells between others. Save the sheet that matters as CSV.",
+            file=name,
+            limit=limit_mb,
+            cells=number(cells),
+        )
     )
     content = workbook.content.read(size + 1)
     if len(content) > size:
@@ -42,11 +48,17 @@ def read_sheets(workbook: Stream, limit_mb: int = MAX_WORKBOOK_MB) -> list[Strea
     answer = json.loads(done.stdout)
     if isinstance(answer, str):
         raise ForkcastError(
-            f"{name} is a workbook that cannot be read ({answer}). "
-            "Save it again with no password, or as CSV."
+            tr(
+                "{file} is a workbook that cannot be read ({cause}). "
+                "Save it again with no password, or as CSV.",
+                file=name,
+                cause=answer,
+            )
         )
     if not answer:
-        raise ForkcastError(f"{name} is a workbook with nothing in it. Check that it was saved.")
+        raise ForkcastError(
+            tr("{file} is a workbook with nothing in it. Check that it was saved.", file=name)
+        )
     return [
         Stream.of(f"{name}/{sheet}" if len(answer) > 1 else name, text.encode())
         for sheet, text in answer.items()

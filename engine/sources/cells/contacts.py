@@ -20,7 +20,7 @@ def parse_phone(cell: str) -> str:
     # A data frame writes a column of numbers with gaps as floats.
     found = _PHONE.fullmatch(re.sub(r"^(\d+)\.0$", r"\1", first))
     if not found or not 6 <= sum(map(str.isdigit, found[1])) <= 15:
-        raise unreadable(cell, "a phone number")
+        raise unreadable(cell, '"{cell}" is not a phone number')
     return found[1]
 
 
@@ -31,7 +31,7 @@ def parse_website(cell: str) -> str:
         return ""
     found = len(first) <= _LONGEST_ADDRESS and first.isprintable() and _WEBSITE.fullmatch(first)
     if not found:
-        raise unreadable(cell, "a web address")
+        raise unreadable(cell, '"{cell}" is not a web address')
     return found[1].lower() + first[len(found[1]) :] if found[1] else f"http://{first}"
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from dateutil import parser
 
+from engine.language.translation import mark
 from engine.sources.cells.values import is_missing, plain, unreadable
 
 _DAY_OR_MONTH_FIRST = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})\b")
@@ -59,7 +60,7 @@ def parse_moment(cell: str, day_first: bool | None = None) -> datetime | None:
     """
     moment = _parse(cell, day_first, _NO_YEAR)
     if moment and moment.day == 1 and moment != _parse(cell, day_first, _NO_YEAR.replace(day=2)):
-        raise unreadable(cell, "a date with its day")
+        raise unreadable(cell, mark('"{cell}" is not a date with its day'))
     is_day = moment and moment.time() == time() and not moment.utcoffset()
     return moment.replace(tzinfo=None) if moment and is_day else moment
 
@@ -68,13 +69,15 @@ def _parse(cell: str, day_first: bool | None, default: datetime) -> datetime | N
     if is_missing(cell):
         return None
     if day_first is None and is_ambiguous(cell):
-        raise unreadable(cell, "clear about whether the day or the month comes first")
+        raise unreadable(
+            cell, mark('"{cell}" is not clear about whether the day or the month comes first')
+        )
     if len(cell) <= _LONGEST:
         with suppress(ValueError, ArithmeticError, OSError):
             moment = _moment(plain(cell), bool(day_first), default)
             if 1970 <= moment.year < 2200:
                 return moment
-    raise unreadable(cell, "a date")
+    raise unreadable(cell, mark('"{cell}" is not a date'))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -82,7 +82,7 @@ def typed_hours(cell: str) -> Hours:
                 kept = [(a, b) for a, b in week[day] if all(b <= c or d <= a for c, d in spans)]
                 week[day] = kept + spans if spans else []
     except ValueError:
-        raise unreadable(cell, "opening hours") from None
+        raise unreadable(cell, '"{cell}" is not opening hours') from None
     return tuple(sorted({span for day, spans in enumerate(week) for span in _on(day, spans)}))
 
 

@@ -50,7 +50,7 @@ def _printed_items(text: str) -> list[str]:
     if parsed is not None:
         return [_name(item, text) for item in (parsed if isinstance(parsed, list) else [parsed])]
     if re.search(r"""['"] *:""", text):
-        raise unreadable(text, "a whole list")
+        raise unreadable(text, '"{cell}" is not a whole list')
     items = _ITEM.findall(text.strip("[]{}()"))  # Such as "[Thai, Sushi]".
     return [re.sub(r"""^u?['"]|['"]$""", "", item.strip()) for item in items]
 
@@ -61,7 +61,7 @@ def _name(item: Any, text: str) -> str:
             if isinstance(item.get(key), str):
                 return str(item[key])
         if item:
-            raise unreadable(text, "a list of names")
+            raise unreadable(text, '"{cell}" is not a list of names')
     if isinstance(item, dict | list | tuple):
         return str(next(iter(item), ""))
     return str(item)

@@ -40,7 +40,7 @@ def parse_level(cell: str) -> int | None:
         return None
     ends = [_level(end) for end in re.split(r" ?(?:-|/|\bto\b) ?", text)]
     if len(ends) > 2 or not all(ends):
-        raise unreadable(cell, "a price")
+        raise unreadable(cell, '"{cell}" is not a price')
     return sum(ends) // len(ends)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.core.scores import parse_score, trailing_score
+from engine.language.translation import mark
 from engine.sources.cells.values import is_missing, parse_number, plain, unreadable
 
 _UNRATED = re.compile(r"new|unrated|no rating|not (yet )?rated( yet)?|☆+")
@@ -61,7 +62,7 @@ def parse_stars(cell: str) -> float | None:
     """Exactly 1 to 5 stars, from "4", "4,5", "4 stars", "9/10" or "★★★½"."""
     score = read_score(cell)
     if score and not 1 <= score[0] <= (score[1] or STARS).top:
-        raise unreadable(cell, "1 to 5 stars")
+        raise unreadable(cell, mark('"{cell}" is not 1 to 5 stars'))
     return to_stars(cell, STARS)
 
 
@@ -71,7 +72,9 @@ def to_stars(cell: str, scale: Scale) -> float | None:
         return None
     amount, scale = score[0], score[1] or scale
     if amount > scale.top or amount < -1:
-        raise unreadable(cell, f"a score from {scale.low} to {scale.top}")
+        raise unreadable(
+            cell, mark('"{cell}" is not a score from {low} to {top}'), low=scale.low, top=scale.top
+        )
     return scale.stars(amount)
 
 
@@ -93,7 +96,7 @@ def _read_score(cell: str) -> tuple[float, Scale | None] | None:
     text = re.sub(r"(?: stars?)? (?:out )?of ", "/", text.replace("1⁄2", "½"))
     score = trailing_score(text)
     if score is None or score.before or not 2 <= score.scale <= 100:
-        raise unreadable(cell, "a score")
+        raise unreadable(cell, mark('"{cell}" is not a score'))
     # "8 stars" may well be out of ten, so only a stated top settles the scale.
     return score.amount, Scale(1, score.scale) if "/" in text else None
 

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
+from engine.language.translation import mark, tr
+
 MAX_NAME = 200
 
 _PLACEHOLDERS = """
@@ -60,7 +62,7 @@ def parse_closed(cell: str, yes_is_closed: bool = False) -> bool | None:
         return True
     if _OPEN.fullmatch(words):
         return False
-    raise unreadable(cell, "open or closed for good")
+    raise unreadable(cell, '"{cell}" is not open or closed for good')
 
 
 def parse_number(cell: str) -> float | None:
@@ -71,7 +73,7 @@ def parse_number(cell: str) -> float | None:
     if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
     if not _NUMBER.fullmatch(text) or not math.isfinite(number := float(text)):
-        raise unreadable(cell, "a number")
+        raise unreadable(cell, mark('"{cell}" is not a number'))
     return number
 
 
@@ -91,7 +93,7 @@ def parse_count(cell: str) -> int | None:
         number = round(number * 1000, 6) if thousands else number
         if number.is_integer():
             return int(number)
-    raise unreadable(cell, "a count")
+    raise unreadable(cell, '"{cell}" is not a count')
 
 
 def parse_degrees(cell: str, limit: int = 180) -> float | None:
@@ -101,7 +103,9 @@ def parse_degrees(cell: str, limit: int = 180) -> float | None:
     found = _COMPASS.fullmatch(plain(cell))
     number = parse_number(found[1] if found and found[2] else cell)
     if number is None or abs(number) > limit:
-        raise unreadable(cell, f"between -{limit} and {limit} degrees")
+        raise unreadable(
+            cell, mark('"{cell}" is not between -{limit} and {limit} degrees'), limit=limit
+        )
     return -abs(number) if found and found[2] in ("s", "w") else number
 
 
@@ -117,7 +121,7 @@ def parse_position(cell: str) -> tuple[float | None, float | None]:
     if pair := _PAIR.search(text):
         first, second = float(pair[2]), float(pair[3])
         return position(second, first) if pair[1] else position(first, second)
-    raise unreadable(cell, "a latitude and longitude")
+    raise unreadable(cell, mark('"{cell}" is not a latitude and longitude'))
 
 
 def position(latitude: float | None, longitude: float | None) -> tuple[float | None, float | None]:
@@ -125,7 +129,9 @@ def position(latitude: float | None, longitude: float | None) -> tuple[float | N
     if not latitude or not longitude:
         return None, None
     if not (abs(latitude) <= 90 and abs(longitude) <= 180):
-        raise ValueError(f"{latitude:g}, {longitude:g} is not a latitude and longitude")
+        raise ValueError(
+            tr("{numbers} is not a latitude and longitude", numbers=f"{latitude:g}, {longitude:g}")
+        )
     return latitude, longitude
 
 
@@ -143,8 +149,9 @@ def plain(cell: str) -> str:
     return re.sub("[−–—‐]", "-", text.removeprefix("'").lower())
 
 
-def unreadable(cell: str, expected: str) -> ValueError:
-    return ValueError(f'"{one_line(cell)[:40]}" is not {expected}')
+def unreadable(cell: str, message: str, **values: object) -> ValueError:
+    """`message` is marked for translation if a member's file can cause it."""
+    return ValueError(tr(message, cell=one_line(cell)[:40], **values))
 
 
 def centre(*shapes: Any) -> tuple[float | None, float | None]:

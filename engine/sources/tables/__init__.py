@@ -4,6 +4,7 @@ import io
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from engine.language.translation import tr
 from engine.sources.files import Stream, reading
 from engine.sources.tables.header import Column, TableStart, refuse_table
 from engine.sources.tables.rows import Row, Skip, read_rows
@@ -33,4 +34,6 @@ def read_table(
             if header := TableStart(table).find_header(wanted, required):
                 yield from read_rows(table, header, skip)
                 return
-        raise refuse_table(tables[0], f"the columns {', '.join(required)}")
+        # Translators: fills {columns} in "{file} needs a header row with {columns}".
+        needed = tr("the columns {names}", names=", ".join(required))
+        raise refuse_table(tables[0], needed)

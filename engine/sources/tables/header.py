@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from engine.core.errors import ForkcastError
 from engine.core.text import fold
+from engine.language.translation import mark, tr
 from engine.sources.cells.values import is_missing, one_line
 from engine.sources.files import Stream, text_encoding
 
@@ -78,7 +79,7 @@ class Header:
     """For each of our fields that the table has."""
 
     def heading(self, field: str) -> str:
-        return one_line(self.cells[self.positions[field]])[:60] or "(no heading)"
+        return one_line(self.cells[self.positions[field]])[:60] or tr("(no heading)")
 
     def unused(self) -> list[str]:
         used = set(self.positions.values())
@@ -155,15 +156,20 @@ def refuse_table(stream: Stream, wanted: str, remedy: str = "") -> ForkcastError
     """Why a file in which no header was found cannot be read."""
     if stream.is_zip:
         return ForkcastError(
-            f"{stream.name} is a zip, or another program's file. Unpack it, or save it as CSV."
+            tr(
+                "{file} is a zip, or another program's file. Unpack it, or save it as CSV.",
+                file=stream.name,
+            )
         )
     first = stream.opening.strip().partition("\n")[0].strip()[:80]
     if not first:
-        return ForkcastError(f"{stream.name} is empty. Download or save it again.")
-    found = f'it starts "{first}"' if first.replace("\t", " ").isprintable() else "it is not text"
-    return ForkcastError(
-        f"{stream.name} needs a header row with {wanted}, but {found}. {remedy}".strip()
-    )
+        return ForkcastError(tr("{file} is empty. Download or save it again.", file=stream.name))
+    if first.replace("\t", " ").isprintable():
+        message = mark('{file} needs a header row with {columns}, but it starts "{start}".')
+    else:
+        message = mark("{file} needs a header row with {columns}, but it is not text.")
+    refusal = tr(message, file=stream.name, columns=wanted, start=first)
+    return ForkcastError(f"{refusal} {remedy}".strip())
 
 
 @lru_cache(maxsize=1 << 12)

@@ -245,7 +245,7 @@ class _PlaceReader:
         features = read_attributes({name: cell})[1]
         is_plain = feature_for(name) and not self._is_release and "{" not in cell
         if is_plain and not features and parse_flag(cell.removeprefix("u'").strip("'")) is None:
-            raise unreadable(cell, "yes or no")
+            raise unreadable(cell, '"{cell}" is not yes or no')
         return features
 
     def _hours(self, row: Row, cells: dict[str, str]) -> Hours:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TypeAlias, TypeVar
 
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.sources.cells.scales import STARS, Scale
 from engine.sources.files import Stream
 from engine.sources.records import MAX_LINE, ReadReport, line_too_long
@@ -42,7 +43,13 @@ class ReportedTable:
         """Say so if the scores are converted."""
         if scale and scale != STARS:
             heading = self.header.heading("stars")
-            self.report.notes.append(f'"{heading}" is on a scale of {scale}, and became 1-5 stars.')
+            self.report.notes.append(
+                tr(
+                    '"{heading}" is on a scale of {scale}, and became 1-5 stars.',
+                    heading=heading,
+                    scale=scale,
+                )
+            )
 
     def cell(self, row: Row, field: str, parse: Callable[[str], Value]) -> Value | None:
         """The parsed cell. None if it is empty, or unreadable, which is counted."""
@@ -65,19 +72,32 @@ def read_rows(
     for field, at in header.positions.items():
         if header.cells[at] and header.cells.count(header.cells[at]) > 1:
             raise ForkcastError(
-                f'{stream.name} has two columns headed "{header.heading(field)}". '
-                "Rename or remove one."
+                tr(
+                    '{file} has two columns headed "{heading}". Rename or remove one.',
+                    file=stream.name,
+                    heading=header.heading(field),
+                )
             )
 
     def stop(line: int, reason: str) -> None:
-        raise ForkcastError(f"{stream.name}, line {line}: {reason}. Mend that row.")
+        raise ForkcastError(
+            tr(
+                "{file}, line {line}: {cause}. Mend that row.",
+                file=stream.name,
+                line=line,
+                cause=reason,
+            )
+        )
 
     width, positions = len(header.cells), header.positions.items()
     for line, cells in _split(_lines(stream, note), header, skip or stop, stop):
         if not any(cells) or cells == header.cells or _is_comment(cells, width):
             continue
         if len(cells) > width and any(cells[width:]):
-            reason = f'more cells than headings; put quotes around text with "{header.separator}"'
+            reason = tr(
+                'more cells than headings; put quotes around text with "{separator}"',
+                separator=header.separator,
+            )
             (skip or stop)(line, reason)
             continue
         yield line, {ours: cells[at] if at < len(cells) else "" for ours, at in positions}
@@ -99,7 +119,7 @@ def _split(
         except csv.Error:
             # An open quote swallows the rows after it, and nobody can tell how many.
             swallowed = reader.line_num > before + 1
-            (stop if swallowed else skip)(line, "a quotation mark is not closed or not doubled")
+            (stop if swallowed else skip)(line, tr("a quotation mark is not closed or not doubled"))
 
 
 def _lines(stream: Stream, note: Callable[[str], None] | None) -> Iterator[str]:
