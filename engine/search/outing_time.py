@@ -18,7 +18,8 @@ UNSURE, SHUT = 1, 3
 def with_opening(scope: Scope, query: Query, found: Found) -> Found:
     """The result with the time that it is for, and a setback for the places that are shut then."""
     when = _outing_time(scope, query)
-    if when is None or found.order != "best" or len(found.named):
+    # With no words at all it is the member's standing list, which `forkcast recommend` also gives.
+    if when is None or found.order != "best" or len(found.named) or not query.clauses:
         return replace(found, when=when)
     known = scope.column(lambda part: part.timetable.known).take(found.rows)
     opened = scope.column(lambda part: part.timetable.open(when, scope.asker.now)).take(found.rows)

@@ -115,6 +115,7 @@ HOURS = [
         ("thai for dinner", ["Dusk", "Unlisted", "Noon"]),
         ("thai sort by average", ["Dusk", "Unlisted", "Noon"]),
         ("dusk", ["Dusk"]),
+        ("", ["Dusk", "Unlisted", "Noon"]),
     ],
 )
 async def test_a_place_that_is_shut_then_does_not_lead(town, line, order):
