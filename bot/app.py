@@ -7,7 +7,7 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Self, TypeAlias
@@ -24,6 +24,7 @@ from bot.core.arguments import Arguments, from_line, from_options
 from bot.core.channels import Channels
 from bot.core.context import Context
 from bot.core.faults import log_fault
+from bot.core.language_choice import speaking_to
 from bot.core.replies import Reply
 from bot.core.requests import Request
 from bot.core.services import Services
@@ -34,6 +35,7 @@ from bot.upkeep import Upkeep
 from bot.views.facts import with_advice
 from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
+from engine.language.translation import speaking, tr
 from engine.reading.names.in_argument import completions
 from engine.reading.references import opens_with_a_pointer
 from engine.reading.searches import area_names
@@ -113,7 +115,7 @@ class App:
         """Run a command with the text that was typed after its name."""
         command, text = BY_NAME[name], _printable(text)
         if len(text) > LONGEST_TEXT:
-            return _TOO_LONG
+            return await self._too_long(request)
         unseen = self._services.recents.of(request).private and command.takes("place")
         step = replace(command, personal=True) if unseen and opens_with_a_pointer(text) else command
         return await self._answer(request, step, lambda at: from_line(command, at, text))
@@ -122,7 +124,7 @@ class App:
         """Run a command with its text options, by their names."""
         command, given = BY_NAME[name], {key: _printable(text) for key, text in options.items()}
         if sum(map(len, given.values())) > LONGEST_TEXT:
-            return _TOO_LONG
+            return await self._too_long(request)
         return await self._answer(
             request,
             command,
@@ -131,11 +133,12 @@ class App:
 
     async def press(self, request: Request, code: str, values: Sequence[str] = ()) -> Reply:
         """Run a button, or a menu with the `values` that were picked, for whoever pressed it."""
-        try:
-            line, in_place = self._services.codes.decode(code)
-            call = coded(line, values)
-        except ForkcastError as error:
-            return _problem(str(error))
+        async with self.speaking(request):
+            try:
+                line, in_place = self._services.codes.decode(code)
+                call = coded(line, values)
+            except ForkcastError as error:
+                return _problem(str(error))
         reply = await self._answer(request, call.step, call.arguments)
         if in_place and reply.replaces == "nothing" and not reply.problem:
             return replace(reply, replaces="own")
@@ -156,10 +159,15 @@ class App:
             log_fault("autocomplete", error)
             return []
         suggestions = []
-        for row in rows if text.strip() else context.recent_rows():
-            if len(value := f"id:{context.view.place(row).id}") <= LONGEST_VALUE:
-                suggestions.append((label_of(context, row), value))
+        async with speaking_to(context):
+            for row in rows if text.strip() else context.recent_rows():
+                if len(value := f"id:{context.view.place(row).id}") <= LONGEST_VALUE:
+                    suggestions.append((label_of(context, row), value))
         return suggestions
+
+    def speaking(self, request: Request) -> AbstractAsyncContextManager[None]:
+        """Write in this member's language, as an interface does for what it answers itself."""
+        return self._services.language.for_request(request)
 
     async def sweep(self) -> None:
         """Write what is buffered, and delete what has expired."""
@@ -182,28 +190,35 @@ class App:
 
     async def _converse(self, request: Request, line: str) -> Reply:
         if len(line) > LONGEST_TEXT:
-            return _TOO_LONG
+            return await self._too_long(request)
         try:
-            self._spend(request, 1)
+            async with self.speaking(request):
+                self._spend(request, 1)
             async with self._turn(request):
                 with self.upkeep.serving() as recommender:
                     context = await Context.load(self._services, recommender, request)
-                    context, call = await understand(context, line)
+                    async with speaking_to(context):
+                        context, call = await understand(context, line)
                     step = replace(call.step, cost=call.step.cost - 1)
                     if step.name != _LENGTHY:
-                        return await self._answer(request, step, call.arguments, context)
+                        return await self._answer(request, step, call.arguments, context=context)
         except Exception as error:
-            return _failure("conversation", error)
+            return await self._failure(request, "conversation", error)
         return await self._answer(request, step, call.arguments)
 
     async def _answer(
-        self, request: Request, target: Step, arguments: _Reader, context: Context | None = None
+        self,
+        request: Request,
+        target: Step,
+        arguments: _Reader,
+        context: Context | None = None,
     ) -> Reply:
         """With `context`, the member's turn has already begun."""
         if target.personal:
             request, context = replace(request, private=True), context and context.in_private()
         try:
-            self._admit(request, target)
+            async with self.speaking(request):
+                self._admit(request, target)
             if context:
                 reply = await self._handle(context, target, arguments)
             else:
@@ -212,14 +227,29 @@ class App:
                         context = await Context.load(self._services, recommender, request)
                         reply = await self._handle(context, target, arguments)
         except Exception as error:
-            reply = _failure(target.name, error)
+            reply = await self._failure(request, target.name, error)
         return replace(reply, private=True) if target.personal else reply
+
+    async def _too_long(self, request: Request) -> Reply:
+        async with self.speaking(request):
+            return _problem(
+                tr("That is too long for me: keep it under {limit} characters.", limit=LONGEST_TEXT)
+            )
+
+    async def _failure(self, request: Request, name: str, error: Exception) -> Reply:
+        async with self.speaking(request):
+            if isinstance(error, ForkcastError):
+                return _problem(str(error))
+            log_fault(name, error)
+            return _problem(tr("Something went wrong on my side. It is in my log."))
 
     def _spend(self, request: Request, cost: int) -> None:
         if self._allowances is not None:
             now = self._services.clock().timestamp()
             if wait := self._allowances.spend(request.member_id, cost, now):
-                raise ForkcastError(f"That is a lot at once. Try again in {math.ceil(wait)} s.")
+                raise ForkcastError(
+                    tr("That is a lot at once. Try again in {seconds} s.", seconds=math.ceil(wait))
+                )
 
     def _turn(self, request: Request) -> asyncio.Lock:
         """A member's requests take turns, so each sees what the one before it stored."""
@@ -228,22 +258,25 @@ class App:
     def _admit(self, request: Request, target: Step) -> None:
         self._spend(request, target.cost)
         if request.visiting and not self._services.settings.user_install:
-            raise ForkcastError("I answer only in servers that have added me, and directly.")
+            raise ForkcastError(tr("I answer only in servers that have added me, and directly."))
         if request.visiting and target.name in NEED_THE_BOT:
-            raise ForkcastError("That works only in a server that has added me, or directly.")
+            raise ForkcastError(tr("That works only in a server that has added me, or directly."))
         if target.access == "admin" and not request.admin:
-            raise ForkcastError("Only the bot's owner and admins can do that.")
+            raise ForkcastError(tr("Only the bot's owner and admins can do that."))
         if target.access == "manager" and request.server is not None and not request.manager:
-            raise ForkcastError("That needs the Manage Server permission.")
+            raise ForkcastError(tr("That needs the Manage Server permission."))
         if request.mentioned and isinstance(target, Command) and not target.takes("member"):
-            raise refusal(request, f"{request.prefix}{target.name} does not take another member")
+            name = request.prefix + target.name
+            raise refusal(request, tr("{command} does not take another member", command=name))
 
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
         writes = WRITES.get()
-        reply = await target.handler(context, **arguments(context))
+        async with speaking_to(context):
+            reply = await target.handler(context, **arguments(context))
         if target.name not in (_LENGTHY, FORGET_STEP) and not reply.aside:
             seen_as = context.in_private() if reply.private else context
-            reply = await with_map_button(seen_as, with_advice(seen_as, reply))
+            with speaking(reply.language):  # The command may have changed it.
+                reply = await with_map_button(seen_as, with_advice(seen_as, reply))
             stored = WRITES.get() > writes
             context.leave_trail(listing.id for listing in reply.places)
             self._services.recents.note(context.request, reply, stored, context.held_at_first)
@@ -256,16 +289,6 @@ def _problem(message: str) -> Reply:
     return Reply(message, problem=True)
 
 
-def _failure(name: str, error: Exception) -> Reply:
-    if isinstance(error, ForkcastError):
-        return _problem(str(error))
-    log_fault(name, error)
-    return _problem("Something went wrong on my side. It is in my log.")
-
-
 def _printable(text: str) -> str:
     """A terminal can deliver bytes that are not text, which nothing below could store or show."""
     return text.encode(errors="replace").decode().strip()
-
-
-_TOO_LONG = _problem(f"That is too long for me: keep it under {LONGEST_TEXT} characters.")

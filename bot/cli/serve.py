@@ -22,6 +22,9 @@ Server = Annotated[
 Reviewer = Annotated[
     str | None, typer.Option(metavar="ID", help="Answer as this reviewer in the data set.")
 ]
+Language = Annotated[
+    str, typer.Option(metavar="CODE", help="The member's Discord locale, such as de or es-419.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each message.")]
 
 
@@ -30,13 +33,14 @@ def demo(
     name: Speaker = "you",
     server: Server = None,
     reviewer: Reviewer = None,
+    language: Language = "",
     json: Json = False,
     data: DataOption = None,
 ) -> None:
     """Chat about a fictional city, with no set-up."""
     from bot.settings import load_settings
 
-    chat(messages, name, server, reviewer, json, _demo_city(load_settings(data)).data)
+    chat(messages, name, server, reviewer, language, json, _demo_city(load_settings(data)).data)
 
 
 def chat(
@@ -44,6 +48,7 @@ def chat(
     name: Speaker = "you",
     server: Server = None,
     reviewer: Reviewer = None,
+    language: Language = "",
     json: Json = False,
     data: DataOption = None,
 ) -> None:
@@ -52,7 +57,10 @@ def chat(
     from bot.terminal import chat as terminal
     from bot.terminal.conversation import Session
 
-    terminal.chat(load_settings(data), Session(name, server, reviewer), messages or (), json)
+    if language:
+        _check_locale(language)
+    session = Session(name, server, reviewer, language)
+    terminal.chat(load_settings(data), session, messages or (), json)
 
 
 def run(
@@ -72,6 +80,23 @@ def run(
         if settings.token is None and generations.find(settings.data) is None:
             raise ForkcastError(f"{error}\n{generations.no_data(settings.data)}") from error
         raise
+
+
+def _check_locale(locale: str) -> None:
+    """A real locale in which we have no replies is passed over, as it is on Discord."""
+    from babel import localedata
+
+    from bot.core.language_choice import of_locale
+    from engine.language.translation import languages
+
+    if of_locale(locale):
+        return
+    ours, code = ", ".join(languages()), locale.replace("_", "-").partition("-")[0].lower()
+    if code not in localedata.locale_identifiers():
+        raise typer.BadParameter(
+            f"{locale[:40]!r} is not a language code. Use one of {ours}.", param_hint="--language"
+        )
+    typer.echo(f"There are no replies in {locale[:40]!r}, only in {ours}.", err=True)
 
 
 def _demo_city(settings: "Settings") -> "Settings":

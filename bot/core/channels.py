@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from bot.core.replies import Reply
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Table
+from engine.language.translation import tr
 
 Delivery: TypeAlias = Literal["sent", "refused", "gone"]
 """A refusal may be for want of a permission. A channel that is gone will not come back."""
@@ -53,7 +54,7 @@ class Channels:
 
     async def schedule(self, server: str, outing: Outing) -> str:
         """Make an event, and return its id."""
-        raise ForkcastError("Events are made on Discord only.")
+        raise ForkcastError(tr("Events are made on Discord only."))
 
     async def unschedule(self, server: str, event: str) -> bool:
         """Remove an event. False if it may still be there."""

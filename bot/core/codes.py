@@ -12,10 +12,11 @@ from engine.core.errors import ForkcastError
 from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place
 from engine.core.text import fold
+from engine.language.translation import mark, tr
 from engine.recommender.profile import Profile
 
 IN_PLACE, AFRESH, REMEMBERED = "=", "+", "~"
-EXPIRED = "That button has expired. Send the command again."
+EXPIRED = mark("That button has expired. Send the command again.")
 _REMEMBERED_BYTES = 4_000_000
 _REFERENCE = re.compile(r"#([0-9a-f]{6})([0-9a-f]{6})?:(.*)", re.DOTALL)
 
@@ -38,7 +39,7 @@ class Codes:
         """The line, and whether its reply takes the place of the pressed message."""
         whole = self._long.get(code) if code.startswith(REMEMBERED) else code
         if not whole or whole[0] not in (IN_PLACE, AFRESH):
-            raise ForkcastError(EXPIRED)
+            raise ForkcastError(tr(EXPIRED))
         return whole[1:], whole[0] == IN_PLACE
 
     def step_of(self, code: str) -> str:
@@ -71,7 +72,7 @@ def referenced(text: str, profile: Profile) -> int:
             site == _site(place) or (site is None and not profile.has_namesake(row))
         ):
             return row
-    raise ForkcastError("That place has changed or gone since. Search for it by name.")
+    raise ForkcastError(tr("That place has changed or gone since. Search for it by name."))
 
 
 def _site(place: Place | Snapshot) -> str | None:

@@ -1,10 +1,11 @@
 """What a command answers. Every string is plain text: renderers escape it and add the styling."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from bot.core.said import Said
+from engine.language import translation
 from engine.reading.dialogue import Message
 from engine.reading.searches import Search
 
@@ -162,3 +163,5 @@ class Reply:
     "shared" does so whoever's it is. A private reply never takes the place of a public one."""
     problem: bool = False
     """The request was refused or failed."""
+    language: str = field(default_factory=translation.language)
+    """The one that it was written in, which whatever an interface adds keeps to."""

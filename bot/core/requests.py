@@ -47,6 +47,10 @@ class Request:
     """Has Manage Server here."""
     prefix: str = "!"
     """How replies should spell commands to this member: the prefix, or "/"."""
+    locale: str = ""
+    """That of their Discord application, if the event tells it."""
+    server_locale: str = ""
+    """The server's preferred one on Discord."""
     mentioned: Person | None = None
     """The other member whom the message or a slash option names."""
     also_mentioned: tuple[Person, ...] = ()

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from bot.core.channels import Channels
 from bot.core.codes import Codes
+from bot.core.language_choice import LanguageChoice
 from bot.core.membership import Membership
 from bot.core.open_tables import OpenTables, TableTurns
 from bot.core.recents import Recents
@@ -27,6 +28,7 @@ class Services:
         """An interface that can post sets this."""
         self.membership = Membership(store, lambda: clock().timestamp())
         self.recents = Recents(lambda: clock().timestamp())
+        self.language = LanguageChoice(store, lambda: clock().timestamp())
         self.tables = OpenTables(self.codes, lambda: clock().timestamp())
         self.table_turns = TableTurns(lambda: clock().timestamp())
         self.latencies: deque[float] = deque(maxlen=1000)
@@ -41,5 +43,6 @@ class Services:
     async def forget(self, member: str) -> None:
         await self.store.erase(member)
         self.recents.forget(member)
+        self.language.forget(member)
         for cache in self._caches.values():
             cache.forget(member)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from bot.core.replies import Reply
 from engine.core.scores import trailing_score
+from engine.language.translation import mark
 
 if TYPE_CHECKING:
     from bot.core.context import Context
@@ -18,7 +19,7 @@ Values: TypeAlias = Mapping[str, object]
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """One option of a slash command."""
+    """One option of a slash command. Its description and labels are English, and `mark`ed."""
 
     name: str
     description: str
@@ -37,8 +38,10 @@ def as_choices(*labels: str) -> dict[str, object]:
     return {label: label for label in labels}
 
 
-PLACE = Option("place", "Its name", "place", required=True)
-UNITS = Option("units", "For distances", choices={"km": "km", "miles": "mi"})
+# Translators: describes the slash option that takes a restaurant.
+PLACE = Option("place", mark("Its name"), "place", required=True)
+# Translators: describes the slash option that takes km or miles.
+UNITS = Option("units", mark("For distances"), choices={"km": "km", mark("miles"): "mi"})
 
 
 @dataclass(frozen=True, slots=True)

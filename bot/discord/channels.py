@@ -16,6 +16,7 @@ from bot.discord.renderer import render
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost, Table
+from engine.language.translation import tr
 
 _NOBODY = 0
 """The asker in the button ids of a scheduled post, which no member asked for."""
@@ -39,7 +40,9 @@ def _reaching_discord() -> Iterator[None]:
         status = error.status if isinstance(error, discord.HTTPException) else None
         if status and status < 500 and status != HTTPStatus.TOO_MANY_REQUESTS:
             raise
-        raise Unreachable(f"Discord did not answer ({describe(error)}). Try again.") from None
+        raise Unreachable(
+            tr("Discord did not answer ({cause}). Try again.", cause=describe(error))
+        ) from None
 
 
 class DiscordChannels(Channels):
@@ -95,7 +98,7 @@ class DiscordChannels(Channels):
 
     async def schedule(self, server: str, outing: Outing) -> str:
         if (guild := self._client.get_guild(int(server))) is None:
-            raise ForkcastError("I am no longer in this server.")
+            raise ForkcastError(tr("I am no longer in this server."))
         try:
             with _reaching_discord():
                 event = await guild.create_scheduled_event(
@@ -108,9 +111,11 @@ class DiscordChannels(Channels):
                     privacy_level=discord.PrivacyLevel.guild_only,
                 )
         except discord.Forbidden:
-            raise ForkcastError("I need the Create Events permission for that.") from None
+            raise ForkcastError(tr("I need the Create Events permission for that.")) from None
         except discord.HTTPException as error:
-            raise ForkcastError(f"Discord refused the event ({describe(error)}).") from None
+            raise ForkcastError(
+                tr("Discord refused the event ({cause}).", cause=describe(error))
+            ) from None
         return str(event.id)
 
     async def unschedule(self, server: str, event: str) -> bool:

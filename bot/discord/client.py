@@ -28,12 +28,13 @@ from bot.discord.message_responder import DIRECT_PERMISSIONS, MessageResponder
 from bot.discord.responder import DELIVERY_ERRORS, describe
 from bot.settings import Settings
 from bot.tasks import cancel
+from engine.language.translation import mark, tr
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-BUSY = Reply("I am too busy just now, so nothing was done. Try again in a moment.", problem=True)
+BUSY = mark("I am too busy just now, so nothing was done. Try again in a moment.")
 
 _TYPED = (discord.MessageType.default, discord.MessageType.reply)
 _PRESSED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -46,7 +47,6 @@ _NOT_A_MEMBER = frozenset({10004, 10007, 10013})
 _MOST_WAITING = 500
 # Suggestions cannot be deferred, and by this time the member has typed on.
 _SUGGEST_SECONDS = 1.5
-_OUTDATED = Reply("That no longer works.", notes=("/help lists the commands.",), problem=True)
 
 
 class Client(discord.AutoShardedClient):
@@ -74,6 +74,7 @@ class Client(discord.AutoShardedClient):
             anywhere = settings.user_install and command.name not in NEED_THE_BOT
             self.tree.add_command(slash.slash_command(command, self._run, self._complete, anywhere))
         self._prefix = settings.prefix
+        self._data = settings.data
         self._admins = settings.admins
         self._events: TTLCache[int, bool] = _remembering(_REPLAY_SECONDS)
         self._taps: TTLCache[tuple[int, int], Press] = _remembering(_DOUBLE_TAP_SECONDS)
@@ -85,7 +86,7 @@ class Client(discord.AutoShardedClient):
         assert self.application is not None
         self._admins |= portal.owners(self.application)
         try:
-            await slash.sync(self.tree)
+            await slash.sync(self.tree, self._data)
         except discord.HTTPException as error:
             log.warning("Slash commands were not updated: %s. Restart to try again.", error)
 
@@ -156,6 +157,7 @@ class Client(discord.AutoShardedClient):
             admin=author.id in self._admins,
             manager=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
             prefix=self._spelling,
+            server_locale=message.guild.preferred_locale.value if message.guild else "",
             mentioned=next(iter(named), None),
             also_mentioned=tuple(named[1:]),
             quoted=tuple(codes_in(quoted.components)) if quoted else (),
@@ -167,7 +169,7 @@ class Client(discord.AutoShardedClient):
                 self._app.message, request, said.line, said.addressed, prefixed=said.prefixed
             )
             # A bare prefix may be meant for another bot, which only the application can tell.
-            if reply := await self._unless_busy(work, BUSY if said.addressed else None):
+            if (said.addressed or not self._busy) and (reply := await self._reply(request, work)):
                 await responder.show(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -193,7 +195,7 @@ class Client(discord.AutoShardedClient):
         )
         work = partial(self._app.slash, request, name, options)
         with self._tracked():
-            await responder.answer(self._unless_busy(work, BUSY))
+            await responder.answer(self._reply(request, work))
 
     async def _press(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
@@ -202,7 +204,7 @@ class Client(discord.AutoShardedClient):
             press = read_press(data["custom_id"], data.get("values", ()))
         tap = (interaction.user.id, interaction.message.id if interaction.message else 0)
         if press is None:
-            await InteractionResponder(interaction).show(_OUTDATED)
+            await self.show_outdated(interaction)
         elif interaction.message and self._taps.get(tap) == press:
             await InteractionResponder(interaction).defer()
         else:
@@ -210,7 +212,7 @@ class Client(discord.AutoShardedClient):
             responder = InteractionResponder(interaction, press.asker, discreet=True)
             request = self._request(interaction, responder, "button")
             work = partial(self._app.press, request, press.code, press.values)
-            await responder.answer(self._unless_busy(work, BUSY))
+            await responder.answer(self._reply(request, work))
 
     async def _complete(
         self, interaction: discord.Interaction, text: str, kind: str
@@ -218,12 +220,27 @@ class Client(discord.AutoShardedClient):
         request = self._request(interaction, InteractionResponder(interaction), "slash")
         with self._tracked(), suppress(TimeoutError):
             async with asyncio.timeout(_SUGGEST_SECONDS):
-                return await self._unless_busy(partial(self._app.suggest, request, text, kind), [])
+                work = partial(self._app.suggest, request, text, kind)
+                return [] if self._busy else await self._counted(work)
         return []
 
-    async def _unless_busy(self, work: Callable[[], Awaitable[T]], otherwise: T) -> T:
-        if self._waiting >= _MOST_WAITING:
-            return otherwise
+    async def show_outdated(self, interaction: discord.Interaction) -> None:
+        responder = InteractionResponder(interaction)
+        async with self._app.speaking(self._request(interaction, responder, "button")):
+            remedy = tr("/help lists the commands.")
+            await responder.show(Reply(tr("That no longer works."), (remedy,), problem=True))
+
+    @property
+    def _busy(self) -> bool:
+        return self._waiting >= _MOST_WAITING
+
+    async def _reply(self, request: Request, work: Callable[[], Awaitable[T]]) -> T | Reply:
+        if not self._busy:
+            return await self._counted(work)
+        async with self._app.speaking(request):
+            return Reply(tr(BUSY), problem=True)
+
+    async def _counted(self, work: Callable[[], Awaitable[T]]) -> T:
         self._waiting += 1
         try:
             return await work()
@@ -246,6 +263,8 @@ class Client(discord.AutoShardedClient):
             admin=interaction.user.id in self._admins,
             manager=interaction.permissions.manage_guild and not visiting,
             prefix=self._spelling if typed and not visiting else "/",
+            locale=interaction.locale.value,
+            server_locale=interaction.guild_locale.value if interaction.guild_locale else "",
             progress=responder.progress,
         )
 
@@ -284,7 +303,7 @@ class _Tree(discord.app_commands.CommandTree[Client]):
         if isinstance(error, discord.app_commands.CommandInvokeError):
             log_fault(error.command.name, error.original, describe(error.original))
         elif interaction.type is not discord.InteractionType.autocomplete:
-            await InteractionResponder(interaction).show(_OUTDATED)
+            await self.client.show_outdated(interaction)
 
 
 def _remembering(seconds: float) -> TTLCache[Any, Any]:

@@ -100,7 +100,7 @@ class InteractionResponder(Responder):
     async def deliver(self, reply: Reply) -> None:
         if reply.poll and self._on_ephemeral and not reply.private:
             # The rest was written for one reader, and a poll goes to everyone.
-            reply = Reply(reply.poll.question, poll=reply.poll)
+            reply = Reply(reply.poll.question, poll=reply.poll, language=reply.language)
         if not self._expired:
             try:
                 await self._respond(reply)

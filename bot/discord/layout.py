@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from bot.core.replies import Listing, Reply, Section
 from bot.discord.markup import inert, length
+from engine.language.translation import tr
 
 HEADING_WIDTH = 120
 _LINK_WIDTH = 500
@@ -76,4 +77,5 @@ def _small(text: str, width: int) -> str:
 def _map_link(link: str) -> str:
     # A bracket or a space in the address would end the link early.
     address = quote(link, safe="%/:?&=+,#", errors="ignore")
-    return f" · [Map]({address})" if 0 < len(address) <= _LINK_WIDTH else ""
+    label = tr("Map")
+    return f" · [{label}]({address})" if 0 < len(address) <= _LINK_WIDTH else ""

@@ -7,19 +7,9 @@ import discord
 from bot.core.replies import Reply
 from bot.discord.renderer import render
 from bot.discord.responder import Responder, report_poll
+from engine.language.translation import speaking, tr
 
 DIRECT_PERMISSIONS = discord.Permissions(embed_links=True, attach_files=True, send_polls=True)
-
-# Both are public, and so the same whatever was asked.
-_SENT = Reply("I sent you a direct message.")
-_BLOCKED = Reply(
-    "I cannot send you a direct message.",
-    notes=(
-        "The answer is for your eyes only. Use the slash command, "
-        "or allow direct messages from this server.",
-    ),
-    problem=True,
-)
 
 
 class Post:
@@ -76,15 +66,20 @@ class MessageResponder(Responder):
 
     async def deliver(self, reply: Reply) -> None:
         if reply.private and not isinstance(self._message.channel, discord.DMChannel):
-            reply = await self._send_directly(reply)
+            with speaking(reply.language):
+                reply = await self._send_directly(reply)
         await self._here.write(reply)
 
     async def _send_directly(self, reply: Reply) -> Reply:
-        """Returns what to say in the channel instead."""
+        """Returns what to say in the channel instead, which is the same whatever was asked."""
         try:
             await self._direct.write(reply)
         except discord.HTTPException as error:
             if isinstance(error, discord.DiscordServerError):
                 raise
-            return _BLOCKED
-        return _SENT
+            remedy = tr(
+                "The answer is for your eyes only. Use the slash command, "
+                "or allow direct messages from this server."
+            )
+            return Reply(tr("I cannot send you a direct message."), (remedy,), problem=True)
+        return Reply(tr("I sent you a direct message."))

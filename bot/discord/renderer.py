@@ -12,6 +12,7 @@ from bot.discord import layout
 from bot.discord.components import view_of
 from bot.discord.markup import inert, plain
 from bot.discord.panel import panel_of, side_menu
+from engine.language.translation import speaking, tr
 
 _COLOUR = 0xF28C28
 _PROBLEM_COLOUR = 0xD83C3E
@@ -59,6 +60,11 @@ def render(
     reply: Reply, asker: int, allowed: discord.Permissions, in_panel: bool = False
 ) -> Rendered:
     """`in_panel` is for an edit of a message in components V2, which must stay so."""
+    with speaking(reply.language):
+        return _render(reply, asker, allowed, in_panel)
+
+
+def _render(reply: Reply, asker: int, allowed: discord.Permissions, in_panel: bool) -> Rendered:
     reply = _without_forbidden_files(_without_forbidden_poll(reply, allowed), allowed)
     if len(reply.title) > layout.HEADING_WIDTH:
         # A refusal's whole text is its title, and clipping would lose the remedy at its end.
@@ -107,7 +113,7 @@ def _without_forbidden_poll(reply: Reply, allowed: discord.Permissions) -> Reply
     return replace(
         reply,
         poll=None,
-        notes=("I may not start a poll here, so vote in the chat, then pick the winner.",),
+        notes=(tr("I may not start a poll here, so vote in the chat, then pick the winner."),),
         sections=(*reply.sections, Section(reply.poll.question, reply.poll.answers)),
     )
 
@@ -119,9 +125,19 @@ def _without_forbidden_files(reply: Reply, allowed: discord.Permissions) -> Repl
     notes = list(reply.notes)
     for file in reply.attachments[:_MAX_FILES]:
         if not allowed.attach_files:
-            notes.append(f"I may not attach {file.name} here. Ask me in a direct message for it.")
+            notes.append(
+                tr(
+                    "I may not attach {file} here. Ask me in a direct message for it.",
+                    file=file.name,
+                )
+            )
         elif len(file.content) > _MAX_FILE_BYTES:
-            notes.append(f"{file.name} is over Discord's 10 MiB. The bot's operator can get it.")
+            notes.append(
+                tr(
+                    "{file} is over Discord's 10 MiB. The bot's operator can get it.",
+                    file=file.name,
+                )
+            )
         else:
             kept.append(file)
     return replace(reply, attachments=tuple(kept), notes=tuple(notes))

@@ -6,6 +6,7 @@ from bot.core.requests import Person, Upload
 from bot.discord.channels import may_speak
 from bot.discord.responder import DELIVERY_ERRORS
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 
 
 def quoted(message: discord.Message, author: discord.ClientUser | None) -> discord.Message | None:
@@ -31,6 +32,8 @@ def upload(attachment: discord.Attachment) -> Upload:
         try:
             return await attachment.read()
         except DELIVERY_ERRORS:
-            raise ForkcastError("Discord did not hand over the file. Attach it again.") from None
+            raise ForkcastError(
+                tr("Discord did not hand over the file. Attach it again.")
+            ) from None
 
     return Upload(attachment.filename, attachment.size, read)

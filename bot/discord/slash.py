@@ -1,8 +1,11 @@
 """Slash commands, generated from the command registry."""
 
+import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import discord
@@ -10,6 +13,7 @@ from discord import app_commands
 
 from bot.core.spec import Command
 from bot.discord.components import CHOICE_WIDTH, MAX_CHOICES
+from bot.discord.localiser import WIDTH, Localiser, fingerprint
 from bot.discord.markup import length, plain
 from bot.discord.responder import describe
 
@@ -20,6 +24,9 @@ Run: TypeAlias = Callable[[discord.Interaction, str, Mapping[str, object]], Awai
 Complete: TypeAlias = Callable[[discord.Interaction, str, str], Awaitable[list[tuple[str, str]]]]
 """Gives labels and values for the text so far of an option of some kind."""
 _Choices: TypeAlias = list[app_commands.Choice[str]]
+
+REGISTERED = "slash-commands"
+"""The file with a checksum of the catalogues as they were when the commands were registered."""
 
 _OPTION_TYPES = {
     "text": str,
@@ -63,7 +70,7 @@ def slash_command(
         for option in options
         if option.choices
     }
-    app_commands.describe(**{o.name: plain(o.description, 100) for o in options})(callback)
+    app_commands.describe(**{o.name: plain(o.description, WIDTH) for o in options})(callback)
     app_commands.choices(**listed)(callback)
     completed = {o.name: suggesting(o.kind) for o in options if o.kind in ("place", "area")}
     app_commands.autocomplete(**completed)(callback)
@@ -71,7 +78,7 @@ def slash_command(
         app_commands.default_permissions(manage_guild=True)(callback)
     return app_commands.Command(
         name=command.name,
-        description=plain(command.summary, 100),
+        description=plain(command.summary, WIDTH),
         callback=callback,
         allowed_contexts=app_commands.AppCommandContext(
             guild=True, dm_channel=True, private_channel=anywhere
@@ -80,7 +87,7 @@ def slash_command(
     )
 
 
-async def sync(tree: app_commands.CommandTree[Any]) -> None:
+async def sync(tree: app_commands.CommandTree[Any], data: Path) -> None:
     """Register the commands, unless Discord has them already: it limits changes per day."""
     wanted = {
         command.name: _essence(command, command.parameters, command.default_permissions)
@@ -91,9 +98,17 @@ async def sync(tree: app_commands.CommandTree[Any]) -> None:
         c.name: _essence(c, c.options, c.default_member_permissions)
         for c in await tree.fetch_commands()
     }
-    if present != wanted:
+    record, checksum = data / REGISTERED, (await asyncio.to_thread(fingerprint)).encode()
+    if present == wanted and record.is_file() and record.read_bytes() == checksum:
+        return
+    await tree.set_translator(Localiser())
+    try:
         await tree.sync()
-        log.info("Registered %d slash commands.", len(wanted))
+    finally:
+        await tree.set_translator(None)
+    log.info("Registered %d slash commands.", len(wanted))
+    with suppress(OSError):  # Then they are only registered again at the next start.
+        record.write_bytes(checksum)
 
 
 def choices(suggestions: Iterable[tuple[str, str]]) -> list[app_commands.Choice[str]]:

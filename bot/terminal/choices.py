@@ -6,6 +6,7 @@ from itertools import count
 
 from bot.core.replies import Action, Listing, Menu, Reply
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 
 _NAME_COMPARED = 30
 _SCORE = re.compile(r"([1-5]) ?[★⭐]")
@@ -73,13 +74,15 @@ def pick(rows: list[Row], line: str) -> Picked | None:
     numbers = list(dict.fromkeys(int(number) for number in re.findall("[0-9]+", line)))
     for number in numbers:
         if not any(number in row.numbered for row in rows):
-            raise ForkcastError(f"There is no choice {number}. Type a number shown in brackets.")
+            raise ForkcastError(
+                tr("There is no choice {number}. Type a number shown in brackets.", number=number)
+            )
     row = next(row for row in rows if numbers[0] in row.numbered)
     if row.menu is not None and row.takes_several and row.numbered.keys() >= set(numbers):
         codes = (row.numbered[number].code for number in numbers)
         return Picked(row.menu.code, tuple(code for code in codes if code))
     if len(numbers) > 1:
-        raise ForkcastError("Those cannot be picked together. Type one number.")
+        raise ForkcastError(tr("Those cannot be picked together. Type one number."))
     return Picked(row.numbered[numbers[0]].code)
 
 
@@ -88,7 +91,7 @@ def _actions(control: Menu | tuple[Action, ...]) -> tuple[Action, ...]:
         return control
     if control.code and any(choice.style == "chosen" for choice in control.choices):
         # On Discord a member unticks them all; here that needs a number of its own.
-        return (*control.choices, Action("None of these", ""))
+        return (*control.choices, Action(tr("None of these"), ""))
     return control.choices
 
 

@@ -18,6 +18,7 @@ from bot.terminal.choices import Row, number_choices, pick
 from bot.terminal.render import Answer
 from engine.core.errors import ForkcastError
 from engine.core.tables import DuePost
+from engine.language.translation import speaking, tr
 
 SWITCH = ":as"
 _MENTION = re.compile(r"(?<!\S)@(\S.*)")
@@ -32,6 +33,7 @@ class Session:
     name: str = "you"
     server: str | None = None
     reviewer: str | None = None
+    locale: str = ""
 
 
 class _PretendChannel(Channels):
@@ -68,6 +70,7 @@ class Conversation:
             admin=True,
             manager=self.session.server is not None,
             prefix=self.prefix,
+            locale=self.session.locale,
             reviewer=self.session.reviewer,
             progress=self._progress,
         )
@@ -82,12 +85,13 @@ class Conversation:
         # A command line can hold bytes that are not text.
         line = message.encode(errors="replace").decode().strip()
         await self.app.upkeep.refresh()
-        try:
-            if line.partition(" ")[0] == SWITCH:
-                return self._switch(line.removeprefix(SWITCH).strip())
-            reply = await self._reply(line)
-        except ForkcastError as error:
-            return Answer(Reply(str(error), problem=True))
+        async with self.app.speaking(self.request):
+            try:
+                if line.partition(" ")[0] == SWITCH:
+                    return self._switch(line.removeprefix(SWITCH).strip())
+                reply = await self._reply(line)
+            except ForkcastError as error:
+                return Answer(Reply(str(error), problem=True))
         return self._shown(reply)
 
     async def due(self) -> list[Answer]:
@@ -98,7 +102,8 @@ class Conversation:
         return [self._shown(reply) for reply in channel.posted]
 
     def _shown(self, reply: Reply) -> Answer:
-        choices = number_choices(reply)
+        with speaking(reply.language):
+            choices = number_choices(reply)
         in_channel = self.session.server is not None
         if in_channel and not (reply.private or reply.aside):
             self._public_choices, self._own_choices = choices, {}
@@ -141,9 +146,9 @@ class Conversation:
 
     def _switch(self, name: str) -> Answer:
         if not name:
-            raise ForkcastError(f"Say who speaks next, as in `{SWITCH} sam`.")
-        self.session = Session(name.removeprefix("@"), self.session.server)
-        return Answer(Reply(f"You are now {self.session.name}."))
+            raise ForkcastError(tr("Say who speaks next, as in `{command} sam`.", command=SWITCH))
+        self.session = replace(self.session, name=name.removeprefix("@"), reviewer=None)
+        return Answer(Reply(tr("You are now {name}.", name=self.session.name)))
 
 
 def _save(attachment: Attachment) -> Path:
@@ -174,5 +179,7 @@ def _upload(text: str) -> Upload:
     except (OSError, RuntimeError):
         readable = False
     if not readable:
-        raise ForkcastError(f"There is no file that I can read at {path}. Check the path.")
+        raise ForkcastError(
+            tr("There is no file that I can read at {path}. Check the path.", path=path)
+        )
     return Upload(path.name, path.stat().st_size, lambda: asyncio.to_thread(path.read_bytes))

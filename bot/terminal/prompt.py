@@ -10,6 +10,7 @@ from bot.commands.registry import COMMANDS
 from bot.core.replies import Reply
 from bot.terminal.conversation import Conversation
 from bot.terminal.render import Answer, inert, show
+from engine.language.translation import tr
 
 _FAREWELLS = ("quit", "exit", ":q")
 
@@ -17,11 +18,13 @@ _FAREWELLS = ("quit", "exit", ":q")
 async def converse(conversation: Conversation) -> None:
     """Prompt until Ctrl-D. History stays in memory, as no message text is ever stored."""
     prefix = conversation.prefix
-    hints = (
-        f"Try {prefix}find mexican, {prefix}start or {prefix}help.",
-        "Type a number in brackets to pick it. Tab completes. Ctrl-D leaves.",
-    )
-    show(Answer(Reply("Forkcast", hints)))
+    async with conversation.app.speaking(conversation.request):
+        hints = (
+            # Translators: find, start and help are commands, and stay as they are.
+            tr("Try {prefix}find mexican, {prefix}start or {prefix}help.", prefix=prefix),
+            tr("Type a number in brackets to pick it. Tab completes. Ctrl-D leaves."),
+        )
+        show(Answer(Reply("Forkcast", hints)))
     session: PromptSession[str] = PromptSession(
         completer=_Completer(conversation), complete_while_typing=False, reserve_space_for_menu=4
     )
@@ -53,14 +56,16 @@ class _Completer(Completer):
         for command in COMMANDS:
             if command.name.startswith(typed.removeprefix(prefix).lower()):
                 word = f"{prefix}{command.name}"
-                yield Completion(f"{word} ", -len(typed), word, command.summary)
+                yield Completion(f"{word} ", -len(typed), word, tr(command.summary))
 
     async def get_completions_async(
         self, document: Document, event: CompleteEvent
     ) -> AsyncGenerator[Completion, None]:
-        for completion in self.get_completions(document, event):
-            yield completion
         conversation = self._conversation
+        async with conversation.app.speaking(conversation.request):
+            commands = list(self.get_completions(document, event))
+        for completion in commands:
+            yield completion
         command, text = conversation.split(document.text_before_cursor)
         if command and text and command.takes("place"):
             for label, value in await conversation.app.suggest(conversation.request, text):

@@ -11,6 +11,7 @@ from unicodedata import east_asian_width
 
 from bot.core.replies import Reply
 from bot.terminal.choices import Row
+from engine.language.translation import speaking, tr
 
 Line: TypeAlias = list[tuple[str, str]]
 """Pieces of text, each with the name of its style."""
@@ -40,7 +41,8 @@ def inert(text: str, longest: int = _LONGEST_LINE) -> str:
 
 
 def _inert_lines(answer: Answer) -> list[Line]:
-    return [[(inert(text), style) for text, style in line] for line in _lines(answer)]
+    with speaking(answer.reply.language):
+        return [[(inert(text), style) for text, style in line] for line in _lines(answer)]
 
 
 def as_text(answer: Answer) -> str:
@@ -89,7 +91,7 @@ def _whole(stars: float) -> float:
 def _lines(answer: Answer) -> Iterator[Line]:
     reply = answer.reply
     if answer.whispered:
-        yield [("Only you see this.", "dim")]
+        yield [(tr("Only you see this."), "dim")]
     yield [(reply.title, "bold red" if reply.problem else "bold")]
     yield from ([(line, "")] for note in reply.notes for line in note.split("\n"))
     yield from _places(answer)
@@ -98,9 +100,14 @@ def _lines(answer: Answer) -> Iterator[Line]:
             yield [(section.heading, "bold")]
         yield from ([(f"  {line}", "")] for line in section.lines)
     if reply.poll is not None:
-        yield [(f"Poll (on Discord, members vote): {reply.poll.question}", "bold")]
+        yield [
+            (
+                tr("Poll (on Discord, members vote): {question}", question=reply.poll.question),
+                "bold",
+            )
+        ]
         yield from ([(f"  {option}", "")] for option in reply.poll.answers)
-    yield from ([("Saved ", ""), (str(path), "underline")] for path in answer.files)
+    yield from ([(tr("Saved {path}", path=path), "")] for path in answer.files)
     if reply.footer:
         yield [(reply.footer, "dim")]
     if answer.choices:
@@ -136,9 +143,13 @@ def _columns(text: str) -> int:
 def _choices(row: Row) -> Iterator[Line]:
     """The lines of a row of choices: as many to a line as fit, or one each if they have details."""
     if row.menu is not None:
-        hint = " (one or more numbers)" if row.takes_several else ""
-        hint = " by its number" if row.places else hint
-        yield [(f"{row.menu.prompt}{hint}", "")]
+        prompt = row.menu.prompt
+        if row.places:
+            # Translators: follows a menu's prompt, such as "Open a place". Brackets will do.
+            prompt = tr("{prompt} by its number", prompt=prompt)
+        elif row.takes_several:
+            prompt = tr("{prompt} (one or more numbers)", prompt=prompt)
+        yield [(prompt, "")]
     detailed = any(action.detail for action in row.numbered.values())
     line: Line = []
     for number, action in list(row.numbered.items())[row.places :]:

@@ -12,6 +12,7 @@ import msgspec
 
 from engine.core.geo import Area
 from engine.core.places import Place
+from engine.language.formats import written
 
 DISLIKED_BELOW = 2.75
 """A rating under this takes the place out of the member's lists."""
@@ -109,6 +110,8 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     """Ids of the places that `!start` need not ask about again."""
     hidden: tuple[str, ...] = ()
     """Names whose places, and the rest of their chains, are left out of lists."""
+    language: str = ""
+    """The code of the one that they chose for replies."""
 
 
 class Trail(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -141,6 +144,8 @@ class Server(msgspec.Struct, frozen=True):
     sharing: bool = False
     """That member shares their ratings here."""
     has_sharers: bool = False
+    language: str = ""
+    """Empty until a manager has chosen one."""
 
 
 class Holdings(msgspec.Struct, frozen=True):
@@ -189,7 +194,7 @@ class Period:
         return day.year == self.year and self.month in (None, day.month)
 
     def __str__(self) -> str:
-        return f"{self.first_day:%B %Y}" if self.month else str(self.year)
+        return written(self.first_day, "yMMMM") if self.month else str(self.year)
 
     @property
     def first_day(self) -> date:

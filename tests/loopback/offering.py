@@ -25,7 +25,7 @@ class Tally:
             traffic.saw(kind, exchange, await exchange.reply(within=GIVE_UP_SECONDS))
         except TimeoutError:
             self.unanswered.append(kind)
-        self.turned_away += any(BUSY.title in text_of(message) for message in exchange.shown)
+        self.turned_away += any(BUSY in text_of(message) for message in exchange.shown)
         self.deferred += exchange.deferred
         self.seconds[kind].append(exchange.seconds or GIVE_UP_SECONDS)
 

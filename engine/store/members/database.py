@@ -15,6 +15,7 @@ import msgspec
 
 from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
+from engine.language.translation import tr
 from engine.store.members_schema import connect, connect_async, write_lock
 
 Row: TypeAlias = Sequence[Any]
@@ -107,8 +108,11 @@ class Database:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
                 raise  # A wrong statement is our fault, and not the disk's.
             raise ForkcastError(
-                f"That was not saved ({getattr(error, 'strerror', error)}). Ask whoever runs the "
-                "bot to check its disk, then try again."
+                tr(
+                    "That was not saved ({cause}). Ask whoever runs the "
+                    "bot to check its disk, then try again.",
+                    cause=getattr(error, "strerror", error),
+                )
             ) from error
         WRITES.set(WRITES.get() + 1)
         return rowid

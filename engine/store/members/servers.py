@@ -39,12 +39,13 @@ class ServerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def configure(self, server: str, area: Area | None, units: str) -> None:
+    async def configure(self, server: str, area: Area | None, units: str, language: str) -> None:
         sql = (
-            "INSERT INTO servers (server, area, units) VALUES (?, ?, ?)"
-            " ON CONFLICT (server) DO UPDATE SET area = excluded.area, units = excluded.units"
+            "INSERT INTO servers (server, area, units, language) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (server) DO UPDATE"
+            " SET area = excluded.area, units = excluded.units, language = excluded.language"
         )
-        await self._database.write((sql, server, to_json(area), units), server=server)
+        await self._database.write((sql, server, to_json(area), units, language), server=server)
 
     async def corrections(self, server: str | None, member: str | None) -> tuple[Correction, ...]:
         """The corrections that apply to the server, and those that apply to the member alone."""

@@ -46,7 +46,7 @@ _MEET = """
         EXISTS (SELECT 1 FROM corrections WHERE member = :member),
         here, coalesce(servers.revision, 0), coalesce(area, 'null'), coalesce(units, ''),
         EXISTS (SELECT 1 FROM sharing WHERE server = here AND member = :member),
-        EXISTS (SELECT 1 FROM sharing WHERE server = here)
+        EXISTS (SELECT 1 FROM sharing WHERE server = here), coalesce(language, '')
     FROM (SELECT coalesce(
         :server, (SELECT json_extract(trail, '$.server') FROM members WHERE member = :member)
     ) AS here)
@@ -102,14 +102,16 @@ class MemberStore:
         ((revision, preferences, saved_trail, corrected, *there),) = await self._database.read(
             _MEET, member=member, server=server or (trail.server if trail else None)
         )
-        server, server_revision, area, units, sharing, has_sharers = there
+        server, server_revision, area, units, sharing, has_sharers, language = there
         preferences = _PREFERENCES.decode(preferences)
         area = _AREA.decode(area)
         return (
             Member(
                 member, revision, preferences, trail or _TRAIL.decode(saved_trail), bool(corrected)
             ),
-            Server(server, server_revision, area, units, bool(sharing), bool(has_sharers)),
+            Server(
+                server, server_revision, area, units, bool(sharing), bool(has_sharers), language
+            ),
         )
 
     async def from_holdings(self, member: str, build: Callable[[Holdings], Result]) -> Result:

@@ -1,6 +1,7 @@
 """Requests in and replies out, with an application that answers as each test tells it to."""
 
 import asyncio
+from contextlib import nullcontext
 from dataclasses import replace
 from unittest.mock import AsyncMock, Mock
 
@@ -20,6 +21,7 @@ class ScriptedApp:
     def __init__(self):
         self.membership = AsyncMock()
         self.post_through = Mock()
+        self.speaking = lambda request: nullcontext()
         self.reply = CARD
         self.before_replying = None
         self.calls = []
@@ -43,8 +45,8 @@ def app():
 
 
 @pytest.fixture
-async def server(app):
-    async with simulate(app, Settings()) as server:
+async def server(app, tmp_path):
+    async with simulate(app, Settings(data=tmp_path)) as server:
         yield server
 
 
@@ -88,8 +90,8 @@ async def test_nothing_is_done_where_the_bot_may_not_speak(app, server):
     assert not app.calls
 
 
-async def test_without_the_intent_replies_suggest_slash_commands(app):
-    async with simulate(app, Settings(), reads_messages=False) as server:
+async def test_without_the_intent_replies_suggest_slash_commands(app, tmp_path):
+    async with simulate(app, Settings(data=tmp_path), reads_messages=False) as server:
         await server.ana.send(server.channel, "!find thai")
         assert not app.calls
         await server.say(server.ana, f"{server.mention} find thai")
@@ -252,9 +254,9 @@ async def test_a_double_tap_counts_once_and_a_later_tap_again(app, server):
     assert len(app.calls) == 3
 
 
-async def test_buttons_outlive_a_restart_and_commands_are_registered_once(app, server):
+async def test_buttons_outlive_a_restart_and_commands_are_registered_once(app, server, tmp_path):
     card = await server.say(server.ana, "!rate yayoi")
-    await server.env.restart_bot(Client(app, Settings(), reads_messages=True))
+    await server.env.restart_bot(Client(app, Settings(data=tmp_path), reads_messages=True))
     app.reply = Reply("Pressed", replaces="own")
     assert (await server.press(server.ana, card, "Go")).id == card.id
     assert [call.method for call in server.env.http_requests].count("PUT") == 1

@@ -66,8 +66,8 @@ CREATE TABLE meals (
     event TEXT NOT NULL DEFAULT '',
     asked INTEGER NOT NULL DEFAULT 0,
     metro TEXT NOT NULL DEFAULT ''
-, mark TEXT NOT NULL DEFAULT '', called_off INTEGER NOT NULL DEFAULT 0);
-INSERT INTO "meals" VALUES('terminal:club:0a1b2c3d',NULL,'terminal:club','terminal',1798863389,'[]','[]','','{"source":"demo","id":"yayoi","name":"Yayoi"}',1798863389,'',0,'Juniper Bay','1a2b',0);
+, mark TEXT NOT NULL DEFAULT '', called_off INTEGER NOT NULL DEFAULT 0, language TEXT NOT NULL DEFAULT '');
+INSERT INTO "meals" VALUES('terminal:club:0a1b2c3d',NULL,'terminal:club','terminal',1798863389,'[]','[]','','{"source":"demo","id":"yayoi","name":"Yayoi"}',1798863389,'',0,'Juniper Bay','1a2b',0,'de');
 CREATE TABLE members (
     member TEXT PRIMARY KEY,
     revision INTEGER NOT NULL DEFAULT 0,
@@ -121,8 +121,8 @@ CREATE TABLE servers (
     revision INTEGER NOT NULL DEFAULT 0,
     area TEXT,
     units TEXT NOT NULL DEFAULT 'km'
-, weekly TEXT);
-INSERT INTO "servers" VALUES('terminal:friends',-1890208650270740702,'{"label":"Juniper Bay","metro":"Juniper Bay","latitude":44.62129,"longitude":-95.30706}','mi',NULL);
+, weekly TEXT, language TEXT NOT NULL DEFAULT '');
+INSERT INTO "servers" VALUES('terminal:friends',-1890208650270740702,'{"label":"Juniper Bay","metro":"Juniper Bay","latitude":44.62129,"longitude":-95.30706}','mi',NULL,'fr');
 CREATE TABLE sharing (
     server TEXT NOT NULL,
     member TEXT NOT NULL,
