@@ -99,7 +99,7 @@ def read_forms(plain: Line, seen: TableSeen | None, now: datetime) -> tuple[Tabl
         act, end = next((form for form in forms if form[0]), ("", at))
         moved = live and _move(plain, start, live.at, now, expected=talk.act == "ask_time")
         if moved and (moved[1] > end or (moved[1] == end and act == "favour")):
-            talk, end = replace(talk, move=moved[0], closed=talk.closed and not rest), moved[1]
+            talk, end = replace(talk, move=moved[0]), moved[1]
         elif act == "join":
             talk = replace(talk, joins=True)
         elif act and talk.act in ("", act, "late", "maybe"):

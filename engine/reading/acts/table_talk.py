@@ -80,6 +80,7 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
         talk = replace(talk, needs=joined(seen.needs, added)) if for_it else talk
     if talk == TableTalk():
         return message
+    talk = replace(talk, closed=False) if talk.move and talk.unread else talk
     first = replace(own[0], also=tuple(own[1:])) if own else message
     return replace(first, needs=message.needs, table_talk=replace(talk, aside=bool(own)))
 
