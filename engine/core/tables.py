@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from engine.core.members import Snapshot
+from engine.language import translation
 
 SEATS = 20
 
@@ -53,6 +54,8 @@ class Table(msgspec.Struct, frozen=True):
     mark: str = ""
     """Once it has been changed, a checksum of its search. `meal_at` then overrules that search."""
     called_off: bool = False
+    language: str = msgspec.field(default_factory=translation.language)
+    """The one in which it was opened."""
     seats: tuple[Seat, ...] = ()
     """Of those who have joined, the earliest first."""
     invited: tuple[Seat, ...] = ()
@@ -75,6 +78,8 @@ class Weekly(msgspec.Struct, frozen=True, omit_defaults=True):
     zone: str
     """An IANA name; empty for the operator's own."""
     query: str = ""
+    language: str = msgspec.field(default_factory=translation.language)
+    """The one in which it was set."""
 
     @property
     def clock(self) -> ZoneInfo | None:

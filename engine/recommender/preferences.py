@@ -11,8 +11,10 @@ from engine.core.geo import parse_distance, parse_units
 from engine.core.members import Preferences
 from engine.core.places import DIETS
 from engine.core.text import fold
+from engine.language.translation import mark
 
-THRIFT = ("not at all", "a little", "a lot")
+# Translators: answers to "How much price matters".
+THRIFT = (mark("not at all"), mark("a little"), mark("a lot"))
 NOTHING = ("none", "any", "clear", "off", "anywhere", "any price", "any distance")
 EXAMPLE = "diet vegan, budget $$, distance 5 km, price matters a lot, like thai, dislike pizza"
 
@@ -42,6 +44,8 @@ class PreferenceChange(msgspec.Struct, frozen=True, omit_defaults=True):
     units: Literal["km", "mi"] | None = None
     at_tables: bool | None = None
     no_chains: bool | None = None
+    language: str | None = None
+    """As the member named it; empty asks which there are. `apply_change` leaves it to the bot."""
 
 
 def read_change(text: str) -> dict[str, object]:

@@ -65,8 +65,13 @@ async def _reply(services: Services, post: DuePost, plan: Weekly | None) -> Repl
     request = Request(Person("", ""), "button", post.server, post.channel, False, prefix="/")
     with services.upkeep.serving() as recommender:
         context = await Context.load(services, recommender, request)
+        opened = plan or await services.store.tables.table(post.subject)
+        wanted = (context.server.language, opened.language if opened else "")
         try:
-            return await (_weekly_table(context, post, plan) if plan else _of_table(context, post))
+            async with services.language.speaking(*wanted):
+                if plan:
+                    return await _weekly_table(context, post, plan)
+                return await _of_table(context, post)
         except Unreachable:
             raise
         except ForkcastError:

@@ -30,6 +30,7 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.places import DIETS
+from engine.language.translation import languages
 from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN, UNDATED
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table
@@ -44,6 +45,7 @@ _ALLOWED: dict[str, tuple[object, ...]] = {
     "budget": (1, 2, 3, 4),
     "thrift": (1, 2),
     "units": ("km", "mi"),
+    "language": languages(),
 }
 
 

@@ -20,7 +20,7 @@ WINNERS_KEPT = 35 * SECONDS_PER_DAY
 
 _TABLE = """
     SELECT json_array(party, server, channel, opened_at, metro, json(vetoed), json(ballot), poll,
-        json(winner), meal_at, event, asked, mark, called_off)
+        json(winner), meal_at, event, asked, mark, called_off, language)
     FROM meals WHERE party = ?
 """
 _SEAT = "member, nickname, joined, predicted, taste"
@@ -58,11 +58,13 @@ class TableStore:
         A table with an `owner` is erased with them.
         """
         opening = (
-            "INSERT OR IGNORE INTO meals (party, member, server, channel, opened_at, metro)"
-            " VALUES (?, ?, ?, ?, ?, ?)"
+            "INSERT OR IGNORE INTO meals"
+            " (party, member, server, channel, opened_at, metro, language)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)"
         )
+        opened = (table.server, table.channel, table.opened_at, table.metro, table.language)
         await self._database.write(
-            (opening, table.key, owner, table.server, table.channel, table.opened_at, table.metro),
+            (opening, table.key, owner, *opened),
             *((_SIT, table.key, now, *_values(seat)) for seat in seats),
         )
 

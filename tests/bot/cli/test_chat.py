@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.operating import query, raters
+from tests.tagging import tag_replies
 
 
 def number_of(reply, label):
@@ -115,3 +116,12 @@ def test_a_map_is_a_file_and_leaves_the_lists_numbers(forkcast):
 
     assert Path(mapped["files"][0]).read_bytes().startswith(b"\x89PNG")
     assert opened["places"][0]["id"] == listed["places"][1]["id"]
+
+
+def test_a_language_stands_in_for_the_discord_locale(forkcast, monkeypatch):
+    tag_replies(monkeypatch)
+    assert forkcast("chat", "--language", "de-AT", "!help").out.startswith("de» Three things")
+    other, unknown = (forkcast("chat", "--language", code, "!help") for code in ("pt-BR", "xx"))
+
+    assert other.out.startswith("Three things") and "only in en, de" in other.err
+    assert (unknown.status, unknown.out) == (2, "") and "'xx' is not a language" in unknown.err

@@ -1,15 +1,26 @@
+from functools import cache
+
 import discord
 import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.app import App
+from bot.discord import localiser
 from bot.settings import Settings
 from tests.loopback.club import Club
 from tests.loopback.rest import TOKEN
 from tests.loopback.server import Loopback
 from tests.simulated import simulate
 from tests.talking import Clock
+
+_read_once = cache(localiser.read_catalogues)
+
+
+@pytest.fixture(autouse=True)
+def catalogues_read_once(monkeypatch):
+    """Each test's bot registers its commands, and parsing every catalogue takes seconds."""
+    monkeypatch.setattr(localiser, "read_catalogues", _read_once)
 
 
 @pytest.fixture

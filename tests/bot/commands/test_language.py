@@ -1,0 +1,126 @@
+"""Which language a reply is in."""
+
+import asyncio
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.app import App
+from bot.core import language_choice
+from bot.core.allowance import BURST
+from bot.terminal.conversation import Conversation, Session
+from bot.terminal.render import as_text
+from bot.views.language_setting import without_language
+from tests.tagging import tag_replies
+from tests.talking import Speaker, actions
+
+
+@pytest.fixture(autouse=True)
+def tagged(monkeypatch):
+    tag_replies(monkeypatch)
+
+
+@pytest.fixture
+def manager(bo):
+    return bo.in_server(manager=True)
+
+
+async def language_for(speaker):
+    return (await speaker.do("help")).language
+
+
+@pytest.mark.parametrize(
+    ("locale", "code"), [("de", "de"), ("de-AT", "de"), ("es-419", "es"), ("ja", "en"), ("", "en")]
+)
+async def test_a_locale_is_remembered_for_messages_which_carry_none(ana, bo, locale, code):
+    assert (await ana.but(locale=locale).slash("help")).language == code
+    assert (await language_for(ana.in_server()), await language_for(bo)) == (code, "en")
+
+
+async def test_a_locale_comes_before_the_servers_language_and_that_before_its_locale(ana, manager):
+    here = ana.in_server(server_locale="it")
+    assert await language_for(here) == "it"
+    assert (await manager.do("setup language fr")).language == "fr"
+    assert await language_for(here) == await language_for(here.but(locale="ja")) == "fr"
+    assert await language_for(ana.in_server("two")) == "en"
+    assert await language_for(here.but(locale="en-GB")) == "en"
+
+
+@pytest.mark.parametrize("name", ["de", "DE", "German", "deutsch", "alemán", "aleman", "tedesco"])
+async def test_a_language_is_named_by_its_code_or_in_any_of_ours(manager, name):
+    assert (await manager.do(f"setup language {name}")).language == "de"
+    assert (await manager.do("setup language auto")).language == "en"
+
+
+@given(
+    st.sampled_from(["", "Ghent", "st. louis, miles"]), st.from_regex(r"\w{1,9}", fullmatch=True)
+)
+def test_the_rest_of_a_line_is_left_as_it_is(rest, name):
+    for line in (f"{rest}, language {name}", f"Language: {name}, {rest}"):
+        assert without_language(line) == (rest, name)
+
+
+async def test_an_unknown_language_changes_nothing_and_lists_ours(manager):
+    refused = await manager.say("setup miles language klingon")
+    assert refused.problem and "“klingon”" in refused.title and "Français (fr)" in refused.title
+
+
+async def test_setup_offers_the_languages_and_keeps_one_through_other_changes(manager):
+    offered = await manager.press(await manager.do("setup"), "Choose a language")
+    assert (await manager.press(offered, "Italiano")).language == "it"
+    assert (await manager.do("setup miles")).language == "it"
+    assert (await manager.slash("setup", language="es")).language == "es"
+
+
+async def test_refusals_are_in_the_language_from_the_first_request(settings, clock, manager):
+    await manager.do("setup language fr")
+    async with App.open(settings, limited=True, clock=clock) as app:
+        ana = Speaker.named(app, "Ana").in_server()
+        refusals = [await ana.say(line) for line in ("retrain", "find " + "x" * 600, "help me up")]
+        refusals += [await ana.chat("x" * 600), await app.press(ana.request, "~gone")]
+        for _ in range(BURST):
+            await ana.say("retrain")
+        refusals += [await ana.say("help"), await ana.chat("thai")]
+    for reply in refusals:
+        assert reply.problem and reply.language == "fr" and reply.title.startswith("fr» ")
+
+
+async def test_members_who_ask_at_once_each_get_their_own(app):
+    codes = ["de", "fr", "en", "it", "es"] * 2
+    members = [Speaker.named(app, str(n)).but(locale=code) for n, code in enumerate(codes)]
+    replies = await asyncio.gather(*(member.do("rate yayoi 4") for member in members))
+    for code, reply in zip(codes, replies, strict=True):
+        tags = {action.label[:2] for action in actions(reply) if "» " in action.label}
+        assert reply.language == code and tags <= {code}
+
+
+async def test_only_a_language_in_use_is_loaded_and_not_on_the_event_loop(ana, bo, monkeypatch):
+    loads = []
+    monkeypatch.setattr(
+        language_choice, "translations", lambda c: loads.append((c, threading.current_thread()))
+    )
+    await bo.do("help", "prefs")
+    await ana.but(locale="it").do("help", "help")
+    ((code, thread),) = loads
+    assert code == "it" and thread is not threading.current_thread()
+
+
+async def test_the_terminal_adds_its_words_in_the_language(app):
+    chat = Conversation(app, "!", Session(server="club", locale="es-419"), None)
+    await chat.say(":as sam")
+    assert as_text(await chat.say("!home")).startswith("es» Only you see this.")
+    await chat.say("!help")
+    assert as_text(await chat.say("99")).startswith("es» There is no choice 99")
+
+
+@pytest.mark.parametrize(("setting", "code"), [("auto", "it"), ("fr", "fr")])
+async def test_a_post_is_in_the_servers_language_or_else_the_openers(app, clock, setting, code):
+    chat = Conversation(app, "!", Session(server="club", locale="it"), None)
+    ana = Speaker(app, chat.request)
+    ben = Speaker.named(app, "Ben").in_server(ana.request.server, channel="terminal", locale="de")
+    table = await ana.do(f"setup language {setting}", "weekly tuesday 2:30pm", "pick")
+    await ben.choose(await ben.press(table, "Join"), "Go to")
+    clock.advance(hours=2)
+    assert [answer.reply.language for answer in await chat.due()] == [code, code]
