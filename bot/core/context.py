@@ -18,6 +18,7 @@ from engine.core.catalogue import View
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.members import Correction, Member, Preferences, Server
+from engine.language.translation import tr
 from engine.reading.needs import Needs, avoided
 from engine.reading.references import Shown
 from engine.recommender import Recommender
@@ -186,7 +187,9 @@ class Context:
 
     def require_company(self) -> str:
         if self.company is None:
-            raise ForkcastError("That is about a server's members, so ask me in the server first.")
+            raise ForkcastError(
+                tr("That is about a server's members, so ask me in the server first.")
+            )
         return self.company
 
     async def departed(self, members: Iterable[str]) -> set[str]:
@@ -237,7 +240,7 @@ class Context:
 
     def undo(self, step: str, *arguments: object) -> Action:
         """The button that takes back the change which the reply reports."""
-        return self.action("Undo", step, *arguments, in_place=True, style="danger", role="undo")
+        return self.action(tr("Undo"), step, *arguments, in_place=True, style="danger", role="undo")
 
     def row(self, reference: str) -> int:
         """The row of the place that a button refers to."""

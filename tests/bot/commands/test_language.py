@@ -124,3 +124,28 @@ async def test_a_post_is_in_the_servers_language_or_else_the_openers(app, clock,
     await ben.choose(await ben.press(table, "Join"), "Go to")
     clock.advance(hours=2)
     assert [answer.reply.language for answer in await chat.due()] == [code, code]
+
+
+async def test_a_members_choice_comes_first_and_is_confirmed_in_itself(ana, manager):
+    await manager.do("setup language fr")
+    ana = ana.in_server(locale="es")
+    saved = await ana.do("prefs budget $$, language allemand, diet vegan")
+    assert saved.title == "de» Preferences saved" and len(saved.notes) == 3
+    assert {action.label[:3] for action in actions(saved)} == {"de»"}
+    assert (await ana.say("retrain")).language == await language_for(ana) == "de"
+    assert (await ana.press(saved, "Undo")).language == "es"
+    assert (await ana.slash("prefs", language="Italiano")).language == "it"
+    assert (await ana.do("prefs language auto")).language == "es"
+
+
+async def test_the_panel_offers_the_languages(ana):
+    offered = await ana.press(await ana.do("prefs"), "Choose a language")
+    assert (await ana.press(offered, "Español")).language == "es"
+    assert (await ana.press(offered, "Automatic")).language == "en"
+
+
+async def test_the_choice_is_exported_imported_and_erased(ana, bo):
+    file = (await ana.but(locale="fr").do("prefs language de", "export")).attachments[0]
+    await bo.press(await bo.upload(file.name, file.content), "Import")
+    await ana.press(await ana.do("forget"), "Erase it all")
+    assert (await language_for(ana), await language_for(bo)) == ("en", "de")
