@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.language.translation import number
 
 EARTH_RADIUS_KM = 6371.0
 KM_PER_MILE = 1.609344
@@ -57,7 +58,7 @@ def parse_units(word: str) -> str | None:
 def format_distance(km: float, units: str) -> str:
     """A distance for people, in "km" or "mi"."""
     amount = km / KM_PER_MILE if units == "mi" else km
-    return f"{amount:.1f} {units}" if amount < 9.95 else f"{amount:,.0f} {units}"
+    return f"{number(amount, '.1f' if amount < 9.95 else ',.0f')} {units}"
 
 
 _KM_PER_UNIT = {
@@ -77,7 +78,7 @@ def parse_distance(text: str, units: str = "km") -> float | None:
     found = _DISTANCE.fullmatch(" ".join(text.lower().split()))
     if not found:
         return None
-    number = re.sub(r",(?=\d{3}$)", "", found[1]).replace(",", ".")
+    amount = re.sub(r",(?=\d{3}$)", "", found[1]).replace(",", ".")
     unit = found[2] or units
     scale = next(km for names, km in _KM_PER_UNIT.items() if re.fullmatch(names, unit))
-    return float(_AMOUNTS.get(number, number)) * scale or None
+    return float(_AMOUNTS.get(amount, amount)) * scale or None

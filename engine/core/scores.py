@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.core.errors import ForkcastError
 from engine.language.lexicon import expanded, table
+from engine.language.translation import tr
 
 _SCORE = re.compile(expanded(table("words")["typed_score"]), re.IGNORECASE)
 _NUMBERS = {word: number for number, word in enumerate(table("words")["score_word"])}
@@ -35,7 +36,10 @@ class Score:
         """The score from 1 to 5. One that is out of range raises ForkcastError."""
         if not self.valid:
             raise ForkcastError(
-                f"{self.text[:_LONGEST]} is not a score. Give 1 to 5 stars, such as 4, 4.5 or 9/10."
+                tr(
+                    "{text} is not a score. Give 1 to 5 stars, such as 4, 4.5 or 9/10.",
+                    text=self.text[:_LONGEST],
+                )
             )
         return max(1.0, self.amount * 5 / self.scale)
 

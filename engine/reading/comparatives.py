@@ -10,7 +10,7 @@ from engine.language.lexicon import table
 from engine.reading.times import at_period, combined
 from engine.reading.tokens import Line
 from engine.search import query as q
-from engine.search.hours import When, clock
+from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
 from engine.search.vocabulary import lexicon_terms, stem
@@ -75,5 +75,4 @@ def _absolute(scope: Scope, kind: str, old: Query, seen: Sequence[int]) -> q.Mea
     if when.start is None or when.minutes > MINUTES_PER_DAY // 2:
         return combined(when, at_period(table("much")[kind][0]), today)
     minute = round((when.start + (_LATER_MINUTES if later else -_LATER_MINUTES)) / 30) * 30
-    hour = f"{'after' if later else 'at'} {clock(minute)}"
-    return combined(when, When(f"open {hour}", minute), today)
+    return combined(when, When("after" if later else "at", minute), today)

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from engine.core.text import fold
 from engine.language.frequency import is_english
 from engine.language.lexicon import meanings, word_set
+from engine.language.translation import tr
 from engine.reading.amounts import read_amount
 from engine.reading.locations.spots import bare_spot, is_only_a_word
 from engine.reading.times import read_time
@@ -219,7 +220,11 @@ _keyword_for = lru_cache(4096)(Speller(sorted(word_set("keywords"))).correct)
 
 def unread_time(line: Line, first: int, end: int) -> q.Unreadable:
     return q.Unreadable(
-        f"When is “{line.as_typed(first, end)}”? Try a day and a time, such as friday at 7pm.",
+        # Translators: The examples must be words that the bot reads.
+        tr(
+            "When is “{words}”? Try a day and a time, such as friday at 7pm.",
+            words=line.as_typed(first, end),
+        ),
         time=True,
     )
 

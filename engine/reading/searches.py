@@ -8,10 +8,10 @@ import msgspec
 
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.places import DIETS
 from engine.core.text import fold
 from engine.core.town_map import AREA_KINDS
 from engine.language.lexicon import meanings, table, word_set
+from engine.language.translation import mark, tr
 from engine.reading.entities import read_entities
 from engine.reading.names.in_search import with_name
 from engine.reading.phrases import Phrases, unread_time
@@ -23,22 +23,27 @@ from engine.search.location.search_area import SearchArea
 from engine.search.names.lookup import ID, look_up
 from engine.search.query import Clause, Order, Query, field_of
 
-_EXPECTED = {
-    "where": "a location that I know. Try a town, neighbourhood, landmark, postcode or “near me”",
-    "open": "a time that I know. Try “now”, “late” or “sunday 10am”",
-    "within": "a distance that I know. Try “2 miles” or “5 km”",
-    "diet": f"a diet that I know. Try {', '.join(DIETS[:-1])} or {DIETS[-1]}",
-    "price": "a price. Give 1 to 4",
-    "order": f"an order. Try {', '.join(get_args(Order))}",
-    "metro": "one of this catalogue's metro areas",
+_NOT_UNDERSTOOD = {
+    # Translators: The examples must be words that the bot reads.
+    "where": mark(
+        "“{text}” is not a location that I know. "
+        "Try a town, neighbourhood, landmark, postcode or “near me”."
+    ),
+    # Translators: The examples must be words that the bot reads.
+    "open": mark("“{text}” is not a time that I know. Try “now”, “late” or “sunday 10am”."),
+    "within": mark("“{text}” is not a distance that I know. Try “2 miles” or “5 km”."),
+    "diet": mark(
+        "“{text}” is not a diet that I know. Try vegetarian, vegan, gluten free, halal or kosher."
+    ),
+    "price": mark("“{text}” is not a price. Give 1 to 4."),
+    # Translators: The five keywords stay English.
+    "order": mark("“{text}” is not an order. Try best, prediction, average, distance, price."),
+    "metro": mark("“{text}” is not one of this catalogue's metro areas."),
 }
 _LONGEST_QUOTE = 40
 _MOST_AREAS = 25
 _NOT_READ = (q.Word, q.Filler, q.Elsewhere, q.Unrated)
 _LOCATIONS = (q.Inside, q.Near, q.Downtown)
-TOO_LONG = Query(
-    refused=("Too long", f"A search can be {LONGEST_LINE} characters and {MOST_WORDS} words.")
-)
 
 
 class Search(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -97,23 +102,28 @@ def read_query(phrases: Phrases) -> Query:
     """The clauses of a line. An id, or a name that has no words, is a place."""
     line, scope = phrases.line, phrases.scope
     if line.is_too_long:
-        return TOO_LONG
+        limit = tr(
+            "A search can be {characters} characters and {words} words.",
+            characters=LONGEST_LINE,
+            words=MOST_WORDS,
+        )
+        return Query(refused=(tr("Too long"), limit))
     if any(word != STARS for word in line.words) and not line.words[0].startswith(ID):
         return read_entities(phrases)
     if (found := look_up(scope, line.typed)).exact:
         return Query(clauses=(Clause(q.Listed(scope.asker.view.place(found.rows[0]).id)),))
     if line.typed.lower().startswith(ID):
-        return Query(refused=("No such place", "No place has that id."))
-    hint = "Try a cuisine, a dish or a name, such as tacos or 🍕."
-    return Query(refused=("Nothing to search for", hint))
+        return Query(refused=(tr("No such place"), tr("No place has that id.")))
+    hint = tr("Try a cuisine, a dish or a name, such as tacos or 🍕.")
+    return Query(refused=(tr("Nothing to search for"), hint))
 
 
 def _options(scope: Scope, search: Search) -> Iterator[Clause]:
-    for option, expected in _EXPECTED.items():
+    for option, complaint in _NOT_UNDERSTOOD.items():
         value = getattr(search, option)
         if value is None or not (text := " ".join(str(value).split())):
             continue
-        unreadable = q.Unreadable(f"“{text[:_LONGEST_QUOTE]}” is not {expected}.", option == "open")
+        unreadable = q.Unreadable(tr(complaint, text=text[:_LONGEST_QUOTE]), option == "open")
         for clause in _option(scope, search, option, text) or [Clause(unreadable)]:
             yield replace(clause, start=0, end=0, field=option, implied=False)
 

@@ -11,7 +11,7 @@ from engine.core.members import FIRST_YEAR, Period
 from engine.core.places import MINUTES_PER_DAY
 from engine.language.lexicon import meanings, word_set
 from engine.reading.tokens import Line, number, tokenise
-from engine.search.hours import NIGHT_ENDS, NOW, When, clock, open_then
+from engine.search.hours import NIGHT_ENDS, NOW, When, day_as
 
 _Parts: TypeAlias = dict[str, str]
 """What the named groups of the patterns in times.toml matched."""
@@ -124,9 +124,8 @@ def _when(parts: _Parts, line: Line, now: datetime, past: bool, last_pm_hour: in
     start, minutes, hour = NIGHT_ENDS, MINUTES_PER_DAY - NIGHT_ENDS, ""
     if "clock" in parts:
         start, minutes = _minute(parts, line, None if day else now, last_pm_hour), 1
-        edge = next((edge for edge in ("until", "after", "before") if edge in parts), "at")
-        hour = f"{edge} {clock(start)}"
-        start -= edge in ("until", "before")
+        hour = next((edge for edge in ("until", "after", "before") if edge in parts), "at")
+        start -= hour in ("until", "before")
     elif "period" in parts:
         hour = parts["period"]
         start, minutes = _period(hour)
@@ -140,8 +139,8 @@ def _when(parts: _Parts, line: Line, now: datetime, past: bool, last_pm_hour: in
     if day and over and not past and "date" not in parts:
         day += timedelta(weeks=1)
     by_name = "weekday" in parts or "weekend" in parts
-    label = open_then(day, today, hour, by_name)
-    return When(label, start, minutes, None if day == today and not (hour or by_name) else day)
+    kept = None if day == today and not (hour or by_name) else day
+    return When(hour, start, minutes, kept, day_as(day, today, by_name))
 
 
 def _period(words: str) -> tuple[int, int]:
@@ -151,13 +150,13 @@ def _period(words: str) -> tuple[int, int]:
 
 
 def at_period(words: str) -> When:
-    return When(f"open {words}", *_period(words))
+    return When(words, *_period(words))
 
 
 def is_undated(when: When) -> bool:
     """Whether it is an hour or a part of the day that may be on any day, unlike "tonight"."""
-    hour = when.label.removeprefix("open ")
-    return not (when.day or when.start is None or when.minutes > _NOON or hour in word_set("today"))
+    tonight = when.hour_as in word_set("today")
+    return not (when.day or when.start is None or when.minutes > _NOON or tonight)
 
 
 def combined(old: When, new: When, today: date) -> When:
@@ -168,14 +167,13 @@ def combined(old: When, new: When, today: date) -> When:
         dated, day, hour = new, new.day, old
     else:
         return new
-    label = open_then(day, today, hour.label.removeprefix("open "), f"{day:%A}" in dated.label)
-    return replace(hour, label=label, day=day)
+    by_name = dated.day_as in ("weekday", "date")
+    return replace(hour, day=day, day_as=day_as(day, today, by_name))
 
 
 def _at(moment: datetime, today: date) -> When:
     minute, day = moment.hour * 60 + moment.minute, moment.date()
-    label = open_then(None if day == today else day, today, f"at {clock(minute)}")
-    return When(label, minute, 1, day)
+    return When("at", minute, 1, day, "" if day == today else day_as(day, today))
 
 
 def _moment(parts: _Parts, now: datetime) -> datetime | None:

@@ -13,6 +13,7 @@ from engine.core.geo import Area
 from engine.core.members import ADDED, Correction, Snapshot
 from engine.core.places import BROAD_CATEGORIES, DIETS, Place
 from engine.core.text import fold
+from engine.language.translation import tr
 from engine.reading.names.in_argument import read_name
 from engine.reading.searches import locate, read_category
 from engine.recommender.linker import Linker
@@ -76,8 +77,11 @@ def edited_place(
     )
     if not fold(place.name) or len(place.name) > LONGEST_NAME:
         raise ForkcastError(
-            f"Start with the place's name, of at most {LONGEST_NAME} characters: "
-            "NAME, CUISINE, ADDRESS, TOWN, $$"
+            tr(
+                "Start with the place's name, of at most {most} characters: "
+                "NAME, CUISINE, ADDRESS, TOWN, $$",
+                most=LONGEST_NAME,
+            )
         )
     metro = old.metro
     if parts := _items(details.address):
@@ -104,13 +108,22 @@ def edited_place(
 
 def filled_in(place: Place, details: PlaceDetails, finder: Finder) -> Correction:
     """The cuisines, diets and price that a member gives to a place of the catalogue."""
-    if details.name or details.address:
-        what = f"“{details.address[:60]}” is no cuisine or diet that I know, and " * (
-            not details.name
-        )
+    if details.name:
         raise ForkcastError(
-            f"Nothing changed: {what}only an added place can be renamed or moved. "
-            f"{place.name} can be given a cuisine, a diet or a price."
+            tr(
+                "Nothing changed: only an added place can be renamed or moved. "
+                "{place} can be given a cuisine, a diet or a price.",
+                place=place.name,
+            )
+        )
+    if details.address:
+        raise ForkcastError(
+            tr(
+                "Nothing changed: “{text}” is no cuisine or diet that I know, and only an added "
+                "place can be renamed or moved. {place} can be given a cuisine, a diet or a price.",
+                text=details.address[:60],
+                place=place.name,
+            )
         )
     categories = dict.fromkeys(_category(cuisine, finder) for cuisine in _items(details.cuisine))
     return Correction("edited", Snapshot.of(place), "", tuple(categories), details.price)
@@ -149,15 +162,20 @@ def _is_diet(category: str) -> bool:
 def _items(text: str) -> list[str]:
     items = [" ".join(part.split()) for part in re.split(_SEPARATOR, text) if part.strip()]
     if len(items) > MOST_DETAILS:
-        raise ForkcastError(f"That was not saved: give at most {MOST_DETAILS} details.")
+        raise ForkcastError(
+            tr("That was not saved: give at most {most} details.", most=MOST_DETAILS)
+        )
     return items
 
 
 def _category(cuisine: str, finder: Finder) -> str:
     if (category := read_category(finder.index, cuisine)) is None:
         raise ForkcastError(
-            f"That was not saved: “{cuisine[:60]}” is not a cuisine that I know. "
-            "Give a broader one, or leave it out."
+            tr(
+                "That was not saved: “{text}” is not a cuisine that I know. "
+                "Give a broader one, or leave it out.",
+                text=cuisine[:60],
+            )
         )
     return category
 
@@ -182,8 +200,10 @@ def _refuse_duplicate(place: Snapshot, finder: Finder, asker: Asker) -> None:
         )
         if fold(known.name) == fold(place.name) and same_site:
             where = ", ".join(filter(None, [known.address, known.city]))
-            change = " To change its details, use the edit command." * (known.source == ADDED)
-            raise ForkcastError(
-                f"I already know {known.name}{f' ({where})' if where else ''}. For another "
-                f"branch, give its address after a comma.{change}"
+            refusal = tr(
+                "I already know {place}. For another branch, give its address after a comma.",
+                place=f"{known.name} ({where})" if where else known.name,
             )
+            if known.source == ADDED:
+                refusal += " " + tr("To change its details, use the edit command.")
+            raise ForkcastError(refusal)

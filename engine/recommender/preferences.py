@@ -11,12 +11,15 @@ from engine.core.geo import parse_distance, parse_units
 from engine.core.members import Preferences
 from engine.core.places import DIETS
 from engine.core.text import fold
-from engine.language.translation import mark
+from engine.language.translation import mark, tr
 
 # Translators: answers to "How much price matters".
 THRIFT = (mark("not at all"), mark("a little"), mark("a lot"))
 NOTHING = ("none", "any", "clear", "off", "anywhere", "any price", "any distance")
-EXAMPLE = "diet vegan, budget $$, distance 5 km, price matters a lot, like thai, dislike pizza"
+# Translators: It must be words that the bot reads after !prefs.
+EXAMPLE = mark(
+    "diet vegan, budget $$, distance 5 km, price matters a lot, like thai, dislike pizza"
+)
 
 _TOPIC = re.compile(
     r"\b(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
@@ -110,16 +113,18 @@ def _read(topic: str, value: str) -> tuple[str, object]:
         return "budget", 0 if value in NOTHING else _budget(value)
     if topic == "units":
         if not (named := parse_units(value)):
-            raise _unclear(value, "km or miles")
+            raise _unclear(value, mark("“{text}” is not km or miles"))
         return "units", named
     if topic.startswith("price"):
         thrift = THRIFT.index(value) if value in THRIFT else _THRIFT_WORDS.get(value)
         if thrift is None:
-            raise _unclear(value, "how much price matters: " + ", ".join(THRIFT))
+            raise _unclear(
+                value, mark("“{text}” is not how much price matters: not at all, a little, a lot")
+            )
         return "thrift", thrift
     if topic.startswith("table"):
         if value not in ("on", "off", "yes", "no"):
-            raise _unclear(value, "on or off")
+            raise _unclear(value, mark("“{text}” is not on or off"))
         return "at_tables", value in ("on", "yes")
     return "distance" if topic == "within" else topic.removesuffix("s"), value
 
@@ -128,7 +133,7 @@ def _distance(value: str, units: str) -> float | None:
     if value in NOTHING:
         return None
     if not (km := parse_distance(value, units)):
-        raise _unclear(value, "a distance, such as 5 km or 2 miles")
+        raise _unclear(value, mark("“{text}” is not a distance, such as 5 km or 2 miles"))
     return km
 
 
@@ -138,14 +143,19 @@ def _diets(value: str) -> tuple[str, ...]:
     for known in (*diets, "none", "any", "clear", "and"):
         words = words.replace(known, "")
     if words.strip() or not fold(value):
-        raise _unclear(value, f"a diet that I know ({', '.join(DIETS)})")
+        raise _unclear(
+            value,
+            mark(
+                "“{text}” is not a diet that I know (vegetarian, vegan, gluten free, halal, kosher)"
+            ),
+        )
     return diets
 
 
 def _budget(value: str) -> int:
     amount = re.fullmatch(r"(\${1,4})(?: or less)?|([1-4])", value)
     if not amount:
-        raise _unclear(value, "a budget from $ to $$$$")
+        raise _unclear(value, mark("“{text}” is not a budget from $ to $$$$"))
     return len(amount[1]) if amount[1] else int(amount[2])
 
 
@@ -157,10 +167,13 @@ def _cuisines(value: str, category: Callable[[str], str | None]) -> tuple[str, .
         whole = category(item)
         parts = [whole] if whole else [category(word) for word in item.split() if word != "and"]
         if not parts or None in parts:
-            raise _unclear(item, "a cuisine that I know")
+            raise _unclear(item, mark("“{text}” is not a cuisine that I know"))
         names += [name for name in parts if name]
     return tuple(dict.fromkeys(names))
 
 
-def _unclear(value: str, expected: str) -> ForkcastError:
-    return ForkcastError(f"Nothing changed: “{value[:60]}” is not {expected}. Example: {EXAMPLE}")
+def _unclear(value: str, complaint: str) -> ForkcastError:
+    cause = tr(complaint, text=value[:60])
+    return ForkcastError(
+        tr("Nothing changed: {cause}. Example: {example}", cause=cause, example=tr(EXAMPLE))
+    )

@@ -6,6 +6,7 @@ from datetime import datetime
 from engine.core.dataset import SECONDS_PER_DAY
 from engine.core.errors import ForkcastError
 from engine.core.members import MOST_RATINGS, MOST_WANTS, Rating, Snapshot
+from engine.language.translation import number, tr
 from engine.recommender.diary.timeline import entries_at, first_visit
 from engine.recommender.profile import Profile
 from engine.recommender.worker import compute
@@ -20,9 +21,13 @@ REPEAT_SECONDS = 600
 def check_room(profile: Profile, ratings: int = 0, wants: int = 0) -> None:
     """Refuse if this many more would pass a member's limits."""
     if ratings > 0 and len(profile.holdings.ratings) + ratings > MOST_RATINGS:
-        raise ForkcastError(f"That was not saved: one member can keep {MOST_RATINGS:,} ratings.")
+        raise ForkcastError(
+            tr("That was not saved: one member can keep {most} ratings.", most=number(MOST_RATINGS))
+        )
     if wants > 0 and len(profile.holdings.wants) + wants > MOST_WANTS:
-        raise ForkcastError(f"Your to-try list is full at {MOST_WANTS:,}. Take some off first.")
+        raise ForkcastError(
+            tr("Your to-try list is full at {most}. Take some off first.", most=number(MOST_WANTS))
+        )
 
 
 async def new_rating(
@@ -83,7 +88,9 @@ async def record_rating(
 async def remove_rating(store: MemberStore, member: str, profile: Profile, rating: Rating) -> None:
     """Remove it, and any other of theirs that is now of the same place."""
     if not rating.serial:
-        raise ForkcastError("That rating belongs to the data set, so it cannot be removed here.")
+        raise ForkcastError(
+            tr("That rating belongs to the data set, so it cannot be removed here.")
+        )
     row = profile.row_of(rating.place)
     await store.ratings.remove(member, [rating.serial] if row is None else profile.serials(row))
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.language.translation import tr, trn
+
 _AS_A_SHARE_FROM = 10
 """Fewer mentions than this are given as a count."""
 
@@ -18,13 +20,16 @@ class Mention:
 
 def describe(mentions: Sequence[Mention]) -> str:
     """The first two, as in: “cosy” in 1 review in 5 · “date” in 3 reviews."""
-    return " · ".join(f"“{each.words[:40]}” {_how_often(each)}" for each in mentions[:2])
+    return " · ".join(map(_how_often, mentions[:2]))
 
 
 def _how_often(mention: Mention) -> str:
+    words = mention.words[:40]
     if mention.texts == 1:  # Which may be the source's description, and no review.
-        return "is mentioned"
+        return tr("“{words}” is mentioned", words=words)
     one_in = round(mention.texts / mention.count)
     if mention.count >= _AS_A_SHARE_FROM and 3 <= one_in <= 10:
-        return f"in 1 review in {one_in}"
-    return f"in {mention.count:,} review{'s' * (mention.count != 1)}"
+        return tr("“{words}” in 1 review in {number}", words=words, number=one_in)
+    return trn(
+        "“{words}” in {count} review", "“{words}” in {count} reviews", mention.count, words=words
+    )

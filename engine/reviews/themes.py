@@ -8,6 +8,7 @@ from math import sqrt
 
 from engine.core.text import fold
 from engine.language.lexicon import pattern, read_tables, split_list, table
+from engine.language.translation import term, tr
 from engine.reviews import word_kinds as kind
 from engine.reviews.wish_terms import wish_tokens
 from engine.store.text_search import MAX_PHRASE_WORDS, TextIndex
@@ -17,6 +18,7 @@ _LEAST_TO_LEAN, _LEAST_SHARE, _MAJORITY = 3, 0.05, 2
 """Reviews lean one way if it is said so often, in this share of those that speak of the theme, and
 so many times as often as the other."""
 _QUOTED = 2
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,15 @@ class Theme:
     besides: Sequence[str] = ()
     quoted: Sequence[str] = ()
     listed: bool = False
+
+    @property
+    def shown(self) -> str:
+        return term(self.name) if self.listed else tr("“{words}”", words=self.name[:_LONGEST_NAME])
+
+    def show(self, leaning: str) -> str:
+        """One of its leanings, in words that follow "Reviews tend to"."""
+        of_dish = {side.format(self.name): side for side in table("dish_leanings")}
+        return term(leaning) if self.listed else term(of_dish[leaning]).format(self.name)
 
     @property
     def telling(self) -> list[str]:
@@ -131,7 +142,7 @@ def sentences_on(said: Hearsay, sentences: Sequence[str]) -> list[str]:
     theme, terms = said.theme, {sentence: _terms(sentence) for sentence in sentences}
 
     def having(wordings: Sequence[str]) -> list[str]:
-        wanted = [{term[:3] for term in phrase_terms(wording)} for wording in wordings]
+        wanted = [{each[:3] for each in phrase_terms(wording)} for wording in wordings]
         return [line for line in sentences if any(each and each <= terms[line] for each in wanted)]
 
     sides = sorted(theme.leanings, key=lambda side: -said.sides.get(side, 0))

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.geo import format_distance
+from engine.language.translation import mark, tr
 from engine.search import query as q
 from engine.search.filters.conditions import Condition, conditions, standing_conditions
 from engine.search.filters.diets import diet_categories
@@ -20,10 +21,10 @@ from engine.search.subject import OUT, Evidence, Subject, first_of, set_aside_no
 
 _SERVER_AREA_KM = 15.0
 _SORTED = {
-    "prediction": "by prediction",
-    "average": "by average",
-    "distance": "closest first",
-    "price": "cheapest first",
+    "prediction": mark("by prediction"),
+    "average": mark("by average"),
+    "distance": mark("closest first"),
+    "price": mark("cheapest first"),
 }
 
 
@@ -62,15 +63,22 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
         preferred = preferred & (condition.passes | named)
     rows, km = _within_radius(scope, where, preferred)
     named_rows = rows[:0] if subject.named is None else rows[named[rows]]
-    shaping = () if len(rows) == len(named_rows) > 0 else tuple(c.label for c in standing)
+    shaped = [] if len(rows) == len(named_rows) > 0 else standing
+    shaping = tuple(condition.label for condition in shaped)
 
-    heading = _heading(scope, subject, where, [*(c.label for c in applied), _SORTED.get(order, "")])
+    sorting = tr(_SORTED[order]) if order in _SORTED else ""
+    heading = _heading(scope, subject, where, [*(c.label for c in applied), sorting])
     blocked_by_standing = False
     if not len(rows):
         blocked_by_standing = bool(standing and len(_within_radius(scope, where, passing)[0]))
         if blocked_by_standing:
             standing_notes += [condition.lacking for condition in standing if condition.lacking]
-            standing_notes.append(f"Nothing here fits your preferences: {', '.join(shaping)}.")
+            standing_notes.append(
+                tr(
+                    "Nothing here fits your preferences: {preferences}.",
+                    preferences=", ".join(shaping),
+                )
+            )
         elif not any(condition.lacking for condition in applied):
             notes.append(_why_nothing(subject, matching, heading))
     private = scope.asker.private
@@ -91,6 +99,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
         notes=tuple(dict.fromkeys(filter(None, notes))),
         set_aside=tuple(set_aside),
         standing_applied=shaping,
+        standing_diets=tuple(c.feature for c in shaped if c.feature),
         standing_notes=tuple(standing_notes),
         metros=() if where.chosen else _metros(scope, rows),
         private=where.from_home,
@@ -115,15 +124,22 @@ def _apply(
             notes += (condition.lacking, condition.note)
             applied.append(condition)
         elif unchecked or passing.any():
-            reason = condition.lacking or f"None of these is known to be “{condition.label}”."
-            notes.append(set_aside_note(reason, condition.label))
+            notes.append(_given_up(condition))
             typed = " ".join(clause.text or clause.field for clause in condition.clauses)
             set_aside.append(condition.label or typed)
     return passing, applied
 
 
+def _given_up(condition: Condition) -> str:
+    if not condition.lacking:
+        return set_aside_note(tr("None of these is known to be “{wish}”.", wish=condition.label))
+    kinds = [type(clause.meaning) for clause in condition.clauses]
+    named = kinds == [q.Feature] or q.Word in kinds
+    return set_aside_note(condition.lacking, "" if named else condition.label)
+
+
 def _diet_categories(applied: list[Condition]) -> list[str]:
-    return [name for condition in applied for name in diet_categories(condition.label)]
+    return [name for condition in applied for name in diet_categories(condition.feature)]
 
 
 def _evidence(
@@ -134,7 +150,7 @@ def _evidence(
     if private:
         ways += [condition.evidence for condition in standing]
     elif grades := [condition.grade for condition in standing if condition.grade is not None]:
-        unsure = "Likely, but not known, to fit your preferences"
+        unsure = tr("Likely, but not known, to fit your preferences")
         ways.append(lambda row: unsure * any(0 < grade[row] < OUT for grade in grades))
     said = [*filter(None, [*ways, first_of(subject.evidence)])]
     return (lambda row: " · ".join(filter(None, (way(row) for way in said)))) if said else None
@@ -167,7 +183,7 @@ def _standing_distance(
     if not (km and asker.private and where.from_home and where.radius) or says_where:
         return []
     close = scope.mask(Radius(where.radius.centre, (km,)).limit(scope, np.flatnonzero(passing))[0])
-    return [Condition(f"within {format_distance(km, asker.units)}", close)]
+    return [Condition(tr("within {distance}", distance=format_distance(km, asker.units)), close)]
 
 
 def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> Order:
@@ -175,10 +191,10 @@ def _order(scope: Scope, query: Query, where: SearchArea, notes: list[str]) -> O
     if order == "distance" and where.radius is None:
         return "best"
     if order == "price" and not scope.details(lambda part: part.catalogue.price).any():
-        notes.append("This data has no prices to sort by.")
+        notes.append(tr("This data has no prices to sort by."))
         return "best"
     if order == "average" and np.isnan(scope.column(lambda part: part.catalogue.average)).all():
-        notes.append("This data has no averages to sort by.")
+        notes.append(tr("This data has no averages to sort by."))
         return "best"
     return order
 
@@ -212,18 +228,25 @@ def _tiers(
 def _heading(scope: Scope, subject: Subject, where: SearchArea, labels: list[str]) -> str:
     place = where.label
     if not place and where.metro and len(scope.main.catalogue.metros) > 1:
-        place = f"in the {where.metro} area"
+        place = tr("in the {town} area", town=where.metro)
     labels = list(dict.fromkeys(filter(None, labels)))
-    what = subject.label or ("Places" if labels or where.label else "Best bets")
+    what = subject.label or (tr("Places") if labels or where.label else tr("Best bets"))
     return ", ".join([f"{what} {place}".strip(), *labels])
 
 
 def _why_nothing(subject: Subject, matching: Bools, heading: str) -> str:
     if matching.any():
-        return f"Nothing passes all of that: {heading}."
-    if (subject.tier < OUT).any():
-        return f"Every match for {subject.label or 'that'} has closed."
-    return "" if subject.notes else f"This catalogue has nothing for {subject.label or 'that'}."
+        return tr("Nothing passes all of that: {search}.", search=heading)
+    closed, wish = (subject.tier < OUT).any(), subject.label
+    if closed and wish:
+        return tr("Every match for {wish} has closed.", wish=wish)
+    if closed:
+        return tr("Every match for that has closed.")
+    if subject.notes:
+        return ""
+    if wish:
+        return tr("This catalogue has nothing for {wish}.", wish=wish)
+    return tr("This catalogue has nothing for that.")
 
 
 def _metros(scope: Scope, rows: Ints) -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from engine.language.formats import joined
+from engine.language.translation import mark, tr
 from engine.search import query as q
 from engine.search.execution import Attempt, execute
 from engine.search.filters.conditions import condition_of
@@ -15,6 +17,7 @@ from engine.search.index import Scope
 from engine.search.interpretation import as_wish, interpret
 from engine.search.query import Clause, Query
 from engine.search.results import Alternative, Found
+from engine.search.subject import as_asked, quoted
 from engine.search.vocabulary import wider_cuisine
 
 _EASIEST_FIRST = (
@@ -28,6 +31,13 @@ _EASIEST_FIRST = (
     When,
     q.AlwaysOpen,
 )
+_LIFTED: dict[tuple[str, ...], str] = {
+    ("within_km",): mark("Nothing fits your distance limit here, so that is set aside."),
+    ("budget",): mark("Nothing fits your budget here, so that is set aside."),
+    ("within_km", "budget"): mark(
+        "Nothing fits your distance limit and budget here, so that is set aside."
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +75,7 @@ def offers(scope: Scope, query: Query, failed: Attempt) -> tuple[Alternative, ..
         return ()
     if not (attempt := interpret(replace(scope, leaves_town=True), looser)).passed:
         return ()
-    label = "Without my preferences" if failed.blocked_by_standing else attempt.found.heading
+    label = tr("Without my preferences") if failed.blocked_by_standing else attempt.found.heading
     return (Alternative(label, looser),)
 
 
@@ -81,8 +91,8 @@ def _subjects(scope: Scope, query: Query, failed: Attempt) -> Iterator[tuple[Att
         given_up = []
     foods = {c: c.meaning for c in query.wishes if isinstance(c.meaning, q.Food)}
     others = [clause for clause in query.wishes if clause not in foods]
-    given_up = given_up + [clause.text for clause in others]
-    query, labels = query.without(others), [food.label for food in foods.values()]
+    given_up = [*given_up, *map(as_asked, others)]
+    query, labels = query.without(others), [food.shown for food in foods.values()]
     if others and foods:
         yield as_wish(scope, query), given_up
     if len(query.groups(q.Food)) > 1 and len(foods) > 1:
@@ -99,9 +109,9 @@ def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
     """What may be set aside, the least missed first."""
     standing = scope.asker.standing
     if standing.within_km:
-        yield _Step("distance limit", preference="within_km")
+        yield _Step("", preference="within_km")
     if standing.budget:
-        yield _Step("budget", preference="budget")
+        yield _Step("", preference="budget")
     for kind in _EASIEST_FIRST:
         for group in query.groups(kind):
             first = group[0]
@@ -114,7 +124,7 @@ def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
 
 def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
     """The ways to loosen one condition. The last holds when several are taken together."""
-    meaning, label = group[0].meaning, " or ".join(clause.text for clause in group)
+    meaning, label = group[0].meaning, joined([*map(as_asked, group)], "or")
     match meaning:
         case q.Within():
             yield _Step(label, group, q.Sort("distance"))
@@ -125,8 +135,9 @@ def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
             yield _Step(label, group, q.Price(max(1, lowest - 1), min(4, highest + 1)))
             yield _Step(label, group, q.Sort("price") if lowest == 1 else None)
         case When():
-            yield _Step(meaning.label, group, q.NotShut(meaning))
-            yield _Step(meaning.label, group)
+            label = condition_of(scope, meaning).label
+            yield _Step(label, group, q.NotShut(meaning))
+            yield _Step(label, group)
         case _:
             yield _Step(condition_of(scope, meaning).label, group)
 
@@ -157,10 +168,13 @@ def _run(scope: Scope, attempt: Attempt, steps: Sequence[_Step]) -> Attempt:
 def _noted(found: Found, given_up: list[str], steps: Sequence[_Step]) -> Found:
     """The result with one line on what was set aside, and one on any preference."""
     wishes = [*dict.fromkeys([*given_up, *(step.label for step in steps if step.clauses)])]
-    listed = " and ".join(f"“{wish.strip('“”')}”" for wish in wishes)
-    note = f"Nothing fits all of that, so these are the nearest, with {listed} set aside."
-    lifted = " and ".join(step.label for step in steps if step.preference)
-    standing = [f"Nothing fits your {lifted} here, so that is set aside."] * bool(lifted)
+    listed = joined([quoted(wish.strip(quoted(""))) for wish in wishes])
+    note = tr(
+        "Nothing fits all of that, so these are the nearest, with {wishes} set aside.",
+        wishes=listed,
+    )
+    lifted = tuple(step.preference for step in steps if step.preference)
+    standing = [tr(_LIFTED[lifted])] if lifted else []
     return replace(
         found,
         notes=(*found.notes, note) if wishes else found.notes,

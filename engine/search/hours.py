@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache, partial
 from itertools import chain, groupby
-from typing import TypeVar
+from typing import Literal, TypeAlias, TypeVar
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.language.formats import time_of_day, weekday, written
+from engine.language.lexicon import word_set
+from engine.language.translation import term, tr, trc
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NIGHT_ENDS = 4 * 60
 """Until then, "tonight" is the night that began yesterday."""
 
+DayAs: TypeAlias = Literal["", "today", "tomorrow", "weekday", "date"]
 _Minutes = TypeVar("_Minutes", int, Ints)
 
 
@@ -24,12 +28,15 @@ _Minutes = TypeVar("_Minutes", int, Ints)
 class When:
     """A stretch of time, at some moment of which a place must be open."""
 
-    label: str
+    hour_as: str
+    """How the hour is put: "at", "until", "after", "before", "now", or a part of the day."""
     start: int | None = None
     """Minutes since the day began, so past 1,440 in the small hours. None is now."""
     minutes: int = 1
     day: date | None = None
     """None is today, or tomorrow once the stretch has passed."""
+    day_as: DayAs = ""
+    """How the day is put, if at all."""
 
     def begins(self, now: int) -> int:
         """The stretch's first minute of the week, given the present one."""
@@ -46,7 +53,7 @@ class When:
         return (day * MINUTES_PER_DAY + self.start) % MINUTES_PER_WEEK
 
 
-NOW = When("open now")
+NOW = When("now")
 LUNCH, DINNER = 12 * 60, 19 * 60
 MEALS = {
     "breakfast": (9 * 60, 120),
@@ -57,14 +64,49 @@ MEALS = {
 """When each starts, and for how many minutes it is not too late."""
 
 
-def open_then(day: date | None, today: date, hour: str, by_name: bool = False) -> str:
-    """A label such as "open tomorrow at 7 pm" or "open Friday 15 Jan"."""
+def day_as(day: date | None, today: date, by_name: bool = False) -> DayAs:
+    """How to put a day. One that was given `by_name` is never "today" or "tomorrow"."""
     if day is None:
-        return f"open {hour}"
+        return ""
     ahead = (day - today).days
-    name = ("today", "tomorrow")[ahead] if ahead in (0, 1) and not by_name else f"{day:%A}"
-    dated = f" {day.day} {day:%b}" if ahead > len(DAYS) else ""
-    return f"open {name}{dated} {hour}".strip()
+    if ahead in (0, 1) and not by_name:
+        return "tomorrow" if ahead else "today"
+    return "date" if ahead > 7 else "weekday"
+
+
+def described(when: When) -> str:
+    """Such as "tomorrow at 7 pm", "Friday 15 Jan" or "late"."""
+    day, hour = _day(when.day_as, when.day), _hour(when.hour_as, when.start or 0)
+    # Translators: Such as "tomorrow" and "at 7 pm", or "Friday" and "evening".
+    return trc("when", "{day} {hour}", day=day, hour=hour) if day and hour else day or hour
+
+
+def _day(put: DayAs, day: date | None) -> str:
+    if put in ("today", "tomorrow"):
+        return trc("when", "today") if put == "today" else trc("when", "tomorrow")
+    if not (put and day):
+        return ""
+    name = weekday(day.weekday())
+    if put == "date":
+        # Translators: On that day, as in "open Friday 15 Jan".
+        return trc("when", "{weekday} {date}", weekday=name, date=written(day, "MMMd"))
+    # Translators: On that day, as in "open Friday".
+    return trc("when", "{weekday}", weekday=name)
+
+
+def _hour(put: str, start: int) -> str:
+    match put:
+        case "now":
+            return trc("when", "now")
+        case "at":
+            return trc("when", "at {time}", time=clock(start))
+        case "after":
+            return trc("when", "after {time}", time=clock(start))
+        case "until":  # The stretch is the minute before.
+            return trc("when", "until {time}", time=clock(start + 1))
+        case "before":
+            return trc("when", "before {time}", time=clock(start + 1))
+    return term("tonight" if put in word_set("today") else put)
 
 
 class Timetable:
@@ -116,22 +158,23 @@ def weekday_of(place: Place, when: When, now: datetime) -> int:
     return (start - (when.start or 0)) % MINUTES_PER_WEEK // MINUTES_PER_DAY
 
 
-def hours_on(place: Place, weekday: int) -> str:
+def hours_on(place: Place, day: int) -> str:
     """Such as "11 am–2 pm, 5 pm–1 am" or "closed"."""
-    midnight = weekday * MINUTES_PER_DAY
+    midnight = day * MINUTES_PER_DAY
     tomorrow = midnight + MINUTES_PER_DAY
     if any(opens <= midnight and closes >= tomorrow for opens, closes in place.hours):
-        return "open 24 hours"
+        return tr("open 24 hours")
     spans = [span for span in place.hours if midnight <= span[0] < tomorrow]
-    return ", ".join(f"{clock(opens)}–{clock(closes)}" for opens, closes in spans) or "closed"
+    times = ", ".join(f"{clock(opens)}–{clock(closes)}" for opens, closes in spans)
+    return times or trc("a day's hours", "closed")
 
 
 def week(place: Place) -> list[str]:
     """Such as ["Mon closed", "Tue–Sun 5 pm–10 pm"]; empty when the hours are unknown."""
     lines = []
     for hours, run in groupby(range(7) if place.hours else (), partial(hours_on, place)):
-        first, *others = (DAYS[day][:3] for day in run)
-        days = "Daily" if len(others) == 6 else "–".join([first, *others[-1:]])
+        first, *others = (weekday(day, "abbreviated") for day in run)
+        days = tr("Daily") if len(others) == 6 else "–".join([first, *others[-1:]])
         lines.append(f"{days} {hours}")
     return lines
 
@@ -141,13 +184,17 @@ def status(place: Place, now: datetime) -> str:
     if not place.hours:
         return ""
     opened, minute, change = next_change(place, now)
+    day, time = change // MINUTES_PER_DAY, clock(change)
+    if opened and change - minute < MINUTES_PER_DAY:
+        return tr("open now, until {time}", time=time)
     if opened:
-        return "open now, " + (
-            f"until {clock(change)}" if change - minute < MINUTES_PER_DAY else "all day and night"
-        )
-    days = change // MINUTES_PER_DAY - minute // MINUTES_PER_DAY
-    day = ("today", "tomorrow")[days] if days < 2 else DAYS[change // MINUTES_PER_DAY % 7]
-    return f"shut now; opens {day} at {clock(change)}"
+        return tr("open now, all day and night")
+    match day - minute // MINUTES_PER_DAY:
+        case 0:
+            return tr("shut now; opens today at {time}", time=time)
+        case 1:
+            return tr("shut now; opens tomorrow at {time}", time=time)
+    return tr("shut now; opens {weekday} at {time}", weekday=weekday(day), time=time)
 
 
 def brief(place: Place, now: datetime, when: When) -> str:
@@ -156,11 +203,13 @@ def brief(place: Place, now: datetime, when: When) -> str:
         return ""
     if when.start is not None:
         day = weekday_of(place, when, now)
-        return f"{DAYS[day][:3]} {hours_on(place, day)}"
+        return f"{weekday(day, 'abbreviated')} {hours_on(place, day)}"
     opened, minute, change = next_change(place, now)
-    if change - minute < MINUTES_PER_DAY:
-        return f"until {clock(change)}" if opened else f"shut until {clock(change)}"
-    return "open 24 hours" if opened else f"shut until {DAYS[change // MINUTES_PER_DAY % 7]}"
+    if change - minute >= MINUTES_PER_DAY:
+        name = weekday(change // MINUTES_PER_DAY)
+        return tr("open 24 hours") if opened else tr("shut until {weekday}", weekday=name)
+    time = clock(change)
+    return trc("when", "until {time}", time=time) if opened else tr("shut until {time}", time=time)
 
 
 def next_change(place: Place, now: datetime) -> tuple[bool, int, int]:
@@ -177,10 +226,12 @@ def next_change(place: Place, now: datetime) -> tuple[bool, int, int]:
 
 
 def clock(minute: int) -> str:
-    hour, past = divmod(minute % MINUTES_PER_DAY, 60)
-    if not past and hour in (0, 12):
-        return "noon" if hour else "midnight"
-    return f"{hour % 12 or 12}{f':{past:02}' if past else ''} {'am' if hour < 12 else 'pm'}"
+    minute %= MINUTES_PER_DAY
+    if minute == 0:
+        # Translators: It fills any {time}. Write 0:00 or 24:00 if a word would not fit them all.
+        return trc("clock", "midnight")
+    # Translators: It fills any {time}. Write 12:00 if a word would not fit them all.
+    return trc("clock", "noon") if minute == 12 * 60 else time_of_day(minute)
 
 
 def _minute_of_week(now: datetime, zone: str) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.language.translation import tr
 from engine.search import query as q
 from engine.search.execution import Attempt, execute
 from engine.search.index import Scope
@@ -11,7 +12,7 @@ from engine.search.names.branches import branches
 from engine.search.names.lookup import MOST_NAMED, worth_listing
 from engine.search.query import Name, Query
 from engine.search.results import Found
-from engine.search.subject import OUT, Subject, tiers
+from engine.search.subject import OUT, Subject, quoted, tiers
 from engine.search.wishes.combiner import by_wish
 from engine.search.wishes.foods import by_food
 
@@ -69,7 +70,7 @@ def _by_name(scope: Scope, name: Name, alone: bool) -> Subject:
     first = branches(scope, name.matches)
     matches = worth_listing(name.matches)
     one_name = best.fit.whole or all(set(first).issuperset(m.rows.tolist()) for m in matches)
-    label = scope.asker.view.place(first[0]).name if one_name else f"“{phrase}”"
+    label = scope.asker.view.place(first[0]).name if one_name else quoted(phrase)
     if not alone:
         tier[first] = 0
         return Subject(label, tier, named=tier == 0)
@@ -93,7 +94,8 @@ def _join(first: Found, then: Found) -> Found:
         relevance = np.concatenate([np.zeros(len(first.rows), relevance.dtype), relevance[others]])
     return replace(
         then,
-        heading=f"{first.heading}, then {then.heading}",
+        # Translators: A heading: the places of one name come first, then those of a wish.
+        heading=tr("{name}, then {wish}", name=first.heading, wish=then.heading),
         rows=np.concatenate([first.rows, then.rows[others]]),
         tier=np.concatenate([first.tier, then.tier[others] + first.tier.max() + 1]),
         distance_km=km,

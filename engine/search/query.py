@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, TypeVar
 from engine.core.geo import Area
 from engine.core.places import DIETS
 from engine.language.lexicon import word_set
+from engine.language.translation import term
 from engine.search.hours import When
 from engine.search.location.gazetteer import Region
 from engine.search.names.name_index import NameMatch
@@ -23,6 +24,11 @@ class Food:
     words: tuple[str, ...]
     """What it is called in names and tips."""
     is_dish: bool = False
+
+    @property
+    def shown(self) -> str:
+        name = term(self.words[0] if self.is_dish else self.label)
+        return name[:1].upper() + name[1:]
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,9 @@ class Found:
     set_aside: tuple[str, ...] = ()
     """The wishes that these places may not meet. The notes say so."""
     standing_applied: tuple[str, ...] = ()
-    """The preferences that shaped the result, such as "vegan" and "$$ or less"."""
+    """The preferences that shaped the result, such as "vegan" and "$$ or less", as shown."""
+    standing_diets: tuple[str, ...] = ()
+    """Those of them that are diets, by their names in DIETS."""
     standing_notes: tuple[str, ...] = ()
     """Like `notes`, about preferences."""
     alternatives: tuple[Alternative, ...] = ()

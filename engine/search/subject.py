@@ -8,7 +8,11 @@ from typing import TypeAlias
 import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
+from engine.core.geo import format_distance
+from engine.language.translation import ENGLISH, language, term, tr
+from engine.search import query as q
 from engine.search.index import Scope
+from engine.search.location.gazetteer import area_name
 from engine.search.query import Clause
 
 Evidence: TypeAlias = Callable[[int], str]
@@ -49,17 +53,45 @@ class Subject:
     def has_any(self, places: Bools) -> bool:
         return bool((places & (self.tier < OUT)).any())
 
-    def give_up(self, wish: str, reason: str) -> None:
+    def give_up(self, wish: str, reason: str, named: bool = True) -> None:
+        """Set a wish aside, for a reason that has `named` it or not."""
         self.set_aside.append(wish)
-        self.notes.append(set_aside_note(reason, wish))
+        self.notes.append(set_aside_note(reason, "" if named else wish))
 
 
-def set_aside_note(reason: str, wish: str) -> str:
-    if ". " in reason or "? " in reason:  # It goes on with advice.
-        return f"{reason} I left it out."
-    quoted = f"“{wish.removeprefix('not ').strip('“”')}”" in reason
-    what = f"“{wish}”" if wish and not quoted else "that"
-    return f"{reason.removesuffix('.')}, so {what} is set aside."
+def set_aside_note(reason: str, wish: str = "") -> str:
+    """The reason, and that a wish is set aside. Give no `wish` if the reason names it."""
+    if ". " in reason or "? " in reason:  # A second sentence cannot be continued.
+        # Translators: {reason} is two sentences, on a wish that could not be read.
+        return tr("{reason} I left it out.", reason=reason)
+    reason = reason.removesuffix(".")
+    if not wish:
+        # Translators: {reason} is a sentence without its full stop.
+        return tr("{reason}, so that is set aside.", reason=reason)
+    # Translators: {reason} is a sentence without its full stop.
+    return tr("{reason}, so “{wish}” is set aside.", reason=reason, wish=wish)
+
+
+def refused(label: str) -> str:
+    # Translators: In a heading: a cuisine, dish, feature or name that is left out.
+    return tr("not {wish}", wish=label)
+
+
+def quoted(words: str) -> str:
+    return tr("“{words}”", words=words)
+
+
+def as_asked(clause: Clause) -> str:
+    """A wish in the asker's words. Those are kept in English, so other languages get its name."""
+    if language() != ENGLISH:
+        match clause.meaning:
+            case q.Mood(label):
+                return term(label)
+            case q.Within(km, units):
+                return tr("within {distance}", distance=format_distance(km, units))
+            case q.Inside(regions):
+                return area_name(regions[0].area)
+    return clause.text
 
 
 def first_of(ways: Sequence[Evidence]) -> Evidence | None:

@@ -14,6 +14,7 @@ from engine.core.errors import ForkcastError
 from engine.core.text import fold
 from engine.language.frequency import is_everyday
 from engine.language.lexicon import expanded, meanings, pattern, table, word_set
+from engine.language.translation import tr
 from engine.reading.names.in_argument import named_by, read_name
 from engine.reading.references import Shown, pointed_at
 from engine.reading.searches import read_category
@@ -186,7 +187,10 @@ def _statement(
 ) -> Statement:
     if ending.ambiguous:
         raise ForkcastError(
-            "I cannot tell the day from the score, so nothing was saved. Put a comma between them."
+            tr(
+                "I cannot tell the day from the score, so nothing was saved. "
+                "Put a comma between them."
+            )
         )
     stars = ending.score.stars() if ending.score else None
     day = day_of(line, ending, scope.asker.now.date())
@@ -202,7 +206,11 @@ def read_day(scope: Scope, text: str) -> date:
     timing = read_time(line, 0, now, expected=True, past=True)
     if timing is None or timing.end < len(line):
         raise ForkcastError(
-            f"“{text[:40]}” is not a day that I know, so nothing was saved. "
-            "Try yesterday, friday or 3 jan."
+            # Translators: The examples must be words that the bot reads.
+            tr(
+                "“{text}” is not a day that I know, so nothing was saved. "
+                "Try yesterday, friday or 3 jan.",
+                text=text[:40],
+            )
         )
     return day_of(line, Ending(timing=timing), now.date()) or now.date()

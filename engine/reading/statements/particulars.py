@@ -11,6 +11,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import FIRST_YEAR
 from engine.core.text import fold
 from engine.language.lexicon import meanings, word_set
+from engine.language.translation import tr
 from engine.reading.statements.endings import Ending
 from engine.reading.tokens import STARS, Line
 from engine.search.index import Scope
@@ -78,11 +79,18 @@ def day_of(line: Line, ending: Ending, today: date) -> date | None:
     said, when = line.as_typed(ending.timing_at, ending.timing.end), ending.timing.when
     if when is None:
         raise ForkcastError(
-            f"Which day was “{said}”? Nothing was saved. Send it again with a day such as "
-            "yesterday, friday or 3 jan 2024."
+            # Translators: The examples must be words that the bot reads.
+            tr(
+                "Which day was “{text}”? Nothing was saved. Send it again with a day such as "
+                "yesterday, friday or 3 jan 2024.",
+                text=said,
+            )
         )
     day = when.day or today
-    if not (day.year >= FIRST_YEAR and day <= today):
-        cause = "is still to come" if day > today else f"is before {FIRST_YEAR}"
-        raise ForkcastError(f"“{said}” {cause}, so nothing was saved.")
+    if day > today:
+        raise ForkcastError(tr("“{text}” is still to come, so nothing was saved.", text=said))
+    if day.year < FIRST_YEAR:
+        raise ForkcastError(
+            tr("“{text}” is before {year}, so nothing was saved.", text=said, year=FIRST_YEAR)
+        )
     return day

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE, MOST_ENTRIES, DiaryEntry, Snapshot
+from engine.language.translation import number, tr
 from engine.recommender.diary.timeline import first_visit
 from engine.recommender.profile import Profile
 from engine.recommender.recorder import new_rating
@@ -29,12 +30,19 @@ RATED_WITHIN_DAYS = 2
 
 def check_diary_room(held: int, more: int) -> None:
     if more and held + more > MOST_ENTRIES:
-        raise ForkcastError(f"That was not saved: a diary holds {MOST_ENTRIES:,} visits and notes.")
+        raise ForkcastError(
+            tr(
+                "That was not saved: a diary holds {most} visits and notes.",
+                most=number(MOST_ENTRIES),
+            )
+        )
 
 
 def clean_note(text: str) -> str:
     if len(note := " ".join(text.replace("\0", " ").split())) > LONGEST_NOTE:
-        raise ForkcastError(f"That was not saved: a note can be {LONGEST_NOTE} characters.")
+        raise ForkcastError(
+            tr("That was not saved: a note can be {most} characters.", most=LONGEST_NOTE)
+        )
     return note
 
 
@@ -105,7 +113,9 @@ class Diarist:
         stored = await self.store.diary.entries(self.member)
         entry = next((each for each in stored if each.serial == serial), None)
         if entry is None:
-            raise ForkcastError("That is not in your diary: it is not yours, or is gone already.")
+            raise ForkcastError(
+                tr("That is not in your diary: it is not yours, or is gone already.")
+            )
         statements = [removing_statement(self.member, serial)]
         row = self.profile.row_of(entry.place)
         if row is not None and (rating := self.profile.ratings.get(row)) and entry.stars:

@@ -19,6 +19,7 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.text import fold
+from engine.language.translation import number, tr
 from engine.recommender.diary.timeline import timeline
 from engine.recommender.diary.writer import RATED_WITHIN_DAYS, check_diary_room
 from engine.recommender.profile import Profile, rows_of
@@ -189,7 +190,10 @@ def _new_corrections(
     )
     if any(count > MOST_CORRECTIONS for count in Counter(c.kind for c in (*own, *new)).values()):
         raise ForkcastError(
-            f"That was not saved: one member can keep {MOST_CORRECTIONS:,} added places, and as "
-            "many edited and closed ones."
+            tr(
+                "That was not saved: one member can keep {most} added places, and as "
+                "many edited and closed ones.",
+                most=number(MOST_CORRECTIONS),
+            )
         )
     return new

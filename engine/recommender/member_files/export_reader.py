@@ -30,7 +30,7 @@ from engine.core.members import (
     Snapshot,
 )
 from engine.core.places import DIETS
-from engine.language.translation import languages
+from engine.language.translation import languages, mark, number, tr
 from engine.recommender.member_files.export import COLUMNS, FILE_NAME, OWN, UNDATED
 from engine.sources.cells import parse_number, parse_stars
 from engine.sources.tables import read_table
@@ -85,7 +85,13 @@ def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]
     if not any(all(word.encode() in line for word in _OUR_HEADINGS) for line in opening):
         return None
     if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
-        raise ForkcastError(f"{name} has over {MAX_LINES:,} lines, the limit for an export.")
+        raise ForkcastError(
+            tr(
+                "{file} has over {most} lines, the limit for an export.",
+                file=name,
+                most=number(MAX_LINES),
+            )
+        )
     found, skipped = _Gathered(), list[tuple[int, str]]()
     columns = dict.fromkeys(COLUMNS, ())
     for line, row in read_table(
@@ -96,14 +102,33 @@ def read_export(name: str, content: bytes) -> tuple[Draft, list[tuple[int, str]]
             found.add({column: row.get(column, "").removeprefix("'") for column in COLUMNS})
         except ValueError as error:
             skipped.append((line, str(error)))
-    for rows, most, what in (
-        (found.ratings, MOST_RATINGS, "ratings"),
-        (found.wants, MOST_WANTS, "places to try"),
-        (found.corrections, 3 * MOST_CORRECTIONS, "added, edited and closed places"),
-        (found.diary, MOST_ENTRIES, "visits and notes"),
+    for rows, most, complaint in (
+        (
+            found.ratings,
+            MOST_RATINGS,
+            mark("{file} has more ratings than the {most} that a member can keep."),
+        ),
+        (
+            found.wants,
+            MOST_WANTS,
+            mark("{file} has more places to try than the {most} that a member can keep."),
+        ),
+        (
+            found.corrections,
+            3 * MOST_CORRECTIONS,
+            mark(
+                "{file} has more added, edited and closed places "
+                "than the {most} that a member can keep."
+            ),
+        ),
+        (
+            found.diary,
+            MOST_ENTRIES,
+            mark("{file} has more visits and notes than the {most} that a member can keep."),
+        ),
     ):
         if len(rows) > most:
-            raise ForkcastError(f"{name} has more {what} than the {most:,} that a member can keep.")
+            raise ForkcastError(tr(complaint, file=name, most=number(most)))
     draft = Draft(
         matched=_undate_imports(found.ratings),
         wants=tuple(found.wants),
@@ -137,15 +162,21 @@ def _unzipped(name: str, content: bytes) -> bytes:
                 content = file.read(limit + 1)
     if len(content) > limit:
         raise ForkcastError(
-            f"{name} unpacks to over {MAX_UNPACKED_MB} MB, the limit for an export."
+            tr(
+                "{file} unpacks to over {most} MB, the limit for an export.",
+                file=name,
+                most=MAX_UNPACKED_MB,
+            )
         )
     return content
 
 
 def _place(row: dict[str, str]) -> Snapshot:
     texts = [row[column] for column in ("source", "id", "name", "address", "city")]
-    if not row["name"] or max(map(len, texts)) > LONGEST_CELL:
-        raise ValueError(f"a cell of over {LONGEST_CELL} characters" if row["name"] else "no name")
+    if not row["name"]:
+        raise ValueError(tr("no name"))
+    if max(map(len, texts)) > LONGEST_CELL:
+        raise ValueError(tr("a cell of over {most} characters", most=LONGEST_CELL))
     source, place_id, name, address, city = texts
     latitude, longitude = parse_number(row["latitude"]), parse_number(row["longitude"])
     if latitude is None or longitude is None or abs(latitude) > 90 or abs(longitude) > 180:
@@ -155,7 +186,7 @@ def _place(row: dict[str, str]) -> Snapshot:
 
 def _rating(row: dict[str, str]) -> DraftRow:
     if (stars := parse_stars(row["stars"])) is None:
-        raise ValueError("no rating")
+        raise ValueError(tr("no rating"))
     rated_at = None
     with suppress(ValueError):  # A rating is still worth having if its date cannot be read.
         moment = datetime.fromisoformat(row["date"])
@@ -172,14 +203,16 @@ def _rating(row: dict[str, str]) -> DraftRow:
 
 
 def _entry(went: bool, row: dict[str, str]) -> DiaryEntry:
-    if len(note := " ".join(row["value"].split())) > LONGEST_NOTE or not (went or note):
-        raise ValueError(f"a note of over {LONGEST_NOTE} characters" if note else "no note")
+    if len(note := " ".join(row["value"].split())) > LONGEST_NOTE:
+        raise ValueError(tr("a note of over {most} characters", most=LONGEST_NOTE))
+    if not (went or note):
+        raise ValueError(tr("no note"))
     try:
         day = datetime.fromisoformat(row["date"]).date()
     except ValueError:
-        raise ValueError("no day in the form 2027-01-31") from None
+        raise ValueError(tr("no day in the form 2027-01-31")) from None
     if day.year < FIRST_YEAR:
-        raise ValueError(f"a day before {FIRST_YEAR}")
+        raise ValueError(tr("a day before {year}", year=FIRST_YEAR))
     return DiaryEntry(_place(row), day, went, parse_stars(row["stars"]) if went else None, note)
 
 
@@ -199,7 +232,7 @@ def _correction(kind: str, row: dict[str, str]) -> Correction:
         or not place.id
         or len(row["value"]) > LONGEST_CELL
     ):
-        raise ValueError("not a place as I export them")
+        raise ValueError(tr("not a place as I export them"))
     details = list(filter(None, row["value"].split("; " if ";" in row["value"] else ", ")))
     price = next((len(detail) for detail in details if detail in "$$$$"), None)
     categories = tuple(detail for detail in details if detail not in "$$$$")
@@ -220,4 +253,6 @@ def _preference(name: str, cell: str) -> object:
             and (name != "within_km" or (value is not None and 0 < value < 1e6))
         ):
             return value
-    raise ValueError(f"“{cell[:40]}” is not a setting of {name[:40]}")
+    raise ValueError(
+        tr("“{text}” is not a setting of {preference}", text=cell[:40], preference=name[:40])
+    )

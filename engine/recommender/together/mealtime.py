@@ -10,12 +10,13 @@ import numpy as np
 from engine.core.arrays import Bools
 from engine.core.errors import ForkcastError
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
+from engine.language.translation import tr
 from engine.reading.acts.table_forms import Move
 from engine.reading.searches import Search, read_table_search
 from engine.reading.times import is_undated
 from engine.recommender.together.mixed_diets import for_all_diets
 from engine.search.finder import Finder
-from engine.search.hours import DINNER, LUNCH, MEALS, When, clock, open_then
+from engine.search.hours import DINNER, LUNCH, MEALS, When, day_as
 from engine.search.query import Clause, Query, field_of
 from engine.search.results import Asker, Found
 
@@ -62,7 +63,7 @@ def open_places(
             return query, _when(query, meal, now)
         at = datetime.fromtimestamp(fixed, now.tzinfo)
         minute = 60 * at.hour + at.minute
-        when = When(open_then(at.date(), now.date(), f"at {clock(minute)}"), minute, 1, at.date())
+        when = When("at", minute, 1, at.date(), day_as(at.date(), now.date()))
         timed = [clause for clause in query.clauses if field_of(clause.meaning) == "open"]
         return query.without(timed).plus([Clause(when)]), when
 
@@ -114,7 +115,7 @@ def moved(at: datetime, move: Move, now: datetime) -> datetime:
         gone = midnight + timedelta(minutes=minute) < now - _JUST_PASSED
         minute += LUNCH * (gone or hour < 6 or at.hour >= (11 if hour <= 8 else 15))
     if (new := midnight + timedelta(minutes=minute + move.minutes)) < now - _JUST_PASSED:
-        raise ForkcastError("That time has passed. When is the table for?")
+        raise ForkcastError(tr("That time has passed. When is the table for?"))
     return max(new, now)
 
 
@@ -128,7 +129,7 @@ def _when(query: Query, meal: str, opened: datetime) -> When | None:
     if when.start is None:
         return None
     if when.minutes == 1 and _start(when, opened) < opened - _JUST_PASSED:
-        raise ForkcastError("That time has passed. When is the table for?")
+        raise ForkcastError(tr("That time has passed. When is the table for?"))
     if when.minutes < _WHOLE_DAY:
         return when
     start, minutes = MEALS[meal or "dinner"]

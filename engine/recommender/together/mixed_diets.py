@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
+from engine.language.formats import joined
+from engine.language.translation import term, tr
 from engine.search import query as q
 from engine.search.filters.diets import Catering, catering
 from engine.search.filters.exclusions import advice
@@ -56,16 +58,18 @@ def for_all_diets(
         said = loose.evidence(row) if loose.evidence else ""
         return " · ".join(filter(None, [_suitability(each, row, named), said]))
 
+    unsaid = [diet for diet in diets if diet not in typed.values()]
     warning = advice(query.without(typed).clauses)
     return replace(
         found,
-        heading=", ".join(dict.fromkeys([found.heading, *typed.values()])),
+        heading=", ".join(dict.fromkeys([found.heading, *map(term, typed.values())])),
         tier=_ranks(*keys),
         evidence=evidence,
         notes=tuple(
             filter(None, [advice(query.clauses), *(n for n in found.notes if n != warning)])
         ),
-        standing_applied=(*found.standing_applied, *(d for d in diets if d not in typed.values())),
+        standing_applied=(*found.standing_applied, *map(term, unsaid)),
+        standing_diets=(*found.standing_diets, *unsaid),
     )
 
 
@@ -100,9 +104,9 @@ def _suitability(diets: list[Catering], row: int, named: Collection[str]) -> str
     unmet = [each.diet for each in diets if each.grade[row] == OUT]
     if not unmet:
         sure = not any(each.grade[row] for each in diets)
-        return "Listed for every diet here" if sure else "Likely to suit every diet here"
+        return tr("Listed for every diet here") if sure else tr("Likely to suit every diet here")
     if set(unmet) <= set(named):
-        return f"Not known to have {' or '.join(unmet)} food"
+        return tr("Not known to have {diets} food", diets=joined([*map(term, unmet)], "or"))
     if len(unmet) == len(diets):
-        return "Not known to suit the diets here"
-    return f"Not known to suit {len(unmet)} of the {len(diets)} diets"
+        return tr("Not known to suit the diets here")
+    return tr("Not known to suit {some} of the {all} diets", some=len(unmet), all=len(diets))

@@ -8,12 +8,14 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.places import DIETS
+from engine.language.formats import joined
+from engine.language.translation import number, term, tr
 from engine.search import query as q
 from engine.search.filters.diets import catering
-from engine.search.hours import When
+from engine.search.hours import When, described
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
-from engine.search.subject import OUT, Evidence, first_of, tiers
+from engine.search.subject import OUT, Evidence, first_of, refused, tiers
 
 _KINDS = (q.Price, q.Feature, When, q.NotShut, q.AlwaysOpen, q.MinAverage, q.Chains, q.Unrated)
 
@@ -32,6 +34,8 @@ class Condition:
     grade: Ints | None = None
     """For the places that pass, how surely they do. Those with 0 are listed first."""
     evidence: Evidence | None = None
+    feature: str = ""
+    """The one feature or diet that it asks for, if any."""
 
     @property
     def implied(self) -> bool:
@@ -52,7 +56,7 @@ def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
                 continue
             graded = [option for option in options if option.grade is not None]
             yield Condition(
-                " or ".join(option.label for option in options),
+                joined([option.label for option in options], "or"),
                 reduce(np.logical_or, [option.passes for option in options]),
                 group,
                 options[0].lacking if all(option.lacking for option in options) else "",
@@ -79,12 +83,14 @@ def standing_conditions(scope: Scope, query: Query) -> tuple[list[Condition], li
     if standing.budget and not any(query.each(q.Price)) and not query.waives("price"):
         budget = condition_of(scope, q.Price(1, standing.budget))
         if budget.lacking:
-            notes.append(f"{budget.lacking} Your budget is set aside.")
+            notes.append(tr("This data has no prices. Your budget is set aside."))
         elif standing.budget < 4:
             applied.append(budget)
     home = scope.asker.home
     if standing.within_km and scope.asker.private and not (home and home.latitude is not None):
-        notes.append("Your distance limit is set aside until you set a town or street as `!home`.")
+        notes.append(
+            tr("Your distance limit is set aside until you set a town or street as `!home`.")
+        )
     return applied, notes
 
 
@@ -97,8 +103,10 @@ def _price_label(price: q.Price) -> str:
     if lowest == highest:
         return lowest
     if price.lowest == 1:
-        return f"{highest} or less"
-    return f"{lowest} or more" if price.highest == 4 else f"{lowest} to {highest}"
+        return tr("{price} or less", price=highest)
+    if price.highest == 4:
+        return tr("{price} or more", price=lowest)
+    return tr("{lowest} to {highest}", lowest=lowest, highest=highest)
 
 
 def condition_of(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Condition:
@@ -107,32 +115,43 @@ def condition_of(scope: Scope, meaning: q.Meaning, negated: bool = False) -> Con
             return _price(scope, meaning, negated)
         case q.Feature(name) if name in DIETS and not negated:
             diet = catering(scope, name)
-            passes = diet.grade < OUT
-            lacking = "" if passes.any() else f"This data does not say which places are “{name}”."
-            return Condition(name, passes, (), lacking, grade=diet.grade, evidence=diet.evidence)
+            passes, label = diet.grade < OUT, term(name)
+            unknown = tr("This data does not say which places are “{diet}”.", diet=label)
+            lacking = "" if passes.any() else unknown
+            return Condition(label, passes, (), lacking, "", diet.grade, diet.evidence, name)
         case q.Feature(name):
-            passes = scope.with_feature(name)
-            lacking = "" if passes.any() else f"This data says nothing about “{name}”."
-            return Condition(f"{'not ' * negated}{name}", passes ^ negated, lacking=lacking)
+            passes, label = scope.with_feature(name), term(name)
+            unknown = tr("This data says nothing about “{feature}”.", feature=label)
+            lacking = "" if passes.any() else unknown
+            if negated:
+                return Condition(refused(label), ~passes, lacking=lacking)
+            return Condition(label, passes, lacking=lacking, feature=name)
         case When() | q.AlwaysOpen():
             return _hours(scope, meaning, negated)
         case q.NotShut(when):
-            unknown = ~scope.column(lambda part: part.timetable.known)
-            return Condition("hours not known", unknown | _hours(scope, when, False).passes)
+            known = scope.column(lambda part: part.timetable.known)
+            return Condition(tr("hours not known"), ~known | _hours(scope, when, False).passes)
         case q.MinAverage(stars):
             average = scope.column(lambda part: part.catalogue.average)
             passes = average < stars if negated else average >= stars
-            lacking = "This data has no averages." if np.isnan(average).all() else ""
-            label = f"averaging {'under' if negated else 'at least'} {stars:g} ★"
+            lacking = tr("This data has no averages.") if np.isnan(average).all() else ""
+            if negated:
+                label = tr("averaging under {stars} ★", stars=number(stars, "g"))
+            else:
+                label = tr("averaging at least {stars} ★", stars=number(stars, "g"))
             return Condition(label, passes, lacking=lacking)
         case q.Chains(wanted):
             chains = scope.column(lambda part: part.catalogue.chain >= 0)
             if wanted != negated:
-                return Condition("chains", chains)
-            return Condition("no chains", ~chains)
+                return Condition(tr("chains"), chains)
+            return Condition(tr("no chains"), ~chains)
         case _:
             rated = scope.mask(scope.asker.rated)
-            return Condition("rated by you", rated) if negated else Condition("new to you", ~rated)
+            return (
+                Condition(tr("rated by you"), rated)
+                if negated
+                else Condition(tr("new to you"), ~rated)
+            )
 
 
 def _price(scope: Scope, price: q.Price, negated: bool) -> Condition:
@@ -144,22 +163,23 @@ def _price(scope: Scope, price: q.Price, negated: bool) -> Condition:
     passes = (prices >= price.lowest) & (prices <= price.highest)
     if prices.any() and not scope.main.catalogue.price.any():
         unknown = prices == 0
-        note = "Only members have given prices here, so places with none come after."
+        note = tr("Only members have given prices here, so places with none come after.")
         return Condition(
             _price_label(price), passes | unknown, note=note, grade=unknown.view(np.int8)
         )
-    lacking = "" if prices.any() else "This data has no prices."
+    lacking = "" if prices.any() else tr("This data has no prices.")
     return Condition(_price_label(price), passes, lacking=lacking)
 
 
 def _hours(scope: Scope, when: When | q.AlwaysOpen, negated: bool) -> Condition:
     known = scope.column(lambda part: part.timetable.known)
     if isinstance(when, When):
-        label = when.label
+        time = described(when)
+        # Translators: {when} is "now", "late", "tomorrow at 7 pm" or the like.
+        label = tr("not open {when}", when=time) if negated else tr("open {when}", when=time)
         passes = scope.column(lambda part: part.timetable.open(when, scope.asker.now))
     else:
-        label, passes = "open 24 hours", scope.column(lambda part: part.timetable.always)
-    lacking = "" if known.any() else "This data has no opening hours."
-    if negated:
-        label, passes = f"not {label}", known & ~passes
-    return Condition(label, passes, lacking=lacking)
+        label = tr("not open 24 hours") if negated else tr("open 24 hours")
+        passes = scope.column(lambda part: part.timetable.always)
+    lacking = "" if known.any() else tr("This data has no opening hours.")
+    return Condition(label, known & ~passes if negated else passes, lacking=lacking)

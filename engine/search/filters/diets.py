@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Bools, Ints, mask_of
 from engine.core.places import DIETS
 from engine.language.lexicon import CATEGORIES, table
+from engine.language.translation import term, tr, trn
 from engine.search.index import FEATURE_CATEGORIES, Scope
 from engine.search.results import Support
 from engine.search.subject import OUT, count_mentions, tiers
@@ -38,16 +39,21 @@ class Catering:
             return ""
         if self.grade[row] == 1:
             times = int(self.mentions[row])
-            return _by_reviews(times) if times else "its name says so"
+            return _by_reviews(times) if times else tr("its name says so")
         usual = (*_LIKELY[self.diet], *_POSSIBLE[self.diet])
         kind = min(set(self.scope.asker.view.place(row).categories) & set(usual), key=usual.index)
-        return f"{kind} places {'usually' if self.grade[row] == 2 else 'often'} do"
+        if self.grade[row] == 2:
+            # Translators: Why a place is likely to cater for a diet.
+            return tr("{cuisine} places usually do", cuisine=term(kind))
+        return tr("{cuisine} places often do", cuisine=term(kind))
 
     def evidence(self, row: int) -> str:
         if not self.grade[row]:
-            return f"Listed as {self.diet}"
+            return tr("Listed as {diet}", diet=term(self.diet))
         reason = self.reason(row)
-        return reason and f"Likely to have {self.diet} food: {reason}"
+        return reason and tr(
+            "Likely to have {diet} food: {reason}", diet=term(self.diet), reason=reason
+        )
 
 
 def catering(scope: Scope, diet: str) -> Catering:
@@ -95,4 +101,4 @@ def _mentions(scope: Scope, phrases: Sequence[str]) -> Ints:
 
 
 def _by_reviews(times: int) -> str:
-    return "1 review mentions it" if times == 1 else f"{times:,} reviews mention it"
+    return trn("{count} review mentions it", "{count} reviews mention it", times)

@@ -7,13 +7,15 @@ import numpy as np
 
 from engine.core.display import listed
 from engine.core.text import fold
+from engine.language.formats import joined
 from engine.language.frequency import is_chat
+from engine.language.translation import term, tr, trn
 from engine.search import query as q
 from engine.search.filters.conditions import Condition
 from engine.search.filters.diets import catering
 from engine.search.index import Scope
 from engine.search.query import Clause, Query
-from engine.search.subject import OUT, count_mentions
+from engine.search.subject import OUT, count_mentions, quoted, refused
 from engine.search.wishes.foods import having
 
 _KINDS_NAMED = 4
@@ -30,36 +32,58 @@ def exclusions(scope: Scope, query: Query) -> Iterator[Condition]:
     for run in query.runs_of_words(negated=True):
         if run[0].allergy or len(run) > 1 or not is_chat(run[0].text):
             yield from _without_names(scope, run)
-    refused = (scope.asker.view.row_of(p.place_id) for c, p in query.each(q.Listed) if c.negated)
-    if rows := [row for row in refused if row is not None]:
+    shown = (scope.asker.view.row_of(p.place_id) for c, p in query.each(q.Listed) if c.negated)
+    if rows := [row for row in shown if row is not None]:
         yield _without_places(scope, rows)
 
 
 def advice(clauses: Sequence[Clause]) -> str:
     """The advice to ask the restaurant, if there is an allergy or a diet among these."""
     if allergies := [clause for clause in clauses if clause.allergy]:
-        about = listed([*dict.fromkeys(filter(None, map(label_of, allergies)))]) or "it first"
-        return f"I can't see ingredients. With an allergy, ask the restaurant about {about}."
+        if not (about := listed([*dict.fromkeys(filter(None, map(need_name, allergies)))])):
+            return tr(
+                "I can't see ingredients. With an allergy, ask the restaurant about it first."
+            )
+        return tr(
+            "I can't see ingredients. With an allergy, ask the restaurant about {allergens}.",
+            allergens=about,
+        )
     needs = [
-        f"{label_of(c)} food" if c.is_diet and not c.is_dietary else label_of(c)
+        # Translators: {diet} is "vegan", "halal" or the like. It fills {needs} below.
+        tr("{diet} food", diet=need_name(c)) if c.is_diet and not c.is_dietary else need_name(c)
         for c in clauses
         if c.is_need and label_of(c)
     ]
-    about = listed([*dict.fromkeys(needs)])
-    return about and f"I can't see ingredients, so ask the restaurant about {about}."
+    if not (about := listed([*dict.fromkeys(needs)])):
+        return ""
+    return tr("I can't see ingredients, so ask the restaurant about {needs}.", needs=about)
+
+
+def need_name(need: Clause) -> str:
+    """An allergy or a diet as it is shown, such as "pork" or "vegan"."""
+    return term(label_of(need))
+
+
+def need_as_wish(need: Clause) -> str:
+    """Such as "no pork" or "vegan"."""
+    return _free_of(need_name(need)) if need.negated else need_name(need)
+
+
+def _free_of(name: str) -> str:
+    return tr("no {ingredient}", ingredient=name)
 
 
 def label_of(need: Clause) -> str:
-    """What an allergy or a diet is called."""
+    """The English name of an allergy or a diet, which tells it from others."""
     match need.meaning:
         case q.Ingredient(label) | q.Feature(label):
             return label
     return need.text
 
 
-def _asked_categories(wanted: Sequence[q.Food], refused: str) -> set[str]:
+def _asked_categories(wanted: Sequence[q.Food], unwanted: str) -> set[str]:
     """The categories that the query asks for by name, or for a dish other than the refused one."""
-    others = (food for food in wanted if food.label.lower() != refused.lower())
+    others = (food for food in wanted if food.label.lower() != unwanted.lower())
     return {name for food in others for name in food.categories[: None if food.is_dish else 1]}
 
 
@@ -71,18 +95,18 @@ def _without_food(
         food = replace(
             food, categories=tuple(name for name in food.categories if name not in asked)
         )
-    return Condition(f"not {food.label}", ~having(scope, food), [clause])
+    return Condition(refused(food.shown), ~having(scope, food), [clause])
 
 
 def _without_ingredient(
     scope: Scope, clause: Clause, ingredient: q.Ingredient, wanted: Sequence[q.Food]
 ) -> Condition:
     """Leave out the kinds of place built on an ingredient, apart from a kind that is asked for."""
-    label = ingredient.label
+    label, name = ingredient.label, term(ingredient.label)
     diet = catering(scope, ingredient.diet) if ingredient.diet else None
     if diet and clause.allergy and (diet.grade < OUT).any():
         return Condition(
-            f"no {label}", diet.grade < OUT, [clause], grade=diet.grade, evidence=diet.evidence
+            _free_of(name), diet.grade < OUT, [clause], grade=diet.grade, evidence=diet.evidence
         )
     asked = _asked_categories(wanted, label)
     suitable = scope.with_feature(ingredient.diet)
@@ -92,23 +116,34 @@ def _without_ingredient(
     for kind in ingredient.cuisines:
         places = having(scope, kind)
         if not asked.isdisjoint(kind.categories):
-            kept += [food.label for food in wanted if set(food.categories) & set(kind.categories)]
+            kept += [food.shown for food in wanted if set(food.categories) & set(kind.categories)]
         elif places.any():
             risky |= places
             left_out.append(kind.label)
     if kept:
-        kinds = listed([*dict.fromkeys(kept)])
-        note = f"You asked for {kinds}, where {label} can be hard to avoid."
+        note = tr(
+            "You asked for {cuisines}, where {ingredient} can be hard to avoid.",
+            cuisines=listed([*dict.fromkeys(kept)]),
+            ingredient=name,
+        )
         suitable = suitable | (count_mentions(scope, [f"{label} free"]) > 0) & ~risky
     elif left_out and not wanted:
-        more = ["the like"] * (len(left_out) > _KINDS_NAMED)
-        note = f"To avoid {label} I left out {listed(left_out[:_KINDS_NAMED] + more)}."
+        kinds = [*map(term, left_out[:_KINDS_NAMED])]
+        # Translators: It ends a list of cuisines: "Thai, Chinese and the like".
+        kinds += [tr("the like")] * (len(left_out) > _KINDS_NAMED)
+        note = tr(
+            "To avoid {ingredient} I left out {cuisines}.", ingredient=name, cuisines=listed(kinds)
+        )
         if suitable.any():
-            note += f" Places known to be {ingredient.diet} stay in, and come first."
+            note += " " + tr(
+                "Places known to be {diet} stay in, and come first.", diet=term(ingredient.diet)
+            )
+    elif clause.is_need:
+        note = ""
     else:
-        note = "" if clause.is_need else f"I can't see ingredients, so check the menu for {label}."
+        note = tr("I can't see ingredients, so check the menu for {ingredient}.", ingredient=name)
     is_cuisine = label.title() in left_out
-    heading = f"not {label.title()}" if is_cuisine else f"no {label}"
+    heading = refused(term(label.title())) if is_cuisine else _free_of(name)
     return Condition(
         heading,
         ~risky | suitable,
@@ -134,18 +169,22 @@ def _without_name(scope: Scope, run: Sequence[Clause]) -> Condition:
     words = fold(phrase).split()
     named = scope.column(lambda part: part.names.with_words(words))
     if run[0].allergy:
-        return Condition(f"no “{phrase}”", ~named, run)
+        return Condition(_free_of(quoted(phrase)), ~named, run)
     if not named.any():
         whole = [match for match in scope.matches(words) if match.fit.whole]
         named = scope.mask(row for match in whole for row in match.rows.tolist())
     if named.any():
-        return Condition(f"not “{phrase}”", ~named, run)
+        return Condition(refused(quoted(phrase)), ~named, run)
     for clause in run:
         clause.implied = True
-    return Condition(f"not “{phrase}”", ~named, run, f"No cuisine or name here is “{phrase}”.")
+    lacking = tr("No cuisine or name here is “{words}”.", words=phrase)
+    return Condition(refused(quoted(phrase)), ~named, run, lacking)
 
 
 def _without_places(scope: Scope, rows: Sequence[int]) -> Condition:
     names = [*dict.fromkeys(scope.asker.view.place(row).name for row in rows)]
-    label = " or ".join(names) if len(names) <= _PLACES_NAMED else f"{len(names)} places shown"
-    return Condition(f"not {label}", ~scope.with_chains(rows))
+    if len(names) <= _PLACES_NAMED:
+        label = refused(joined(names, "or"))
+    else:
+        label = trn("not {count} place shown", "not {count} places shown", len(names))
+    return Condition(label, ~scope.with_chains(rows))

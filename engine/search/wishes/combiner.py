@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Bools
 from engine.language.frequency import is_chat, is_english
 from engine.language.lexicon import CATEGORIES
+from engine.language.translation import term, tr
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import query as q
 from engine.search.hours import When
@@ -17,9 +18,12 @@ from engine.search.subject import (
     IN_THE_NAME,
     OUT,
     Subject,
+    as_asked,
     count_mentions,
     mentioning,
     often,
+    quoted,
+    refused,
     tiers,
 )
 from engine.search.wishes.foods import apply_likeness, by_food, unmentioned
@@ -51,13 +55,13 @@ def by_wish(scope: Scope, query: Query) -> Subject:
     moods = [(clause, mood, "") for clause, mood in query.each(q.Mood) if not clause.negated]
     moods += stand_ins(scope, query) if scope.loosen else ()
     runs = runs_of_wishes(query)
-    refused = refused_runs(scope, query)
-    reviewed = _read(scope, query, runs, dishes, moods, bool(refused))
+    unwanted = refused_runs(scope, query)
+    reviewed = _read(scope, query, runs, dishes, moods, bool(unwanted))
     labels: list[str] = []
-    if reviewed and not (has_food or moods or refused or reviewed.having or dishes):
+    if reviewed and not (has_food or moods or unwanted or reviewed.having or dishes):
         # No word marks places out. Only a request for places is still scored as a whole.
         if reviewed.words and asks_for_places(query):
-            runs, labels = [], [f"“{' '.join(reviewed.words)}”"]
+            runs, labels = [], [quoted(" ".join(reviewed.words))]
         else:
             reviewed = None
     if reviewed:
@@ -72,15 +76,15 @@ def by_wish(scope: Scope, query: Query) -> Subject:
         subject.tier = np.minimum(subject.tier, OUT - otherwise * unsuited.view(np.int8))
         subject.tier += otherwise * unsuited.view(np.int8)
         _lift_whole_dish(scope, query, subject, labels)
-    subject.only_refuses = bool(refused) and not (has_food or labels)
-    for run in refused if reviewed else ():
+    subject.only_refuses = bool(unwanted) and not (has_food or labels)
+    for run in unwanted if reviewed else ():
         subject.answered += run
-        labels.append(f"not “{' '.join(clause.text for clause in run)}”")
+        labels.append(refused(quoted(" ".join(clause.text for clause in run))))
     _leave_out_services(scope, subject)
     for clause, mood in query.each(q.Mood):
         if clause.negated:
             refuse_mood(scope, mood, subject)
-            labels.append(f"not {clause.text}")
+            labels.append(refused(as_asked(clause)))
     if not has_food:
         weighed = subject.relevance is not None and not subject.only_refuses
         subject.tier = np.maximum(subject.tier, _not_for_a_meal(scope, query, weighed))
@@ -131,13 +135,18 @@ def _suit_mood(
     reviewed = mentioning(scope, mood.words)
     if not subject.has_any((signs | reviewed) & ~scope.closed()):
         if not lacking:
-            subject.give_up(clause.text, f"Nothing here is known for “{clause.text}”.")
+            wish = as_asked(clause)
+            subject.give_up(wish, tr("Nothing here is known for “{wish}”.", wish=wish))
         return None
     if lacking:
         subject.answered.append(clause)
-        going_by = "reviews" if subject.has_any(reviewed) else "the kind of place"
-        subject.notes.append(f"{lacking.removesuffix('.')}, so these go by {going_by}.")
-    labels.append(mood.label)
+        reason = lacking.removesuffix(".")
+        if subject.has_any(reviewed):
+            # Translators: {reason} is a sentence without its full stop.
+            subject.notes.append(tr("{reason}, so these go by reviews.", reason=reason))
+        else:
+            subject.notes.append(tr("{reason}, so these go by the kind of place.", reason=reason))
+    labels.append(term(mood.label))
     subject.categories += mood.kinds
     return signs | reviewed
 
@@ -160,7 +169,7 @@ def _suit_words(
             having = having | reviewed.having[run]
         if subject.has_any(having & ~scope.closed()):
             suited.append(having)
-            labels.append(f"“{run}”")
+            labels.append(quoted(run))
         elif not all(map(is_chat, run.split())):
             missing.append(run)
     if not missing:
@@ -170,11 +179,13 @@ def _suit_words(
     listed = ", ".join(missing)
     reason = unmentioned(scope, listed)
     if subject.label or mentioning(scope, missing).any():
-        reason = f"I cannot tell which places go with “{listed}”."
+        reason = tr("I cannot tell which places go with “{words}”.", words=listed)
     if scope.loosen and not (subject.label or labels) and _is_all_unknown(query):
         subject.set_aside.append(listed)
-        reason = f"I found nothing for “{listed}”." if query.is_sentence else reason
-        subject.notes.append(f"{reason} Try a cuisine, a dish or a name, or one of these.")
+        if query.is_sentence:
+            reason = tr("I found nothing for “{words}”.", words=listed)
+        hint = tr("Try a cuisine, a dish or a name, or one of these.")
+        subject.notes.append(f"{reason} {hint}")
         return suited
     described = all(word.describes for clause, word in query.each(q.Word) if not clause.negated)
     in_passing = bool(subject.label) and (query.is_sentence or described)
@@ -183,7 +194,7 @@ def _suit_words(
     else:
         subject.keep(scope.mask())
         subject.notes.append(reason)
-        labels.append(f"“{listed}”")
+        labels.append(quoted(listed))
     return suited
 
 
@@ -198,7 +209,7 @@ def _lift_whole_dish(scope: Scope, query: Query, subject: Subject, labels: list[
         return
     for run in query.runs_of_words(negated=False):
         start, end = run[0].start, run[-1].end
-        label = f"“{' '.join(query.words[start:end])}”"
+        label = quoted(" ".join(query.words[start:end]))
         if label in labels and (end == foods[0].start or start == foods[0].end):
             whole = " ".join(query.words[min(start, foods[0].start) : max(end, foods[0].end)])
             if (together := count_mentions(scope, [whole])).any():

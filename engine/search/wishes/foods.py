@@ -6,7 +6,9 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.text import fold
+from engine.language.formats import joined
 from engine.language.lexicon import CATEGORIES, word_set
+from engine.language.translation import term, tr, trc
 from engine.search import query as q
 from engine.search.index import Scope
 from engine.search.query import Query
@@ -44,7 +46,7 @@ def by_food(scope: Scope, query: Query) -> tuple[Subject, list[str]]:
             serving = [_serving(scope, food, subject, dishes, near) for food in foods]
             subject.tier = np.maximum(subject.tier, reduce(np.minimum, serving))
             subject.categories += [name for food in foods for name in food.categories]
-            labels.append(" or ".join(dict.fromkeys(food.label for food in foods)))
+            labels.append(joined([*dict.fromkeys(food.shown for food in foods)], "or"))
     subject.label = " + ".join(dict.fromkeys(labels))
     if labels and (namesakes := scope.main.names.spelt(query.words)):
         subject.tier[namesakes] = min(subject.tier.min(), OUT - 1)  # A place called Panini's.
@@ -58,8 +60,10 @@ def having(scope: Scope, food: q.Food) -> Bools:
 
 def unmentioned(scope: Scope, phrase: str) -> str:
     if scope.text.has_text:
-        return f"Nothing has “{phrase}” in its name, tips or reviews."
-    return f"Nothing is named “{phrase}”, and this data has no tips or reviews to search."
+        return tr("Nothing has “{words}” in its name, tips or reviews.", words=phrase)
+    return tr(
+        "Nothing is named “{words}”, and this data has no tips or reviews to search.", words=phrase
+    )
 
 
 def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str], near: bool) -> Ints:
@@ -96,17 +100,23 @@ def _serving(scope: Scope, food: q.Food, subject: Subject, dishes: list[str], ne
         subject.weigh(IN_THE_NAME * (best | called))
     if ((tier < OUT) & ~scope.closed()).any():
         if not food.is_dish:
-            subject.notes.append(f"No place is listed as {food.label}; these go by names and tips.")
+            subject.notes.append(
+                tr(
+                    "No place is listed as {cuisine}; these go by names and tips.",
+                    cuisine=food.shown,
+                )
+            )
         elif not scope.text.has_text and listed.any():
             unknown = tier == OUT
-            guess = f"May have {food.words[0]}, going by its kind"
+            guess = tr("May have {dish}, going by its kind", dish=term(food.words[0]))
             subject.evidence.append(lambda row: guess if unknown[row] else "")
             return tiers(best, called, listed | poor)
         return tier
     if not listed.any():
         return tier
     kinds = [name for name in food.categories if scope.in_categories((name,)).any()]
-    subject.notes.append(f"{unmentioned(scope, food.words[0])} These are {kinds[0]} places.")
+    instead = tr("These are {cuisine} places.", cuisine=term(kinds[0]))
+    subject.notes.append(f"{unmentioned(scope, term(food.words[0]))} {instead}")
     return tiers(listed)
 
 
@@ -144,7 +154,8 @@ def apply_likeness(scope: Scope, like: q.Like, subject: Subject) -> list[str]:
         subject.keep(np.asarray(shared > 0))
         subject.tier = np.maximum(subject.tier, 2 * np.asarray(shared) < len(cuisines))
         subject.categories += cuisines
-    subject.label = f"{subject.label or 'Places'} like {place.name}"
+    # Translators: A heading. {food} is a cuisine, a dish or "Places".
+    subject.label = tr("{food} like {place}", food=subject.label or tr("Places"), place=place.name)
     if like.better:
         _keep_better(scope, own, place.name, subject)
     return [] if cuisines else [fold(dish.words) for dish in scope.text.known_for(row)[:_DISHES]]
@@ -156,6 +167,7 @@ def _keep_better(scope: Scope, own: Bools, name: str, subject: Subject) -> None:
     better = average >= min(known.mean() + _BETTER_BY, _HIGHEST_NEEDED) if len(known) else own
     if subject.has_any(better):
         subject.keep(better)
-        subject.label += ", better rated"
+        subject.label += ", " + tr("better rated")
     else:
-        subject.give_up("better", f"None is known to be better rated than {name}.")
+        reason = tr("None is known to be better rated than {place}.", place=name)
+        subject.give_up(trc("wish", "better"), reason, named=False)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.places import DIETS
 from engine.language.lexicon import CATEGORIES
+from engine.language.translation import term, tr, trn
 from engine.search import query as q
 from engine.search.filters.conditions import condition_of
 from engine.search.hours import When
@@ -58,8 +59,10 @@ def apply_mood(scope: Scope, mood: q.Mood, subject: Subject) -> Bools:
     def evidence(row: int) -> str:
         listed = [name for name, having in zip(mood.features, features, strict=True) if having[row]]
         if listed:
-            return f"Listed as: {', '.join(listed)}"
-        return f"{mood.label.capitalize()}, going by its kind" if kinds[row] else ""
+            return tr("Listed as: {features}", features=", ".join(map(term, listed)))
+        name = term(mood.label)
+        guess = tr("{mood}, going by its kind", mood=name[:1].upper() + name[1:])
+        return guess if kinds[row] else ""
 
     subject.evidence.append(evidence)
     return signs
@@ -77,10 +80,14 @@ def stand_ins(scope: Scope, query: Query) -> Iterator[tuple[Clause, q.Mood, str]
     """Each filter that the data lacks and a mood can stand in for, with why it is needed."""
     for clause in query.clauses:
         if clause.meaning == q.Sort("price") and condition_of(scope, q.Price(1, 1)).lacking:
-            yield clause, STAND_INS["cheap"], "This data has no prices."
+            yield clause, STAND_INS["cheap"], tr("This data has no prices.")
         if not clause.negated and (mood := _stand_in(clause)):
             if isinstance(clause.meaning, q.Elsewhere):
-                yield clause, mood, f"I cannot place “{clause.meaning.label}” on the map."
+                yield (
+                    clause,
+                    mood,
+                    tr("I cannot place “{area}” on the map.", area=clause.meaning.label),
+                )
             elif (condition := condition_of(scope, clause.meaning)).lacking:
                 yield clause, mood, condition.lacking
 
@@ -99,7 +106,7 @@ def _stand_in(clause: Clause) -> q.Mood | None:
         case q.AlwaysOpen():
             return STAND_INS["late"]
         case q.Elsewhere(label, landmark=True):
-            return q.Mood(f"near {label}", words=(label.lower(),))
+            return q.Mood(tr("near {area}", area=label), words=(label.lower(),))
     return None
 
 
@@ -119,7 +126,7 @@ def _small(scope: Scope) -> Shortlist:
     reviews = scope.column(lambda part: part.catalogue.review_count)
     cheap = scope.details(lambda part: part.catalogue.price) <= 1
     passes = _independent(scope).passes & cheap & (reviews <= _review_count(scope, 85))
-    return Shortlist(passes, evidence=lambda _: "Independent, and not widely known")
+    return Shortlist(passes, evidence=lambda _: tr("Independent, and not widely known"))
 
 
 def _gem(scope: Scope) -> Shortlist:
@@ -150,7 +157,11 @@ def _most_reviewed(scope: Scope, reviews: Ints, least: float) -> Shortlist:
         reviews >= least,
         _STARS_A_DOUBLING * np.log2(1 + np.maximum(reviews, 0), dtype=np.float32),
         # A row that has an average gives its count beside it.
-        lambda row: f"Reviewed {reviews[row]:,} times" if np.isnan(average[row]) else "",
+        lambda row: (
+            trn("Reviewed {count} time", "Reviewed {count} times", int(reviews[row]))
+            if np.isnan(average[row])
+            else ""
+        ),
     )
 
 
@@ -171,7 +182,9 @@ def _different(scope: Scope) -> Shortlist:
 
 
 def _recent(scope: Scope) -> Shortlist:
-    note = "This data does not say when places opened. These are places that you have not rated."
+    note = tr(
+        "This data does not say when places opened. These are places that you have not rated."
+    )
     return Shortlist(~scope.mask(scope.asker.rated), note=note)
 
 
