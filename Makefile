@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install messages
 
 demo: install
 	@$(BIN)/forkcast demo
@@ -16,6 +16,10 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Desktops set a variable called LANGUAGE too, so only the command line's counts.
+messages: install
+	$(BIN)/python -m tools.messages $(if $(filter command,$(origin LANGUAGE)),$(LANGUAGE))
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Forkcast needs Python 3.11 or newer. Try: make PYTHON=python3.12")'

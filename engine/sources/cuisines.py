@@ -126,6 +126,7 @@ def _read_vocabulary() -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
 
 
 _CATEGORY_OF, _PARENTS = _read_vocabulary()
+KNOWN_CATEGORIES = tuple(_PARENTS)
 _OTHER_TRADES = frozenset(map(_key, _NOT_FOR_EATING.split(";")))
 
 
