@@ -13,6 +13,7 @@ from bot.core.replies import MOST_ROWS, Action, Reply, Section
 from bot.core.spec import Step
 from bot.views.place_choice import ask_which
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.references import Shown
 from engine.search.results import Named
@@ -72,7 +73,7 @@ def coded(line: str, picks: Sequence[str] = ()) -> Call:
     """What a button's decoded line runs."""
     name, _, text = line.partition(" ")
     if (step := STEPS.get(name) or BY_NAME.get(name)) is None:
-        raise ForkcastError(EXPIRED)
+        raise ForkcastError(tr(EXPIRED))
     handler = step.handler
     return Call(step, lambda _: from_code(handler, text, picks), follows=True)
 
@@ -136,11 +137,11 @@ def press_or_offer(turn: Turn, button: Action, question: str) -> Call:
     """A button that stores something is pressed only by words that can mean nothing else."""
     if turn.message.closed:
         return press(turn.context, button.code)
-    return say(question, "Nothing has changed yet.", buttons=(button,), follows=True)
+    return say(question, tr("Nothing has changed yet."), buttons=(button,), follows=True)
 
 
 def which(named: Named, step: str, *arguments: object, purpose: str = "") -> Call:
     """Ask which place is meant. Picking one runs `step` with `arguments` and the place."""
     if not named.name and not named.rows:
-        return say("Which place?", "Tell me its name.")
+        return say(tr("Which place?"), tr("Tell me its name."))
     return build(lambda context: ask_which(context, named, step, *arguments, purpose=purpose))

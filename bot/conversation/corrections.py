@@ -9,6 +9,7 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.said import Said, Several
 from bot.views.place_choice import said_of
+from engine.language.translation import tr
 from engine.reading.statements.particulars import Statement
 
 
@@ -101,14 +102,23 @@ def _changed(turn: Turn, old: Said, new: Statement) -> Said:
 def _unclear(turn: Turn, new: Statement) -> Call:
     said = turn.recent.said
     if len(said) > 1:
-        title = "Which of them should change?"
-        hint = "Say “I meant 4 for” and its name, or say “undo” and start again."
+        title = tr("Which of them should change?")
+        # Translators: The quoted words must be ones that the bot reads in your language.
+        hint = tr("Say “I meant 4 for” and its name, or say “undo” and start again.")
     elif new.day:
-        title, hint = "Did you go there?", "Say “went there” and the day, and I will log the visit."
+        title, hint = (
+            tr("Did you go there?"),
+            # Translators: The quoted words must be ones that the bot reads in your language.
+            tr("Say “went there” and the day, and I will log the visit."),
+        )
     else:
-        title, hint = "Which place did you mean?", "Say “I meant” and its name, or say “undo”."
+        title, hint = (
+            tr("Which place did you mean?"),
+            # Translators: The quoted words must be ones that the bot reads in your language.
+            tr("Say “I meant” and its name, or say “undo”."),
+        )
 
     async def reply(_: Context) -> Reply:
-        return Reply(title, notes=("Nothing has changed yet.", hint), said=said)
+        return Reply(title, notes=(tr("Nothing has changed yet."), hint), said=said)
 
     return build(reply, follows=True)

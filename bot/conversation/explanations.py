@@ -10,6 +10,8 @@ from bot.core.replies import Reply
 from bot.views import facts, reasons, wording
 from bot.views.contrast import contrast
 from bot.views.listings import PAGE, lone_listing, start_button
+from engine.language.formats import joined
+from engine.language.translation import mark, tr
 from engine.reading.needs import missing
 from engine.reading.searches import read_search
 from engine.recommender.entries import entries
@@ -21,14 +23,17 @@ from engine.search.results import Found
 
 _MOST_EXPLAINED = 3
 _SORTED = {
-    "distance": "the list goes by distance, the nearest first",
-    "price": "the list goes by price, the cheapest first",
-    "average": "the list goes by average, the highest first",
+    # Translators: {standing} is "X is first" or "X is number 3".
+    "distance": mark("{standing} because the list goes by distance, the nearest first"),
+    "price": mark("{standing} because the list goes by price, the cheapest first"),
+    "average": mark("{standing} because the list goes by average, the highest first"),
 }
-_BY_DISTANCE = "I go by a straight line from where you searched or, in private, from your home"
+_BY_DISTANCE = mark(
+    "I go by a straight line from where you searched or, in private, from your home"
+)
 _BY_HOURS = {
-    "latest": "By their listed hours, none of the others stays open later than {name}",
-    "earliest": "By their listed hours, none of the others opens before {name}",
+    "latest": mark("By their listed hours, none of the others stays open later than {name}"),
+    "earliest": mark("By their listed hours, none of the others opens before {name}"),
 }
 """With no figure, as the conversation does not keep the day that was asked about."""
 _FROM_THE_LISTING = ("hours", "address", "price", "phone", "website")
@@ -75,7 +80,7 @@ def why(turn: Turn) -> Call:
             notes=tuple(notes),
             places=(await lone_listing(context, rows[0]),),
             footer=wording.footer(context),
-            controls=((context.action("How it adds up", "why", turn.reference(rows[0])),),),
+            controls=((context.action(tr("How it adds up"), "why", turn.reference(rows[0])),),),
             private=private,
         )
 
@@ -89,7 +94,9 @@ def _explained(turn: Turn, rows: Sequence[int]) -> tuple[_Grounds, bool]:
     hidden = False
     answered = turn.message.affirms and row == shown.subject and not shown.awaits_score
     if context.view.is_closed(row):
-        grounds = _Grounds([f"My data says that {_name(context, row)} has closed for good"])
+        grounds = _Grounds(
+            [tr("My data says that {name} has closed for good", name=_name(context, row))]
+        )
     elif kind == "compare" and row in shown.page:
         grounds = _compared(context, detail, shown.page, row)
     elif answered and kind in (*_FROM_THE_LISTING, "feature"):
@@ -97,7 +104,7 @@ def _explained(turn: Turn, rows: Sequence[int]) -> tuple[_Grounds, bool]:
     elif (row in shown.page or not turn.message.affirms) and (search := _search_shown(turn)):
         explain = _on_the_list if row in shown.numbered.values() else _off_the_list
         grounds = explain(turn, search, row)
-        hidden = search.found.private or context.shows_diet(search.found.standing_applied)
+        hidden = search.found.private or context.shows_diet(search.found.standing_diets)
     else:
         grounds = _expected(context, row)
     others = [_expected(context, other) for other in rows[1:]]
@@ -113,12 +120,17 @@ def _expected(context: Context, row: int) -> _Grounds:
 def _in_general(context: Context) -> Reply:
     places = context.recommender.catalogue.places
     if not context.catalogue_info.ratings and all(place.average is None for place in places):
-        title = "My data has no ratings or reviews, so the stars are only guesses"
-        note = "They go by the kind of place, so many are alike. Your ratings will tell them apart."
+        title = tr("My data has no ratings or reviews, so the stars are only guesses")
+        note = tr(
+            "They go by the kind of place, so many are alike. Your ratings will tell them apart."
+        )
     else:
-        title = "I start from what everyone gave a place, and move that by your own ratings"
-        note = f"{wording.basis(context)} Ask “why” about any place for its reasons."
-    buttons = (context.action("My best bets", "find"), *start_button(context))
+        title = tr("I start from what everyone gave a place, and move that by your own ratings")
+        # Translators: The quoted words must be ones that the bot reads in your language.
+        note = tr(
+            "{basis} Ask “why” about any place for its reasons.", basis=wording.basis(context)
+        )
+    buttons = (context.action(tr("My best bets"), "find"), *start_button(context))
     return Reply(title, notes=(note,), controls=(buttons,))
 
 
@@ -127,7 +139,14 @@ def _sourced(context: Context, row: int, things: Sequence[str]) -> _Grounds:
     if not any(things):
         source = facts.listing(context, row)
         return _Grounds(
-            [f"All I have on that for {_name(context, row)} is {source}, which may be old"]
+            [
+                # Translators: {listing} is "its listing" or "its Yelp listing".
+                tr(
+                    "All I have on that for {name} is {listing}, which may be old",
+                    name=_name(context, row),
+                    listing=source,
+                )
+            ]
         )
     lines = [facts.offering(context, row, thing) for thing in things]
     return _Grounds([*lines, *facts.quotes(context, row, things[0])])
@@ -136,9 +155,9 @@ def _sourced(context: Context, row: int, things: Sequence[str]) -> _Grounds:
 def _compared(context: Context, by: str, page: Sequence[int], row: int) -> _Grounds:
     """The winner's value beside that of `row`, or else of the runner-up."""
     if by == "distance":
-        return _Grounds([_BY_DISTANCE])
+        return _Grounds([tr(_BY_DISTANCE)])
     if by in _BY_HOURS and context.view.place(page[0]).hours:
-        return _Grounds([_BY_HOURS[by].format(name=_name(context, page[0]))])
+        return _Grounds([tr(_BY_HOURS[by], name=_name(context, page[0]))])
     found = contrast(context, by, entries(context.profile, page))
     pair = page[:2] if row == page[0] else (row, page[0])
     measures = {each.entry.row: each for each in found.measures}
@@ -152,11 +171,28 @@ def _compared(context: Context, by: str, page: Sequence[int], row: int) -> _Grou
     for measure in (measures[each] for each in pair if not measures[each].entry.closed):
         grounds, personal = reasons.because(context, measure.entry.row, ranked=True)
         if measure.entry.rated is not None and context.candid:
-            grounds = "that is what you gave it"
-        first = "ties for first" if len(found.winners) > 1 else "wins"
-        rank = first if measure in found.winners else "is behind"
-        at = f", at {measure.figure}" * bool(measure.figure)
-        sentences.append(f"{_name(context, measure.entry.row)} {rank}{at}: {grounds}")
+            grounds = tr("that is what you gave it")
+        name = _name(context, measure.entry.row)
+        if measure not in found.winners:
+            standing = tr("{name} is behind", name=name)
+        else:
+            standing = (
+                tr("{name} ties for first", name=name)
+                if len(found.winners) > 1
+                else tr("{name} wins", name=name)
+            )
+        if measure.figure:
+            sentences.append(
+                # Translators: {standing} is "X wins" or "X is behind"; {grounds} is a main clause.
+                tr(
+                    "{standing}, at {stars}: {grounds}",
+                    standing=standing,
+                    stars=measure.figure,
+                    grounds=grounds,
+                )
+            )
+        else:
+            sentences.append(f"{standing}: {grounds}")
         own |= personal
     return _Grounds([sentences[0], *(f"{each}." for each in sentences[1:])], own)
 
@@ -177,30 +213,51 @@ def _search_shown(turn: Turn) -> _Listed | None:
 
 def _on_the_list(turn: Turn, search: _Listed, row: int) -> _Grounds:
     context, found, page = turn.context, search.found, turn.shown.page
-    number = next(n for n, shown in turn.shown.numbered.items() if shown == row)
-    stands = f"{_name(context, row)} is {'first' if number == 1 else f'number {number}'}"
-    matched = f"These match “{found.heading}”. " * bool(search.query.clauses)
+    position = next(n for n, shown in turn.shown.numbered.items() if shown == row)
+    name = _name(context, row)
+    standing = (
+        tr("{name} is first", name=name)
+        if position == 1
+        else tr("{name} is number {number}", name=name, number=position)
+    )
+    matched = tr("These match “{search}”.", search=found.heading) if search.query.clauses else ""
     evidence = found.evidence(row) if found.evidence else ""
     if row in found.named:
-        return _Grounds([f"{stands} because its name fits what you asked for"])
+        return _Grounds(
+            [tr("{standing} because its name fits what you asked for", standing=standing)]
+        )
     if found.order in _SORTED:
-        return _Grounds([f"{stands} because {_SORTED[found.order]}", matched.strip(), evidence])
+        return _Grounds([tr(_SORTED[found.order], standing=standing), matched, evidence])
     grounds, own = reasons.because(context, row, ranked=True)
     stars = [round(context.profile.predict(each), 1) for each in page]
-    title = f"{stands}, at {context.profile.predict(row):.1f} ★ for you: {grounds}"
+    # Translators: {standing} is "X is first"; {grounds} is a main clause.
+    title = tr(
+        "{standing}, at {stars} ★ for you: {grounds}",
+        standing=standing,
+        stars=wording.tenths(context.profile.predict(row)),
+        grounds=grounds,
+    )
     if found.order == "best" and found.relevance is not None:
-        order = "I weigh how well each fits with the stars that I expect you to give it."
+        order = tr("I weigh how well each fits with the stars that I expect you to give it.")
         if evidence and wording.is_guess(context, row):
-            title, evidence, own = f"{stands} for how well it fits: {evidence}", "", False
+            title, evidence, own = (
+                tr(
+                    "{standing} for how well it fits: {evidence}",
+                    standing=standing,
+                    evidence=evidence,
+                ),
+                "",
+                False,
+            )
     elif all(wording.is_guess(context, each) for each in page):
-        order = "All their stars are guesses, so the order means little until you rate some."
+        order = tr("All their stars are guesses, so the order means little until you rate some.")
     elif stars == sorted(stars, reverse=True):
-        order = "Of those that you are likeliest to go to and enjoy, the most stars come first."
+        order = tr("Of those that you are likeliest to go to and enjoy, the most stars come first.")
     else:
-        order = (
+        order = tr(
             "A place that fits better, is open, is near or is new to you comes before more stars."
         )
-    return _Grounds([title, matched + order, evidence], own)
+    return _Grounds([title, f"{matched} {order}".strip(), evidence], own)
 
 
 def _off_the_list(turn: Turn, search: _Listed, row: int) -> _Grounds:
@@ -208,23 +265,47 @@ def _off_the_list(turn: Turn, search: _Listed, row: int) -> _Grounds:
     if row not in found.rows:
         wishes = missed(context.finder, search.query, context.asker, row, turn.shown.page)
         if wishes is None:
-            return _Grounds([f"{name} does not fit your {context.spell('prefs')}"], own=True)
-        unmet = " or ".join(f"“{wish}”" for wish in wishes or [found.heading])
-        return _Grounds([f"{name} is left out because, as far as I know, it does not fit {unmet}"])
+            return _Grounds(
+                [
+                    tr(
+                        "{name} does not fit your {command}",
+                        name=name,
+                        command=context.spell("prefs"),
+                    )
+                ],
+                own=True,
+            )
+        unmet = joined([wording.quoted(wish) for wish in wishes or [found.heading]], "or")
+        return _Grounds(
+            [
+                tr(
+                    "{name} is left out because, as far as I know, it does not fit {wishes}",
+                    name=name,
+                    wishes=unmet,
+                )
+            ]
+        )
     chain = context.view.place(row).chain
     if chain and any(context.view.place(r).chain == chain for r in turn.shown.numbered.values()):
-        return _Grounds([f"I list one branch of a chain, and {name} has one there already"])
+        return _Grounds(
+            [tr("I list one branch of a chain, and {name} has one there already", name=name)]
+        )
     if row in context.profile.disliked:
-        return _Grounds([f"I leave {name} out because you rated it low"], own=True)
+        return _Grounds([tr("I leave {name} out because you rated it low", name=name)], own=True)
     if row in context.profile.ratings and found.order == "best":
-        return _Grounds([f"{name} fits, but places that you have rated come after new ones"], True)
+        return _Grounds(
+            [tr("{name} fits, but places that you have rated come after new ones", name=name)], True
+        )
     expected = _expected(context, row)
     if found.order != "best":
-        note = f"The list is “{found.heading}”."
+        note = tr("The list is “{search}”.", search=found.heading)
     else:
-        note = "The order also goes by how well a place fits, and how likely you are to go there."
+        note = tr(
+            "The order also goes by how well a place fits, and how likely you are to go there."
+        )
     return _Grounds(
-        [f"{name} fits, but is further down", f"{expected.lines[0]}.", note], expected.own
+        [tr("{name} fits, but is further down", name=name), f"{expected.lines[0]}.", note],
+        expected.own,
     )
 
 

@@ -11,6 +11,8 @@ from bot.conversation.calls import Call, Turn, build, press, press_or_offer, run
 from bot.core.context import Context
 from bot.core.recents import Held
 from bot.core.replies import Action, Reply, Role
+from bot.views.wording import tenths
+from engine.language.translation import tr
 from engine.reading.searches import Search
 from engine.recommender.worker import compute
 
@@ -29,7 +31,7 @@ def shrug(turn: Turn) -> Call:
 
     async def reply(context: Context) -> Reply:
         listed = await find(context, turn.recent.search or Search(), spoken=True)
-        note = "The search stays as it was. I would take the first." if listed.places else ""
+        note = tr("The search stays as it was. I would take the first.") if listed.places else ""
         return replace(listed, notes=tuple(filter(None, [note, *listed.notes])))
 
     return build(reply, follows=True)
@@ -68,10 +70,10 @@ def more(turn: Turn) -> Call:
         return press(turn.context, button.code)
     if not turn.recent.page:
         return restart(turn)
-    best = turn.context.action("My best bets", "find")
+    best = turn.context.action(tr("My best bets"), "find")
     return say(
-        "That is all I have for that",
-        "Try another cuisine or area, or drop a wish.",
+        tr("That is all I have for that"),
+        tr("Try another cuisine or area, or drop a wish."),
         buttons=(best,),
     )
 
@@ -87,16 +89,18 @@ def back(turn: Turn) -> Call:
         return _step_back(earlier, turn.context.held)
     if recent.search:
         return _again(recent.search)
-    return say("There is no list to go back to", "Tell me what you feel like eating.")
+    return say(tr("There is no list to go back to"), tr("Tell me what you feel like eating."))
 
 
 def _step_back(wanted: Search | None, held: Held) -> Call:
     async def reply(context: Context) -> Reply:
         context = context.holding(held)
         if wanted is None:
-            return Reply("Undone: what you said you eat", steps_back=True)
+            return Reply(tr("Undone: what you said you eat"), steps_back=True)
         listed = await find(context, wanted, spoken=True)
-        return replace(listed, notes=("Back to the search before.", *listed.notes), steps_back=True)
+        return replace(
+            listed, notes=(tr("Back to the search before."), *listed.notes), steps_back=True
+        )
 
     return build(reply, follows=True)
 
@@ -122,7 +126,14 @@ def best(turn: Turn) -> Call:
         row = await compute(lambda: max(page, key=context.profile.predict))
         card = await answer(context, "about", "", turn.reference(row))
         chosen = card.places[0]
-        return replace(card, title=f"I would pick {chosen.name}: {chosen.predicted:.1f} ★ for you")
+        return replace(
+            card,
+            title=tr(
+                "I would pick {name}: {stars} ★ for you",
+                name=chosen.name,
+                stars=tenths(chosen.predicted),
+            ),
+        )
 
     return build(reply, follows=True)
 
@@ -139,20 +150,27 @@ def undo(turn: Turn) -> Call:
     context, held = turn.context, turn.context.held
     wanted, before = turn.recent.earlier[-1] if turn.recent.earlier else (None, held)
     if any(need.allergy and need not in before.needs for need in held.needs):
-        hint = "To lift an allergy, say “forget the allergy”, or “I can eat” and its name."
-        call = say("Your latest change was an allergy, so I kept it", hint)
+        # Translators: The quoted words must be ones that the bot reads in your language.
+        hint = tr("To lift an allergy, say “forget the allergy”, or “I can eat” and its name.")
+        call = say(tr("Your latest change was an allergy, so I kept it"), hint)
         return call.in_private() if held.unseen else call
     if wanted or before.needs != held.needs:
         return _step_back(wanted, before)
     if (change := context.services.recents.change(context.request)) is None:
-        hint = f"To remove an older rating, use {context.spell('unrate')} and its name."
-        return say("There is nothing to undo", hint)
+        hint = tr(
+            "To remove an older rating, use {command} and its name.",
+            command=context.spell("unrate"),
+        )
+        return say(tr("There is nothing to undo"), hint)
     if change.undo is None:
-        call = say("I can undo nothing further", f"Your latest change was “{change.title}”.")
+        call = say(
+            tr("I can undo nothing further"),
+            tr("Your latest change was “{title}”.", title=change.title),
+        )
     else:
         closed = turn.message.closed and not turn.recent.earlier
         turn = replace(turn, message=replace(turn.message, closed=closed))
-        call = press_or_offer(turn, change.undo, f"Undo this? {change.title}")
+        call = press_or_offer(turn, change.undo, tr("Undo this? {title}", title=change.title))
     return call if change.seen_in == context.request.channel else call.in_private()
 
 

@@ -14,11 +14,12 @@ from bot.core.replies import Reply
 from bot.views import wording
 from bot.views.card import card
 from bot.views.diary import few, own_diary, short_day
+from engine.language.translation import number, tr, trn
 from engine.reading.acts.own_questions import OwnQuestion
 from engine.reading.searches import Search
 from engine.reading.wishes import pack
 from engine.recommender.diary.timeline import Logged
-from engine.search.filters.exclusions import label_of
+from engine.search.filters.exclusions import need_as_wish
 from engine.search.query import Clause, Unrated
 from engine.search.results import Named
 
@@ -52,13 +53,17 @@ def own_question(turn: Turn) -> Call:
 
 
 def _needs(context: Context) -> Call:
-    labels = dict.fromkeys("no " * need.negated + label_of(need) for need in context.all_needs)
+    labels = dict.fromkeys(map(need_as_wish, context.all_needs))
     if not labels:
         return say(
-            "I know of no allergy or diet of yours", "Tell me of any, and I will keep to it."
+            tr("I know of no allergy or diet of yours"),
+            tr("Tell me of any, and I will keep to it."),
         )
-    lasting = f"What you tell me lapses after a quiet day. {context.spell('prefs')} stores a diet."
-    return say(f"I am keeping to: {', '.join(labels)}", lasting)
+    lasting = tr(
+        "What you tell me lapses after a quiet day. {command} stores a diet.",
+        command=context.spell("prefs"),
+    )
+    return say(tr("I am keeping to: {needs}", needs=", ".join(labels)), lasting)
 
 
 async def _untried(context: Context, last: Search | None, only: str) -> Reply:
@@ -86,16 +91,22 @@ async def _of_a_place(context: Context, asked: OwnQuestion, named: Named) -> Rep
     found = [each for each in diary if each.key in rows]
     rated = [row for row in context.profile.ratings if row in rows]
     names = {context.view.place(row).name for row in rows}
-    what = names.pop() if len(names) == 1 else named.name or "any of those"
+    # Translators: The places on the last list, as {name} in "You have not rated {name}".
+    what = names.pop() if len(names) == 1 else named.name or tr("any of those")
     title = _answer(context, asked.kind, found, what, of_a_place=True)
     given = [
         f"{context.view.place(row).name} {wording.stars(context.profile.ratings[row].stars)}"
         for row in reversed(rated)
     ]
     if asked.kind == "stars":
-        title = f"You gave {few(given)}" if given else f"You have not rated {what}"
+        title = (
+            # Translators: {ratings} is a list, such as "Alder 4 ★ and Brook 3 ★".
+            tr("You gave {ratings}", ratings=few(given))
+            if given
+            else tr("You have not rated {name}", name=what)
+        )
     elif given and asked.kind != "notes" and not any(each.entry.went for each in found):
-        title = f"You gave {few(given)}, but I have no day for that visit"
+        title = tr("You gave {ratings}, but I have no day for that visit", ratings=few(given))
     known = [*rated, *(each.key for each in found if isinstance(each.key, int))]
     notes = () if diary or context.profile.ratings else _how_to_start(context)
     if not (known or named.name or len(rows) == 1):
@@ -111,33 +122,67 @@ def _answer(
     if kind == "notes":
         if noted := [each.entry for each in found if each.entry.note]:
             note, day = wording.clip(noted[-1].note, 150), short_day(noted[-1].day, context.today)
-            return f"On {day} you wrote of {noted[-1].place.name}: “{note}”"
-        return f"You have no note on {what}" if what else "You have no notes"
+            return tr(
+                "On {day} you wrote of {name}: “{note}”",
+                day=day,
+                name=noted[-1].place.name,
+                note=note,
+            )
+        return (
+            tr("You have no note on {subject}", subject=what) if what else tr("You have no notes")
+        )
     if not visits:
         if not what:
-            return "Your diary has no visits"
+            return tr("Your diary has no visits")
         return (
-            f"Your diary has no visit to {what}"
+            tr("Your diary has no visit to {name}", name=what)
             if of_a_place
-            else f"Your diary has no visit for {what}"
+            # Translators: {search} is a period or a search, such as "March" or "Thai".
+            else tr("Your diary has no visit for {search}", search=what)
         )
-    last, times = visits[-1], wording.count(len(visits), "time")
+    last, times = visits[-1], len(visits)
     day, names = short_day(last.day, context.today), few([v.place.name for v in reversed(visits)])
     if kind == "stars":
         given = [f"{v.place.name} {wording.stars(v.stars)}" for v in reversed(visits) if v.stars]
-        return f"You gave {few(given)}" if given else f"You went to {names}, and gave no stars"
+        return (
+            tr("You gave {ratings}", ratings=few(given))
+            if given
+            else tr("You went to {names}, and gave no stars", names=names)
+        )
     if kind == "day":
         return (
-            f"On {day} you went to {names}" if visits[0].day == last.day else f"You went to {names}"
+            tr("On {day} you went to {names}", day=day, names=names)
+            if visits[0].day == last.day
+            else tr("You went to {names}", names=names)
+        )
+    if kind == "last" and last.stars:
+        return tr(
+            "You last went to {name} on {day}, and gave it {stars}",
+            name=last.place.name,
+            day=day,
+            stars=wording.stars(last.stars),
         )
     if kind == "last":
-        scored = f", and gave it {wording.stars(last.stars)}" if last.stars else ""
-        return f"You last went to {last.place.name} on {day}{scored}"
+        return tr("You last went to {name} on {day}", name=last.place.name, day=day)
     if kind == "count" and len(places := {visit.place.name for visit in visits}) > 1:
-        return f"You have been {times}, to {len(places):,} places, last on {day}"
-    been = (
-        f"have been to {names} once, on {day}"
-        if len(visits) == 1
-        else f"have been {times} to {names}, last on {day}"
+        return tr(
+            "You have been {visits} times, to {places} places, last on {day}",
+            visits=number(times),
+            places=number(len(places)),
+            day=day,
+        )
+    if kind == "been":
+        return trn(
+            "Yes, you have been to {names} once, on {day}",
+            "Yes, you have been {count} times to {names}, last on {day}",
+            times,
+            names=names,
+            day=day,
+        )
+    return trn(
+        "You have been to {names} once, on {day}",
+        "You have been {count} times to {names}, last on {day}",
+        times,
+        names=names,
+        day=day,
     )
-    return f"Yes, you {been}" if kind == "been" else f"You {been}"

@@ -12,6 +12,7 @@ from bot.views import limits
 from bot.views.facts import km_from_home
 from bot.views.listings import MENU, PAGE, place_choice
 from bot.views.wording import clip
+from engine.language.translation import tr
 from engine.reading.acts.guesses import QUESTIONS
 from engine.reading.asks import CANNOT, Ask
 from engine.recommender.worker import compute
@@ -47,7 +48,7 @@ def question(turn: Turn) -> Call:
         rivals = named.rows[: min(MENU, max(named.tied, PAGE))] if doubted else ()
         others = [other for other in rivals if other not in rows]
         choices = tuple(place_choice(context, row, "answer", *asks[0]) for row in others)
-        menu = (Menu("Did you mean another?", choices),) if choices else ()
+        menu = (Menu(tr("Did you mean another?"), choices),) if choices else ()
         return replace(answered, controls=(*answered.controls, *menu))
 
     return build(reply)
@@ -67,7 +68,7 @@ def _with_unknown(turn: Turn, reply: Reply) -> Reply:
     """The reply, saying which of the names it is not about."""
     rows = set(_rows(turn))
     names = [n.name for n in turn.message.places if n.name and rows.isdisjoint(n.rows)]
-    notes = (f"I know no place called “{clip(name, 60)}”." for name in names)
+    notes = (tr("I know no place called “{name}”.", name=clip(name, 60)) for name in names)
     return replace(reply, notes=(*notes, *reply.notes))
 
 

@@ -19,15 +19,22 @@ from bot.core.said import Act, Said, Several
 from bot.core.spec import Step
 from bot.views import wording
 from bot.views.place_choice import ask_which_to_rate, said_of
+from engine.language.formats import joined
+from engine.language.translation import mark, term, tr
 from engine.reading.searches import Search
 from engine.reading.statements.particulars import Kind, NextMeal, Statement, chain_of
 from engine.reading.statements.remarks import MOST_REMARKS
 from engine.reading.wishes import pack
 from engine.recommender.worker import compute
+from engine.search.location.gazetteer import area_name
 from engine.search.query import Clause, Like
 from engine.search.results import Named
 
-_NOTHING_YET = "Nothing is recorded yet."
+_NOTHING_YET = mark("Nothing is recorded yet.")
+_LACKING = {
+    "unwant": mark("{name} is not on your to-try list"),
+    "unrate": mark("{name} has no rating of yours"),
+}
 _LIKED = 3.5
 _CHANGES: dict[str, Act] = {act: act for act in ("want", "closed", "unrate", "unwant")}
 
@@ -50,7 +57,7 @@ def statement(turn: Turn) -> Call:
         return Call(Step("note", keep_note, personal=True), lambda _: {"note": said})
     place = turn.reference(said.place.rows[0])
     if said.kind == "save":
-        purpose = "Pick the one to put on your to-try list."
+        purpose = tr("Pick the one to put on your to-try list.")
         return (
             run("want", place=place)
             if said.place.certain
@@ -59,7 +66,9 @@ def statement(turn: Turn) -> Call:
     if said.place.certain:
         return run("star", stars=said.stars, place=place)
     stars = said.stars or 0
-    purpose = f"{_NOTHING_YET} Pick the place to give it {wording.stars(stars)}."
+    purpose = tr(
+        "Nothing is recorded yet. Pick the place to give it {stars}.", stars=wording.stars(stars)
+    )
     return build(lambda at: ask_which_to_rate(at, said.place, "star", stars, purpose))
 
 
@@ -77,7 +86,11 @@ def _remarks(turn: Turn, remarks: Sequence[Statement]) -> Call:
             return await find(context, Search(known[0].place.name), spoken=True)
         private = any(each.act == "unhide" for each in said)
         context = context.in_private() if private else context
-        notes = [f"I left out “{wording.clip(r.unused, 80)}”." for r in remarks if r.unused]
+        notes = [
+            tr("I left out “{words}”.", words=wording.clip(r.unused, 80))
+            for r in remarks
+            if r.unused
+        ]
         offer = await _offer_all(context, said, [remark.place for remark in remarks], notes)
         if request := remarks[-1].request:
             listed = await _suggestions(context, known, request)
@@ -124,17 +137,17 @@ async def _offer_all(
 ) -> Reply:
     """The offer, with a word on each name that matches no place."""
     unknown = [
-        f"I know no place called “{wording.clip(each.name, 60)}”, so I left it out."
+        tr("I know no place called “{name}”, so I left it out.", name=wording.clip(each.name, 60))
         if each.name
-        else "One of those is not on my last list, so I left it out."
+        else tr("One of those is not on my last list, so I left it out.")
         for each in named
         if not _is_known(each)
     ]
     unique = {each.places: each for each in said}
     if not unique:
-        return Reply("Nothing to change", notes=(*unknown, *notes))
+        return Reply(tr("Nothing to change"), notes=(*unknown, *notes))
     offer = await offer_all(context, Several(tuple(unique.values())[:MOST_REMARKS]))
-    over = [f"These are the first {MOST_REMARKS}. Send the rest after them."]
+    over = [tr("These are the first {count}. Send the rest after them.", count=MOST_REMARKS)]
     return replace(
         offer, notes=(*unknown, *offer.notes, *notes, *over * (len(unique) > MOST_REMARKS))
     )
@@ -163,7 +176,7 @@ def verdict(turn: Turn) -> Call:
         return Call(Step("went", log_visit), lambda _: {"visit": visit})
     if not named.rows:
         return which(named, "stars", stars)
-    return build(lambda at: ask_which_to_rate(at, named, "stars", stars, _NOTHING_YET))
+    return build(lambda at: ask_which_to_rate(at, named, "stars", stars, tr(_NOTHING_YET)))
 
 
 def change(turn: Turn) -> Call:
@@ -176,7 +189,7 @@ def change(turn: Turn) -> Call:
     elif _is_one(named):
         call = build(lambda at: _offer(at, act, arguments[1], turn.reference(named.rows[0])))
     else:
-        call = which(named, step, *arguments, purpose=_NOTHING_YET)
+        call = which(named, step, *arguments, purpose=tr(_NOTHING_YET))
     return call.in_private() if own else call
 
 
@@ -191,10 +204,10 @@ async def _change_all(context: Context, act: Act, places: Sequence[Named]) -> Re
     said, notes = [], []
     for named in filter(_is_known, places):
         rows = named.rows[: named.tied or None]
-        if theirs := tuple(row for row in rows if act not in offers.LACKING or row in held):
+        if theirs := tuple(row for row in rows if act not in _LACKING or row in held):
             said.append(said_of(context, act, replace(named, rows=theirs)))
         else:
-            notes.append(f"{context.view.place(rows[0]).name} {offers.LACKING[act]}.")
+            notes.append(tr(_LACKING[act], name=context.view.place(rows[0]).name) + ".")
     return await _offer_all(context, said, places, notes)
 
 
@@ -213,16 +226,21 @@ def _with_list(turn: Turn, button: Action, note: str) -> Call:
 
 def diet(turn: Turn) -> Call:
     context, codes = turn.context, turn.message.detail
-    words = codes.replace(",", " and ")
+    diets = joined([*map(term, codes.split(","))])
     if not turn.message.affirms:
-        drop = context.action(f"Not {words}", "diet", False, codes, style="primary")
-        return say(f"Take {words} off your diet?", "Tap, or say yes.", buttons=(drop,))
-    keep = context.action(f"Save {words} as my diet", "diet", True, codes, style="primary")
-    note = "I will keep to it for now. Tap, or say yes, and every list will."
+        # Translators: A button that takes a diet, such as "vegan", off those that are kept.
+        drop = context.action(tr("Not {diets}", diets=diets), "diet", False, codes, style="primary")
+        return say(
+            tr("Take {diets} off your diet?", diets=diets), tr("Tap, or say yes."), buttons=(drop,)
+        )
+    keep = context.action(
+        tr("Save {diets} as my diet", diets=diets), "diet", True, codes, style="primary"
+    )
+    note = tr("I will keep to it for now. Tap, or say yes, and every list will.")
     if turn.recent.at_list and turn.recent.search:
         return _with_list(turn, keep, note)
-    show = context.action(f"Just show {words} places", "find", Search(diet=codes))
-    return say(f"Save {words} as your diet?", note, buttons=(keep, show))
+    show = context.action(tr("Just show {diets} places", diets=diets), "find", Search(diet=codes))
+    return say(tr("Save {diets} as your diet?", diets=diets), note, buttons=(keep, show))
 
 
 def home(turn: Turn) -> Call:
@@ -230,20 +248,27 @@ def home(turn: Turn) -> Call:
     if area is None:
         raise unknown_area(context, where)
     if not turn.message.affirms:
-        return say("Where is home, then?", "Tell me a town, neighbourhood or postcode.")
-    keep = context.action(f"Make {area.label} my home", "home", where, style="primary")
-    note = "Tap, or say yes, and nearer places will come first. Your home stays private."
+        return say(tr("Where is home, then?"), tr("Tell me a town, neighbourhood or postcode."))
+    keep = context.action(
+        tr("Make {area} my home", area=area_name(area)), "home", where, style="primary"
+    )
+    note = tr("Tap, or say yes, and nearer places will come first. Your home stays private.")
     if turn.recent.at_list and turn.recent.search:
         return _with_list(turn, keep, note)
-    show = context.action("Just show places there", "find", Search(where=where))
-    return say(f"Is {area.label} your home?", note, buttons=(keep, show))
+    show = context.action(tr("Just show places there"), "find", Search(where=where))
+    return say(tr("Is {area} your home?", area=area_name(area)), note, buttons=(keep, show))
 
 
 def taste(turn: Turn) -> Call:
     likes, names = turn.message.affirms, turn.message.detail
-    label = f"Remember that I {'like' if likes else 'dislike'} {names.replace(',', ' and ')}"
+    cuisines = joined([*map(term, names.split(","))])
+    label = (
+        tr("Remember that I like {cuisines}", cuisines=cuisines)
+        if likes
+        else tr("Remember that I dislike {cuisines}", cuisines=cuisines)
+    )
     keep = turn.context.action(label, "cuisines", likes, names, style="primary")
-    return _with_list(turn, keep, "Tap, or say yes, and my predictions will allow for it.")
+    return _with_list(turn, keep, tr("Tap, or say yes, and my predictions will allow for it."))
 
 
 ROUTES = {

@@ -19,16 +19,17 @@ from bot.views import wording
 from engine.core.errors import ForkcastError
 from engine.core.places import DIETS
 from engine.core.tables import Table
+from engine.language import formats
+from engine.language.translation import tr
 from engine.reading.acts.table_forms import ONLY_ASKS, TableSeen, TableTalk
 from engine.reading.dialogue import Dialogue
 from engine.reading.needs import joined, missing
 from engine.reading.references import Shown
 from engine.reading.searches import Search
 from engine.recommender.together.mealtime import moved
-from engine.search.filters.exclusions import label_of
+from engine.search.filters.exclusions import label_of, need_as_wish, need_name
 from engine.search.query import Query
 
-_NOTHING_YET = "Nothing has changed yet."
 _OF_PLACES = ("veto", "others")
 _PRESSED = ("leave", "others", "bring_back", "choose", "vote", "end_vote")
 """A closed form of these presses its button."""
@@ -118,8 +119,11 @@ def at_the_table(turn: Turn, otherwise: Callable[[Turn], Call]) -> Call:
         return otherwise(turn)
     if seen is None:
         raise ForkcastError(
-            "I know of no table here. Tap a button on the one that you mean, or open one with "
-            f"{turn.context.spell('pick')}."
+            tr(
+                "I know of no table here. Tap a button on the one that you mean, or open one with "
+                "{command}.",
+                command=turn.context.spell("pick"),
+            )
         )
     call = build(lambda context: _answer(context, turn, seen, talk))
     other = otherwise(turn) if talk.aside else None
@@ -128,7 +132,7 @@ def at_the_table(turn: Turn, otherwise: Callable[[Turn], Call]) -> Call:
         talk.joins or talk.act not in ("", *ONLY_ASKS) or (talk.changes and not talk.suggests)
     ):
         return combined(
-            [call, say("Ask me the rest in a message of its own")]
+            [call, say(tr("Ask me the rest in a message of its own"))]
         )  # The channel must see it.
     if other:
         return combined([call, other])
@@ -156,7 +160,7 @@ async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk
     if talk.act == "veto" and talk.closed:
         places = [context.view.place(row) for row in talk.rows]
         await pick.take_off(context, table, [place.id for place in places])
-        notes.append(f"Vetoed: {', '.join(place.name for place in places)}.")
+        notes.append(tr("Vetoed: {names}.", names=", ".join(place.name for place in places)))
         talk = replace(talk, act="")
     reply, decides = None, talk.act not in ("", *ONLY_ASKS)
     try:
@@ -177,10 +181,15 @@ async def _answer(context: Context, turn: Turn, seen: TableSeen, talk: TableTalk
         reply = await pick.refresh(context, seen.token, _search(context, seen))
     elif talk.joins and not reply.places:
         notes.append(f"{seats.title_of(table)}. {seats.company(table)[0]}")
-    if allergens := ", ".join(map(label_of, talk.late_needs)):
-        notes.append(f"The list was not chosen with {allergens} in mind, so ask the restaurant.")
+    if allergens := ", ".join(map(need_name, talk.late_needs)):
+        notes.append(
+            tr(
+                "The list was not chosen with {allergens} in mind, so ask the restaurant.",
+                allergens=allergens,
+            )
+        )
     if talk.unread:
-        notes.append(f"I changed nothing for “{wording.clip(talk.unread, 60)}”.")
+        notes.append(tr("I changed nothing for “{words}”.", words=wording.clip(talk.unread, 60)))
     return _with_diets(context, replace(reply, notes=(*notes, *reply.notes)), seen, talk)
 
 
@@ -191,24 +200,42 @@ def _search(context: Context, seen: TableSeen) -> Search:
 
 async def _standing(context: Context, table: Table, seen: TableSeen, talk: TableTalk) -> Reply:
     """Who is going, where and when."""
+    seated = ", ".join(seats.nicknames(table.seats))
     if seen.state == "over":
-        again = f"Open another with {context.spell('pick')}."
-        went = [f"It chose {table.winner.name}."] if table.winner else []
-        who = [f"At the table: {', '.join(seats.nicknames(table.seats))}."] * bool(table.seats)
-        return Reply("That table's time has passed", notes=(*who, *went, again))
+        # Translators: Another table.
+        again = tr("Open another with {command}.", command=context.spell("pick"))
+        # Translators: "It" is the table, a group that is choosing where to eat.
+        went = [tr("It chose {name}.", name=table.winner.name)] if table.winner else []
+        who = [tr("At the table: {names}.", names=seated)] if seated else []
+        return Reply(tr("That table's time has passed"), notes=(*who, *went, again))
     when = seats.meal_time(max(seen.at, context.now.astimezone(seen.at.tzinfo)), context.now)
-    notes = [*seats.company(table), f"For {when}."]
-    vote = "The poll shows the votes so far." if table.poll else "Say “lets vote” to start a poll."
-    notes += [] if table.winner else ["No place is chosen yet.", vote]
-    notes += ["Nothing has changed."] * (talk.act != "who")
-    if allergies := ", ".join(label_of(need) for need in seen.needs if need.allergy):
-        notes.append(f"It keeps to these allergies for as long as it is open: {allergies}.")
+    # Translators: The table is for a day and time, such as "tonight at 7 pm".
+    notes = [*seats.company(table), tr("For {when}.", when=when)]
+    vote = (
+        tr("The poll shows the votes so far.")
+        if table.poll
+        # Translators: The quoted words must be ones that the bot reads in your language.
+        else tr("Say “lets vote” to start a poll.")
+    )
+    notes += [] if table.winner else [tr("No place is chosen yet."), vote]
+    notes += [tr("Nothing has changed.")] * (talk.act != "who")
+    if allergies := ", ".join(need_name(need) for need in seen.needs if need.allergy):
+        notes.append(
+            tr(
+                "It keeps to these allergies for as long as it is open: {allergies}.",
+                allergies=allergies,
+            )
+        )
     places = (await decisions.show_winner(context, table)).places if table.winner else ()
+    seated = seated or tr("nobody yet")
     return Reply(
-        f"{seats.title_of(table)}: {', '.join(seats.nicknames(table.seats)) or 'nobody yet'}",
+        f"{seats.title_of(table)}: {seated}",
         notes=tuple(notes[bool(table.seats) :]),
         places=places,
-        controls=((_seat(context, seen, "Join", JOIN), _seat(context, seen, "Leave", LEAVE)),),
+        controls=(
+            # Translators: A button that takes a seat at the table.
+            (_seat(context, seen, tr("Join"), JOIN), _seat(context, seen, tr("Leave"), LEAVE)),
+        ),
     )
 
 
@@ -229,7 +256,7 @@ def _change(context: Context, seen: TableSeen, talk: TableTalk) -> tuple[str, bo
 
 
 def _change_button(context: Context, seen: TableSeen, talk: TableTalk, label: str) -> Action:
-    label = label if seen.seated else "Join, and change the table"
+    label = label if seen.seated else tr("Join, and change the table")
     change = _change(context, seen, talk)
     return context.action(label, "pick-change", seen.token, *change, style="primary")
 
@@ -240,20 +267,23 @@ async def _changed(
     """The table as changed or, where that needs a tap, the offer to change it."""
     mark, joins, at, search = _change(context, seen, talk)
     if talk.suggests:
-        offer = _change_button(context, seen, talk, "Make it the table's search")
-        return Reply("The table's own list is as it was", controls=((offer,),))
+        offer = _change_button(context, seen, talk, tr("Make it the table's search"))
+        return Reply(tr("The table's own list is as it was"), controls=((offer,),))
     ends_vote = bool(table.poll) and pick.mark_of(search) != mark
     if talk.closed and seen.seated and not ends_vote:
         return await pick.change(context, seen.token, mark, joins, at, search)
     eating, _ = await pick.shortlisted(context, search, pick.changed(table, search, at))
     when = seats.meal_time(eating.at, context.now)
-    notes = [_NOTHING_YET, *["Only those at the table can change it."] * joins]
-    notes += ["This would end the vote."] * ends_vote
-    buttons = [_change_button(context, seen, talk, "Change the table")]
+    notes = [
+        tr("Nothing has changed yet."),
+        *[tr("Only those at the table can change it.")] * joins,
+    ]
+    notes += [tr("This would end the vote.")] * ends_vote
+    buttons = [_change_button(context, seen, talk, tr("Change the table"))]
     if talk.search is not None and turn.message.search:
-        buttons.append(context.action("Search for me alone", "find", turn.message.search))
-    title = f"Change the table to {eating.found.heading}?"
-    title = title if pick.mark_of(search) != mark else f"Move the table to {when}?"
+        buttons.append(context.action(tr("Search for me alone"), "find", turn.message.search))
+    title = tr("Change the table to {search}?", search=eating.found.heading)
+    title = title if pick.mark_of(search) != mark else tr("Move the table to {when}?", when=when)
     return Reply(title, notes=tuple(notes), controls=(tuple(buttons),))
 
 
@@ -262,48 +292,65 @@ async def _decided(context: Context, table: Table, seen: TableSeen, talk: TableT
     token, search, at = seen.token, _search(context, seen), int(seen.at.timestamp())
     places = [context.view.place(row) for row in talk.rows[:4]]
     join, leave = (
-        _seat(context, seen, "Join", JOIN, "primary"),
-        _seat(context, seen, "Leave", LEAVE),
+        _seat(context, seen, tr("Join"), JOIN, "primary"),
+        # Translators: A button that gives up a seat at the table.
+        _seat(context, seen, tr("Leave"), LEAVE),
     )
-    poll = _seat(context, seen, "Start a poll", "pick-poll")
-    go = [context.action(f"Go to {p.name}", "meal-go", token, at, reference(p)) for p in places]
+    poll = _seat(context, seen, tr("Start a poll"), "pick-poll")
+    go = [
+        context.action(tr("Go to {name}", name=p.name), "meal-go", token, at, reference(p))
+        for p in places
+    ]
     vetoes = [
-        context.action(f"Veto {p.name}", "pick-veto", token, p.id, search, style="danger")
+        context.action(
+            tr("Veto {name}", name=p.name), "pick-veto", token, p.id, search, style="danger"
+        )
         for p in places
     ]
     question, buttons = {
-        "leave": ("Leave the table?", [leave]),
-        "maybe": ("Coming? Tap Join", [leave if seen.seated else join]),
+        "leave": (tr("Leave the table?"), [leave]),
+        "maybe": (tr("Coming? Tap Join"), [leave if seen.seated else join]),
         "ask_time": (
-            "When should the table be? Say, for example, “make it 8”",
+            # Translators: The quoted words must be ones that the bot reads in your language.
+            tr("When should the table be? Say, for example, “make it 8”"),
             [leave][: seen.seated],
         ),
-        "veto": ("Take it off the table's list?", vetoes),
+        "veto": (tr("Take it off the table's list?"), vetoes),
         "others": (
-            "Take these off the table's list?",
-            [_seat(context, seen, "Show others", "pick-others")],
+            tr("Take these off the table's list?"),
+            [_seat(context, seen, tr("Show others"), "pick-others")],
         ),
-        "bring_back": ("Bring them back?", [_seat(context, seen, "Bring them back", "pick-again")]),
-        "choose": ("Name the table's winner?", go),
-        "favour": ("Name it the winner, or put it to a vote?", [*go, poll]),
-        "decide": ("Name a winner, or put it to a vote?", [*go, poll]),
-        "vote": ("Start the vote?", [poll]),
-        "end_vote": ("End the vote?", [context.action("End the vote", "meal-count", token)]),
+        "bring_back": (
+            tr("Bring them back?"),
+            [_seat(context, seen, tr("Bring them back"), "pick-again")],
+        ),
+        "choose": (tr("Name the table's winner?"), go),
+        "favour": (tr("Name it the winner, or put it to a vote?"), [*go, poll]),
+        "decide": (tr("Name a winner, or put it to a vote?"), [*go, poll]),
+        "vote": (tr("Start the vote?"), [poll]),
+        "end_vote": (
+            tr("End the vote?"),
+            [context.action(tr("End the vote"), "meal-count", token)],
+        ),
         "call_off": (
-            "Call the table off for everyone?",
-            [context.action("Call off the table", "meal-close", token, style="danger"), leave],
+            tr("Call the table off for everyone?"),
+            [context.action(tr("Call off the table"), "meal-close", token, style="danger"), leave],
         ),
     }[talk.act]
     if talk.act in _FOR_THE_SEATED and not seen.seated:
         return Reply(
-            "Only those at the table can do that, so join it first",
-            notes=(_NOTHING_YET,),
+            tr("Only those at the table can do that, so join it first"),
+            notes=(tr("Nothing has changed yet."),),
             controls=((join,),),
         )
     if talk.act in _PRESSED and talk.closed and len(buttons) == 1:
         call = press(context, buttons[0].code)
         return await call.step.handler(context, **call.arguments(context))
-    return Reply(question, notes=(_NOTHING_YET,), controls=(tuple(buttons),) * bool(buttons))
+    return Reply(
+        question,
+        notes=(tr("Nothing has changed yet."),),
+        controls=(tuple(buttons),) * bool(buttons),
+    )
 
 
 def _with_diets(context: Context, reply: Reply, seen: TableSeen, talk: TableTalk) -> Reply:
@@ -313,14 +360,21 @@ def _with_diets(context: Context, reply: Reply, seen: TableSeen, talk: TableTalk
     showing = context.services.tables.showing(seats.new_table(context, seen.token).key)
     seen = replace(seen, search=showing.wishes, needs=showing.needs) if showing else seen
     labels = [label_of(need) for need in talk.diets]
-    diets = " and ".join("no " * need.negated + label_of(need) for need in talk.diets)
+    diets = formats.joined([*map(need_as_wish, talk.diets)])
     if not missing(talk.diets, Query(clauses=seen.needs)):
-        return replace(reply, notes=(f"The table keeps to {diets} already.", *reply.notes))
+        return replace(
+            reply, notes=(tr("The table keeps to {diets} already.", diets=diets), *reply.notes)
+        )
     kept = TableTalk(needs=joined(seen.needs, talk.diets))
-    offers = [_change_button(context, seen, kept, f"Keep the table to {diets}")]
+    # Translators: A button. {diets} is such as "vegan" or "no pork".
+    offers = [_change_button(context, seen, kept, tr("Keep the table to {diets}", diets=diets))]
     if set(DIETS).issuperset(labels):
-        offers.append(context.action(f"Save {diets} as my diet", "diet", True, ",".join(labels)))
-    note = f"Shall the table keep to {diets}? Tap, or say yes."
+        offers.append(
+            context.action(
+                tr("Save {diets} as my diet", diets=diets), "diet", True, ",".join(labels)
+            )
+        )
+    note = tr("Shall the table keep to {diets}? Tap, or say yes.", diets=diets)
     return _offering(replace(reply, notes=(note, *reply.notes)), *offers)
 
 

@@ -10,6 +10,7 @@ from bot.views import reasons, reviews, wording
 from bot.views.diary import diary_on_card
 from bot.views.listings import listings, open_menu, verdicts
 from bot.views.rows import figures, kind_and_place, prediction
+from engine.language.translation import term, tr
 from engine.recommender.entries import Entry, entries, reasoned_entries
 from engine.recommender.worker import compute
 from engine.search import hours
@@ -32,14 +33,20 @@ async def card(context: Context, row: int) -> Reply:
     place = entry.place
     if members := (await verdicts(context, [row])).get(row):
         given = [f"{wording.clip(who, 24)} {wording.stars(stars)}" for who, stars in members.given]
-        facts.append(f"Members here gave {members.mean:.1f}: {wording.some(given, 5)}")
+        facts.append(
+            tr(
+                "Members here gave {stars}: {ratings}",
+                stars=wording.tenths(members.mean),
+                ratings=wording.some(given, 5),
+            )
+        )
     own, diary_buttons = await diary_on_card(context, row)
     (main,) = await listings(context, [entry], lambda _: [])
     entry = replace(entry, predicted=main.predicted)
-    guess = " (a guess)" * wording.is_guess(context, row)
-    numbers = figures(
-        context, entry, prediction(entry, "real") + guess, members, beside_averages=True
-    )
+    predicted = prediction(entry, "real")
+    if wording.is_guess(context, row):
+        predicted = tr("{prediction} (a guess)", prediction=predicted)
+    numbers = figures(context, entry, predicted, members, beside_averages=True)
     lines = tuple(filter(None, [*facts, *own]))
     main = replace(main, figures=numbers, lines=lines, number=None, link=wording.map_link(place))
     similar = await listings(
@@ -48,7 +55,7 @@ async def card(context: Context, row: int) -> Reply:
         lambda e: [kind_and_place(e, place.cuisines, related)] * (e.place.average is None),
     )
     similar = tuple(_as_similar(listing) for listing in similar)
-    more = (("Why?", "why"), ("More like it", "like"), ("Want to try", "want"))
+    more = ((tr("Why?"), "why"), (tr("More like it"), "like"), (tr("Want to try"), "want"))
     return Reply(
         place.name,
         notes=(wording.basis(context),),
@@ -64,7 +71,8 @@ async def card(context: Context, row: int) -> Reply:
 
 
 def _as_similar(listing: Listing) -> Listing:
-    line = " · ".join(filter(None, ["similar", listing.figures, *listing.lines]))
+    # Translators: A label on a place that is like the one shown.
+    line = " · ".join(filter(None, [tr("similar"), listing.figures, *listing.lines]))
     return replace(listing, figures=line, lines=(), guessed=False)
 
 
@@ -92,7 +100,7 @@ def _facts(context: Context, entry: Entry) -> list[str]:
     place = entry.place
     opening = [hours.status(place, context.now), " · ".join(hours.week(place))]
     return [
-        ", ".join(place.cuisines[:5]),
+        ", ".join(map(term, place.cuisines[:5])),
         " · ".join(filter(None, [wording.where(place), place.phone, wording.website(place)])),
         *map(wording.sentence, () if entry.closed else opening),
         reviews.known_for(context, entry.row),

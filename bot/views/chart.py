@@ -6,9 +6,11 @@ Drawn with Pillow, which takes a twentieth of matplotlib's time and needs no slo
 import io
 from collections.abc import Sequence
 
-from anyascii import anyascii
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
+from bot.views.fonts import fitted, font
+from bot.views.wording import tenths
+from engine.language.translation import number, term, tr
 from engine.recommender.taste import CuisineMean
 
 WIDTH, ROW, TOP, BOTTOM = 900, 52, 84, 64
@@ -33,21 +35,24 @@ def taste_chart(cuisines: Sequence[CuisineMean], mean: float) -> bytes:
     end = TOP + ROW * len(cuisines)
     image = Image.new("L", (WIDTH, end + BOTTOM), PAPER)
     draw = ImageDraw.Draw(image)
-    font = ImageFont.load_default(24)
-    draw.text((24, 20), "Your stars by cuisine", INK, ImageFont.load_default(30))
+    face = font(22)
+    draw.text((24, 12), tr("Your stars by cuisine"), INK, font(28))
     for stars in range(1, 6):
         draw.line([(_x(stars), TOP), (_x(stars), end)], FAINT, 2)
-        draw.text((_x(stars), end + 12), str(stars), INK, font, anchor="mt")
+        draw.text((_x(stars), end + 12), str(stars), INK, face, anchor="mt")
     for index, cuisine in enumerate(cuisines):
         middle = TOP + ROW * index + ROW // 2
         colour = ABOVE if cuisine.stars >= mean else BELOW
         draw.rounded_rectangle((ZERO_STARS, middle - 18, _x(cuisine.stars), middle + 18), 6, colour)
-        name = " ".join(anyascii(cuisine.name).split())[:22]
-        draw.text((ZERO_STARS - 14, middle), name, INK, font, anchor="rm")
-        label = f"{cuisine.stars:.1f} ({cuisine.count})"
-        draw.text((ZERO_STARS + 10, middle), label, colour + SHADES - 1, font, anchor="lm")
+        name = fitted(term(cuisine.name), face, ZERO_STARS - 24)
+        draw.text((ZERO_STARS - 14, middle), name, INK, face, anchor="rm")
+        label = f"{tenths(cuisine.stars)} ({number(cuisine.count)})"
+        draw.text((ZERO_STARS + 10, middle), label, colour + SHADES - 1, face, anchor="lm")
     draw.line([(_x(mean), TOP - 8), (_x(mean), end)], INK, 3)
-    draw.text((_x(mean), TOP - 14), f"usual {mean:.1f}", INK, font, anchor="ms")
+    # Translators: The member's mean rating, on a chart.
+    usual = tr("usual {stars}", stars=tenths(mean))
+    centre = min(_x(mean), WIDTH - 8 - face.getlength(usual) / 2)
+    draw.text((centre, TOP - 14), usual, INK, face, anchor="ms")
     image.putpalette(_PALETTE)
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=3)

@@ -12,6 +12,8 @@ from bot.core.said import Lines, Said
 from bot.views import wording
 from engine.core.display import listed
 from engine.core.members import DiaryEntry
+from engine.language.formats import written
+from engine.language.translation import number, tr, trn
 from engine.recommender.diary.timeline import Logged, entries_at, first_visit, whole_diary
 
 ON_A_CARD = 3
@@ -25,11 +27,11 @@ def few(parts: Sequence[str]) -> str:
 
 def short_day(day: date, today: date) -> str:
     """Such as "9 Jan", with the year unless it is this one."""
-    return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != today.year else "")
+    return written(day, "MMMd" if day.year == today.year else "yMMMd")
 
 
 def note_button(context: Context, row: int) -> Action:
-    return context.action("Add a note…", "note-form", reference(context.view.place(row)))
+    return context.action(tr("Add a note…"), "note-form", reference(context.view.place(row)))
 
 
 def line_of(context: Context, button: Action) -> str:
@@ -69,15 +71,21 @@ async def own_entries(context: Context, row: int) -> list[DiaryEntry]:
 
 async def diary_on_card(context: Context, row: int) -> tuple[list[str], tuple[Action, ...]]:
     """A card's lines and buttons for the member's diary. A public card gets only the buttons."""
-    went = context.action("I went today", "went", reference(context.view.place(row)))
+    went = context.action(tr("I went today"), "went", reference(context.view.place(row)))
     buttons = (went, note_button(context, row))
     if not context.request.private:
         return [], buttons
     entries = await own_entries(context, row)
     notes = [entry.note for entry in reversed(entries) if entry.note]
-    lines = [f"Your note: {note}" for note in notes[:ON_A_CARD]]
+    lines = [tr("Your note: {note}", note=note) for note in notes[:ON_A_CARD]]
     if len(notes) > ON_A_CARD:
-        lines.append(f"{context.spell('diary')} has {len(notes) - ON_A_CARD:,} more.")
+        lines.append(
+            tr(
+                "{command} has {count} more.",
+                command=context.spell("diary"),
+                count=number(len(notes) - ON_A_CARD),
+            )
+        )
     if visits := [entry for entry in entries if entry.went and entry.serial]:
         lines.append(_visits_line(visits, context.today))
     return lines, buttons
@@ -88,4 +96,9 @@ def _visits_line(visits: Sequence[DiaryEntry], today: date) -> str:
         short_day(visit.day, today) + (f" ({wording.stars(visit.stars)})" if visit.stars else "")
         for visit in reversed(visits)
     ]
-    return f"Your {wording.count(len(visits), 'visit')}: {wording.some(days, ON_A_CARD)}"
+    return trn(
+        "Your {count} visit: {days}",
+        "Your {count} visits: {days}",
+        len(visits),
+        days=wording.some(days, ON_A_CARD),
+    )

@@ -1,5 +1,6 @@
 """One line that answers a question about a place."""
 
+import calendar
 from dataclasses import replace
 
 from bot.core.context import Context
@@ -7,34 +8,44 @@ from bot.core.replies import Reply
 from bot.views import reviews, wording
 from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
+from engine.language.formats import weekday
+from engine.language.translation import mark, term, tr
 from engine.reading.needs import breaks
 from engine.reading.searches import read_category, read_search
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
 from engine.reviews.themes import sentences_on
 from engine.search import hours
-from engine.search.filters.exclusions import advice, label_of
+from engine.search.filters.exclusions import advice, label_of, need_as_wish, need_name
+from engine.search.location.gazetteer import area_name
 from engine.search.query import Clause, Inside, Listed, Near, Query
 from engine.sources.registry import SOURCES, TABLE, TAKEOUT
 
 _UNNAMED = (TABLE.name, TAKEOUT.name)
-_PRICES = {1: "cheap", 2: "moderate", 3: "pricey", 4: "very expensive"}
+_PRICES = {1: mark("cheap"), 2: mark("moderate"), 3: mark("pricey"), 4: mark("very expensive")}
 _HAS = {
-    "good for kids": ("is good for kids", "is not good for kids"),
-    "good for groups": ("is good for groups", "is not good for groups"),
-    "delivery": ("does delivery", "does not do delivery"),
-    "takeout": ("does takeout", "does not do takeout"),
-    "reservations": ("takes reservations", "does not take reservations"),
-    "drive-through": ("has a drive-through", "has no drive-through"),
-    "dogs allowed": ("allows dogs", "does not allow dogs"),
-    "alcohol": ("serves alcohol", "does not serve alcohol"),
-    "tv": ("has a TV", "has no TV"),
-    **{
-        name: (f"is {name}", f"is not {name}")
-        for name in ("quiet", "romantic", "upscale", "casual")
-    },
-    **{diet: (f"has {diet} food", f"has no {diet} food") for diet in DIETS},
+    "good for kids": (mark("{name} is good for kids"), mark("{name} is not good for kids")),
+    "good for groups": (mark("{name} is good for groups"), mark("{name} is not good for groups")),
+    "delivery": (mark("{name} does delivery"), mark("{name} does not do delivery")),
+    "takeout": (mark("{name} does takeout"), mark("{name} does not do takeout")),
+    "reservations": (mark("{name} takes reservations"), mark("{name} does not take reservations")),
+    "drive-through": (mark("{name} has a drive-through"), mark("{name} has no drive-through")),
+    "dogs allowed": (mark("{name} allows dogs"), mark("{name} does not allow dogs")),
+    "alcohol": (mark("{name} serves alcohol"), mark("{name} does not serve alcohol")),
+    "tv": (mark("{name} has a TV"), mark("{name} has no TV")),
+    **dict.fromkeys(
+        ("quiet", "romantic", "upscale", "casual"),
+        # Translators: Quiet, romantic, upscale or casual.
+        (mark("{name} is {feature}"), mark("{name} is not {feature}")),
+    ),
+    **dict.fromkeys(
+        DIETS,
+        # Translators: A diet, such as vegan or halal.
+        (mark("{name} has {feature} food"), mark("{name} has no {feature} food")),
+    ),
 }
+# Translators: Such as wifi, parking or live music.
+_HAS_OTHER = mark("{name} has {feature}"), mark("{name} has no {feature}")
 
 
 def opening(context: Context, row: int, time: str) -> str:
@@ -42,22 +53,34 @@ def opening(context: Context, row: int, time: str) -> str:
     place = context.view.place(row)
     timing = read_time(tokenise(time), 0, context.local_now, expected=True) if time else None
     if context.view.is_closed(row):
-        return f"{place.name} has closed for good"
+        return tr("{name} has closed for good", name=place.name)
     if not place.hours:
-        return _unknown(f"the hours of {place.name}")
+        return tr("Not known: my data does not have the hours of {name}", name=place.name)
     if timing and timing.when is None:
-        return f"When is “{wording.clip(time, 40)}”? These are the usual hours of {place.name}"
+        return tr(
+            "When is “{words}”? These are the usual hours of {name}",
+            words=wording.clip(time, 40),
+            name=place.name,
+        )
     if not (timing and (when := timing.when)) or when.start is None:
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
-        return f"{place.name} is {hours.status(place, context.now)} (today: {today})"
+        # Translators: {status} is such as "open now, until 10 pm" or "shut now; opens…".
+        return tr(
+            "{name} is {status} (today: {hours})",
+            name=place.name,
+            status=hours.status(place, context.now),
+            hours=today,
+        )
     day = hours.weekday_of(place, when, context.now)
-    days = (day, day + 1) if timing.weekend and hours.DAYS[day] != "Sunday" else (day,)
-    times = " · ".join(f"{hours.DAYS[one]} {hours.hours_on(place, one)}" for one in days)
+    days = (day, day + 1) if timing.weekend and day != calendar.SUNDAY else (day,)
+    times = " · ".join(f"{weekday(one)} {hours.hours_on(place, one)}" for one in days)
     if when.minutes > MINUTES_PER_DAY // 2:
         return f"{place.name}: {times}"
+    then = hours.described(when)
     if hours.is_open(place, context.now, when):
-        return f"Yes, {place.name} is {when.label} ({times})"
-    return f"No, {place.name} is not {when.label} ({times})"
+        # Translators: {when} is such as "tomorrow at 7 pm" or "late".
+        return tr("Yes, {name} is open {when} ({hours})", name=place.name, when=then, hours=times)
+    return tr("No, {name} is not open {when} ({hours})", name=place.name, when=then, hours=times)
 
 
 def is_open_then(context: Context, row: int, time: str) -> bool:
@@ -70,13 +93,21 @@ def is_open_then(context: Context, row: int, time: str) -> bool:
 def address(context: Context, row: int) -> str:
     place = context.view.place(row)
     if not wording.where(place):
-        return _unknown(f"an address for {place.name}")
-    line = f"{place.name} is {'at' if place.address else 'in'} {wording.where(place)}"
-    line = f"{line} {place.postal_code}".strip()
+        return tr("Not known: my data does not have an address for {name}", name=place.name)
+    where = f"{wording.where(place)} {place.postal_code}".strip()
+    line = (
+        tr("{name} is at {address}", name=place.name, address=where)
+        if place.address
+        else tr("{name} is in {town}", name=place.name, town=where)
+    )
     if (centre := _last_centre(context)) and (km := km_from(centre, place)) is not None:
-        line += f", {format_distance(km, context.units)} from {centre.label}"
+        line += ", " + tr(
+            "{distance} from {area}",
+            distance=format_distance(km, context.units),
+            area=area_name(centre),
+        )
     elif (km := km_from_home(context, place)) is not None:
-        line += f", {format_distance(km, context.units)} from your home"
+        line += ", " + tr("{distance} from your home", distance=format_distance(km, context.units))
     return line
 
 
@@ -109,26 +140,27 @@ def km_from(area: Area | None, place: Place) -> float | None:
 
 def price(place: Place) -> str:
     if not place.price:
-        return _unknown(f"prices for {place.name}")
-    return f"{place.name} is {price_level(place.price)}"
+        return tr("Not known: my data does not have prices for {name}", name=place.name)
+    # Translators: {price} is such as "$$: moderate".
+    return tr("{name} is {price}", name=place.name, price=price_level(place.price))
 
 
 def price_level(level: int) -> str:
-    return f"{'$' * level}: {_PRICES[level]}"
+    return f"{'$' * level}: {tr(_PRICES[level])}"
 
 
 def phone(place: Place) -> str:
     return (
         f"{place.name}: {place.phone}"
         if place.phone
-        else _unknown(f"a phone number for {place.name}")
+        else tr("Not known: my data does not have a phone number for {name}", name=place.name)
     )
 
 
 def website(place: Place) -> str:
     if place.website:
         return f"{place.name}: {wording.website(place)}"
-    return _unknown(f"a website or menu for {place.name}")
+    return tr("Not known: my data does not have a website or menu for {name}", name=place.name)
 
 
 def offering(context: Context, row: int, thing: str) -> str:
@@ -137,18 +169,30 @@ def offering(context: Context, row: int, thing: str) -> str:
     name = place.name
     if thing not in FEATURES:
         return _mentioned(context, row, thing)
-    has, lacks = _HAS.get(thing, (f"has {thing}", f"has no {thing}"))
+    has, lacks = (tr(each, name=name, feature=term(thing)) for each in _HAS.get(thing, _HAS_OTHER))
     support = context.finder.feature(row, thing, context.asker)
     if support.verdict in ("yes", "no"):
-        word, fact = ("Yes, ", has) if support.verdict == "yes" else ("No, ", lacks)
-        word *= thing != "quiet"  # They may have asked if it is loud.
-        return f"{word}{name} {fact}, going by {listing(context, row)}"
+        fact = has if support.verdict == "yes" else lacks
+        # Translators: {fact} is "X allows dogs"; {listing} is "its Yelp listing".
+        fact = tr("{fact}, going by {listing}", fact=fact, listing=listing(context, row))
+        if thing == "quiet":  # They may have asked if it is loud.
+            return fact
+        return (
+            tr("Yes, {fact}", fact=fact)
+            if support.verdict == "yes"
+            else tr("No, {fact}", fact=fact)
+        )
     said = context.recommender.loaded.reviews.said_of(row, thing)
     if support.verdict == "likely" and not said.is_two_sided:
-        return f"Not known for sure, but it is likely that {name} {has}: {support.evidence}"
+        # Translators: {fact} is in the order of a main clause: "X allows dogs".
+        return tr(
+            "Not known for sure, but it is likely that {fact}: {evidence}",
+            fact=has,
+            evidence=support.evidence,
+        )
     if said.count and thing not in DIETS:
-        return f"Not known for sure. {reviews.on_theme(name, said)}"
-    return f"Not known: my data does not say whether {name} {has}{_ask_them(place)}"
+        return tr("Not known for sure. {sentence}", sentence=reviews.on_theme(name, said))
+    return _or_ask(place, tr("Not known: my data does not say whether {fact}", fact=has))
 
 
 def quotes(context: Context, row: int, thing: str) -> list[str]:
@@ -156,7 +200,7 @@ def quotes(context: Context, row: int, thing: str) -> list[str]:
     index, avoiding = context.recommender.loaded.reviews, context.avoiding
     allowed = [line for line in index.sentences(row) if not breaks(line, avoiding)]
     found = sentences_on(index.said_of(row, thing), allowed) if allowed else []
-    return [f"“{wording.clip(line, 200)}”" for line in found]
+    return [wording.quoted(wording.clip(line, 200)) for line in found]
 
 
 def listing(context: Context, row: int) -> str:
@@ -164,17 +208,26 @@ def listing(context: Context, row: int) -> str:
     place, catalogue = context.view.place(row), context.recommender.catalogue
     sole = context.catalogue_info.sources == (place.source,) and place.source not in _UNNAMED
     as_imported = row < len(catalogue) and catalogue.places[row] == place
-    return f"its {SOURCES[place.source].label} listing" if sole and as_imported else "its listing"
+    return (
+        tr("its {source} listing", source=term(SOURCES[place.source].label))
+        if sole and as_imported
+        else tr("its listing")
+    )
 
 
 def safety(context: Context, row: int) -> list[str]:
     """No data can say that a place is safe, so this says only what speaks against it."""
     place, needs = context.view.place(row), context.all_needs
-    lines = [f"I cannot tell whether {place.name} is safe: ask the restaurant first"]
+    lines = [tr("I cannot tell whether {name} is safe: ask the restaurant first", name=place.name)]
     for need in (need for need in needs if need.negated):
         asked = Query(clauses=(Clause(Listed(place.id)), need))
         if not len(context.finder.find(asked, context.asker, loosen=False).rows):
-            lines.append(f"At its kind of place, {label_of(need)} can be hard to avoid.")
+            lines.append(
+                tr(
+                    "At its kind of place, {ingredient} can be hard to avoid.",
+                    ingredient=need_name(need),
+                )
+            )
     return lines
 
 
@@ -188,13 +241,13 @@ def with_advice(context: Context, reply: Reply) -> Reply:
     shown = before.needs if context.request.private else before.seen
     notes = [*reply.notes]
     if gone := [need for need in shown if label_of(need) not in kept]:
-        listed = ", ".join("no " * need.negated + label_of(need) for need in gone)
-        notes.insert(0, f"No longer keeping to: {listed}.")
+        needs = ", ".join(map(need_as_wish, gone))
+        notes.insert(0, tr("No longer keeping to: {needs}.", needs=needs))
     if reply.places and not (reply.search or reply.recorded):  # A search says so itself.
         notes.append(advice(context.needs if reply.places[0].number else context.all_needs))
     if any(place.guessed and place.number for place in reply.places):
-        notes.append(wording.GUESSES)
-    once = {wording.basis(context), wording.GUESSES}
+        notes.append(tr(wording.GUESSES))
+    once = {wording.basis(context), tr(wording.GUESSES)}
     stale = once - context.services.recents.untold(context.request, once.intersection(notes))
     return replace(reply, notes=tuple(n for n in dict.fromkeys(notes) if n and n not in stale))
 
@@ -203,22 +256,31 @@ def _mentioned(context: Context, row: int, thing: str) -> str:
     place = context.view.place(row)
     if thing in ("chain", "franchise"):
         return (
-            f"Yes, {place.name} is a chain" if place.chain else f"No, {place.name} is not a chain"
+            tr("Yes, {name} is a chain", name=place.name)
+            if place.chain
+            else tr("No, {name} is not a chain", name=place.name)
         )
     said = context.recommender.loaded.reviews.said_of(row, thing)
     category = None if said.theme.listed else read_category(context.finder.index, thing)
     if line := reviews.on_theme(place.name, said):
         sure = said.theme.listed or (said.count > 2 and (category or said.sides))
-        return line if sure else f"Not known for sure. {line}"
-    if category in place.categories:
-        return f"Very likely: {place.name} is listed under {category}"
-    of = reviews.subject(said)
-    return f"Not known: my data says nothing of {of} at {place.name}{_ask_them(place)}"
+        return line if sure else tr("Not known for sure. {sentence}", sentence=line)
+    if category and category in place.categories:
+        return tr(
+            "Very likely: {name} is listed under {category}",
+            name=place.name,
+            category=term(category),
+        )
+    topic = said.theme.shown
+    return _or_ask(
+        place,
+        tr("Not known: my data says nothing of {topic} at {name}", topic=topic, name=place.name),
+    )
 
 
-def _ask_them(place: Place) -> str:
-    return f". You can ask them on {place.phone}" if place.phone else ""
-
-
-def _unknown(what: str) -> str:
-    return f"Not known: my data does not have {what}"
+def _or_ask(place: Place, sentence: str) -> str:
+    return (
+        tr("{sentence}. You can ask them on {phone}", sentence=sentence, phone=place.phone)
+        if place.phone
+        else sentence
+    )

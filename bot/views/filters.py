@@ -6,13 +6,14 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Option
 from bot.views.listings import Describe, paged
+from engine.language.translation import mark, number, tr
 from engine.reading.searches import Search
 from engine.recommender.entries import Entry
 from engine.recommender.list_filter import narrowed
 from engine.recommender.worker import compute
 from engine.search.results import Found
 
-ONLY = Option("only", "Any filters that a search takes: cheap thai open now")
+ONLY = Option("only", mark("Any filters that a search takes: cheap thai open now"))
 
 
 async def filtered(context: Context, rows: Sequence[int], only: str) -> tuple[list[int], Found]:
@@ -35,10 +36,14 @@ async def filtered_page(
     if not only:
         return await paged(context, head, rows, step=step, page=page, describe=describe)
     passing, found = await filtered(context, rows, only)
-    counted = f"{len(passing):,} of {len(rows):,}." if passing else "Nothing on the list matches."
+    counted = (
+        tr("{count} of {total}.", count=number(len(passing)), total=number(len(rows)))
+        if passing
+        else tr("Nothing on the list matches.")
+    )
     offers = (
-        context.action("Show them all", step, in_place=True),
-        context.action("Search everywhere", "find", Search(only)),
+        context.action(tr("Show them all"), step, in_place=True),
+        context.action(tr("Search everywhere"), "find", Search(only)),
     )
     head = Reply(
         f"{head.title}: {found.heading}",

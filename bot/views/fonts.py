@@ -10,7 +10,9 @@ from anyascii import anyascii
 from PIL import ImageFont
 
 _LONGEST = 120
-_NOT_IN_THE_FONT = re.compile("[^ -~\xa0-\u02ff\u0370-\u0482\u048a-\u0525\u1e00-\u1fff★‘’“”–—…]")
+_NOT_IN_THE_FONT = re.compile(
+    "[^ -~\xa0-\u02ff\u0370-\u0482\u048a-\u0525\u1e00-\u1fff★‘’“”–—…„‚‹›]"
+)
 """It has Latin, Greek and Cyrillic. Loose accents are left out, as they can pile up without end."""
 
 

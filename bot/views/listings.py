@@ -10,6 +10,7 @@ from bot.views import reasons, wording
 from bot.views.facts import km_from_home
 from bot.views.rows import figures, footing, liked_by, prediction
 from bot.views.rows import kind_and_place as kind_and_place
+from engine.language.translation import term, tr, trc
 from engine.recommender import crowd
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry, entries, reasoned_entries
@@ -111,9 +112,8 @@ def place_choice(
 ) -> Action:
     """A menu choice that runs a command or step with a place as its last argument."""
     place = context.view.place(row)
-    closed = " (closed)" if context.view.is_closed(row) else ""
     return context.action(
-        place.name + closed,
+        tr("{name} (closed)", name=place.name) if context.view.is_closed(row) else place.name,
         name,
         *arguments,
         reference(place),
@@ -124,15 +124,23 @@ def place_choice(
 
 def open_menu(context: Context, rows: Iterable[int]) -> tuple[Menu, ...]:
     choices = tuple(place_choice(context, row, "rate") for row in rows)
-    return (Menu("Open or rate a place", choices, beside="Open"),) if choices else ()
+    return (
+        (Menu(tr("Open or rate a place"), choices, beside=trc("button", "Open")),)
+        if choices
+        else ()
+    )
 
 
 def page_buttons(
     context: Context, step: str, page: int, more: bool, *arguments: object
 ) -> list[Action]:
     """Back and More, which run `step` with the page number before `arguments`."""
-    back = context.action("Back", step, page - 1, *arguments, in_place=True, role="back")
-    onward = context.action("More", step, page + 1, *arguments, in_place=True, role="more")
+    back = context.action(
+        trc("button", "Back"), step, page - 1, *arguments, in_place=True, role="back"
+    )
+    onward = context.action(
+        trc("button", "More"), step, page + 1, *arguments, in_place=True, role="more"
+    )
     return [back] * (page > 0) + [onward] * more
 
 
@@ -140,7 +148,7 @@ def start_button(context: Context) -> list[Action]:
     """One tap towards personal results, for a member who has no ratings."""
     if context.profile.ratings:
         return []
-    return [context.action("Make it personal", "start", style="primary", role="aside")]
+    return [context.action(tr("Make it personal"), "start", style="primary", role="aside")]
 
 
 async def paged(
@@ -173,5 +181,7 @@ def many_menu(
     context: Context, prompt: str, options: Sequence[str], chosen: Sequence[str], step: str
 ) -> Menu:
     """A menu to pick several from, which runs `step` with the picks."""
-    choices = (Action(name, name, "chosen" if name in chosen else "plain") for name in options)
+    choices = (
+        Action(term(name), name, "chosen" if name in chosen else "plain") for name in options
+    )
     return Menu(prompt, tuple(choices), context.action(prompt, step, in_place=True).code)

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from bot.views.fonts import fitted, font
 from engine.core.geo import format_distance
 from engine.core.town_map import LineKind
+from engine.language.translation import tr
 from engine.maps.backdrop import FINENESS
 from engine.maps.frame import HEIGHT, WIDTH
 from engine.maps.plan import ARROW, SYMBOL_RADIUS, MapPlan, Pin
@@ -89,7 +90,10 @@ def map_picture(
     plan: MapPlan, names: Mapping[int, str], units: str, small_print: Sequence[str]
 ) -> bytes:
     """A PNG. `names` has the number and the name of each pin, in order."""
-    far = [f"{format_distance(p.beyond_km, units)} away" if p.beyond_km else "" for p in plan.pins]
+    far = [
+        tr("{distance} away", distance=format_distance(p.beyond_km, units)) if p.beyond_km else ""
+        for p in plan.pins
+    ]
     legend = _legend(list(zip(names, names.values(), far, strict=True)), small_print)
     image = Image.new("RGB", (WIDTH, HEIGHT + legend.height))
     image.paste(_shapes(plan))
@@ -195,5 +199,7 @@ def _legend(entries: Sequence[tuple[int, str, str]], small_print: Sequence[str])
         draw.text((x + _INDENT, y), name, INK, face, "lm")
         draw.text((x + _INDENT + face.getlength(name) + 16, y + 2), far, FAINT, small, "lm")
     for row, line in enumerate(small_print):
-        draw.text((WIDTH - _MARGIN, bottom + 28 * row + 16), line, FAINT, small, "rm")
+        draw.text(
+            (WIDTH - _MARGIN, bottom + 28 * row + 16), fitted(line, small, room), FAINT, small, "rm"
+        )
     return image

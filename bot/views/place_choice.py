@@ -10,6 +10,7 @@ from bot.core.said import Act, Said
 from bot.views import wording
 from bot.views.listings import MENU, PAGE, address, entries_for, listings, place_choice
 from engine.core.errors import ForkcastError
+from engine.language.translation import tr
 from engine.reading.names.in_argument import read_name
 from engine.reading.references import pointed_at
 from engine.reading.statements.particulars import chain_of
@@ -32,7 +33,9 @@ async def one_place(
 ) -> int | Reply:
     """The place's row, or the reply that asks which. Unless `sure`, a lone candidate will do."""
     if not text:
-        raise ForkcastError(f"Which place? Try {context.spell(command)} and its name.")
+        raise ForkcastError(
+            tr("Which place? Try {command} and its name.", command=context.spell(command))
+        )
     named = await look_up(context, text)
     if named.certain or (len(named.rows) == 1 and not sure):
         return named.rows[0]
@@ -60,7 +63,9 @@ def whole_chain(context: Context, named: Named, stars: float) -> tuple[str, str]
     if not stars or (row := chain_of(context.view, named)) is None:
         return None
     place = context.view.place(row)
-    return f"Every {wording.clip(place.name, 50)}: {wording.stars(stars)}", reference(place)
+    return tr(
+        "Every {name}: {stars}", name=wording.clip(place.name, 50), stars=wording.stars(stars)
+    ), reference(place)
 
 
 async def ask_which_to_rate(
@@ -82,22 +87,27 @@ async def ask_which(
     name = wording.clip(named.name, 60)
     if not named.rows:
         return Reply(
-            f"I know no place called “{name}”",
-            notes=(f"Check the spelling, or add it with {context.spell('add')} and its name.",),
+            tr("I know no place called “{name}”", name=name),
+            notes=(
+                tr(
+                    "Check the spelling, or add it with {command} and its name.",
+                    command=context.spell("add"),
+                ),
+            ),
             footer=wording.footer(context),
         )
     places = [context.view.place(row) for row in named.rows]
     if len(places) == 1:
-        title = f"Did you mean {places[0].name}?"
+        title = tr("Did you mean {name}?", name=places[0].name)
     elif all(place.chain and place.chain == places[0].chain for place in places):
-        title = f"Which {places[0].name}?"
+        title = tr("Which {name}?", name=places[0].name)
     else:
-        title = f"Which place is “{name}”?" if name else "Which one?"
+        title = tr("Which place is “{name}”?", name=name) if name else tr("Which one?")
     notes = [purpose] if purpose else []
     if name and named.grade in ("slips", "loose"):
-        notes.append(f"If it is missing: {context.spell('add')} NAME.")
+        notes.append(tr("If it is missing: {command} NAME.", command=context.spell("add")))
     if len(places) > MENU:
-        notes.append("There are more than fit the menu: add the street or town to the name.")
+        notes.append(tr("There are more than fit the menu: add the street or town to the name."))
     shown = await entries_for(context, named.rows[:PAGE])
     choices = (
         place_choice(context, row, command, *arguments, in_place=True) for row in named.rows[:MENU]
@@ -107,5 +117,5 @@ async def ask_which(
         notes=tuple(notes),
         places=await listings(context, shown, address),
         footer=wording.footer(context),
-        controls=(Menu("Pick the place", tuple(choices)),),
+        controls=(Menu(tr("Pick the place"), tuple(choices)),),
     )

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from bot.views.fonts import fitted, font
-from bot.views.wording import count
+from bot.views.wording import stars, tenths
+from engine.language.translation import number, term, tr, trn
 from engine.recommender.diary.recap import Recap, Standout
 
 WIDTH, MARGIN, GAP = 1080, 56, 24
 LISTED = 5
 PAPER, PANEL, INK, FAINT, ORANGE = "#1e1f22", "#2b2d31", "#f2f3f5", "#a3a7ae", "#f28c28"
-_TALLEST = 1500
+_TALLEST, _SMALLEST = 1500, 16
 
 
 def score(place: Standout) -> str:
-    return f"{round(place.stars, 1):g} ★"
+    return stars(round(place.stars, 1))
 
 
 class _Poster:
@@ -42,6 +43,12 @@ class _Poster:
         face = font(size, bold)
         self.draw.text((x, self.y + down), fitted(words, face, room), colour, face, anchor=anchor)
 
+    def label(self, x: float, down: float, words: str, size: int, colour: str, room: float) -> None:
+        """Words of our own, which shrink where a translation is too long for their room."""
+        while size > _SMALLEST and font(size).getlength(words) > room:
+            size -= 2
+        self.text(x, down, words, size, colour, room=room)
+
     def panels(self, number: int, height: int) -> list[tuple[float, float]]:
         """Draw panels side by side, and return where each one's text starts, and its room."""
         width = (WIDTH - 2 * MARGIN - GAP * (number - 1)) / number
@@ -51,33 +58,32 @@ class _Poster:
         return [(left + GAP, width - 2 * GAP) for left in lefts]
 
     def totals(self, figures: Sequence[tuple[int, str]]) -> None:
-        for (x, _), (number, noun) in zip(self.panels(len(figures), 150), figures, strict=True):
-            figure, _, label = count(number, noun).partition(" ")
-            self.text(x, 16, figure, 60 if number < 10_000 else 44, ORANGE, bold=True)
-            self.text(x, 96, label, 28, FAINT)
+        for (x, room), (count, label) in zip(self.panels(len(figures), 150), figures, strict=True):
+            self.text(x, 16, number(count), 60 if count < 10_000 else 44, ORANGE, bold=True)
+            self.label(x, 96, label, 28, FAINT, room)
         self.y += 150 + GAP
 
     def standouts(self, cards: Sequence[tuple[str, str, str]]) -> None:
         for (x, room), (label, name, line) in zip(self.panels(len(cards), 176), cards, strict=True):
-            self.text(x, 22, label, 24, FAINT)
+            self.label(x, 22, label, 24, FAINT, room)
             self.text(x, 62, name, 30 if len(cards) > 1 else 36, room=room, bold=True)
-            self.text(x, 118, line, 30, ORANGE, room=room)
+            self.label(x, 118, line, 30, ORANGE, room)
         self.y += 176 + GAP
 
     def lists(self, places: Sequence[Standout], cuisines: Sequence[tuple[str, int]]) -> None:
         height = 80 + 62 * max(len(places), len(cuisines))
         (x, room), *beside = self.panels(2 if cuisines else 1, height)
-        self.text(x, 22, "TOP PLACES", 24, FAINT)
+        self.label(x, 22, tr("TOP PLACES"), 24, FAINT, room)
         for at, place in enumerate(places):
             self.text(x, 70 + 62 * at, place.name, 28, room=room - 96)
             if place.ratings:
                 self.text(x + room, 70 + 62 * at, score(place), 28, ORANGE, anchor="ra")
         for x, room in beside:
-            self.text(x, 22, "CUISINES", 24, FAINT)
+            self.label(x, 22, tr("CUISINES"), 24, FAINT, room)
             for at, (name, visits) in enumerate(cuisines):
                 top = 70 + 62 * at
-                self.text(x, top, name, 28, room=room - 96)
-                self.text(x + room, top, f"{visits:,}", 28, FAINT, anchor="ra")
+                self.text(x, top, term(name), 28, room=room - 96)
+                self.text(x + room, top, number(visits), 28, FAINT, anchor="ra")
                 end = x + max(8, room * visits / cuisines[0][1])
                 self.draw.rounded_rectangle(
                     (x, self.y + top + 38, end, self.y + top + 46), 4, ORANGE
@@ -92,21 +98,34 @@ def recap_poster(recap: Recap, whose: str) -> bytes:
     poster.text(MARGIN, 44, str(recap.period), 84, bold=True)
     poster.y += 170
     new, cuisines = recap.new_places, recap.cuisines
-    totals = [(recap.visits, "visit"), (len(recap.places), "place"), (len(new), "new find")]
-    poster.totals(totals + [(len(cuisines), "cuisine")] * bool(cuisines))
+    visits, places = recap.visits, len(recap.places)
+    totals = [
+        # Translators: These four stand under their figures on a poster.
+        (visits, trn("visit", "visits", visits)),
+        (places, trn("place", "places", places)),
+        (len(new), trn("new find", "new finds", len(new))),
+        (len(cuisines), trn("cuisine", "cuisines", len(cuisines))),
+    ]
+    poster.totals(totals if cuisines else totals[:-1])
     cards = []
     if best := recap.best:
-        voters = f" from {best.ratings:,} ratings" if best.ratings > 1 else ""
-        cards.append(("BEST MEAL", best.name, score(best) + voters))
+        line = score(best)
+        if best.ratings > 1:
+            line = tr("{stars} from {count} ratings", stars=line, count=number(best.ratings))
+        cards.append((tr("BEST MEAL"), best.name, line))
     if surprise := recap.surprise:
-        line = f"{score(surprise)}, predicted {surprise.predicted:.1f}"
-        cards.append(("BIGGEST SURPRISE", surprise.name, line))
+        line = tr(
+            "{stars}, predicted {predicted}",
+            stars=score(surprise),
+            predicted=tenths(surprise.predicted or 0),
+        )
+        cards.append((tr("BIGGEST SURPRISE"), surprise.name, line))
     if cards:
         poster.standouts(cards)
     poster.lists(sorted(recap.places[:LISTED], key=lambda place: -place.stars), cuisines[:LISTED])
     if 0 < len(new) < len(recap.places):
         ((x, room),) = poster.panels(1, 124)
-        poster.text(x, 22, "NEW FINDS", 24, FAINT)
+        poster.label(x, 22, tr("NEW FINDS"), 24, FAINT, room)
         poster.text(x, 64, " · ".join(new[:LISTED]), 28, room=room)
         poster.y += 124 + GAP
     poster.text(WIDTH - MARGIN, 0, "Forkcast", 28, ORANGE, bold=True, anchor="ra")

@@ -4,8 +4,9 @@ the catalogue file."""
 from collections.abc import Sequence
 
 from bot.core.context import Context
-from bot.views.wording import clip
+from bot.views.wording import clip, quoted
 from engine.core.display import listed
+from engine.language.translation import mark, number, tr, trn
 from engine.reading.needs import breaks
 from engine.reviews.mention import Mention
 from engine.reviews.themes import Hearsay
@@ -28,60 +29,87 @@ def known_for(context: Context, row: int) -> str:
     known = known[:DISHES]
     others = [dish for dish in others if dish not in known][: DISHES - len(known)]
     if not known:
-        return _counted(context, "Reviewers mention", others)
-    line = _counted(context, "Known for", known)
-    return f"{line} · Also mentioned: {_with_counts(others)}" if others else line
+        return _counted(context, mark("Reviewers mention {things}"), others)
+    line = _counted(context, mark("Known for {things}"), known)
+    return (
+        f"{line} · " + tr("Also mentioned: {things}", things=_with_counts(others))
+        if others
+        else line
+    )
 
 
 def praise(context: Context, row: int) -> str:
     praised = context.recommender.loaded.reviews.praise(row)
-    return _counted(context, "Praised for", praised[:REMARKS])
+    return _counted(context, mark("Praised for {things}"), praised[:REMARKS])
 
 
 def complaint(context: Context, row: int) -> str:
     complaints = context.recommender.loaded.reviews.complaints(row)
-    return _counted(context, "Complaints about", complaints[:REMARKS])
+    return _counted(context, mark("Complaints about {things}"), complaints[:REMARKS])
 
 
 def quote(context: Context, row: int) -> str:
     """A reviewer's own words, in quotation marks."""
     line = context.recommender.loaded.reviews.quote(row)
-    return f"“{clip(line, 200)}”" if line and not breaks(line, context.avoiding) else ""
+    return quoted(clip(line, 200)) if line and not breaks(line, context.avoiding) else ""
 
 
 def on_theme(name: str, said: Hearsay) -> str:
     """How many of a place's reviews speak of something, and which way they lean."""
     if not said.count:
         return ""
+    topic, part = said.theme.shown, share(said)
     if said.leaning:
-        return f"Reviews of {name} tend to {said.leaning} ({share(said)} speak of it)"
+        # Translators: {say} is a plural verb phrase, such as "praise the service".
+        return tr(
+            "Reviews of {name} tend to {say} ({share} speak of it)",
+            name=name,
+            say=said.theme.show(said.leaning),
+            share=part,
+        )
     if said.divided:
-        return f"Reviews of {name} are divided on {subject(said)} ({share(said)} speak of it)"
+        return tr(
+            "Reviews of {name} are divided on {topic} ({share} speak of it)",
+            name=name,
+            topic=topic,
+            share=part,
+        )
     if said.texts == 1:  # Which may be the source's description, and no review.
-        return f"The one text that I have on {name} speaks of {subject(said)}"
-    speak = "speaks" if said.count == 1 else "speak"
-    return f"At {name}, {share(said)} reviews {speak} of {subject(said)}"
-
-
-def subject(said: Hearsay) -> str:
-    return said.theme.name if said.theme.listed else f"“{clip(said.theme.name, 40)}”"
+        return tr("The one text that I have on {name} speaks of {topic}", name=name, topic=topic)
+    # Translators: {share} is "4 of 7"; {topic} is "the service", or a quoted dish.
+    return trn(
+        "At {name}, {share} reviews speaks of {topic}",
+        "At {name}, {share} reviews speak of {topic}",
+        said.count,
+        name=name,
+        share=part,
+        topic=topic,
+    )
 
 
 def share(said: Hearsay) -> str:
-    least = "at least " * (said.theme.listed and 1 < said.count < said.texts)
-    return f"{least}{said.count:,} of {said.texts:,}"
+    count, total = number(said.count), number(said.texts)
+    if said.theme.listed and 1 < said.count < said.texts:
+        return tr("at least {count} of {total}", count=count, total=total)
+    return tr("{count} of {total}", count=count, total=total)
 
 
-def _counted(context: Context, opening: str, mentions: Sequence[Mention]) -> str:
+def _counted(context: Context, message: str, mentions: Sequence[Mention]) -> str:
     # A place's only text may be its source's description, and no review.
     if not mentions or (texts := mentions[0].texts) == 1:
         return ""
-    noun = "reviews" if context.recommender.info.ratings else "tips"
-    return f"{opening} {_with_counts(mentions, f' of {texts:,} {noun}')}"
+    count, total = number(max(each.count for each in mentions)), number(texts)
+    of_reviews = context.recommender.info.ratings
+    most = (
+        tr("{count} of {total} reviews", count=count, total=total)
+        if of_reviews
+        else tr("{count} of {total} tips", count=count, total=total)
+    )
+    return tr(message, things=_with_counts(mentions, most))
 
 
-def _with_counts(mentions: Sequence[Mention], out_of: str = "") -> str:
-    """The most mentioned first, and only its count says what it is out of."""
+def _with_counts(mentions: Sequence[Mention], most: str = "") -> str:
+    """The most mentioned first. `most` stands for its count, to say what that is out of."""
     first, *rest = sorted(mentions, key=lambda each: -each.count)
-    others = (f"{each.words} ({each.count:,})" for each in rest)
-    return listed([f"{first.words} ({first.count:,}{out_of})", *others])
+    others = (f"{each.words} ({number(each.count)})" for each in rest)
+    return listed([f"{first.words} ({most or number(first.count)})", *others])

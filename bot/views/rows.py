@@ -10,6 +10,7 @@ from engine.core.dataset import LIKED_STARS
 from engine.core.geo import format_distance
 from engine.core.places import Place
 from engine.language.lexicon import CATEGORIES
+from engine.language.translation import number, term, tr, trn
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry
 from engine.search import hours
@@ -35,10 +36,12 @@ def footing(context: Context, entry: Entry) -> Footing:
     return "guess" if own or not known.isdisjoint(entry.place.cuisines) else "none"
 
 
-def prediction(entry: Entry, footing: Footing, whose: str = "you") -> str:
+def prediction(entry: Entry, footing: Footing, whose: str = "") -> str:
     if footing == "none":
         return ""
-    return f"{whose} {'~' * (footing == 'guess')}{entry.predicted:.1f} ★"
+    stars = f"{'~' * (footing == 'guess')}{wording.tenths(entry.predicted)} ★"
+    # Translators: The stars predicted for the member: "you 4.2 ★". Keep it short.
+    return f"{whose} {stars}" if whose else tr("you {stars}", stars=stars)
 
 
 def figures(
@@ -55,15 +58,21 @@ def figures(
     if place.average is not None or beside_averages:
         parts.append(wording.average(place))
     if members and place.average is None:
-        parts.append(f"members here {members.mean:.1f} ({members.count:,})")
+        parts.append(
+            tr(
+                "members here {stars} ({count})",
+                stars=wording.tenths(members.mean),
+                count=number(members.count),
+            )
+        )
     if place.price:
         parts.append("$" * place.price)
     if entry.distance_km is not None:
         parts.append(format_distance(entry.distance_km, context.units))
     if entry.rated is not None and context.candid:
-        parts.append(f"you gave {wording.stars(entry.rated)}")
+        parts.append(tr("you gave {stars}", stars=wording.stars(entry.rated)))
     if entry.closed:
-        parts.append("closed for good")
+        parts.append(tr("closed for good"))
     elif when and (place.average is None or _is_shutting(context, place, when)):
         parts.append(hours.brief(place, context.now, when))
     return " · ".join(filter(None, parts))
@@ -80,7 +89,7 @@ def _is_shutting(context: Context, place: Place, when: hours.When) -> bool:
 def liked_by(members: Verdict | None) -> str:
     given = members.given if members else ()
     fans = [wording.clip(who, 20) for who, stars in given if stars >= LIKED_STARS]
-    return f"Liked by {wording.some(fans, 3)}" if fans else ""
+    return tr("Liked by {names}", names=wording.some(fans, 3)) if fans else ""
 
 
 def kind_and_place(entry: Entry, matched: Collection[str] = (), page: Sequence[Entry] = ()) -> str:
@@ -94,9 +103,9 @@ def kind_and_place(entry: Entry, matched: Collection[str] = (), page: Sequence[E
     cuisines = sorted(cuisines or place.cuisines, key=lambda name: name not in matched)[:2]
     if others and any(all(name in each.cuisines for each in others) for name in matched):
         cuisines = []
-    parts = [", ".join(cuisines), _whereabouts(place, others)]
+    parts = [", ".join(map(term, cuisines)), _whereabouts(place, others)]
     if entry.branches > 1:
-        parts.append(f"{entry.branches:,} branches")
+        parts.append(trn("{count} branch", "{count} branches", entry.branches))
     return " · ".join(filter(None, parts))
 
 

@@ -8,16 +8,26 @@ from engine.core.display import count as count
 from engine.core.display import some as some
 from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place
+from engine.language.formats import written
+from engine.language.translation import mark, number, term, tr, trn
 from engine.sources.registry import DEMO, SOURCES
 
 GUESS_BELOW = 5
 """Ratings until which a prediction with no crowd behind it is called a guess."""
-GUESSES = "Places with no ratings yet show no stars, or a guess marked ~."
+GUESSES = mark("Places with no ratings yet show no stars, or a guess marked ~.")
 
 
 def stars(value: float) -> str:
     """A rating as it was given: "4 ★", "4.5 ★"."""
-    return f"{round(value, 2):g} ★"
+    return f"{number(round(value, 2), 'g')} ★"
+
+
+def tenths(value: float) -> str:
+    return number(value, ".1f")
+
+
+def quoted(text: str) -> str:
+    return tr("“{text}”", text=text)
 
 
 def clip(text: str, length: int) -> str:
@@ -40,9 +50,9 @@ def website(place: Place) -> str:
 
 def average(place: Place) -> str:
     if place.average is None:
-        return "no average"
-    reviews = f" ({place.review_count:,})" if place.review_count else ""
-    return f"{SOURCES[place.source].label} {place.average:.1f}{reviews}"
+        return tr("no average")
+    reviews = f" ({number(place.review_count)})" if place.review_count else ""
+    return f"{term(SOURCES[place.source].label)} {tenths(place.average)}{reviews}"
 
 
 def is_guess(context: Context, row: int) -> bool:
@@ -53,26 +63,30 @@ def is_guess(context: Context, row: int) -> bool:
 def basis(context: Context) -> str:
     """What the predictions in a reply rest on."""
     if context.profile.ratings:
-        return f"For you, from your {count(len(context.profile.ratings), 'rating')}."
+        return trn(
+            "For you, from your {count} rating.",
+            "For you, from your {count} ratings.",
+            len(context.profile.ratings),
+        )
     if context.preferences.liked or context.preferences.disliked:
-        return "For you, from the cuisines you named."
-    return "Not personal yet: rate a place or two."
+        return tr("For you, from the cuisines you named.")
+    return tr("Not personal yet: rate a place or two.")
 
 
 def preferences_note(context: Context, applied: Sequence[str]) -> str:
     if context.candid:
-        return f"Your preferences: {', '.join(applied)}."
-    return f"Your {context.spell('prefs')} shape this list."
+        return tr("Your preferences: {preferences}.", preferences=", ".join(applied))
+    return tr("Your {command} shape this list.", command=context.spell("prefs"))
 
 
 def footer(context: Context) -> str:
     info = context.catalogue_info
     if DEMO.name in info.sources:
-        dated = "Demo city: every place and review is fictional"
+        dated = tr("Demo city: every place and review is fictional")
     elif info.data_date:
-        dated = f"Data from {info.data_date.day} {info.data_date:%b %Y}"
+        dated = tr("Data from {day}", day=written(info.data_date, "yMMMd"))
     else:
-        dated = "Data of unknown date"
+        dated = tr("Data of unknown date")
     return " · ".join(part for part in (dated, info.attribution) if part)
 
 
