@@ -100,7 +100,7 @@ def recap_poster(recap: Recap, whose: str) -> bytes:
     new, cuisines = recap.new_places, recap.cuisines
     visits, places = recap.visits, len(recap.places)
     totals = [
-        # Translators: These four stand under their figures on a poster.
+        # Translators: Under a figure on a poster, like the next three. At most 14 letters.
         (visits, trn("visit", "visits", visits)),
         (places, trn("place", "places", places)),
         (len(new), trn("new find", "new finds", len(new))),
