@@ -1,5 +1,6 @@
 """A query as plain values that hold no rows, so that a button or a conversation can keep it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import astuple, replace
 from typing import Any, TypeAlias
@@ -46,6 +47,11 @@ _LETTERS = {kind: letter for letter, kind in _KINDS.items()}
 _MARKS = {"-": "negated", "!": "allergy", "|": "either", "?": "implied"}
 _WORDED, _FOLLOWS = "'", "+"
 """Its words may be part of a name or a dish, and they follow those of the clause before."""
+_SPELT_OUT = re.compile(
+    r"open\b ?(?:(?P<near>today|tomorrow)|(?P<weekday>[A-Z]\w+)(?P<date> \d+ \w+)?)? ?"
+    r"(?P<hour>at|until|after(?= )|before|.*)"
+)
+"""Old buttons and tables hold a time's English, such as "open Friday at 7 pm"."""
 _SELF_NAMING = (
     q.Unreadable,
     q.Price,
@@ -144,4 +150,7 @@ def _meaning(scope: Scope, kind: Any, values: list[Any]) -> Any:
         return q.Inside(regions, bool(near), side) if regions else q.Elsewhere(key.title())
     if kind is q.Near:
         return q.Near(Area(*values[0]), values[1])
+    if kind is When and (old := _SPELT_OUT.match(values[0])):
+        day_as = old["near"] or ("date" if old["date"] else "weekday" if old["weekday"] else "")
+        values = [old["hour"], *values[1:], day_as]
     return msgspec.convert(dict(zip(kind.__match_args__, values, strict=True)), kind)
