@@ -1,6 +1,6 @@
 """The places in memory, as records and as columns. A place's position here is its *row*."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,8 +19,15 @@ FARTHEST_METRO_KM = 150
 class Catalogue:
     """An unchanging list of places, with one array for each thing that is filtered or scored."""
 
-    def __init__(self, places: Sequence[Place], spots: Sequence[Spot] = ()) -> None:
+    def __init__(
+        self,
+        places: Sequence[Place],
+        spots: Sequence[Spot] = (),
+        towns: Mapping[str, str] | None = None,
+    ) -> None:
         self.places, self.spots = places, spots
+        self.towns = towns or {}
+        """The town that each folded spelling means. A town's English spelling comes first."""
         self.row_of = {place.id: row for row, place in enumerate(places)}
         # Unknown numbers are NaN, except price, which is 0.
         self.latitude: Floats = np.array([p.latitude for p in places], dtype=np.float64)

@@ -68,6 +68,8 @@ class Linker:
     @cachedmethod(lambda self: self._matches, _fingerprint, lambda self: self._caching)
     def _match(self, place: Snapshot) -> int | None:
         places = self._catalogue.places
+        town = self._catalogue.towns.get(fold(place.city), place.city)
+        place = msgspec.structs.replace(place, city=town)
         address = ", ".join(filter(None, [place.address, place.city]))
         match = self.matcher.match(
             place.name, address, place.latitude, place.longitude, guess=False
