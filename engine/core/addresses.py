@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.text import fold
 
 _SPELLINGS = """
-    st=street=str ave=avenue=av rd=road blvd=boulevard=bd dr=drive ln=lane pkwy=parkway=pky
+    st=street=str=strasse ave=avenue=av rd=road blvd=boulevard=bd dr=drive ln=lane pkwy=parkway=pky
     hwy=highway pl=place ct=court sq=square plz=plaza cir=circle trl=trail ter=terrace way pike
 """
 STREET_TYPES = {

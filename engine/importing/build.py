@@ -26,7 +26,9 @@ from engine.importing.selector import check_selection
 from engine.importing.spots import tidy_map, with_neighbourhoods
 from engine.importing.summary import ImportSummary
 from engine.importing.text_spool import Texts
+from engine.importing.town_spellings import town_spellings
 from engine.importing.town_table import load_town_table
+from engine.importing.towns import table_for
 from engine.sources.files import StoredFile, Stream, find_files, reading, tar_members
 from engine.sources.recognition import recognise, recognise_sheets
 from engine.sources.records import DataFile, FileKind, ReadOptions, Review, Tip
@@ -180,6 +182,8 @@ class _Import:
         town_map = tidy_map(self.listings.maps, places)
         places = with_neighbourhoods(places, town_map.spots)
         self._writer.write_map(town_map)
+        if any(place.city for place in places):
+            self._writer.write_towns(town_spellings(places, table_for(places)))
         summary.spots, summary.map_lines = len(town_map.spots), len(town_map.lines)
         if source:
             places = [replace(place, source=source) for place in places]

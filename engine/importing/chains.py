@@ -1,14 +1,14 @@
 """Telling the branches of a chain from unrelated places that happen to share a name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 
 from msgspec.structs import replace
 
 from engine.core.places import Place
-from engine.core.text import fold
+from engine.core.text import differ_in_tone, fold, is_latin, romanised
 from engine.matching.names import is_trade_word
 
 WIDE_CHAIN = 5
@@ -25,7 +25,7 @@ def assign_chains(places: Sequence[Place]) -> list[Place]:
     named.pop("", None)
     _join_longer_names(named, places)
     keys = [""] * len(places)
-    for name, rows in named.items():
+    for name, rows in _apart_by_tone(named, places):
         for key, branches in _chains(name, rows, places):
             for row in branches:
                 keys[row] = key
@@ -33,6 +33,39 @@ def assign_chains(places: Sequence[Place]) -> list[Place]:
         place if place.chain == key else replace(place, chain=key)
         for place, key in zip(places, keys, strict=True)
     ]
+
+
+def without_soundalikes(places: Sequence[Place]) -> list[Place]:
+    """Undo the chains that earlier releases made of names that only transliterate alike."""
+    result, chains = list(places), defaultdict[str, dict[int, str]](dict)
+    for row, place in enumerate(places):
+        if place.chain and not is_latin(place.name):
+            name, sound = place.name, place.chain.partition(" / ")[0]
+            starts = (name[:end] for end in range(1, len(name) + 1))
+            if start := next((each for each in starts if romanised(each) == sound), ""):
+                chains[place.chain][row] = fold(start)
+    for names in chains.values():
+        (usual, branches), *others = Counter(names.values()).most_common()
+        for row, name in names.items():
+            if others and (name != usual or branches == 1):
+                result[row] = replace(places[row], chain="")
+    return result
+
+
+def _apart_by_tone(
+    named: dict[str, list[int]], places: Sequence[Place]
+) -> Iterator[tuple[str, list[int]]]:
+    """The groups of namesakes. Vietnamese names that differ in their marks are different names."""
+    for name, rows in named.items():
+        groups: dict[str, list[int]] = {}
+        for row in rows if len(rows) > 1 else ():
+            own = places[row].name
+            first = next((first for first in groups if not differ_in_tone(first, own)), own)
+            groups.setdefault(first, []).append(row)
+        if len(groups) < 2:
+            yield name, rows
+        else:
+            yield from ((first.lower(), its) for first, its in groups.items())
 
 
 def _join_longer_names(named: dict[str, list[int]], places: Sequence[Place]) -> None:

@@ -1,7 +1,7 @@
-"""Converting a format 1 catalogue, without the files that it was imported from.
+"""Bringing an earlier release's catalogue up to date, without the files that it came from.
 
-Its texts are put together again from their stems, and indexed like any others. They have lost their
-stars, punctuation and word endings, so no sentence is quoted from them and no dish's name is taken.
+Format 1's texts are put together again from their stems, and indexed like any others. They have
+lost their stars, punctuation and endings, so they give no quotation and no dish's name.
 """
 
 import re
@@ -11,15 +11,44 @@ from pathlib import Path
 import numpy as np
 
 from engine.core.arrays import Ints
+from engine.core.catalogue import Catalogue
 from engine.core.places import Place
+from engine.core.text import is_latin
+from engine.importing.chains import without_soundalikes
+from engine.importing.countries import country_of, with_local_address
+from engine.importing.town_spellings import ENGLISH_SPEAKING, town_spellings, with_one_spelling
+from engine.importing.town_table import load_town_table
 from engine.reviews.indexer import BATCH_BYTES, TextBatch, index_texts
 from engine.reviews.quotes import is_quotable
 from engine.reviews.tallies import Tallies
 from engine.reviews.word_kinds import listed_phrases
+from engine.sources.registry import OSM
 from engine.store import format_1
 from engine.store.catalogue import read_dataset, read_info
 from engine.store.catalogue_writer import CatalogueWriter
 from engine.store.text_terms import NEGATORS, plain_word, stem
+
+
+def up_to_date(catalogue: Catalogue) -> Catalogue:
+    """A catalogue that lacks its towns' spellings, with today's towns, addresses and chains."""
+    if catalogue.towns or not any(map(_is_abroad, catalogue.places)):
+        return catalogue
+    table = load_town_table.__wrapped__(15_000)  # Not cached, as a bot runs for months.
+    places = with_one_spelling(without_soundalikes(catalogue.places), table)
+    places = [with_local_address(p) if p.source == OSM.name else p for p in places]
+    mended = Catalogue(places, catalogue.spots, town_spellings(places, table))
+    # The model knows chains by these numbers.
+    mended.chains, mended.chain = catalogue.chains, np.where(mended.chain < 0, -1, catalogue.chain)
+    return mended
+
+
+def _is_abroad(place: Place) -> bool:
+    """Whether its town or its name may have another spelling that members use."""
+    if place.chain and not is_latin(place.name):
+        return True
+    if place.timezone:
+        return country_of(place) not in ENGLISH_SPEAKING
+    return bool(place.city) and not (place.state and place.city.isascii())
 
 
 def convert_catalogue(old: Path, target: Path, progress: Callable[[float], None]) -> None:

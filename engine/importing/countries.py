@@ -9,16 +9,24 @@ from importlib.resources import files
 from msgspec.structs import replace
 
 from engine.core.places import Place
-from engine.sources.registry import OSM
+from engine.core.text import is_latin
 
 _MILES = frozenset({"US", "GB", "PR", "GU", "VI", "AS", "MP", "IM", "JE", "GG", "LR"})
 """Where road signs give miles."""
-_NUMBER_LAST = frozenset(
-    re.split(
-        " ",
-        "AT BA BE BG CH CZ DE DK EE ES FI GR HR HU IS IT LT LV ME MK NL NO PL PT RO RS SE SI SK",
-    )
-)
+_ADDRESSES = {
+    "{street} {number}": """
+        AL AR AT AW AX BA BE BG BO CH CL CO CU CW CY CZ DE DK DO EC EE ES FI FO GE GL GR GT HN HR HU
+        ID IL IS IT KR LI LT LV ME MK MX NL NO PA PE PL PT PY RO RS SE SI SJ SK SM SR SV UY VA VE XK
+    """,
+    "{street}, {number}": "AD AM AZ BR BY KG KZ MD RU TJ TM UA UZ",
+    "{street} No: {number}": "TR",
+    "{street}{number}号": "CN",
+    "{street}{number}號": "HK MO TW",
+    "{street}{number}": "JP",
+}
+"""The countries that write the house number last."""
+_ADDRESS_IN = {code: form for form, codes in _ADDRESSES.items() for code in codes.split()}
+_NUMBER_FIRST = re.compile(r"(?P<number>\d[\w/-]*?)[号號]? (?P<street>[^,]*[^\d,])")
 _CUISINES = """
     AF Afghan; AL Albanian; AM Armenian; AR Argentine; AT Austrian; AU Australian; BA Bosnian;
     BD Bangladeshi; BE Belgian; BG Bulgarian; BO Bolivian; BR Brazilian; BY Belarusian;
@@ -46,11 +54,13 @@ def country_of(place: Place) -> str:
 
 
 def with_local_address(place: Place) -> Place:
-    """A map gives the house number apart from the street. Put it where the country writes it."""
-    if place.source != OSM.name or country_of(place) not in _NUMBER_LAST:
+    """The place with a house number that came apart from its street where the country writes it."""
+    form = _ADDRESS_IN.get(country_of(place))
+    if not form or not (found := _NUMBER_FIRST.fullmatch(place.address)):
         return place
-    found = re.fullmatch(r"(\d[\w/-]*) ([^,]*[^\d,])", place.address)
-    return replace(place, address=f"{found[2]} {found[1]}") if found else place
+    if " " not in form and is_latin(found["street"]):  # "8 Nathan Road"
+        return place
+    return replace(place, address=form.format_map(found.groupdict()))
 
 
 def usual_units(places: Sequence[Place]) -> str:

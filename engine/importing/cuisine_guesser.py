@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from engine.core.places import Place
-from engine.core.text import fold
+from engine.core.text import fold, romanised
 from engine.importing.countries import NATIONAL_CUISINES, country_of
 from engine.matching.names import is_trade_word
+from engine.sources.cells.script_foods import false_foods, foods_named, in_english
 from engine.sources.cuisines import category_for, is_cuisine, with_categories
 from engine.sources.registry import DEMO, YELP
 
 _LOCAL = frozenset({"Regional", "Local", "Traditional", "National"})
-# Folded words, so "döner" is "doner" and "пица" is "pitsa".
+# Folded words, so "döner" is "doner".
 _DISHES = """
-    Pizza = pizzas?, pizzeri[ae]s?, pizzaria, pitsa, pitseri[jy]?a, pitstsa, pitstseriya;
+    Pizza = pizzas?, pizzeri[ae]s?, pizzaria;
     Italian = trattoria, osteria, ristorante, pasta, cucina; Sushi Bars = sushi; Ramen = ramen;
     Japanese = izakaya, teriyaki, hibachi, teppanyaki, yakitori, udon;
     Kebab = doe?ner, keba[bp]s?, kebabhaus, kebaphaus, kabobs?, durum, sha[wuv]+[ae]?rma;
@@ -28,9 +29,9 @@ _DISHES = """
     Dim Sum = dim sum; Noodles = noodles?; Hot Pot = hot ?pot; Poke = poke;
     Tapas/Small Plates = tapas; Empanadas = empanadas?; Venezuelan = arepas?, arepera;
     Salvadoran = pupusas?, pupuseria; Brazilian = churrascaria; Greek = souvlaki, gyros?;
-    Sandwiches = sandwich(es)?, hoagies?, subs, sendvichara; Delis = deli, delicatessen;
+    Sandwiches = sandwich(es)?, hoagies?, subs; Delis = deli, delicatessen;
     Diners = diner; Hot Dogs = hot ?dogs?; Chicken Wings = wings; Chicken Shop = fried chicken;
-    Soul Food = soul food; Balkan = [ck]evap[a-z]*, cevabdzinica, kjebapchilnitsa
+    Soul Food = soul food; Balkan = [ck]evap[a-z]*, cevabdzinica
 """
 _COUNTRIES = """
     Chinese = china, chinese, chinois, chinarestaurant, peking, beijing, shanghai, hunan, wok;
@@ -96,6 +97,14 @@ def fill_cuisines(places: Sequence[Place]) -> tuple[list[Place], int]:
     return [_with_national_cuisine(place) for place in places], guessed
 
 
+def with_english_categories(place: Place) -> Place:
+    """The place with Sushi Bars for 寿司."""
+    if all(map(str.isascii, place.categories)):
+        return place
+    words = tuple(map(in_english, place.categories))
+    return place if words == place.categories else with_categories(place, words)
+
+
 def stated_cuisines(place: Place) -> list[str]:
     return [name for name in place.categories if is_cuisine(name) and name not in _LOCAL]
 
@@ -111,23 +120,33 @@ def _lacks_cuisine(place: Place) -> bool:
 
 def guess_cuisines(place: Place) -> list[str]:
     """What the names of a place say that it serves."""
-    name = " / ".join(fold(name) for name in (place.name, *place.other_names[:1]))
+    names = (place.name, *place.other_names[:1])
+    name = " / ".join(map(_own_words, names))
     if brands := _matching(_BY_BRAND, place.chain or fold(place.name)):
         return brands
     found = _matching(_BY_DISH, name)
+    said = (category_for(food) or "" for name in names for food in foods_named(name))
+    found += [
+        cuisine for cuisine in said if cuisine and is_cuisine(cuisine) and cuisine not in found
+    ]
     if "Cafes" not in place.categories:  # "Café Mexico" sells coffee.
         countries = _matching(_BY_COUNTRY, name)
         if countries and "Barbeque" in found:  # Korean barbecue is not brisket.
             found.remove("Barbeque")
         found += countries if not found or (len(countries) == 1 and "Pizza" not in found) else []
-    country = country_of(place)
+    country, sound = country_of(place), romanised(" / ".join(names))
     if (
         not found
         and country
-        and any(country in codes and inn.search(name) for codes, inn in _BY_INN)
+        and any(country in codes and inn.search(sound) for codes, inn in _BY_INN)
     ):
         return [NATIONAL_CUISINES[country]]
     return found
+
+
+def _own_words(name: str) -> str:
+    false = false_foods(name)
+    return " ".join(word for word in fold(name).split() if word not in false)
 
 
 def _matching(patterns: Iterable[tuple[str, re.Pattern[str]]], name: str) -> list[str]:

@@ -1,8 +1,8 @@
 """The places of an import, gathered file by file, and which of them each source id means."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,22 +11,24 @@ from engine.core.arrays import Bools, Ints
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
 from engine.core.selection import Selection, Town
+from engine.core.text import fold
 from engine.core.town_map import TownMap
 from engine.importing import selector
 from engine.importing.chains import assign_chains
 from engine.importing.countries import with_local_address
-from engine.importing.cuisine_guesser import fill_cuisines
+from engine.importing.cuisine_guesser import fill_cuisines, with_english_categories
 from engine.importing.merger import merge_files, without_duplicates
 from engine.importing.metros import assign_metros
 from engine.importing.summary import ImportSummary
-from engine.importing.towns import tidy_towns
-from engine.sources.registry import Source
+from engine.importing.town_spellings import town_spellings
+from engine.importing.towns import table_for, tidy_towns
+from engine.sources.registry import OSM, TABLE, Source
 
 LEFT_OUT = -1
 _ELSEWHERE = "outside the chosen area"
 
 
-@dataclass(slots=True)
+@dataclasses.dataclass(slots=True)
 class _File:
     name: str
     listings: list[Place]
@@ -35,7 +37,7 @@ class _File:
     """The ids of the rest."""
 
 
-@dataclass(slots=True)
+@dataclasses.dataclass(slots=True)
 class _Merged:
     places: list[Place]
     chosen: Bools
@@ -63,11 +65,26 @@ def _without_dangling(places: list[Place]) -> list[Place]:
     ]
 
 
+def _as_spelt(selection: Selection, places: list[Place]) -> Selection:
+    """The selection with its towns as the places spell them: "Munich" may be München."""
+    if not (selection.cities or selection.near):
+        return selection
+    towns = town_spellings(places, table_for(places))
+
+    def spelt(name: str) -> str:
+        town = towns.get(fold(name), name)
+        return name if fold(town) == fold(name) else town
+
+    near = selection.near and spelt(selection.near)
+    return dataclasses.replace(selection, cities=tuple(map(spelt, selection.cities)), near=near)
+
+
 class Listings:
     """The places read so far. A ratings file's ids mean the places in its own folder first."""
 
     def __init__(self, selection: Selection, town: Town | None, summary: ImportSummary) -> None:
-        self._selection, self._town = selection, town
+        self._asked = self._selection = selection
+        self._town = town
         self._summary = summary
         self._is_wanted = selector.category_test(selection)
         self._unwanted = "in other categories" if selection.categories else "not for food or drink"
@@ -83,7 +100,7 @@ class Listings:
 
     def add(self, file_name: str, source: Source, places: Iterable[Place]) -> None:
         file = _File(file_name, [], [])
-        for place in places:
+        for place in map(with_english_categories, places):
             self._categories.update(place.categories)
             if not self._is_wanted(place.categories):
                 file.others.append(place.id)
@@ -146,7 +163,9 @@ class Listings:
         places = _without_dangling([merged.places[index] for index in order])
         places = assign_chains(assign_metros(places, self._town))
         places, self._summary.guessed = fill_cuisines(places)
-        return list(map(with_local_address, places))
+        listings = (place for file in self._files for place in file.listings)
+        joined = {p.address for p in listings if p.source in (OSM.name, TABLE.name)}
+        return [with_local_address(p) if p.address in joined else p for p in places]
 
     def row(self, folder: str, source_id: str) -> int:
         """After `finish`: the catalogue row that an id means, or LEFT_OUT."""
@@ -157,6 +176,7 @@ class Listings:
         if self._merged is None:
             places, became = merge_files([file.listings for file in self._files])
             places = tidy_towns(places)
+            self._selection = _as_spelt(self._asked, places)
             try:
                 chosen = selector.in_area(places, self._selection)
             except ForkcastError:  # The centre may yet turn up in a later file of an archive.

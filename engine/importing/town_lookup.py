@@ -10,7 +10,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from engine.core.errors import ForkcastError
 from engine.core.geo import parse_coordinates
 from engine.core.selection import Town
-from engine.core.text import fold
+from engine.core.text import fold, romanised
 from engine.importing.town_table import TownTable, load_town_table
 from engine.importing.towns import city_key
 
@@ -138,7 +138,7 @@ class _Search:
     def _spelling(self, row: int, typed: str) -> str:
         """The name in the operator's language, with its proper capitals."""
         own = self._table.names[row]
-        if self._keys[row] == city_key(typed):
+        if self._keys[row] == city_key(romanised(typed)):
             return own
         names = [n for n in self._table.spellings[row].split("\n") if n.lower() == typed.lower()]
         return next((name for name in names if not name.isupper() and not name.islower()), own)
@@ -237,4 +237,4 @@ def _regions() -> dict[str, set[tuple[str, str]]]:
 
 
 def _squeezed(text: str) -> str:
-    return fold(text).removeprefix("the ").replace(" ", "")
+    return romanised(text).removeprefix("the ").replace(" ", "")

@@ -13,8 +13,9 @@ from rapidfuzz.distance import DamerauLevenshtein
 from engine.core.arrays import Floats
 from engine.core.geo import distance_km, in_space
 from engine.core.places import Place
-from engine.core.text import fold
-from engine.importing.town_table import load_town_table
+from engine.core.text import fold, is_latin
+from engine.importing.town_spellings import with_one_spelling
+from engine.importing.town_table import TownTable, load_town_table
 from engine.sources.registry import TABLE
 
 NEIGHBOUR_KM = 3.0
@@ -57,7 +58,15 @@ def tidy_towns(places: Sequence[Place]) -> list[Place]:
     townless = [row for row, p in enumerate(places) if p.source == TABLE.name and not p.city]
     places = _name_from_table(_borrow_from_neighbours(places, "city"))
     _settle_districts(places, [row for row in townless if places[row].neighbourhoods])
-    return _merge_spellings(_borrow_from_neighbours(places, "state"))
+    places = _merge_spellings(_borrow_from_neighbours(places, "state"))
+    several = len({place.city for place in places}) > 1
+    return with_one_spelling(places, table_for(places)) if several else places
+
+
+def table_for(places: Sequence[Place]) -> TownTable:
+    """The towns to look spellings up among. Small ones are slow to load, and seldom have two."""
+    small = len(places) < _LARGE_IMPORT and not all(is_latin(place.city) for place in places)
+    return load_town_table() if small else load_town_table(15_000)
 
 
 def _in_one_script(city: str) -> str:

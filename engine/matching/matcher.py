@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 from engine.core.arrays import Floats, Ints
 from engine.core.geo import distance_km
 from engine.core.places import Place
-from engine.core.text import fold
+from engine.core.text import differ_in_tone, fold, is_latin, romanised
 from engine.matching.names import (
     Street,
     is_trade_word,
@@ -76,7 +76,7 @@ class PlaceMatcher:
         """
         spot = None if latitude is None or longitude is None else (latitude, longitude)
         street = parse_street(address)
-        exact = self._by_name.get(name_key(name), [])
+        exact = self._named(name)
         found = self._candidates(exact, False, address, street, spot)
         if not found or (found[0].unconfirmed and (street or spot)):
             alike = [row for row in self._around(street, spot) if row not in exact]
@@ -99,6 +99,14 @@ class PlaceMatcher:
         found = self._candidates(self._around(street, spot), True, place.address, street, spot)
         return [candidate.row for candidate in found if not candidate.unconfirmed]
 
+    def _named(self, name: str) -> list[int]:
+        """The rows of a name, or else those of the names that it spells in Latin letters."""
+        key = name_key(name)
+        rows = self._by_name.get(key) or self._by_sound.get(key, [])
+        if name.isascii():
+            return rows
+        return [row for row in rows if not differ_in_tone(name, self._places[row].name)]
+
     def _candidates(
         self,
         rows: list[int],
@@ -111,7 +119,7 @@ class PlaceMatcher:
         """The evidence for each row, without those that are in another town altogether."""
         distances = self._distances(rows, spot) if spot and rows else np.full(len(rows), np.nan)
         near = np.flatnonzero(~(distances > SAME_TOWN_KM))
-        given = f" {fold(address)} "
+        given = f" {romanised(address)} "
         found = []
         for index, km in zip(near.tolist(), distances[near].tolist(), strict=True):
             place = self._places[rows[index]]
@@ -183,6 +191,14 @@ class PlaceMatcher:
         return rows
 
     @cached_property
+    def _by_sound(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, place in enumerate(self._places):
+            if not is_latin(place.name):
+                rows[name_key(romanised(place.name))].append(row)
+        return rows
+
+    @cached_property
     def _by_word(self) -> dict[str, list[int]]:
         """The rows by the first four letters of each word, which most slips leave alone."""
         rows = defaultdict(list)
@@ -217,7 +233,7 @@ def _in_other_city(place: Place, given: str) -> bool:
     """Whether a folded address has words but names neither the place's city nor its street."""
     if given.isspace():
         return False
-    known = [fold(part) for part in (place.city, place.address.partition(",")[0]) if part]
+    known = [romanised(part) for part in (place.city, place.address.partition(",")[0]) if part]
     return bool(known) and not any(f" {part} " in given or given in f" {part} " for part in known)
 
 

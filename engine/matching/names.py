@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import DamerauLevenshtein
 
 from engine.core.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
-from engine.core.text import fold
+from engine.core.text import differ_in_tone, fold, is_latin, is_unspaced, romanised
 from engine.sources.cuisines import category_for
 
 _TRADE = """
@@ -50,12 +50,17 @@ def names_agree(one: str, other: str) -> bool:
 
     "Luna" agrees with "Luna Pizza Kitchen", but "Luna Pizza" does not with "Luna Sushi".
     """
+    if is_latin(one) != is_latin(other):  # One source spells the other's name in Latin letters.
+        one, other = romanised(one), romanised(other)
+    if differ_in_tone(one, other):
+        return False
     keys = name_key(one), name_key(other)
     if keys[0] == keys[1] or same_but_for_articles(one, other):
         return True
     if re.findall(r"\d+", keys[0]) != re.findall(r"\d+", keys[1]):
         return False
-    if DamerauLevenshtein.distance(*keys) <= min(map(len, keys)) // 8:
+    slips = 0 if is_unspaced(one) else min(map(len, keys)) // 8
+    if DamerauLevenshtein.distance(*keys) <= slips:
         return True
     shorter, longer = sorted((_words(one), _words(other)), key=len)
     own = [word for word in shorter if not is_trade_word(word)]
@@ -85,7 +90,7 @@ def is_renamed(old: str, new: str) -> bool:
 
 def parse_street(address: str) -> Street | None:
     """The first part of `address` that has a house number; city and country do not count."""
-    parts = [fold(part).split() for part in re.split(r"[,\n]", _UNIT.sub("", address[:200]))]
+    parts = [romanised(part).split() for part in re.split(r"[,\n]", _UNIT.sub("", address[:200]))]
     parts = [part for part in parts if part]
     for index, part in enumerate(parts[:2]):
         if len(part) == 1 and _HOUSE_NUMBER.fullmatch(part[0]):  # "12, rue Haute", "Via Roma, 12"

@@ -1,6 +1,7 @@
 """Splits a line into words that remember where they stood."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,8 +12,8 @@ from typing import Self
 from anyascii import anyascii
 
 from engine.core.scores import Score, find_scores
+from engine.core.text import in_another_script
 from engine.language.lexicon import expanded, meanings, pattern, table
-from engine.search.name_fit import spaced
 from engine.search.names.lookup import ID
 
 LONGEST_LINE = 500
@@ -34,9 +35,11 @@ _TOKEN = re.compile(
     r"|(?P<word>\d{4}-\d\d?-\d\d?\b|\d\d?[-./]\d\d?[-./]\d{4}\b|\d\d?/\d\d?/\d\d\b"
     r"|(?!24/7)\d\d?/\d\d?\b|\$+\d*|\.\d+|\x01"
     r"|[a-z0-9]+(?:['`][a-z0-9]+)*(?:(?<=\d)[.:,]\d[a-z0-9]*)?"
+    r"|[^\x00-\x7f]+(?:['`\"][^\x00-\x7f]+)*"
     r"|(?<=[a-z]{3})/(?=[a-z]{3})|(?<!\S)-(?=[a-z]{3}))"  # thai/indian, -pizza
     r"|(?P<pause>[,;.!?():\n]| -+ )"
 )
+_FINAL_SIGMA = re.compile(r"(?<=\w)σ\b")
 _FIRST_SIGN = _TOKEN.groupindex["sign"] + 1
 
 
@@ -44,7 +47,7 @@ _FIRST_SIGN = _TOKEN.groupindex["sign"] + 1
 class Line:
     typed: str
     words: Sequence[str] = ()
-    """Lower-case ASCII. Food emoji are spelt out, and an `id:` keeps its case."""
+    """In lower case, except an `id:`. Latin letters are ASCII, and food emoji are spelt out."""
     spans: Sequence[tuple[int, int]] = ()
     """Where each word stands in what was typed."""
     pauses: frozenset[int] = frozenset()
@@ -143,7 +146,7 @@ class Line:
 
 
 def tokenise(typed: str) -> Line:
-    plain, origins, pictures = _in_ascii(typed)
+    plain, origins, pictures = _plain(typed)
     words: list[str] = []
     spans, pauses = [], set()
     for found in _TOKEN.finditer(plain):
@@ -151,6 +154,7 @@ def tokenise(typed: str) -> Line:
         match found.lastgroup:
             case "word":
                 said = [found[0].replace("'", "").replace("`", "").replace("\x01", STARS)]
+                said = [unicodedata.normalize("NFC", said[0].replace('"', ""))]
             case "id":
                 said = [ID + typed[span[0] + len(ID) : span[1]]]
             case "stamp":
@@ -167,8 +171,8 @@ def tokenise(typed: str) -> Line:
     return Line(typed, words, spans, frozenset(pauses), pictures)
 
 
-def _in_ascii(typed: str) -> tuple[str, list[tuple[int, int]], list[str]]:
-    """The line in lower-case ASCII, where each character of that came from, and other emoji."""
+def _plain(typed: str) -> tuple[str, list[tuple[int, int]], list[str]]:
+    """The line as its words are written, where each character came from, and other emoji."""
     plain, origins, pictures = "", [], []
     for found in _CHARACTER.finditer(typed):
         if (text := found[0]).isascii():
@@ -179,10 +183,11 @@ def _in_ascii(typed: str) -> tuple[str, list[tuple[int, int]], list[str]]:
             elif found["picture"]:
                 text = f" {meanings('emoji').get(found['picture'], '')} "
                 pictures += [found["picture"]] * text.isspace()
-            text = anyascii(spaced(text)) if not text.isascii() else text
+            elif not in_another_script(text):
+                text = anyascii(text)
             origins += [found.span()] * len(text)
         plain += text.lower()
-    return plain, origins, pictures
+    return _FINAL_SIGMA.sub("ς", plain), origins, pictures
 
 
 def number(text: str) -> float:

@@ -11,6 +11,7 @@ from engine.core.geo import Area
 from engine.core.members import Correction
 from engine.core.places import Place
 from engine.core.town_map import Box, LineKind, TownMap
+from engine.importing.conversion import up_to_date
 from engine.recommender.areas import MetroLinker
 from engine.recommender.linker import Linker
 from engine.recommender.new_places import edited_catalogue
@@ -25,7 +26,7 @@ class LoadedCatalogue:
 
     def __init__(self, path: Path) -> None:
         self.info = read_info(path)
-        self.catalogue = read_catalogue(path)
+        self.catalogue = up_to_date(read_catalogue(path))
         self.reader = CatalogueReader(path)
         self.reviews = ReviewIndex(self.reader, self.catalogue)
         self.facts = PlaceFacts(self.catalogue, self.reader, self.reviews)

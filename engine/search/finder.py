@@ -9,13 +9,13 @@ import numpy as np
 from engine.core.arrays import Bools, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
+from engine.core.text import fold
 from engine.reviews.index import ReviewIndex
 from engine.search.fallback import loosened, offers
 from engine.search.filters.diets import support
 from engine.search.hours import NOW
 from engine.search.index import Index, Scope
 from engine.search.interpretation import interpret
-from engine.search.name_fit import fold_name
 from engine.search.outing_time import with_opening
 from engine.search.query import Query
 from engine.search.results import Asker, Found, Support
@@ -63,7 +63,7 @@ class Finder:
 
     def complete(self, text: str, asker: Asker, limit: int) -> list[int]:
         """Rows for a name that is still being typed, the likeliest first."""
-        words = fold_name(text).split()
+        words = fold(text).split()
         return _completions(self.scope(asker), words, limit) if words else []
 
     def areas(self, metro: str | None = None, limit: int = 24) -> list[Area]:

@@ -19,9 +19,10 @@ from engine.search.hours import Timetable
 from engine.search.location.gazetteer import Gazetteer, Region
 from engine.search.main_business import Sidelines
 from engine.search.names.name_index import NameIndex, NameMatch
+from engine.search.names.script_foods import ScriptFoods
 from engine.search.postings import Postings
 from engine.search.results import Asker
-from engine.search.vocabulary import Vocabulary
+from engine.search.vocabulary import Vocabulary, stem
 
 _NEWCOMER = 10
 """A member is new until they have rated this many places."""
@@ -51,6 +52,7 @@ class Index:
         self.gazetteer = Gazetteer(catalogue)
         self.timetable = Timetable(places)
         by_category = catalogue.membership.tocsc()
+        foods = ScriptFoods(catalogue)
         features = Postings.of_lists([place.features for place in places])
         specific = np.array([name not in BROAD_CATEGORIES for name in catalogue.categories], bool)
         self.unlabelled: Bools = catalogue.membership @ specific == 0
@@ -75,8 +77,8 @@ class Index:
         """Places for coffee or something sweet, and not for a meal."""
         # No cache refers to the index, so it is freed without waiting for the garbage collector.
         self.in_metro = lru_cache(16)(partial(_in_metro, catalogue))
-        self.called = lru_cache(128)(partial(_called, self.names))
-        self.in_categories = lru_cache(128)(partial(_in_categories, catalogue, by_category))
+        self.called = lru_cache(128)(partial(_named_after, self.names, foods))
+        self.in_categories = lru_cache(128)(partial(_listed, catalogue, by_category, foods))
         self.on_the_side = lru_cache(64)(Sidelines(catalogue, vocabulary).of)
         self.with_feature = lru_cache(len(FEATURES))(
             partial(_with_feature, features, self.in_categories)
@@ -95,6 +97,27 @@ def _in_metro(catalogue: Catalogue, metro: str) -> Bools:
     if metro in catalogue.metros:
         inside |= catalogue.metro == catalogue.metros.index(metro)
     return inside
+
+
+def _named_after(names: NameIndex, foods: ScriptFoods, phrases: tuple[str, ...]) -> Bools:
+    places = _called(names, phrases)
+    for phrase in phrases:
+        places[foods.unsaid[stem([phrase])]] = False
+    for phrase in phrases:
+        places[foods.said[stem([phrase])]] = True
+    return places
+
+
+def _listed(
+    catalogue: Catalogue,
+    by_category: "sparse.csc_array[Any]",
+    foods: ScriptFoods,
+    names: tuple[str, ...],
+) -> Bools:
+    places = _in_categories(catalogue, by_category, names)
+    for name in names:
+        places[foods.categories[name]] = True
+    return places
 
 
 def _called(names: NameIndex, phrases: tuple[str, ...]) -> Bools:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, DamerauLevenshtein
 
-from engine.core.text import fold
+from engine.core.text import fold, is_unspaced, romanised, without_umlauts
 from engine.language.lexicon import GENERIC_WORDS
 
 JOINING_WORDS = frozenset({"the", "and", "n"})
@@ -30,12 +30,15 @@ _ADDED = 2.2
 CLOSE = 1.4
 """A fit that costs no more than this ends the search for rougher ones."""
 
-_IDEOGRAPH = re.compile("([\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])")
+_SYLLABLE = re.compile("([\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])")
+_ABBREVIATED = re.compile(r"\b(s)(?:ain|ank|in)(t)\b|(st)(r)asse\b")
+_WITH_A_PREFIX = re.compile("[\u05d0-\u06ff]{3}")
+"""Hebrew and Arabic join "the" and "and" to the next word."""
 _NUMBER_GAP = re.compile(r"(?<=\d) (?=\d)")
 _NUMBER = re.compile(r"\d+")
 _SHORT_FORMS = {
     "bbq": ("barbecue", "barbeque", "barbq", "barbque"),
-    "st": ("saint", "street"),
+    "st": ("saint", "sankt", "sint", "street", "strasse", "str"),
     "mr": ("mister",),
     "co": ("company",),
     "bros": ("brothers",),
@@ -71,13 +74,21 @@ class Fit(NamedTuple):
         return self.whole and not self.slips
 
 
-def spaced(text: str) -> str:
-    """Put spaces around each character of a script that has none, so that parts match."""
-    return text if text.isascii() else _IDEOGRAPH.sub(r" \1 ", text)
+def respellings(name: str, folded: str) -> list[str]:
+    """The other ways to write a name in its own script: "ue" for "ü", and "St." for "Sankt"."""
+    spellings = [folded] if name.isascii() else [folded, fold(without_umlauts(name))]
+    spellings += [_ABBREVIATED.sub(r"\1\2\3\4", spelling) for spelling in spellings]
+    return [*dict.fromkeys(spellings)][1:]
 
 
-def fold_name(text: str) -> str:
-    return fold(spaced(text))
+def transliteration(name: str) -> str:
+    """A name in Latin letters, with a word for each syllable of a script that has no spaces."""
+    return romanised(_SYLLABLE.sub(r" \1 ", name))
+
+
+def may_be_a_part(word: str) -> bool:
+    """Whether a word is of a script in which it may stand inside a longer one."""
+    return not word.isascii() and (is_unspaced(word) or _WITH_A_PREFIX.match(word) is not None)
 
 
 def core_words(words: Sequence[str]) -> Sequence[str]:
@@ -130,6 +141,8 @@ def fit(typed: Sequence[str], name: Sequence[str]) -> Fit | None:
     typed_whole, name_whole = squeeze(typed), squeeze(name)
     if typed_whole == name_whole:
         return Fit(0)
+    if not typed_whole.isascii():
+        name = _cut_around(typed, name)
     typed_words, name_words = core_words(typed), core_words(name)
     typed_core, name_core = squeeze(typed_words), squeeze(name_words)
     # "the" and "and" matter only between fits that are otherwise equal, or left dangling.
@@ -180,6 +193,16 @@ def with_slips(found: Fit, slips: int) -> Fit:
 def with_added(found: Fit) -> Fit:
     """The fit of words that had a generic word taken off first."""
     return found._replace(cost=found.cost + _ADDED, added=found.added + 1)
+
+
+def _cut_around(typed: Sequence[str], name: Sequence[str]) -> list[str]:
+    """The name's words, cut so that each typed word within them is a word of its own."""
+    words = sorted(filter(may_be_a_part, typed), key=len, reverse=True)
+    parts = "|".join((" ?" if is_unspaced(word) else "").join(word) for word in words)
+    text = " ".join(name)
+    return (
+        re.sub(parts, lambda at: f" {at[0].replace(' ', '')} ", text) if parts else text
+    ).split()
 
 
 def _fit_words(typed: Sequence[str], name: Sequence[str]) -> Fit | None:

@@ -9,6 +9,7 @@ from engine.core.arrays import Ints
 
 REBUILT_PLACES = 2048
 """How many names and streets keep their keys. Adding a place indexes all added places again."""
+_LAST = "\U0010ffff"
 
 
 class Postings:
@@ -44,5 +45,5 @@ class Postings:
 
     def starting(self, prefix: str) -> Ints:
         """The numbers under every key that starts with `prefix`."""
-        first, last = bisect_left(self.keys, prefix), bisect_left(self.keys, prefix + "\x7f")
+        first, last = bisect_left(self.keys, prefix), bisect_left(self.keys, prefix + _LAST)
         return self._numbers[self._starts[first] : self._starts[last]]

@@ -13,6 +13,7 @@ from engine.language.lexicon import read_tables, split_list, table, word_set
 from engine.search import query as q
 from engine.search.name_fit import Speller
 from engine.search.query import Order
+from engine.sources.cells.script_foods import in_english
 
 _CORRECTED = (q.Food, q.Mood, q.Ingredient, q.Feature, q.Price, q.Chains, q.NearMe)
 """The meanings whose phrases are recognised through a misspelling."""
@@ -71,6 +72,12 @@ class Vocabulary:
 
     def longest(self, words: Sequence[str]) -> tuple[int, Term] | None:
         """The longest phrase that these words start with, and its length."""
+        if not words[0].isascii():
+            # One character is looked for in names, where it is mostly found.
+            if len(words[0]) > 1 and (english := in_english(words[0])) != words[0]:
+                term = self._terms.get(stem(english.split()))
+                return term and (1, term)
+            words = [*map(fold, words)]
         for length in range(min(len(words), self._most_words.get(_singular(words[0]), 0)), 0, -1):
             if term := self._terms.get(stem(words[:length])):
                 return length, term

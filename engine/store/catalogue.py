@@ -48,7 +48,8 @@ def read_catalogue(path: Path) -> Catalogue:
             Spot(name, kind, latitude, longitude, tuple(msgspec.json.decode(names)), fame)
             for name, kind, latitude, longitude, names, fame in rows
         ]
-    return Catalogue(places, spots)
+        towns = db.execute("SELECT * FROM towns ORDER BY rowid") if _has_table(db, "towns") else ()
+        return Catalogue(places, spots, dict(towns))
 
 
 def read_dataset(path: Path, words: bool = False) -> Dataset:

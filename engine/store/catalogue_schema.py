@@ -90,6 +90,9 @@ CREATE TABLE tips (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- Sentences to answer questions with, one a line. Older catalogues of this format lack the table.
 CREATE TABLE sentences (place INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
+-- The towns' names in any language, folded. Older catalogues of this format lack the table.
+CREATE TABLE towns (spelling TEXT NOT NULL, town TEXT NOT NULL);
+
 -- The town's map. Older catalogues of this format lack both tables.
 CREATE TABLE spots (
     name TEXT NOT NULL,

@@ -133,6 +133,9 @@ class CatalogueWriter:
                 (line.kind, line.name, *box, line.points.astype(DEGREES).tobytes()),
             )
 
+    def write_towns(self, towns: Mapping[str, str]) -> None:
+        self._db.executemany("INSERT INTO towns VALUES (?, ?)", towns.items())
+
     def write_tips(self, tips: Mapping[int, str]) -> None:
         self._db.executemany("INSERT INTO tips VALUES (?, ?)", sorted(tips.items()))
 

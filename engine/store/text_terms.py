@@ -13,7 +13,8 @@ import numpy as np
 import snowballstemmer
 
 from engine.core.arrays import Bools, Ints
-from engine.core.text import fold
+from engine.core.text import fold, is_latin, romanised
+from engine.language.frequency import is_english
 
 STEM_BITS = 20
 TERM_BITS = 2 * STEM_BITS + 1
@@ -62,8 +63,11 @@ class Token(NamedTuple):
 
 
 def plain_word(word: str) -> str:
-    """A word in lower-case ASCII, without apostrophes."""
-    return word.lower() if word.isascii() and word.isalnum() else fold(word).replace(" ", "")
+    """A word in lower-case ASCII, without apostrophes, unless that would make it English."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    sound = romanised(word).replace(" ", "")
+    return sound if is_latin(word) or not is_english(sound) else fold(word).replace(" ", "")
 
 
 @lru_cache(4096)

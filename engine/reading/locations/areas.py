@@ -124,7 +124,9 @@ def _location(
         return street
     if not sure or not _may_be(following, q.Word):
         return None
-    if len(phrases.words[start]) == 1:  # No town: a name, such as "in n out".
+    if (
+        len(phrases.words[start]) == 1 and phrases.words[start].isascii()
+    ):  # No town: a name, such as "in n out".
         end = _end_of_name(phrases, start, loosely=True)
     words = phrases.words[start:end]
     if regions := phrases.scope.main.gazetteer.misspelt(words):
@@ -136,7 +138,12 @@ def _location(
         return None
     if inside and _is_prose(phrases, start - 1 - in_town, words):
         return None
-    return Clause(q.Elsewhere(" ".join(words).title(), in_town), start, end)
+    return Clause(q.Elsewhere(_as_a_name(phrases, start, end), in_town), start, end)
+
+
+def _as_a_name(phrases: Phrases, start: int, end: int) -> str:
+    typed = phrases.line.as_typed(start, end)
+    return (" ".join(phrases.words[start:end]) if typed.isascii() else typed).title()
 
 
 def _is_prose(phrases: Phrases, at: int, words: Sequence[str]) -> bool:
@@ -174,7 +181,7 @@ def _unknown_street(phrases: Phrases, start: int) -> Clause | None:
     for last in range(start + 1, min(start + 3, len(phrases.words))):
         words = phrases.words[start : last + 1]
         if words[-1] in word_set("streets") and is_unknown(phrases.known(last - 1)):
-            return Clause(q.Elsewhere(" ".join(words).title()), start, last + 1)
+            return Clause(q.Elsewhere(_as_a_name(phrases, start, last + 1)), start, last + 1)
     return None
 
 

@@ -9,6 +9,7 @@ from engine.language.lexicon import word_set
 from engine.reading.phrases import Phrases, regions_of
 from engine.search import query as q
 from engine.search.location.gazetteer import Gazetteer, centre
+from engine.search.location.spellings import street_of
 from engine.search.query import Clause
 
 _CORNER_KM = 0.8
@@ -19,13 +20,17 @@ _HOUSE_NUMBER = re.compile(r"\d{1,6}\b")
 def read_address(phrases: Phrases, start: int) -> Clause | None:
     """A house number and a street, with any town and postcode after them."""
     words, scope = phrases.words, phrases.scope
-    if start + 1 == len(words) or not _HOUSE_NUMBER.fullmatch(words[start]):
+    if start + 1 == len(words):
         return None
-    street = phrases.known(start + 1)
+    if _HOUSE_NUMBER.fullmatch(house := words[start]):
+        street = phrases.known(start + 1)
+        end = street.end if street else start
+    elif street := _street_before_a_number(phrases, start):
+        house, end = words[street.end], street.end + 1
     streets = [region for region in regions_of(street) if region.kind == "street"]
-    if not street or not streets:
+    if not streets:
         return None
-    rows, end = np.concatenate([region.rows for region in streets]), street.end
+    rows = np.concatenate([region.rows for region in streets])
     while end < len(words) and (part := phrases.known(end)) and (regions := regions_of(part)):
         rows = rows[np.isin(rows, np.concatenate([region.rows for region in regions]))]
         end = part.end
@@ -35,14 +40,28 @@ def read_address(phrases: Phrases, start: int) -> Clause | None:
 
     def priority(row: int) -> tuple[bool, float]:
         place = places[row]
-        number = _HOUSE_NUMBER.match(place.address)
-        gap = abs(int(number[0]) - int(words[start])) if number else np.inf
+        number = _HOUSE_NUMBER.search(place.address.replace(street_of(place.address), " "))
+        gap = abs(int(number[0]) - int(house)) if number else np.inf
         return place.metro != scope.metro, gap
 
     nearest = min(rows[:_MOST_ON_A_STREET].tolist(), key=priority)
     label, metro = streets[0].area.label, places[nearest].metro
     area = centre(scope.main.catalogue, label, metro, np.array([nearest]))
     return None if area.latitude is None else Clause(q.Near(area), start, end)
+
+
+def _street_before_a_number(phrases: Phrases, start: int) -> Clause | None:
+    """The street of "near Pontstraße 12", if its own addresses have their numbers last."""
+    words = phrases.words
+    if not start or words[start - 1] not in word_set("near"):
+        return None
+    street = phrases.region(start, Gazetteer.loosely)
+    if not street or not _HOUSE_NUMBER.fullmatch("".join(words[street.end : street.end + 1])):
+        return None
+    if (amount := phrases.known(street.end)) and not regions_of(amount):
+        return None  # "2 km"
+    address = phrases.scope.main.catalogue.places[regions_of(street)[0].rows[0]].address
+    return None if address[:1].isdigit() else street
 
 
 def read_corner(phrases: Phrases, start: int) -> Clause | None:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from engine.core.addresses import COMPASS, STREET_TYPES
 from engine.core.scores import trailing_score
+from engine.core.text import fold, is_unspaced
 from engine.language.frequency import is_english
 from engine.language.lexicon import EMPTY_WORDS, GENERIC_WORDS, word_set
 from engine.reading.tokens import LONGEST_LINE, Line, tokenise
 from engine.search.finder import Finder
 from engine.search.index import Scope
-from engine.search.name_fit import CLOSE, fold_name
+from engine.search.name_fit import CLOSE
 from engine.search.names.lookup import ID, SHORTEST_POSTCODE, Lookup, look_up
 from engine.search.names.name_grade import is_ordinary
 from engine.search.results import Asker, Named
@@ -48,7 +49,7 @@ def completions(finder: Finder, asker: Asker, text: str, limit: int = 25) -> lis
 
 
 def named_by(scope: Scope, name: str, found: Lookup, stars: float | None = None) -> Named:
-    ordinary = bool(words := fold_name(name).split()) and is_ordinary(scope, words)
+    ordinary = bool(words := fold(name).split()) and is_ordinary(scope, words)
     return Named(name, found.rows, found.certain, stars, found.grade, found.tied, ordinary)
 
 
@@ -92,7 +93,7 @@ def _amid_chatter(scope: Scope, line: Line, best: Lookup) -> Lookup:
             cost = _COMMENT + _COMMENT_WORD * (first + len(tail)) + _DOUBTFUL_COMMENT * (not likely)
             if cost < best.cost:
                 plain = not tail or is_comment(tail) or (end in stops and len(name[-1]) > 2)
-                found = _before(scope, fold_name(line.as_typed(first, end)).split(), likely, plain)
+                found = _before(scope, fold(line.as_typed(first, end)).split(), likely, plain)
                 if found.cost + cost < best.cost:
                     best = Lookup(found.rows, cost=found.cost + cost, tied=found.tied)
     return best
@@ -100,19 +101,19 @@ def _amid_chatter(scope: Scope, line: Line, best: Lookup) -> Lookup:
 
 def _before(scope: Scope, name: Sequence[str], likely: bool, plain: bool) -> Lookup:
     """The places of a name that other words follow. The plainer a comment, the less it takes."""
-    ordinary = is_ordinary(scope, name)
+    ordinary, joined = is_ordinary(scope, name), "".join(name)
     if name and any(part.names.spelt(name) for part in scope.parts):
         # One common word may start another name: "Golden" is not "Golden Pagoda".
         telling = len(name) > 1 + ordinary or not (ordinary or is_english(name[0]))
         enough = plain or telling or (likely and (len(name) > 1 or not ordinary))
         return look_up(scope, " ".join(name)) if enough else Lookup()
-    if ordinary or not likely or len("".join(name)) < _FEWEST_LETTERS:
+    if ordinary or not likely or (len(joined) < _FEWEST_LETTERS and not is_unspaced(joined)):
         return Lookup()
     found = look_up(scope, " ".join(name))
     if found.whole:
         return found if plain or (found.cost <= CLOSE and len(name) > 1) else Lookup()
     names = {scope.asker.view.place(row).name for row in found.rows[: found.tied]}
-    garbled = found.grade == "slips" and len("".join(name)) < 2 * _FEWEST_LETTERS
+    garbled = found.grade == "slips" and len(joined) < 2 * _FEWEST_LETTERS
     return found if plain and not garbled and len(names) <= _FEW_NAMES else Lookup()
 
 

@@ -29,7 +29,15 @@ _REACH = 8
 
 def with_name(scope: Scope, query: Query) -> Query:
     worded = replace(query, clauses=tuple(c for c in query.clauses if c.start < c.end))
-    return replace(query, name=_name(scope, worded) if worded.clauses else None)
+    name = _name(scope, worded) if worded.clauses else None
+    return replace(query, name=name) if name else _without_guesses(replace(query, name=None))
+
+
+def _without_guesses(query: Query) -> Query:
+    """A food in another script is a mere word beside one that we cannot read: it may say "no"."""
+    if all(clause.text.isascii() for clause, _ in query.each(q.Word)):
+        return query
+    return query.changed({c: q.Word() for c, _ in query.each(q.Food) if not c.text.isascii()})
 
 
 def _name(scope: Scope, query: Query) -> Name | None:
@@ -124,7 +132,7 @@ def _opening_name(scope: Scope, query: Query) -> Name | None:
             return None
         if after and any(c.negated for c in name) and any(map(_is_negation, tail)) and not verdict:
             return None
-        words = fold(" ".join(query.words[: name[-1].end])).split()
+        words = _name_words(query.words[: name[-1].end])
         slipped = not _is_negation(name[0]) and not all(map(is_english, words))
         slipped &= any(c.guessed or c.meaning == q.Word() for c in name)
         if not (slipped or any(part.names.spelt(words) for part in scope.parts)):
@@ -137,6 +145,11 @@ def _opening_name(scope: Scope, query: Query) -> Name | None:
             ignored = [c for c in tail if isinstance(c.meaning, kinds) and not c.negated]
             return Name([*name, *ignored], words, matches, matches[0].fit.cost)
     return None
+
+
+def _name_words(typed: Sequence[str]) -> list[str]:
+    """Folded, except those in another script, which a heading may show as they were typed."""
+    return " ".join(fold(word) if word.isascii() else word for word in typed).split()
 
 
 def _is_negation(clause: Clause) -> bool:
@@ -220,7 +233,7 @@ def _span(scope: Scope, query: Query, run: Sequence[Clause], fuzzy: bool) -> Nam
     typed = query.words[run[0].start : run[-1].end]
     if typed[0].startswith("$") or typed[-1].startswith("$"):
         return None  # Folding would lose the price.
-    words = fold(" ".join(typed)).split()
+    words = _name_words(typed)
     matches = scope.matches(words, fuzzy)
     if EMPTY_WORDS.issuperset(words):  # "in n out" starts a name; "in" within one says nothing.
         matches = [m for m in matches if m.fit.whole or m.name.startswith(f"{' '.join(words)} ")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from engine.core.arrays import Bools
-from engine.core.text import fold
+from engine.core.text import fold, is_unspaced
 from engine.language.frequency import commonness
 from engine.language.lexicon import GENERIC_WORDS, meanings, word_set
 from engine.reading.acts.examples import plain_words
@@ -220,12 +220,11 @@ def _parts(scope: Scope, sentence: Sentence, run: range, shown: Shown) -> Iterat
     for first in run:
         for last in range(first + 1, run.stop + 1):
             texts = words[first:last]
-            if not any(texts[-1] in part.names.words for part in scope.parts):
+            if texts[-1].isascii() and not any(texts[-1] in p.names.words for p in scope.parts):
                 break
             particular = any(first <= at < last for at in particulars)
-            if len("".join(texts)) < _SHORTEST_PART or not _FUNCTION.isdisjoint(
-                (texts[0], texts[-1])
-            ):
+            short = len("".join(texts)) < _SHORTEST_PART and not is_unspaced(texts[0])
+            if short or not _FUNCTION.isdisjoint((texts[0], texts[-1])):
                 continue
             if not particular and (len(texts) == 1 or GENERIC_WORDS.issuperset(texts)):
                 continue

@@ -12,22 +12,31 @@ from engine.core.addresses import COMPASS, COMPASS_POINTS, STREET_TYPES
 from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
-from engine.core.text import fold
+from engine.core.text import fold, is_unspaced
 from engine.core.town_map import AREA_KINDS
+from engine.language.frequency import is_everyday
 from engine.language.lexicon import table, word_set
 from engine.language.translation import tr
+from engine.search.location.spellings import (
+    SHORT_FORMS,
+    Respellings,
+    key_of,
+    key_of_street,
+    loose_key,
+    loose_word,
+    street_key,
+    street_of,
+    town_keys,
+)
 from engine.search.location.spots import SpotIndex
 from engine.search.name_fit import Speller
-from engine.search.postings import REBUILT_PLACES, Postings
+from engine.search.postings import Postings
 
 Kind: TypeAlias = Literal["metro", "town", "neighbourhood", "postcode", "state", "street"]
 
 _STATES = {name: code.lower() for code, names in table("states").items() for name in names}
-_SHORT_FORMS = {"saint": "st", "mount": "mt", "fort": "ft", "heights": "hts"}
-_OPENING_WORDS = frozenset({"greater", *_SHORT_FORMS, *(name.split()[0] for name in _STATES)})
-_STREET = re.compile(
-    r"(?:\d+[A-Za-z]?(?:-\d+)?,? +)*(.*?)(?:,|#| (?:ste|suite|unit|fl|bldg)\b|$)", re.IGNORECASE
-)
+_OPENING_WORDS = frozenset({"greater", *SHORT_FORMS, *(name.split()[0] for name in _STATES)})
+_NAMED_KINDS: tuple[Kind, ...] = ("street", "neighbourhood", "town")
 _METRO = re.compile(r"(?:greater (.+?)(?: area)?|(.+?)(?: metro area| metro| area))")
 _DOWNTOWN_CELL_DEGREES = 0.012
 _SAME_AREA_KM = 4.0
@@ -53,7 +62,7 @@ class Gazetteer:
         districts = [name for place in places for name in place.neighbourhoods]
         counts = [len(place.neighbourhoods) for place in places]
         streets = [street_of(place.address) for place in places]
-        street_keys = {street: _key_of_street(street) for street in set(streets)}
+        street_keys = {street: key_of_street(street) for street in set(streets)}
         self._rows: dict[Kind, Postings] = {
             "metro": _postings([place.metro for place in places]),
             "town": _postings([place.city for place in places]),
@@ -62,11 +71,17 @@ class Gazetteer:
             "state": _postings([place.state for place in places]),
             "street": Postings([street_keys[street] for street in streets]),
         }
+        named = (*street_keys, *districts, *{place.city for place in places})
+        self._respellings = Respellings(
+            {kind: self._rows[kind].keys for kind in _NAMED_KINDS}, named
+        )
         self._speller = Speller((*self._rows["town"].keys, *self._rows["neighbourhood"].keys))
         self.words = frozenset(
             " ".join(" ".join(rows.keys) for rows in self._rows.values()).split()
         ).union(COMPASS)
         """Every word of an address, house numbers aside."""
+        self._towns = town_keys(catalogue.towns, self._rows["town"])
+        self._starts = {key.partition(" ")[0] for key in self._towns}
         self.regions = lru_cache(512)(partial(_split_by_metro, catalogue, self._rows))
         """For a kind, a key and a compass point, the regions: one for each metro area."""
         self.downtown = lru_cache(64)(partial(_downtown, catalogue))
@@ -77,11 +92,25 @@ class Gazetteer:
 
     def could_start(self, word: str) -> bool:
         """Whether a region's name could start with this word. It is quicker than a look-up."""
-        return word in self.words or word in _OPENING_WORDS or not word.isalpha()
+        if (
+            word in self._starts
+            or word in _OPENING_WORDS
+            or not (word.isascii() and word.isalpha())
+        ):
+            return True
+        return self.has_word(word)
+
+    def has_word(self, word: str) -> bool:
+        """Whether an address has this word, in any spelling."""
+        known = word in self.words or word in self._towns
+        return known or loose_word(word) in self._respellings.words
+
+    def names_of(self, town: str) -> list[str]:
+        return self._names_of_towns.get(town, [])
 
     def exactly(self, words: Sequence[str]) -> tuple[Region, ...]:
         """What these words name even with no "in" before them, the largest first."""
-        key = _key(words)
+        key = key_of(words)
         if (found := _METRO.fullmatch(key)) and (metro := found[1] or found[2]) in self._rows[
             "metro"
         ]:
@@ -99,26 +128,31 @@ class Gazetteer:
             and street_key(words) in self._rows["street"]
         ):
             return self._street(words, street_key(words))
-        return self._with_state(words)
+        town, is_usual = self._towns.get(key, ("", False))
+        if is_usual:
+            return self.regions("town", town)
+        return self._with_state(words) or self._respelt(words, surely=True)
 
     def loosely(self, words: Sequence[str]) -> tuple[Region, ...]:
         """What these words name after "in" or "on": also a state, half a postcode, "on Mill"."""
         if regions := self.exactly(words):
             return regions
-        key = _key(words)
+        key = key_of(words)
         if (state := _STATES.get(key, key)) in self._rows["state"]:
             return self.regions("state", state)
         if len(key) == 3 and not key.isalpha() and not key.isdigit():
             return self.regions("postcode", f"{key}*")
         if key in self._rows["metro"]:
             return self.regions("metro", key)
+        if key in self._towns and not is_everyday(key):
+            return self.regions("town", self._towns[key][0])
         street = street_key(words)
         vague = street.isdigit() or street in COMPASS or street in STREET_TYPES
         vague |= words[-1] in word_set("both")  # Some addresses are corners: "Mill and Oak".
-        return () if vague else self._street(words, f"{street} *")
+        return () if vague else self._street(words, f"{street} *") or self._respelt(words)
 
     def misspelt(self, words: Sequence[str]) -> tuple[Region, ...]:
-        key = _key(words)
+        key = key_of(words)
         spelling = self._speller.correct(key) if key.replace(" ", "").isalpha() else None
         longer = self._rows["town"].starting(f"{key} ")
         if spelling is None and len(key) > 5 and len(longer):  # "salt lake" for Salt Lake City.
@@ -138,7 +172,7 @@ class Gazetteer:
 
     def parts(self, metro: str, limit: int, typed: str = "") -> list[Region]:
         """The largest towns and neighbourhoods of a metro area, with a word that starts so."""
-        typed = f" {_key(fold(typed).split())}"
+        typed = f" {key_of(fold(typed).split())}"
         if metro not in self._catalogue.metros:
             return []
         inside = self._catalogue.metro == self._catalogue.metros.index(metro)
@@ -156,6 +190,24 @@ class Gazetteer:
             if region.area.metro == metro
         ]
 
+    def _respelt(self, words: Sequence[str], surely: bool = False) -> tuple[Region, ...]:
+        """What the words name with other spacing, "ue" for "ü", "Str." or Latin letters."""
+        spelling = loose_key(words)
+        kind, key = self._respellings.keys.get(spelling) or (None, "")
+        if kind is None:
+            return ()
+        # With no "in" before it, a street must be called one, and a transliteration may be a word.
+        a_street = is_unspaced(spelling) or (spelling.endswith("str") and words[-1] != "st")
+        plain = a_street if kind == "street" else key.isascii() == spelling.isascii()
+        return self.regions(kind, key) if plain or not surely else ()
+
+    @cached_property
+    def _names_of_towns(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for spelling, town in self._catalogue.towns.items():
+            names.setdefault(town, []).append(spelling)
+        return names
+
     def _street(self, words: Sequence[str], key: str) -> tuple[Region, ...]:
         """The regions of a street, narrowed by a compass point if addresses have one."""
         if words[0] in COMPASS_POINTS and not key.startswith(f"{words[0]} "):
@@ -165,7 +217,7 @@ class Gazetteer:
     def _with_state(self, words: Sequence[str]) -> tuple[Region, ...]:
         """A town followed by its state, as in "Tempe AZ"."""
         for cut in range(max(1, len(words) - 2), len(words)):
-            town, state = _key(words[:cut]), " ".join(words[cut:])
+            town, state = key_of(words[:cut]), " ".join(words[cut:])
             if town in self._rows["town"] and state not in ("in", "on", "or", "me"):
                 code = _STATES.get(state, state).upper()
                 return tuple(
@@ -221,9 +273,13 @@ def _region(catalogue: Catalogue, kind: Kind, key: str, point: str, rows: Ints) 
     if kind == "metro":
         return Region(kind, key, point, Area(f"{place.metro} area", place.metro), rows)
     if kind == "neighbourhood":
-        label = next(name for name in place.neighbourhoods if _key(fold(name).split()) == key)
+        label = next(name for name in place.neighbourhoods if key_of(fold(name).split()) == key)
     elif kind == "street":
         label = " ".join(word.capitalize() for word in f"{point} {key}".rstrip("*").split())
+        written = street_of(place.address)
+        english = written.isascii() and place.address[:1].isdigit()
+        if not english and key_of_street(written) == key.rstrip(" *"):
+            label = written
     elif kind == "postcode" and not key.endswith("*"):
         label = place.postal_code
     else:
@@ -254,37 +310,6 @@ def centre(catalogue: Catalogue, label: str, metro: str, rows: Ints) -> Area:
     return Area(label, metro, float(np.median(latitude)), float(np.median(longitude)))
 
 
-def address_words(words: Sequence[str]) -> list[str]:
-    """Folded words in their short forms, so that "avenue" and "ave" are the same."""
-    return [STREET_TYPES.get(word) or _SHORT_FORMS.get(word, word) for word in words]
-
-
-def street_key(words: Sequence[str]) -> str:
-    """A street without its compass points: "s mill avenue" becomes "mill ave"."""
-    kept = address_words(words)
-    if len(kept) > 1 and kept[-1] in COMPASS:
-        kept.pop()
-    if len(kept) > 1 and kept[0] in COMPASS and kept[1] not in STREET_TYPES:
-        del kept[0]
-    return _key(kept)
-
-
-@lru_cache(REBUILT_PLACES)
-def _key_of_street(street: str) -> str:
-    return street_key(fold(street).split())
-
-
-def street_of(address: str) -> str:
-    found = _STREET.match(address)
-    return found[1] if found else ""
-
-
-def _key(words: Sequence[str]) -> str:
-    if len(words) > 1 and words[0] == "the":
-        words = words[1:]
-    return " ".join(map(_SHORT_FORMS.get, words, words))
-
-
 def _postings(names: Sequence[str], rows: Ints | None = None) -> Postings:
-    keys = {name: _key(fold(name).split()) for name in set(names)}
+    keys = {name: key_of(fold(name).split()) for name in set(names)}
     return Postings([keys[name] for name in names], rows)

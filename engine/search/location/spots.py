@@ -11,10 +11,10 @@ import numpy as np
 
 from engine.core.catalogue import Catalogue
 from engine.core.geo import Area, distance_km
-from engine.core.text import fold
+from engine.core.text import fold, is_latin
 from engine.core.town_map import AREA_KINDS, Spot, SpotKind
 from engine.language.lexicon import meanings, table, word_set
-from engine.search.name_fit import Speller
+from engine.search.name_fit import Speller, transliteration
 
 _RANK = {kind: rank for rank, kind in enumerate(get_args(SpotKind))}
 _LISTED_WITHIN_KM, _MAPPED_WITHIN_KM = 3.0, 25.0
@@ -231,6 +231,7 @@ def _names(spot: Spot) -> list[str]:
     words = [word for word in fold(spot.name).split() if word not in word_set("spot_links")]
     if spot.kind in ("university", "college", "hospital") and len(words) > 2:
         names.append("".join(word[0] for word in words))
+    names += [transliteration(name) for name in names[:1] if not is_latin(name)]
     return [name for name in dict.fromkeys(names) if fold(name)]
 
 
@@ -248,6 +249,7 @@ def _words(name: str) -> list[str]:
 @lru_cache(1 << 14)
 def _plain(word: str) -> str:
     """One spelling for "saint" and "st", and for "Süd", "Sud" and "Sued"."""
+    word = word if word.isascii() else fold(word)
     return re.sub("(?<=[aou])e", "", meanings("spot_spellings").get(word, word))
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from engine.core.text import fold, is_latin
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.index import Scope
-from engine.search.name_fit import SAME_SPELLING, core_words, fold_name, squeeze
+from engine.search.name_fit import SAME_SPELLING, core_words, squeeze
 from engine.search.names.name_index import NameMatch
 
 _MOST_OF_THEM = 0.6
@@ -37,7 +38,7 @@ def _unlabelled_branches(scope: Scope, match: NameMatch) -> Iterator[int]:
     """The places that share a main name with these. A map may give only one its English name."""
     names = {scope.asker.view.place(row).name for row in match.rows.tolist()}
     for name in sorted(names):
-        for namesake in scope.matches(fold_name(name).split(), fuzzy=False):
+        for namesake in scope.matches(fold(name).split(), fuzzy=False):
             if namesake.fit.exact:
                 yield from namesake.rows.tolist()
 
@@ -54,9 +55,12 @@ def is_short_form(name: Sequence[str], matches: Sequence[NameMatch], family: Seq
 
 
 def is_one(scope: Scope, rows: Sequence[int]) -> bool:
-    """Whether there is just one row, or only the first is still open."""
-    closed = [scope.asker.view.is_closed(row) for row in rows]
-    return len(rows) == 1 or (not closed[0] and all(closed[1:]))
+    """Whether there is just one row, or its namesakes have closed. To sound alike is not enough."""
+    view = scope.asker.view
+    if len(rows) == 1 or view.is_closed(rows[0]) or not all(map(view.is_closed, rows[1:])):
+        return len(rows) == 1
+    names = {fold(view.place(row).name).replace(" ", "") for row in rows}
+    return len(names) == 1 or all(map(is_latin, names))
 
 
 def nearest_first(scope: Scope, rows: Iterable[int], typed: NameMatch | None = None) -> list[int]:

@@ -1,15 +1,15 @@
 """Looks up the place that a name means, and decides whether that is beyond doubt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.core.addresses import COMPASS, STREET_TYPES
-from engine.core.text import fold
+from engine.core.text import differ_in_tone, fold, romanised
 from engine.search.index import Scope
-from engine.search.location.gazetteer import address_words
-from engine.search.name_fit import fold_name
+from engine.search.location.spellings import address_words, loose_word
+from engine.search.name_fit import respellings
 from engine.search.names.branches import (
     branches,
     is_one,
@@ -57,7 +57,14 @@ def look_up(scope: Scope, text: str) -> Lookup:
     if text[:3].lower() == ID:
         row = scope.asker.view.row_of(text[3:].removesuffix(" all branches"))
         return Lookup() if row is None else Lookup((row,), True, 0, True, "exact", 1)
-    words = fold_name(text).removesuffix(" all branches").split()
+    folded = fold(text).removesuffix(" all branches")
+    best = _look_up(scope, folded.split())
+    for spelling in () if best.exact else respellings(text, folded):
+        best = min(best, _look_up(scope, spelling.split()), key=lambda lookup: lookup.cost)
+    return best if text.isascii() else _by_tone(scope, text, best)
+
+
+def _look_up(scope: Scope, words: Sequence[str]) -> Lookup:
     if not words:
         return Lookup()
     matches = scope.matches(words)
@@ -67,6 +74,17 @@ def look_up(scope: Scope, text: str) -> Lookup:
             located = _by_address(scope, name, where)
             best = min(best, located, key=lambda lookup: lookup.cost)
     return best
+
+
+def _by_tone(scope: Scope, text: str, found: Lookup) -> Lookup:
+    """Names with other Vietnamese marks than were typed come last, and are never certain."""
+    meant = found.rows[: found.tied]
+    alike = [row for row in meant if not differ_in_tone(text, scope.asker.view.place(row).name)]
+    if len(alike) == len(meant):
+        return found
+    rows = tuple(dict.fromkeys([*alike, *found.rows]))
+    certain = found.exact and len(alike) == 1
+    return replace(found, rows=rows, certain=certain, tied=len(alike) or found.tied)
 
 
 def worth_listing(matches: Sequence[NameMatch]) -> list[NameMatch]:
@@ -146,7 +164,7 @@ def _splits(scope: Scope, words: Sequence[str]) -> Iterator[tuple[Sequence[str],
         return  # A house number comes before its street. This is a score or part of the name.
     for cut in range(len(words) - 1, 0, -1):
         where = address_words([word for word in words[cut:] if word not in _PREPOSITIONS])
-        known = [word for word in where if any(word in p.gazetteer.words for p in scope.parts)]
+        known = [word for word in where if any(p.gazetteer.has_word(word) for p in scope.parts)]
         if not all(word in known or word.isdigit() for word in where):
             break
         named = any(
@@ -163,5 +181,9 @@ def _splits(scope: Scope, words: Sequence[str]) -> Iterator[tuple[Sequence[str],
 def _is_at(scope: Scope, row: int, where: Sequence[str]) -> bool:
     place = scope.asker.view.place(row)
     parts = (place.address, place.city, place.state, place.postal_code, *place.neighbourhoods)
-    words = address_words(fold(" ".join((*parts, place.postal_code.replace(" ", "")))).split())
-    return set(where).issubset(words)
+    towns = scope.main.gazetteer.names_of(place.city)
+    text = " ".join((*parts, place.postal_code.replace(" ", ""), *towns))
+    if set(where).issubset(address_words(fold(text).split())):
+        return True
+    spellings = f"{fold(text)} {romanised(text)}".split()
+    return {*map(loose_word, where)}.issubset(map(loose_word, address_words(spellings)))

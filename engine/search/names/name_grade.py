@@ -5,6 +5,7 @@ from itertools import groupby
 
 from rapidfuzz.distance import OSA
 
+from engine.core.text import is_unspaced
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search import query as q
 from engine.search.index import Scope
@@ -75,7 +76,7 @@ def is_plain_slip(scope: Scope, words: Sequence[str], matches: Sequence[NameMatc
     if len(typed) != len(meant) or len(changed) != 1:
         return False
     slip, word = changed[0]
-    if OSA.distance(slip, word) != 1 or not (slip + word).isalpha():
+    if OSA.distance(slip, word) != 1 or not (slip + word).isalpha() or is_unspaced(word):
         return False
     others = sum(map(len, set(typed) - GENERIC_WORDS - {slip}))
     if word in GENERIC_WORDS:

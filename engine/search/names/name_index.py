@@ -1,5 +1,6 @@
 """The index of names, which shortlists candidates for `name_fit.fit` to score."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -10,6 +11,7 @@ from rapidfuzz.distance import OSA
 from engine.core.arrays import Bools, Floats, Ints, mask_of
 from engine.core.catalogue import Catalogue
 from engine.core.places import Place
+from engine.core.text import fold, is_latin
 from engine.language.frequency import is_english
 from engine.language.lexicon import GENERIC_WORDS
 from engine.search.name_fit import (
@@ -18,8 +20,10 @@ from engine.search.name_fit import (
     core_words,
     fit,
     fit_through_two_slips,
-    fold_name,
+    may_be_a_part,
+    respellings,
     squeeze,
+    transliteration,
     with_added,
     with_slips,
 )
@@ -35,8 +39,9 @@ _LONG_NAME = 9
 """Only a name of this many letters is found through two slips and an added word."""
 _ANY_PLACE = ("restaurant", "ristorante", "restaurante", "place")
 _BEFORE_A_NAME = (*_ANY_PLACE[:3], "cafe", "caffe", "bar", "pizzeria", "bistro")
+_MAY_SHORTEN = re.compile("saint|sankt|sint|strasse")
 _Measure: TypeAlias = Callable[[Sequence[str], Sequence[str]], Fit | None]
-_folded = lru_cache(REBUILT_PLACES)(fold_name)
+_folded = lru_cache(REBUILT_PLACES)(fold)
 
 
 class NameMatch(NamedTuple):
@@ -56,7 +61,10 @@ class NameMatch(NamedTuple):
 
 
 class NameIndex:
-    """Indexes names, other names too, by word and trigram. They are numbered in sorted order."""
+    """Indexes names, other names too, by word and trigram. They are numbered in sorted order.
+
+    A name in another script is indexed as it is, and in Latin letters for whoever types them.
+    """
 
     def __init__(self, catalogue: Catalogue) -> None:
         places = catalogue.places
@@ -68,12 +76,21 @@ class NameIndex:
             if place.other_names
             for name in _other_names(place)
         ]
+        self._others = frozenset(name for name, _ in others)
+        unusual = {
+            name: spellings
+            for name, plain in folded.items()
+            if (not name.isascii() or _MAY_SHORTEN.search(plain))
+            and (spellings := _other_spellings(name))
+        }
+        if unusual:
+            others += [(s, row) for row, p in enumerate(places) for s in unusual.get(p.name, ())]
+            others = list(dict.fromkeys(others))
         self._place_count = len(places)
         self._other_rows: Ints = np.array([row for _, row in others], dtype=np.int32)
         owners = np.concatenate([np.arange(len(places)), self._other_rows])
         self._rows = Postings(called + [name for name, _ in others], owners)
         self._names = self._rows.keys
-        self._others = frozenset(name for name, _ in others)
         count = len(self._names)
         reviews = (catalogue.review_count + 1) * np.where(catalogue.closed, 0.1, 1)
         self._popularity: Floats = np.log1p(np.bincount(self._rows.codes, reviews[owners], count))
@@ -84,13 +101,15 @@ class NameIndex:
         )
         squeezed = [squeeze(core_words(name.split())) for name in self._names]
         self._spellings = Postings(squeezed)
+        self._in_scripts = [(at, s) for at, s in enumerate(squeezed) if not s.isascii()]
         self._trigrams = Trigrams(squeezed)
         self._spellchecker = Spellchecker(self.words, self._trigrams)
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
+        words = _refolded(words)
         if not fuzzy:
-            return self._containing(words)
+            return _cheapest(self._containing(words))
         matches = self._mistyped(words)
         if not _has_close(matches):
             matches += self._without_generic_words(words)
@@ -151,11 +170,11 @@ class NameIndex:
 
     def with_words(self, words: Sequence[str]) -> Bools:
         """The places whose name has every one of these words."""
-        return self._places(self._having(words))
+        return self._places(self._having(_refolded(words)))
 
     def spelt(self, words: Sequence[str]) -> list[int]:
         """The rows of exactly this name."""
-        names = self._spellings[squeeze(core_words(words))]
+        names = self._spellings[squeeze(core_words(_refolded(words)))]
         return list(dict.fromkeys(row for name in names for row in self._rows.at(name).tolist()))
 
     def with_any(self, phrases: Sequence[Sequence[str]]) -> Bools:
@@ -163,9 +182,11 @@ class NameIndex:
 
     def completing(self, words: Sequence[str]) -> tuple[Ints, Bools]:
         """Rows whose name has these words, the last unfinished, and whether it starts so."""
-        count = len(self._names)
+        count, words = len(self._names), _refolded(words)
         starts = mask_of(self._spellings.starting(squeeze(core_words(words))), count)
         has = mask_of(self.words.starting(words[-1]), count)
+        if may_be_a_part(words[-1]):
+            has[self._with(words[-1])] = True
         if len(words) > 1:
             has &= mask_of(self._having(words[:-1]), count)
         rows = np.flatnonzero(self._by_place(starts | has))
@@ -188,14 +209,19 @@ class NameIndex:
 
     def _having(self, words: Sequence[str]) -> Ints:
         words = core_words(words)
-        if not words or not all(word in self.words for word in words):
+        if not words or not all(word in self.words or not word.isascii() for word in words):
             return _NO_NAMES
-        lists = sorted((self.words[word] for word in words), key=len)
+        lists = sorted(map(self._with, words), key=len)
         names = lists[0]
         for others in lists[1:]:
             if len(names):
                 names = names[others.take(others.searchsorted(names), mode="clip") == names]
         return names
+
+    def _with(self, word: str) -> Ints:
+        if may_be_a_part(word):
+            return np.array([at for at, name in self._in_scripts if word in name], dtype=np.int32)
+        return self.words[word]
 
     def _fitted(
         self, words: Sequence[str], names: set[int], measure: _Measure = fit
@@ -216,8 +242,18 @@ class NameIndex:
 def _other_names(place: Place) -> list[str]:
     """A place's other names, folded, except those like "Bakery" that only say what it is."""
     names = dict.fromkeys(map(_folded, place.other_names))
+    names |= {s: None for n in place.other_names if not n.isascii() for s in _other_spellings(n)}
     names.pop(_folded(place.name), None)
     return [name for name in names if _distinctive(name.split())]
+
+
+def _other_spellings(name: str) -> list[str]:
+    return respellings(name, _folded(name)) + ([] if is_latin(name) else [transliteration(name)])
+
+
+def _refolded(words: Sequence[str]) -> Sequence[str]:
+    """A line's words keep their accents and kana if they are in another script."""
+    return words if all(map(str.isascii, words)) else fold(" ".join(words)).split() or words
 
 
 def _has_close(matches: Iterable[NameMatch]) -> bool:
@@ -229,9 +265,9 @@ def _distinctive(words: Sequence[str]) -> list[str]:
 
 
 def _cheapest(matches: Iterable[NameMatch]) -> list[NameMatch]:
-    """The best fit of each name."""
+    """The best fit of each name, however it is spelt."""
     dearest_first = sorted(matches, key=lambda match: match.fit, reverse=True)
-    return list({match.name: match for match in dearest_first}.values())
+    return list({match.rows.tobytes(): match for match in dearest_first}.values())
 
 
 def _takes_generic_word(match: NameMatch, typed: Sequence[str], any_place: bool) -> bool:

@@ -1,5 +1,6 @@
 """An index of spellings by their runs of three letters."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ _SHORTLIST = 14
 _RARE = 2000
 """A trigram is rare if at most one spelling in this many has it."""
 _LETTERS = "\n_0123456789abcdefghijklmnopqrstuvwxyz"
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER_CODES = bytes.maketrans(_LETTERS.encode(), bytes(range(len(_LETTERS))))
 
 
@@ -47,7 +49,10 @@ class Trigrams:
 
 def _codes(spellings: Sequence[str]) -> Ints:
     """A code for each run of three letters, the ends of a spelling counting as a letter."""
-    text = "\n".join(["", *spellings, ""]).encode().translate(_LETTER_CODES)
+    lines = "\n".join(["", *spellings, ""])
+    # Other scripts share the codes of a to z, which is enough for a shortlist.
+    lines = _BEYOND_ASCII.sub(lambda found: _LETTERS[-1 - ord(found[0]) % 26], lines)
+    text = lines.encode().translate(_LETTER_CODES)
     letters = np.frombuffer(text, dtype=np.uint8).astype(np.uint16)
     base = len(_LETTERS)
     # 38³ fits 16 bits, which numpy sorts by radix.

@@ -11,7 +11,7 @@ import pytest
         ("pizzeria belmnote", "Pizzeria Belmonte"),
         ("daraosheas", "Dara O'Shea's Oyster House"),
         ("金龙饺子馆", "金龙饺子馆"),
-        ("饺子", "金龙饺子馆"),
+        ("金龙", "金龙饺子馆"),
         ("gull and anchor", "Gull & Anchor"),
         ("zorro all branches", "Zorro Mexican Grill"),
         ("id:Id5", "Thai Sorrel"),
