@@ -15,6 +15,7 @@ from engine.search.query import Clause
 _CORNER_KM = 0.8
 _MOST_ON_A_STREET = 300
 _HOUSE_NUMBER = re.compile(r"\d{1,6}\b")
+_AFTER_A_STREET = re.compile(r"(?:no )?(\d{1,4})[a-z]?(?: [号號])?(?= )")
 
 
 def read_address(phrases: Phrases, start: int) -> Clause | None:
@@ -25,8 +26,8 @@ def read_address(phrases: Phrases, start: int) -> Clause | None:
     if _HOUSE_NUMBER.fullmatch(house := words[start]):
         street = phrases.known(start + 1)
         end = street.end if street else start
-    elif street := _street_before_a_number(phrases, start):
-        house, end = words[street.end], street.end + 1
+    else:
+        street, house, end = _number_last(phrases, start) or (None, "", start)
     streets = [region for region in regions_of(street) if region.kind == "street"]
     if not streets:
         return None
@@ -50,18 +51,17 @@ def read_address(phrases: Phrases, start: int) -> Clause | None:
     return None if area.latitude is None else Clause(q.Near(area), start, end)
 
 
-def _street_before_a_number(phrases: Phrases, start: int) -> Clause | None:
-    """The street of "near Pontstraße 12", if its own addresses have their numbers last."""
-    words = phrases.words
-    if not start or words[start - 1] not in word_set("near"):
+def _number_last(phrases: Phrases, start: int) -> tuple[Clause, str, int] | None:
+    """The street, number and end of "near Pontstraße 12", if its addresses are written so."""
+    line = phrases.line
+    if not start or line.words[start - 1] not in word_set("near"):
         return None
     street = phrases.region(start, Gazetteer.loosely)
-    if not street or not _HOUSE_NUMBER.fullmatch("".join(words[street.end : street.end + 1])):
+    if not street or not (found := _AFTER_A_STREET.match(line.text, line.offsets[street.end])):
         return None
-    if (amount := phrases.known(street.end)) and not regions_of(amount):
-        return None  # "2 km"
+    amount = phrases.known(street.end) if found[0][0].isdigit() else None  # "2 km"
     address = phrases.scope.main.catalogue.places[regions_of(street)[0].rows[0]].address
-    return None if address[:1].isdigit() else street
+    return None if amount or address[:1].isdigit() else (street, found[1], line.end_of(found))
 
 
 def read_corner(phrases: Phrases, start: int) -> Clause | None:

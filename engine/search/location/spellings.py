@@ -40,7 +40,8 @@ class Respellings(Generic[_Kind]):
             for kind, keys in self._keys.items()
             for key in keys
             if key in self._accented or _VARIES.search(key) or key.endswith("er st")
-            for spelling in (key, transliteration(key), _KIND_OF_STREET.sub("", key))
+            for written in (key, _KIND_OF_STREET.sub("", key))
+            for spelling in (written, transliteration(written))
         }
 
     @cached_property

@@ -34,10 +34,8 @@ def false_foods(name: str) -> set[str]:
     if not is_vietnamese(name):
         return set()
     foods = _table()["vietnamese"]["foods"]
-    words = marked_words(name).items()
-    return {
-        w for w, marked in words if w in fold(foods).split() and marked not in foods.split(", ")
-    }
+    others = {word for word, marked in marked_words(name).items() if marked not in foods.split()}
+    return others.intersection(fold(foods).split())
 
 
 @cache
