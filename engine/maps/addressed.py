@@ -9,7 +9,7 @@ from engine.core.addresses import COMPASS_POINTS, STREET_TYPES
 from engine.core.arrays import Floats
 from engine.core.places import Place
 from engine.maps.sheet import fit_line
-from engine.search.location.gazetteer import street_of as street_of
+from engine.search.location.spellings import street_of as street_of
 
 _FEWEST = 3
 _SHORT_GAP_KM, _LONGEST_GAP_KM = 0.5, 3.3

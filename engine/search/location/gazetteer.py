@@ -37,6 +37,7 @@ Kind: TypeAlias = Literal["metro", "town", "neighbourhood", "postcode", "state",
 _STATES = {name: code.lower() for code, names in table("states").items() for name in names}
 _OPENING_WORDS = frozenset({"greater", *SHORT_FORMS, *(name.split()[0] for name in _STATES)})
 _NAMED_KINDS: tuple[Kind, ...] = ("street", "neighbourhood", "town")
+_NOT_ENGLISH = re.compile(r"[^\x00-\x7f]|\bstr(?:asse)?\b", re.IGNORECASE)
 _METRO = re.compile(r"(?:greater (.+?)(?: area)?|(.+?)(?: metro area| metro| area))")
 _DOWNTOWN_CELL_DEGREES = 0.012
 _SAME_AREA_KM = 4.0
@@ -277,8 +278,7 @@ def _region(catalogue: Catalogue, kind: Kind, key: str, point: str, rows: Ints) 
     elif kind == "street":
         label = " ".join(word.capitalize() for word in f"{point} {key}".rstrip("*").split())
         written = street_of(place.address)
-        english = written.isascii() and place.address[:1].isdigit()
-        if not english and key_of_street(written) == key.rstrip(" *"):
+        if _NOT_ENGLISH.search(written) and key_of_street(written) == key.rstrip(" *"):
             label = written
     elif kind == "postcode" and not key.endswith("*"):
         label = place.postal_code

@@ -60,13 +60,9 @@ def imported(folder, *places, **options):
         feature(n, lat + n / 1000, lon, **{key.replace("_", ":"): v for key, v in tags.items()})
         for n, ((lat, lon), tags) in enumerate(places, 1)
     )
-    (folder / "map.geojson").write_bytes(_bytes(geojson(*features)))
+    (folder / "map.geojson").write_bytes(geojson(*features))
     build_catalogue([folder / "map.geojson"], folder / "catalogue.db", **options)
     return loaded(folder)
-
-
-def _bytes(content):
-    return content if isinstance(content, bytes) else content.encode()
 
 
 def loaded(folder):
@@ -138,7 +134,9 @@ def test_vietnamese_marks_pick_between_names(town):
     assert (named.rows[0], named.certain) == (1, True)
 
 
-@pytest.mark.parametrize("typed", ["ざるうどんや", "ヤキトリ", "щи", "χταπόδι", "곱창", "ส้มตำ"])
+@pytest.mark.parametrize(
+    "typed", ["ざるうどんや", "ヤキトリ", "борщ", "χταπόδι", "곱창전골", "ส้มตำ"]
+)
 def test_unknown_words_are_quoted_as_typed(town, typed):
     assert f"“{typed}”" in " ".join(town.find(typed).notes)
 
