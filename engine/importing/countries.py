@@ -16,10 +16,10 @@ _MILES = frozenset({"US", "GB", "PR", "GU", "VI", "AS", "MP", "IM", "JE", "GG", 
 _ADDRESSES = {
     "{street} {number}": """
         AL AR AT AW AX BA BE BG BO CH CL CO CU CW CY CZ DE DK DO EC EE ES FI FO GE GL GR GT HN HR HU
-        ID IL IS IT KR LI LT LV ME MK MX NL NO PA PE PL PT PY RO RS SE SI SJ SK SM SR SV UY VA VE XK
+        ID IL IS IT KR LI LT LV ME MK MX NL NO PA PE PL PT PY RO RS SE SI SJ SK SM SR SV TR UY VA VE
+        XK
     """,
     "{street}, {number}": "AD AM AZ BR BY KG KZ MD RU TJ TM UA UZ",
-    "{street} No: {number}": "TR",
     "{street}{number}号": "CN",
     "{street}{number}號": "HK MO TW",
     "{street}{number}": "JP",

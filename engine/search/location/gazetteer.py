@@ -112,12 +112,13 @@ class Gazetteer:
     def exactly(self, words: Sequence[str]) -> tuple[Region, ...]:
         """What these words name even with no "in" before them, the largest first."""
         key = key_of(words)
-        if (found := _METRO.fullmatch(key)) and (metro := found[1] or found[2]) in self._rows[
-            "metro"
-        ]:
-            return self.regions("metro", metro)
-        if key in self._rows["town"]:
-            return self.regions("town", key)
+        if found := _METRO.fullmatch(key):
+            named = found[1] or found[2]
+            for metro in (named, self._town(named)):
+                if metro and metro in self._rows["metro"]:
+                    return self.regions("metro", metro)
+        if town := self._town(key):
+            return self.regions("town", town)
         if key in self._rows["neighbourhood"]:
             return self.regions("neighbourhood", key)
         code = "".join(words)
@@ -129,9 +130,6 @@ class Gazetteer:
             and street_key(words) in self._rows["street"]
         ):
             return self._street(words, street_key(words))
-        town, is_usual = self._towns.get(key, ("", False))
-        if is_usual:
-            return self.regions("town", town)
         return self._with_state(words) or self._respelt(words, surely=True)
 
     def loosely(self, words: Sequence[str]) -> tuple[Region, ...]:
@@ -177,11 +175,12 @@ class Gazetteer:
         if metro not in self._catalogue.metros:
             return []
         inside = self._catalogue.metro == self._catalogue.metros.index(metro)
+        spelt = {self._town(key) for key in self._towns if typed in f" {key}"}
         sizes: list[tuple[int, Kind, str]] = [
             (-int(inside[self._rows[kind][key]].sum()), kind, key)
             for kind in ("town", "neighbourhood")
             for key in filter(None, self._rows[kind].keys)
-            if typed in f" {key}"
+            if typed in f" {key}" or (kind == "town" and key in spelt)
         ]
         return [
             region
@@ -190,6 +189,11 @@ class Gazetteer:
             for region in self.regions(kind, key)
             if region.area.metro == metro
         ]
+
+    def _town(self, key: str) -> str:
+        """The key of the town that a key surely means, if any."""
+        town, is_usual = self._towns.get(key, ("", False))
+        return key if key in self._rows["town"] else town if is_usual else ""
 
     def _respelt(self, words: Sequence[str], surely: bool = False) -> tuple[Region, ...]:
         """What the words name with other spacing, "ue" for "ü", "Str." or Latin letters."""

@@ -14,7 +14,7 @@ from engine.importing import build_catalogue
 from engine.importing.chains import assign_chains
 from engine.importing.merger import merge_files
 from engine.reading.names.in_argument import completions
-from engine.reading.searches import locate
+from engine.reading.searches import area_names, locate
 from engine.reading.tokens import tokenise
 from engine.recommender.linker import Linker
 from engine.recommender.loaded import LoadedCatalogue
@@ -191,6 +191,14 @@ def test_a_town_is_one_town_in_any_spelling(tmp_path, spot, written, typed):
         assert locate(found.scope, name)
 
 
+def test_a_district_with_its_towns_name_does_not_hide_the_town(tmp_path):
+    here, city = (16.06, 108.21), {"addr_city": "Đà Nẵng"}
+    places = (here, {"name": "Luna", **city}), (here, {"name": "Sol", "addr_district": "ダナン"})
+    found = imported(tmp_path, *places)
+    assert found.names("in ダナン") == found.names("in the ダナン area") == {"Luna", "Sol"}
+    assert area_names(found.scope, "ダ")[0] == "Đà Nẵng"
+
+
 def test_a_town_is_chosen_and_linked_by_any_spelling(tmp_path):
     place = ((48.14, 11.58), {"name": "Luna", "addr_city": "München"})
     view = imported(tmp_path, place, selection=Selection(cities=("Munich",))).asker.view
@@ -206,7 +214,7 @@ def test_a_town_is_chosen_and_linked_by_any_spelling(tmp_path):
         ((55.7, 37.6), "улица Лесная", "улица Лесная, 12", ["ул. Лесная", "Лесная", "lesnaya"]),
         ((30.6, 104.0), "春风路", "春风路12号", ["春风路"]),
         ((37.5, 127.0), "달맞이길", "달맞이길 12", ["달맞이길"]),
-        ((39.9, 32.8), "Çiçek Sokak", "Çiçek Sokak No: 12", ["cicek sokak"]),
+        ((39.9, 32.8), "Çiçek Sokak", "Çiçek Sokak 12", ["cicek sokak"]),
         ((48.8, 2.3), "Rue Haute", "12 Rue Haute", ["rue haute"]),
     ],
 )
