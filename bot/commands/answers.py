@@ -13,13 +13,21 @@ from bot.views.card import card
 from bot.views.listings import entries_for, listings, lone_listing, open_menu, usual
 from engine.core.display import listed
 from engine.core.places import DIETS, Place
+from engine.language.translation import ENGLISH, language, mark, term, tr
 from engine.reading.asks import CANNOT, Ask
 from engine.recommender.worker import compute
 from engine.search import hours
 from engine.search.filters.exclusions import advice
 from engine.search.query import Clause, Feature
 
-_VERDICTS = ((4.0, "Yes, probably"), (3.5, "Probably"), (3.0, "Perhaps"), (0, "Probably not"))
+_VERDICTS = (
+    (4.0, mark("Yes, probably: I expect you to give {place} {stars} ★")),
+    (3.5, mark("Probably: I expect you to give {place} {stars} ★")),
+    (3.0, mark("Perhaps: I expect you to give {place} {stars} ★")),
+    (0, mark("Probably not: I expect you to give {place} {stars} ★")),
+)
+_GUESS = mark("I can only guess: I expect you to give {place} {stars} ★")
+_TASTE_ALONE = mark("On taste alone: I expect you to give {place} {stars} ★")
 _OF_FOOD = ("order", "safety")
 """The answers that would be wrong if they left out a diet."""
 
@@ -49,9 +57,9 @@ async def answers(context: Context, asks: Sequence[Ask], rows: Sequence[int]) ->
         lines[0],
         notes=tuple(lines[1:]),
         places=(replace(await lone_listing(context, row), link=wording.map_link(found)),),
-        sections=(Section("Hours", week),) if week else (),
+        sections=(Section(tr("Hours"), week),) if week else (),
         footer=wording.footer(context),
-        controls=((context.action("More about it", "rate", reference(found)),),),
+        controls=((context.action(tr("More about it"), "rate", reference(found)),),),
         topic=topic,
     )
 
@@ -67,8 +75,9 @@ async def _for_each(context: Context, asks: Sequence[Ask], rows: Sequence[int]) 
     said = await compute(lambda: {e.row: lines_on(context, asks, e.row) for e in shown})
     refusal = limits.REFUSALS.get(asks[0].topic)
     return Reply(
-        refusal or listed([wording.clip(entry.place.name, 40) for entry in shown]),
-        notes=(f"These are the first {MOST_COMPARED}.",) * (len(rows) > MOST_COMPARED),
+        tr(refusal) if refusal else listed([wording.clip(entry.place.name, 40) for entry in shown]),
+        notes=(tr("These are the first {limit}.", limit=MOST_COMPARED),)
+        * (len(rows) > MOST_COMPARED),
         places=await listings(context, shown, lambda e: said[e.row] or usual(context, e)),
         footer=wording.footer(context),
         controls=open_menu(context, (entry.row for entry in shown)),
@@ -79,7 +88,7 @@ def lines_on(context: Context, asks: Sequence[Ask], row: int) -> list[str]:
     """The answers about one place, apart from those that its card gives."""
     lines = [line for topic, detail in asks for line in _lines(context, topic, detail, row)]
     if lines and context.view.is_closed(row) and all(ask.topic != "hours" for ask in asks):
-        lines.append(f"{context.view.place(row).name} has closed for good.")
+        lines.append(tr("{place} has closed for good.", place=context.view.place(row).name))
     return list(dict.fromkeys(lines))
 
 
@@ -115,50 +124,68 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
     if detail == "complaints" and context.recommender.reader.has_text:
         complaint = reviews.complaint(context, row)
         return [
-            f"{place.name}: {complaint[0].lower()}{complaint[1:]}"
+            _about(place, complaint)
             if complaint
-            else f"No one complaint comes up often in reviews of {place.name}"
+            else tr("No one complaint comes up often in reviews of {place}", place=place.name)
         ]
     parts = [reviews.known_for] if topic == "order" else [reviews.praise, reviews.complaint]
     said = [line for part in parts if (line := part(context, row))]
     if said:
-        said[0] = f"{place.name}: {said[0][0].lower()}{said[0][1:]}"
+        said[0] = _about(place, said[0])
     else:
-        what = (
-            f"what to order at {place.name}"
-            if topic == "order"
-            else f"what people say of {place.name}"
-        )
-        few = (
-            "too few of its reviews agree" + " on what you can eat" * bool(context.avoiding)
-            if context.recommender.reader.has_text
-            else "my data has no review text"
-        )
-        said = [f"I cannot tell {what}: {few}"]
+        said = [tr(_why_unknown(context, topic), place=place.name)]
     return [*said, *filter(None, [reviews.quote(context, row)])]
+
+
+def _about(place: Place, line: str) -> str:
+    """Only English lowers the first letter: in another language it may be a noun's capital."""
+    return f"{place.name}: {line[0].lower() + line[1:] if language() == ENGLISH else line}"
+
+
+def _why_unknown(context: Context, topic: str) -> str:
+    if not context.recommender.reader.has_text:
+        order = mark("I cannot tell what to order at {place}: my data has no review text")
+        other = mark("I cannot tell what people say of {place}: my data has no review text")
+    elif context.avoiding:
+        order = mark(
+            "I cannot tell what to order at {place}: too few of its reviews agree on what "
+            "you can eat"
+        )
+        other = mark(
+            "I cannot tell what people say of {place}: too few of its reviews agree on what "
+            "you can eat"
+        )
+    else:
+        order = mark("I cannot tell what to order at {place}: too few of its reviews agree")
+        other = mark("I cannot tell what people say of {place}: too few of its reviews agree")
+    return order if topic == "order" else other
 
 
 def _cuisine(place: Place) -> str:
     if not place.cuisines:
-        return f"Not known: my data does not say what {place.name} serves"
-    return f"{place.name} is listed under {listed(place.cuisines[:4])}"
+        return tr("Not known: my data does not say what {place} serves", place=place.name)
+    return tr(
+        "{place} is listed under {cuisines}",
+        place=place.name,
+        cuisines=listed([term(name) for name in place.cuisines[:4]]),
+    )
 
 
 def _area(place: Place) -> str:
     if area := ", ".join(filter(None, [*place.neighbourhoods[:1], place.city])):
-        return f"{place.name} is in {area}"
-    return f"Not known: my data does not say which area {place.name} is in"
+        return tr("{place} is in {area}", place=place.name, area=area)
+    return tr("Not known: my data does not say which area {place} is in", place=place.name)
 
 
 def _verdict(context: Context, row: int, listing: Listing) -> str:
     if context.view.is_closed(row):
-        return f"{listing.name} has closed for good"
+        return tr("{place} has closed for good", place=listing.name)
     if context.candid and (rating := context.profile.ratings.get(row)):
-        return f"You gave {listing.name} {wording.stars(rating.stars)}"
+        return tr("You gave {place} {stars}", place=listing.name, stars=wording.stars(rating.stars))
     verdict = next(words for least, words in _VERDICTS if round(listing.predicted, 1) >= least)
-    verdict = "I can only guess" if wording.is_guess(context, row) else verdict
-    verdict = "On taste alone" if any(need.allergy for need in context.needs) else verdict
-    return f"{verdict}: I expect you to give {listing.name} {listing.predicted:.1f} ★"
+    verdict = _GUESS if wording.is_guess(context, row) else verdict
+    verdict = _TASTE_ALONE if any(need.allergy for need in context.needs) else verdict
+    return tr(verdict, place=listing.name, stars=wording.tenths(listing.predicted))
 
 
 STEPS = (Step("answer", answer),)

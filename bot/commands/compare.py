@@ -9,6 +9,7 @@ from bot.views import reviews, wording
 from bot.views.contrast import contrast
 from bot.views.listings import entries_for, kind_and_place, listings, open_menu
 from engine.core.geo import Area
+from engine.language.translation import tr
 from engine.recommender.worker import compute
 from engine.search import hours
 
@@ -46,7 +47,7 @@ async def comparison(
     described, shown = await compute(lines), [each.entry for each in found.measures]
     notes = [wording.basis(context)] * (by == "taste")
     if len(rows) > MOST_COMPARED:
-        notes.append(f"I compared only the first {MOST_COMPARED}.")
+        notes.append(tr("I compared only the first {limit}.", limit=MOST_COMPARED))
     return Reply(
         found.title,
         notes=tuple(notes),

@@ -24,14 +24,16 @@ from bot.views.listings import (
     start_button,
 )
 from bot.views.place_choice import one_place
+from engine.core.display import listed
 from engine.core.places import DIETS
+from engine.language.translation import ENGLISH, mark, speaking, term, tr, trn
 from engine.reading.needs import breaks, missing, stated, updated
 from engine.reading.searches import Search, read_search
 from engine.reading.wishes import meaningful, pack
 from engine.recommender.entries import Entry
 from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
-from engine.search.filters.exclusions import advice, label_of
+from engine.search.filters.exclusions import advice, label_of, need_name
 from engine.search.hours import NOW
 from engine.search.names.lookup import look_up
 from engine.search.query import Clause, Like, Query, Unreadable, Word
@@ -73,13 +75,17 @@ async def find(
     wishes = pack(c for c in kept if not (c.is_need or isinstance(c.meaning, Unreadable)))
     avoiding = context.avoiding
 
+    def goes_against(entry: Entry, evidenced: bool) -> bool:
+        with speaking(ENGLISH):  # The words that break a need are English.
+            return bool(avoiding) and breaks(reasons.reason(context, entry, evidenced), avoiding)
+
     def describe(entry: Entry) -> list[str]:
         evidence = found.evidence(entry.row) if found.evidence else ""
         reason = reasons.reason(context, entry, bool(evidence))
         return [
             kind_and_place(entry, found.categories, shown.entries),
             evidence,
-            reason * (not breaks(reason, avoiding)),
+            reason * (not goes_against(entry, bool(evidence))),
         ]
 
     buttons = page_buttons(context, "find-page", page, shown.more, search)
@@ -151,7 +157,7 @@ def _search(context: Context, query: Query) -> tuple[Context, Found]:
     """The places, and the context for a reply that gives away neither a home nor a diet."""
     query = query.plus(missing(context.held.needs, query))
     found = context.finder.find(query, context.asker)
-    if context.shows_diet(found.standing_applied):
+    if context.shows_diet(found.standing_diets):
         found = replace(context.finder.find(query, context.in_private().asker), private=True)
     return context.in_private() if found.private else context, found
 
@@ -180,36 +186,45 @@ def _notes(context: Context, found: Found, shown: Page) -> tuple[str, ...]:
     notes += [note.replace("!home", context.spell("home")) for note in found.notes]
     applied = [*found.standing_applied]
     if context.preferences.thrift and found.order == "best" and shown.entries:
-        applied.append("cheaper places first")
+        applied.append(tr("cheaper places first"))
     if applied:
         notes.append(wording.preferences_note(context, applied))
     if shown.entries and not context.needs:
         notes.append(_advice(context, found))
     if found.standing_notes:
-        unmet = [f"Not all of your {context.spell('prefs')} could be met."]
+        unmet = [tr("Not all of your {prefs} could be met.", prefs=context.spell("prefs"))]
         notes += found.standing_notes if context.candid else unmet
     if len(found.rows) and not shown.entries:
-        notes.append("Nothing more here that you would like.")
+        notes.append(tr("Nothing more here that you would like."))
     if found.metros and shown.entries:
-        notes.append(f"From several metro areas. Pick one, or set {context.spell('home')}.")
+        notes.append(
+            tr("From several metro areas. Pick one, or set {home}.", home=context.spell("home"))
+        )
     return tuple(notes)
 
 
 def _advice(context: Context, found: Found) -> str:
-    return advice([need for need in context.all_needs if label_of(need) in found.standing_applied])
+    return advice([need for need in context.all_needs if label_of(need) in found.standing_diets])
 
 
 def _how_to_lift(carried: Sequence[Clause], found: Found) -> list[str]:
     """A diet from earlier in the conversation may be why a search finds so little."""
-    diets = " and ".join(label_of(need) for need in carried if need.is_diet and not need.allergy)
+    diets = listed([need_name(need) for need in carried if need.is_diet and not need.allergy])
     in_the_way = diets and (found.set_aside or not len(found.rows))
-    return [f"You asked for {diets} earlier. Say “any diet” to lift that."] * bool(in_the_way)
+    # Translators: the bot must be able to read the quoted phrase.
+    note = tr("You asked for {diets} earlier. Say “any diet” to lift that.", diets=diets)
+    return [note] if in_the_way else []
 
 
 def _branch_menu(context: Context, search: Search, shown: Page) -> tuple[Menu, ...]:
     choices = [
         context.action(
-            f"{entry.place.name}: {entry.branches:,} branches",
+            trn(
+                "{place}: {count} branch",
+                "{place}: {count} branches",
+                entry.branches,
+                place=entry.place.name,
+            ),
             "branches",
             reference(entry.place),
             search,
@@ -217,7 +232,7 @@ def _branch_menu(context: Context, search: Search, shown: Page) -> tuple[Menu, .
         for entry in shown.entries
         if entry.branches > 1
     ]
-    return (Menu("Other branches", tuple(choices)),) if choices else ()
+    return (Menu(tr("Other branches"), tuple(choices)),) if choices else ()
 
 
 def _metro_menu(context: Context, search: Search, found: Found) -> tuple[Menu, ...]:
@@ -225,7 +240,7 @@ def _metro_menu(context: Context, search: Search, found: Found) -> tuple[Menu, .
         context.action(metro, "find", msgspec.structs.replace(search, metro=metro), in_place=True)
         for metro in found.metros[:MENU]
     ]
-    return (Menu("Only in one metro area", tuple(choices)),) if choices else ()
+    return (Menu(tr("Only in one metro area"), tuple(choices)),) if choices else ()
 
 
 async def turn_page(context: Context, page: int, search: Search) -> Reply:
@@ -242,11 +257,13 @@ async def show_branches(context: Context, place: str, search: Search) -> Reply:
     context, found, branches = await compute(look)
     choices = tuple(place_choice(context, entry.row, "rate") for entry in branches)
     return Reply(
-        f"Branches of {context.view.place(row).name}",
-        notes=("The best for you first." if branches else "None passes that search for you.",),
+        tr("Branches of {place}", place=context.view.place(row).name),
+        notes=(
+            tr("The best for you first.") if branches else tr("None passes that search for you."),
+        ),
         places=await listings(context, branches[:PAGE], address),
         footer=wording.footer(context),
-        controls=(Menu("Open or rate a branch", choices),) if choices else (),
+        controls=(Menu(tr("Open or rate a branch"), choices),) if choices else (),
         private=found.private,
     )
 
@@ -264,14 +281,19 @@ async def like(context: Context, place: str = "", *, page: int = 0) -> Reply:
         MOST_SIMILAR,
         context.held.needs,
     )
-    if private := context.shows_diet(applied):
+    diets = [diet for diet in context.preferences.diets if term(diet) in applied]
+    if private := context.shows_diet(diets):
         context = context.in_private()
-    notes = [wording.basis(context) if rows else "I know no open place like it."]
+    notes = [wording.basis(context) if rows else tr("I know no open place like it.")]
     if applied:
         notes.append(wording.preferences_note(context, applied))
     search = Search(wishes=pack([Clause(Like(chosen.id))]))
     head = Reply(
-        f"Places like {chosen.name}", tuple(notes), search=search, wishes=search, private=private
+        tr("Places like {place}", place=chosen.name),
+        tuple(notes),
+        search=search,
+        wishes=search,
+        private=private,
     )
     reply = await paged(
         context, head, rows, step="like-page", page=page, arguments=[reference(chosen)], when=NOW
@@ -299,17 +321,26 @@ async def turn_like_page(context: Context, page: int, place: str) -> Reply:
 
 
 QUERY_OPTIONS = (
-    Option("query", "A cuisine, dish or name, with any filters: cheap tacos open now", key="text"),
-    Option("where", "A neighbourhood, landmark, town, postcode, or: near me", "area"),
-    Option("price", "The most to pay", choices={"$": 1, "$$": 2, "$$$": 3}),
-    Option("open", "When: now, late, sunday 10am"),
-    Option("within", "How far: 2 miles, 5 km"),
-    Option("diet", "A diet that the place caters for", choices=as_choices(*DIETS)),
+    Option(
+        "query",
+        # Translators: the bot must be able to read the example.
+        mark("A cuisine, dish or name, with any filters: cheap tacos open now"),
+        key="text",
+    ),
+    # Translators: the bot must be able to read the example.
+    Option("where", mark("A neighbourhood, landmark, town, postcode, or: near me"), "area"),
+    Option("price", mark("The most to pay"), choices={"$": 1, "$$": 2, "$$$": 3}),
+    # Translators: the bot must be able to read the example.
+    Option("open", mark("When: now, late, sunday 10am")),
+    # Translators: the bot must be able to read the example.
+    Option("within", mark("How far: 2 miles, 5 km")),
+    Option("diet", mark("A diet that the place caters for"), choices=as_choices(*DIETS)),
 )
 _SORT = Option(
     "sort",
-    "The order; best match if left out",
-    choices=as_choices("prediction", "average", "distance", "price"),
+    mark("The order; best match if left out"),
+    # Translators: what a list can be sorted by.
+    choices=as_choices(mark("prediction"), mark("average"), mark("distance"), mark("price")),
     key="order",
 )
 
@@ -317,12 +348,15 @@ COMMANDS = (
     Command(
         "find",
         find,
-        "Places for you, by cuisine, dish, name, area or hour",
-        usage="cheap tacos open now",
+        mark("Places for you, by cuisine, dish, name, area or hour"),
+        # Translators: an example of a search, which the bot must be able to read.
+        usage=mark("cheap tacos open now"),
         options=(*QUERY_OPTIONS, _SORT),
         aliases=("search", "f"),
     ),
-    Command("like", like, "Places similar to one you name", "NAME", (PLACE,), ("similar",)),
+    Command(
+        "like", like, mark("Places similar to one you name"), mark("NAME"), (PLACE,), ("similar",)
+    ),
 )
 STEPS = (
     Step("find-page", turn_page),

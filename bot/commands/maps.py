@@ -22,16 +22,18 @@ from engine.core.display import listed
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.places import Place
+from engine.language.translation import mark, tr, trc
 from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
 from engine.maps.plan import plan_map
 from engine.reading.searches import Search
 from engine.reading.wishes import unpack
 from engine.recommender.worker import compute
+from engine.search.location.gazetteer import area_name
 from engine.search.query import Inside, Near, Query
 from engine.sources.registry import OSM
 
-MAP_LABEL = "Map"
+MAP_LABEL = mark("Map")
 _MOST_PINS = 25
 _SHORTEST_SPOT = len("-12.3456 -123.4567 Name…")
 
@@ -58,7 +60,7 @@ async def with_map_button(context: Context, reply: Reply) -> Reply:
     spot = await compute(_searched_spot, context, reply.wishes) if reply.wishes else ""
     room = MAX_CODE - len(f"{AFRESH}{to_code(step, *call)} ")
     spot = wording.clip(spot, room) if room >= _SHORTEST_SPOT else ""
-    button = context.action(MAP_LABEL, step, *call, spot, role="aside")
+    button = context.action(tr(MAP_LABEL), step, *call, spot, role="aside")
     if isinstance(last := rows[-1], tuple) and len(last) < MOST_BUTTONS:
         rows[-1] = (*last, button)
     elif len(rows) < MOST_ROWS:
@@ -88,16 +90,18 @@ async def show_map(context: Context, first: int, rows: str, checksum: str, spot:
     except (ValueError, IndexError):
         places = {}
     if not places or _checksum(list(places.values())) != checksum:
-        title = "My places have been updated since that list. Ask for it again, then tap Map."
+        title = tr("My places have been updated since that list. Ask for it again, then tap Map.")
         return Reply(title, problem=True, aside=True)
     marks = _marks(context, spot)
     picture = await asyncio.to_thread(_draw, context, places, marks)
     unplaced = [str(number) for number in slots if number not in places]
     notes = [f"{n} · {place.name}" for n, place in places.items() if not is_drawable(place.name)]
     if unplaced:
-        notes.append(f"I have no position for these on the list: {listed(unplaced)}.")
+        notes.append(
+            tr("I have no position for these on the list: {numbers}.", numbers=listed(unplaced))
+        )
     return Reply(
-        "Map",
+        tr("Map"),
         notes=tuple(notes),
         footer=wording.footer(context),
         attachments=(Attachment("map.png", picture),),
@@ -111,11 +115,12 @@ def _marks(context: Context, spot: str) -> dict[str, Position]:
     if spot:
         try:
             latitude, longitude, name = spot.split(" ", 2)
-            marks[name] = float(latitude), float(longitude)
+            area = Area(name, name.removesuffix(" area"))
+            marks[area_name(area)] = float(latitude), float(longitude)
         except ValueError:
-            raise ForkcastError(EXPIRED) from None
+            raise ForkcastError(tr(EXPIRED)) from None
     if request.private and not request.channel and home and (at := _position(home)):
-        marks["Home"] = at
+        marks[trc("on a map", "Home")] = at
     return marks
 
 
@@ -123,7 +128,7 @@ def _draw(context: Context, places: Mapping[int, Place], marks: Mapping[str, Pos
     loaded, units = context.recommender.loaded, context.units
     positions = [at for at in map(_position, places.values()) if at]
     plan = plan_map(positions, marks, loaded.catalogue, loaded.town_map, units, measure)
-    small_print = ["Streets are sketched from addresses"] * plan.backdrop.sketched
+    small_print = [tr("Streets are sketched from addresses")] * plan.backdrop.sketched
     small_print += [OSM.credit] * (OSM.credit in context.catalogue_info.attribution)
     names = {number: legible_name(place) for number, place in places.items()}
     return map_picture(plan, names, units, small_print)

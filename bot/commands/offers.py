@@ -11,9 +11,13 @@ from bot.views import wording
 from bot.views.card import star_buttons
 from bot.views.diary import short_day
 from bot.views.listings import lone_listing
+from engine.language.translation import mark, tr
 from engine.recommender.preferences import PreferenceChange
 
-LACKING = {"unwant": "is not on your to-try list", "unrate": "has no rating of yours"}
+LACKING = {
+    "unwant": mark("{name} is not on your to-try list"),
+    "unrate": mark("{name} has no rating of yours"),
+}
 
 
 async def stars(context: Context, likely: float, place: str, *, day: date | None = None) -> Reply:
@@ -21,18 +25,18 @@ async def stars(context: Context, likely: float, place: str, *, day: date | None
     row = context.row(place)
     listing = await lone_listing(context, row)
     likely = int(likely + 0.5)
-    guess = f"It sounds like {wording.stars(likely)}. " if likely else ""
+    guess = tr("It sounds like {stars}.", stars=wording.stars(likely)) + " " if likely else ""
     notes, controls = (
-        [f"{guess}Nothing is recorded until you pick."],
+        [guess + tr("Nothing is recorded until you pick.")],
         [star_buttons(context, row, likely, day)],
     )
     if day:
-        notes.append(f"I will log it as a visit on {short_day(day, context.today)}.")
+        notes.append(tr("I will log it as a visit on {day}.", day=short_day(day, context.today)))
         controls.append(
-            (context.action("Log it with no stars", "went-at", 0, str(day), "", place),)
+            (context.action(tr("Log it with no stars"), "went-at", 0, str(day), "", place),)
         )
     return Reply(
-        f"How many stars for {listing.name}?",
+        tr("How many stars for {place}?", place=listing.name),
         notes=tuple(notes),
         places=(listing,),
         footer=wording.footer(context),
@@ -50,25 +54,40 @@ async def offer(context: Context, change: str, note: str, place: str) -> Reply:
     style: Style = "primary"
     match change:
         case "want":
-            title, label = f"Put {name} on your to-try list?", "Add to my to-try list"
+            title, label = (
+                tr("Put {place} on your to-try list?", place=name),
+                tr("Add to my to-try list"),
+            )
         case "closed":
-            title, label = f"Has {name} closed for good?", "Mark it closed"
+            title, label = tr("Has {place} closed for good?", place=name), tr("Mark it closed")
         case "note":
-            title, label = f"Keep a note on {name}?", "Keep the note" if note else "Write a note"
+            title, label = (
+                tr("Keep a note on {place}?", place=name),
+                tr("Keep the note") if note else tr("Write a note"),
+            )
             step, arguments = ("note-at", (note, place)) if note else ("note-form", (place,))
         case "unrate" if row in profile.ratings:
-            title, label, style = f"Remove your rating of {name}?", "Remove my rating", "danger"
+            title, label, style = (
+                tr("Remove your rating of {place}?", place=name),
+                tr("Remove my rating"),
+                "danger",
+            )
         case "unwant" if row in profile.wants:
-            title, label, style = f"Take {name} off your to-try list?", "Take it off", "danger"
+            title, label, style = (
+                tr("Take {place} off your to-try list?", place=name),
+                tr("Take it off"),
+                "danger",
+            )
             step, arguments = "want-remove", (profile.wants[row].serial,)
         case _:
-            lacking = LACKING[change]
-            return Reply(f"{name} {lacking}", places=(listing,), footer=wording.footer(context))
+            lacking = tr(LACKING[change], name=name)
+            return Reply(lacking, places=(listing,), footer=wording.footer(context))
     return Reply(
         title,
         notes=(
-            *[f"“{note}”"] * bool(note),
-            "Tap to confirm." if style == "danger" else "Tap, or say yes.",
+            *[wording.quoted(note)] * bool(note),
+            # Translators: the bot must be able to read your word for "yes".
+            tr("Tap, or say yes.") if style != "danger" else tr("Tap to confirm."),
         ),
         places=(listing,),
         footer=wording.footer(context),

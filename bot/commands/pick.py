@@ -31,8 +31,8 @@ from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
-from engine.core.places import DIETS
 from engine.core.tables import SEATS, Seat, Table
+from engine.language.translation import mark, tr, trn
 from engine.reading.acts.table_forms import table_wishes
 from engine.reading.needs import missing, stated, updated
 from engine.reading.searches import Search, read_table_search
@@ -54,7 +54,7 @@ async def pick(context: Context, search: Search) -> Reply:
     named = [request.mentioned, *request.also_mentioned] if request.mentioned else []
     if named and is_alone(context):
         raise ForkcastError(
-            f"Nobody else can see this, so send {context.spell('pick')} in a server."
+            tr("Nobody else can see this, so send {pick} in a server.", pick=context.spell("pick"))
         )
     invited = [Seat(person.id, person.name, joined=False) for person in named[:SEATS]]
     query, _ = await compute(read_table_search, context.scope, search)
@@ -111,7 +111,7 @@ async def change(
 ) -> Reply:
     """Replace the search that has this `mark` and, unless `at` is 0, move the meal."""
     if at and at < context.seconds - _LATE_TAP_SECONDS:
-        raise ForkcastError("That time has passed. When is the table for?")
+        raise ForkcastError(tr("That time has passed. When is the table for?"))
     if joins:
         _refuse_if_stale(await load_table(context, token), mark)
         await sit(context, token)
@@ -121,7 +121,9 @@ async def change(
         if table.winner and not searches:
             return await move_meal(context, changed(table, search, at))
         if table.winner:
-            raise ForkcastError(f"You are going to {table.winner.name}. Call that off first.")
+            raise ForkcastError(
+                tr("You are going to {place}. Call that off first.", place=table.winner.name)
+            )
         new = changed(table, search, at)
         eating, choices = await shortlisted(context, search, new)
         who, when = wording.clip(context.request.member.name, 20), meal_time(eating.at, context.now)
@@ -130,14 +132,22 @@ async def change(
         warned = showing and missing(tuple(allergies), Query(clauses=showing.needs))
         if not (choices or warned):
             raise ForkcastError(
-                f"No open place suits everyone for {eating.found.heading}, {when}, so the table "
-                "stays as it was. Try another wish or time."
+                # Translators: {when} is "now", "today at noon" or "Friday 8 Jan at 7 pm".
+                tr(
+                    "No open place suits everyone for {search}, {when}, so the table stays as it "
+                    "was. Try another wish or time.",
+                    search=eating.found.heading,
+                    when=when,
+                )
             )
-        notes = [f"{who} changed the search to: {eating.found.heading}."] * searches
-        notes += [f"{who} moved the table to {when}."] * bool(at)
+        notes = [
+            tr("{member} changed the search to: {search}.", member=who, search=eating.found.heading)
+        ] * searches
+        # Translators: {when} is "now", "today at noon" or "Friday 8 Jan at 7 pm".
+        notes += [tr("{member} moved the table to {when}.", member=who, when=when)] * bool(at)
         if table.poll and searches:
             new = msgspec.structs.replace(new, poll="")
-            notes.append("That ends the vote on the old list.")
+            notes.append(tr("That ends the vote on the old list."))
         await context.store.tables.change(new)
         if table.poll and searches:
             await context.services.channels.end_poll(table)
@@ -147,7 +157,7 @@ async def change(
 
 def _refuse_if_stale(table: Table, mark: str) -> None:
     if table.mark not in ("", mark):
-        raise ForkcastError("The table has changed since, so I did nothing. Say it again.")
+        raise ForkcastError(tr("The table has changed since, so I did nothing. Say it again."))
 
 
 def changed(table: Table, search: Search, at: int) -> Table:
@@ -155,13 +165,17 @@ def changed(table: Table, search: Search, at: int) -> Table:
 
 
 async def ask_consent(context: Context) -> Reply:
-    agree = context.action("Use them", "pick-consent-set", True, in_place=True, style="primary")
-    refuse = context.action("Keep them private", "pick-consent-set", False, in_place=True)
+    # Translators: a button. "Them" is a diet and a budget.
+    agree = context.action(tr("Use them"), "pick-consent-set", True, in_place=True, style="primary")
+    refuse = context.action(tr("Keep them private"), "pick-consent-set", False, in_place=True)
     return Reply(
-        "Let your diet and budget shape the tables that you join?",
+        tr("Let your diet and budget shape the tables that you join?"),
         notes=(
-            "I never say whose they are, but others may guess from how the list changes. "
-            f"Set them with {context.spell('prefs')}.",
+            tr(
+                "I never say whose they are, but others may guess from how the list changes. "
+                "Set them with {prefs}.",
+                prefs=context.spell("prefs"),
+            ),
         ),
         controls=((agree, refuse),),
     )
@@ -170,10 +184,15 @@ async def ask_consent(context: Context) -> Reply:
 async def set_consent(context: Context, agreed: bool) -> Reply:
     await context.prefer(at_tables=agreed)
     return Reply(
-        "Your diet and budget count " + ("at every table" if agreed else "only where you share"),
+        tr("Your diet and budget count at every table")
+        if agreed
+        else tr("Your diet and budget count only where you share"),
         notes=(
-            "Tap Join on a table to bring its list up to date.",
-            f"To change this: {context.spell('prefs')} tables {'off' if agreed else 'on'}.",
+            tr("Tap Join on a table to bring its list up to date."),
+            tr(
+                "To change this: {command}.",
+                command=context.spell("prefs tables off" if agreed else "prefs tables on"),
+            ),
         ),
     )
 
@@ -189,7 +208,7 @@ def current(context: Context, table: Table, search: Search) -> Search:
     for candidate in (search, showing.search if showing else search):
         if table.mark in ("", mark_of(candidate)):
             return candidate
-    raise ForkcastError("This table has changed since that message. Use its latest one.")
+    raise ForkcastError(tr("This table has changed since that message. Use its latest one."))
 
 
 async def sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Table:
@@ -199,13 +218,15 @@ async def sit(context: Context, token: str, invited: Sequence[Seat] = ()) -> Tab
     await context.store.tables.sit(blank, [seat, *invited], context.seconds, owner)
     table = await load_table(context, token)
     if not table.seats_member(seat.member):
-        raise ForkcastError(f"This table is full: it seats {SEATS}.")
+        raise ForkcastError(tr("This table is full: it seats {limit}.", limit=SEATS))
     return table
 
 
 async def take_off(context: Context, table: Table, place_ids: Sequence[str]) -> None:
     if len(table.vetoed) >= MOST_VETOED:
-        raise ForkcastError(f"{MOST_VETOED} places are off this list already. Try another search.")
+        raise ForkcastError(
+            tr("{limit} places are off this list already. Try another search.", limit=MOST_VETOED)
+        )
     if not table.seats:
         owner = context.member.id if is_alone(context) else None
         await context.store.tables.sit(table, (), context.seconds, owner)
@@ -241,7 +262,7 @@ async def shortlisted(
         eating = open_places(search, context.finder, asker, opened.astimezone(zone), fixed, public)
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
-                "A table is public and a home is not, so name a neighbourhood or town instead."
+                tr("A table is public and a home is not, so name a neighbourhood or town instead.")
             )
         been = [row for place in winners if (row := context.profile.row_of(place)) is not None]
         return eating, shortlist(eating.found, diners, PAGE, been, vetoed)
@@ -268,7 +289,7 @@ async def show_table(
     for number, choice in enumerate(choices, 1):
         entry = choice.entry
         lines = [kind_and_place(entry, found.categories, page)]
-        lines += ["On a to-try list"] * choice.wanted
+        lines += [tr("On a to-try list")] * choice.wanted
         lines += [found.evidence(entry.row)] if found.evidence else []
         listing = table_listing(then, table, choice, lines, members.get(entry.row), NOW)
         places.append(replace(listing, number=number))
@@ -276,10 +297,11 @@ async def show_table(
         context.action(place.name, "pick-veto", token, place.id, search, style="danger")
         for place in places
     )
-    menus = [winner_menu(context, token, rows, eating.at), Menu("Veto a place", vetoes)]
-    more = [context.action("Show others", "pick-others", token, search)] if rows else []
+    menus = [winner_menu(context, token, rows, eating.at), Menu(tr("Veto a place"), vetoes)]
+    more = [context.action(tr("Show others"), "pick-others", token, search)] if rows else []
     if table.vetoed:
-        more.append(context.action("Bring them back", "pick-again", token, search))
+        # Translators: a button. "Them" is the vetoed places.
+        more.append(context.action(tr("Bring them back"), "pick-again", token, search))
     return Reply(
         f"{title_of(table)}: {found.heading}",
         notes=_notes(context, table, eating, bool(rows)),
@@ -296,13 +318,15 @@ async def show_table(
 
 def _seat_buttons(context: Context, token: str, search: Search, places: int) -> tuple[Action, ...]:
     buttons = [
-        context.action("Join", JOIN, token, search, style="primary"),
-        context.action("Leave", LEAVE, token, search),
+        # Translators: a button, to join a table.
+        context.action(tr("Join"), JOIN, token, search, style="primary"),
+        # Translators: a button, to leave a table.
+        context.action(tr("Leave"), LEAVE, token, search),
     ]
     if places > 1 and not context.request.visiting:
-        buttons.append(context.action("Start a poll", "pick-poll", token, search))
+        buttons.append(context.action(tr("Start a poll"), "pick-poll", token, search))
     if not is_alone(context):
-        buttons.append(context.action("Use my diet…", "pick-consent"))
+        buttons.append(context.action(tr("Use my diet…"), "pick-consent"))
     return tuple(buttons)
 
 
@@ -311,47 +335,68 @@ def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) 
     notes = company(table)
     when = meal_time(eating.at, context.now)
     if eating.postponed:
-        notes.append(f"None is known to be open now, so this is for {when}.")
+        # Translators: {when} is "now", "today at noon" or "Friday 8 Jan at 7 pm".
+        notes.append(tr("None is known to be open now, so this is for {when}.", when=when))
     elif any_place or eating.at > context.now:
-        notes.append(f"For {when}.")
+        # Translators: {when} is "now", "today at noon" or "Friday 8 Jan at 7 pm".
+        notes.append(tr("For {when}.", when=when))
     if table.vetoed:
-        notes.append(f"{wording.count(len(table.vetoed), 'place')} vetoed or passed over.")
+        notes.append(
+            trn(
+                "{count} place vetoed or passed over.",
+                "{count} places vetoed or passed over.",
+                len(table.vetoed),
+            )
+        )
     notes += found.notes
-    if set(DIETS).intersection(found.standing_applied):
-        notes.append("Diets shape this list, so ask the restaurant too.")
+    if found.standing_diets:
+        notes.append(tr("Diets shape this list, so ask the restaurant too."))
     elif found.standing_applied:
-        notes.append("A budget shapes this list.")
+        notes.append(tr("A budget shapes this list."))
     if not any_place:
         notes.append(_why_empty(table, eating))
     elif found.standing_notes:
-        notes.append("Not every preference could be met.")
+        notes.append(tr("Not every preference could be met."))
     if is_alone(context):
-        return (*notes, f"Send {context.spell('pick')} in a server for others to join.")
+        return (
+            *notes,
+            tr("Send {pick} in a server for others to join.", pick=context.spell("pick")),
+        )
     return (
         *notes,
-        "Joining shows your name and predictions. Diets count with consent, and allergies once "
-        "the heading names them.",
+        tr(
+            "Joining shows your name and predictions. Diets count with consent, and "
+            "allergies once the heading names them."
+        ),
     )
 
 
 def _why_empty(table: Table, eating: OpenPlaces) -> str:
     found = eating.found
     if eating.all_shut:
-        return "Every match is shut then. Try another time."
+        return tr("Every match is shut then. Try another time.")
     if len(found.rows) and table.vetoed:
-        return "Every other match is vetoed, or disliked by someone here. Try a wider search."
+        return tr("Every other match is vetoed, or disliked by someone here. Try a wider search.")
     if len(found.rows):
-        return "Every match is one that someone here dislikes. Try a wider search."
+        return tr("Every match is one that someone here dislikes. Try a wider search.")
     if found.standing_notes:
-        return "No match is known to fit the diet or budget here. Try a wider search."
+        return tr("No match is known to fit the diet or budget here. Try a wider search.")
     explained = set(found.notes) - {advice(eating.query.clauses)}
-    return "" if explained else "Nothing passes all of that. Try a wider search."
+    return "" if explained else tr("Nothing passes all of that. Try a wider search.")
 
 
-_INVITE = (Option(name, "Someone to invite", "member") for name in ("invite", "invite2", "invite3"))
+_INVITE = (
+    Option(name, mark("Someone to invite"), "member") for name in ("invite", "invite2", "invite3")
+)
 COMMANDS = (
     Command(
-        "pick", pick, "Choose a place together", "thai at 7pm", (*QUERY_OPTIONS, *_INVITE), cost=2
+        "pick",
+        pick,
+        mark("Choose a place together"),
+        # Translators: an example of a search, which the bot must be able to read.
+        mark("thai at 7pm"),
+        (*QUERY_OPTIONS, *_INVITE),
+        cost=2,
     ),
 )
 STEPS = (

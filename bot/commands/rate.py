@@ -14,6 +14,7 @@ from bot.views.listings import lone_listing, open_menu, paged
 from bot.views.place_choice import ask_which, ask_which_to_rate, look_up
 from engine.core.errors import ForkcastError
 from engine.core.scores import parse_score
+from engine.language.translation import mark, number, tr
 from engine.recommender.recorder import record_rating
 from engine.search.results import Named
 
@@ -33,7 +34,9 @@ async def rate(context: Context, place: str = "", *, stars: float | None = None)
         return await _record_and_reply(context, named.rows[0], stars)
     if not named.name:
         return await _score_for_recent(context, stars)
-    purpose = f"Nothing is recorded yet. Pick the place to give it {wording.stars(stars)}."
+    purpose = tr(
+        "Nothing is recorded yet. Pick the place to give it {stars}.", stars=wording.stars(stars)
+    )
     reply = await ask_which_to_rate(context, named, "star", stars, purpose)
     return replace(reply, private=score_is_private(context))
 
@@ -50,23 +53,35 @@ async def recent(context: Context, page: int = 0) -> Reply:
     rows = context.recent_rows()
     if not rows:
         return Reply(
-            "Which place?",
+            tr("Which place?"),
             notes=(
-                f"{context.spell('rate')} NAME shows a place, and {context.spell('rate')} NAME 4 "
-                "gives it 4 stars.",
+                tr(
+                    "{rate} NAME shows a place, and {rate} NAME 4 gives it 4 stars.",
+                    rate=context.spell("rate"),
+                ),
             ),
         )
-    head = Reply("Been to one of these?", notes=("The places you last looked at.",), private=True)
+    head = Reply(
+        tr("Been to one of these?"), notes=(tr("The places you last looked at."),), private=True
+    )
     return await paged(context.in_private(), head, rows, step="recent-page", page=page)
 
 
 async def _score_for_recent(context: Context, stars: float) -> Reply:
     rows = context.recent_rows()
     if not rows:
-        raise ForkcastError(f"Name the place too: {context.spell('rate')} NAME {stars:g}")
+        raise ForkcastError(
+            tr(
+                "Name the place too: {command} NAME {rest}",
+                command=context.spell("rate"),
+                rest=number(stars, "g"),
+            )
+        )
     named = Named("", tuple(rows), certain=False)
     reply = await ask_which(context.in_private(), named, "star", stars)
-    return replace(reply, title=f"Which place gets {wording.stars(stars)}?", private=True)
+    return replace(
+        reply, title=tr("Which place gets {stars}?", stars=wording.stars(stars)), private=True
+    )
 
 
 async def record(context: Context, row: int, stars: float, dated: bool = True) -> int:
@@ -89,19 +104,24 @@ async def _record_and_reply(context: Context, row: int, stars: float) -> Reply:
     context = await (context.in_private() if private else context).reload()
     place, saved = context.view.place(row), context.profile.ratings[row]
     notes = []
-    if old is None:
-        notes.append(f"I expected {saved.predicted:.1f}.")
-    elif old.stars != stars and context.candid:
-        notes.append(f"It was {wording.stars(old.stars)}.")
+    if old is None and saved.predicted is not None:
+        notes.append(tr("I expected {predicted}.", predicted=wording.tenths(saved.predicted)))
+    elif old and old.stars != stars and context.candid:
+        notes.append(tr("It was {stars}.", stars=wording.stars(old.stars)))
     buttons = [context.undo("undo", serial)]
     if saved.given == "message" and not context.services.settings.learn_from_messages:
-        notes.append(f"Tap {wording.stars(stars)} to let it improve everyone's predictions too.")
+        notes.append(
+            tr(
+                "Tap {stars} to let it improve everyone's predictions too.",
+                stars=wording.stars(stars),
+            )
+        )
         if stars != int(stars):
             label = wording.stars(stars)
             buttons.append(context.action(label, "star", stars, reference(place), in_place=True))
-    buttons.append(context.action("More like it", "like", reference(place)))
+    buttons.append(context.action(tr("More like it"), "like", reference(place)))
     return Reply(
-        f"Saved: {wording.stars(stars)} for {place.name}",
+        tr("Saved: {stars} for {place}", stars=wording.stars(stars), place=place.name),
         notes=(" ".join(notes),) if notes else (),
         places=(await lone_listing(context, row),),
         footer=wording.footer(context),
@@ -119,15 +139,17 @@ async def star(context: Context, stars: float, place: str) -> Reply:
 async def undo(context: Context, serial: int) -> Reply:
     undone = next((r for r in context.profile.holdings.ratings if r.serial == serial), None)
     if undone is None:
-        raise ForkcastError("Nothing to undo: that rating is not yours, or has changed since.")
+        raise ForkcastError(tr("Nothing to undo: that rating is not yours, or has changed since."))
     row = context.profile.row_of(undone.place)
     await context.store.ratings.undo(context.member.id, serial)
     private = undone.given != "message" and not context.candid
     context = await (context.in_private() if private else context).reload()
     back = context.profile.ratings.get(row) if row is not None else None
     return Reply(
-        f"Undone: your rating of {undone.place.name}",
-        notes=(f"Back to {wording.stars(back.stars)}.",) if back and context.candid else (),
+        tr("Undone: your rating of {place}", place=undone.place.name),
+        notes=(tr("Back to {stars}.", stars=wording.stars(back.stars)),)
+        if back and context.candid
+        else (),
         controls=open_menu(context, [] if row is None else [row]),
         private=private,
     )
@@ -135,7 +157,7 @@ async def undo(context: Context, serial: int) -> Reply:
 
 STARS = Option(
     "stars",
-    "Your rating; leave out to see the place",
+    mark("Your rating; leave out to see the place"),
     choices={f"{halves / 2:g}": halves / 2 for halves in range(10, 1, -1)},
     private=True,
 )
@@ -143,10 +165,10 @@ COMMANDS = (
     Command(
         "rate",
         rate,
-        "See your prediction for a place, or rate it",
-        usage="NAME 4",
+        mark("See your prediction for a place, or rate it"),
+        usage=mark("NAME 4"),
         options=(
-            Option("place", "Its name; leave out for the places you last looked at", "place"),
+            Option("place", mark("Its name; leave out for the places you last looked at"), "place"),
             STARS,
         ),
         aliases=("r",),

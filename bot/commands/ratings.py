@@ -14,6 +14,7 @@ from bot.views.listings import MENU, PAGE, kind_and_place, lone_listing, open_me
 from bot.views.place_choice import look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import Rating
+from engine.language.translation import mark, tr, trn
 from engine.recommender.diary.timeline import entries_at
 from engine.recommender.recorder import new_rating, remove_rating
 from engine.recommender.worker import compute
@@ -26,8 +27,8 @@ async def ratings(context: Context, page: int = 0, only: str = "") -> Reply:
     profile = context.profile
     if not profile.holdings.ratings:
         return Reply(
-            "You have not rated anything yet",
-            notes=(f"Try {context.spell('rate')} NAME 4 for a place you know.",),
+            tr("You have not rated anything yet"),
+            notes=(tr("Try {rate} NAME 4 for a place you know.", rate=context.spell("rate")),),
             controls=(tuple(start_button(context)),),
         )
     unlinked = [
@@ -35,10 +36,14 @@ async def ratings(context: Context, page: int = 0, only: str = "") -> Reply:
         for rating, row in zip(profile.holdings.ratings, profile.links, strict=True)
         if row is None
     ]
-    kept = Section("Kept, but not among the places here", (wording.some(unlinked, SHOWN_UNLINKED),))
-    total = wording.count(len(profile.ratings) + len(unlinked), "rating")
+    kept = Section(
+        tr("Kept, but not among the places here"), (wording.some(unlinked, SHOWN_UNLINKED),)
+    )
+    total = len(profile.ratings) + len(unlinked)
     head = Reply(
-        "Your ratings" if only else f"Your {total}, newest first",
+        tr("Your ratings")
+        if only
+        else trn("Your {count} rating, newest first", "Your {count} ratings, newest first", total),
         sections=(kept,) if unlinked else (),
     )
     return await filtered_page(
@@ -62,7 +67,7 @@ async def ranked(
     rows = sorted(given, key=lambda row: given[row].stars, reverse=worst)[::-1]
     reply = await filtered_page(
         context,
-        Reply("Your ratings"),
+        Reply(tr("Your ratings")),
         rows,
         only,
         step="ratings-worst" if worst else "ratings-best",
@@ -77,15 +82,25 @@ async def ranked(
     if not lines:
         return replace(
             reply,
-            title="You have rated no place like that",
+            title=tr("You have rated no place like that"),
             notes=(f"{reply.title}.", *reply.notes),
         )
     rest = tuple(f"{number}. {line}" for number, line in enumerate(lines, 1))[PAGE:]
     return replace(
         reply,
-        title=f"Your lowest rated is {lines[0]}" if worst else f"Your highest rated is {lines[0]}",
-        notes=(f"{reply.title}, from the {'lowest' if worst else 'highest'}.", *reply.notes),
-        sections=(Section("Then", rest),) if rest else (),
+        # Translators: {place} is a name and its stars: "Kurage, 2 ★".
+        title=tr("Your lowest rated is {place}", place=lines[0])
+        if worst
+        else tr("Your highest rated is {place}", place=lines[0]),
+        notes=(
+            # Translators: {title} is "Your ratings", here sorted from the lowest.
+            tr("{title}, from the lowest.", title=reply.title)
+            if worst
+            else tr("{title}, from the highest.", title=reply.title),
+            *reply.notes,
+        ),
+        # Translators: heads the rest of a ranking.
+        sections=(Section(tr("Then"), rest),) if rest else (),
     )
 
 
@@ -97,7 +112,9 @@ def _read_page(context: Context, text: str) -> Values:
 
 async def unrate(context: Context, place: str = "") -> Reply:
     if not place:
-        raise ForkcastError(f"Which place? Try {context.spell('unrate')} and its name.")
+        raise ForkcastError(
+            tr("Which place? Try {unrate} and its name.", unrate=context.spell("unrate"))
+        )
     named = await look_up(context, place)
     if named.certain and (rating := context.profile.ratings.get(named.rows[0])):
         return await _remove(context, rating)
@@ -105,7 +122,9 @@ async def unrate(context: Context, place: str = "") -> Reply:
     if certain:
         return await _remove(context, candidates[0])
     if not candidates:
-        return Reply(f"You have not rated “{wording.clip(named.name or place, 60)}”")
+        return Reply(
+            tr("You have not rated “{place}”", place=wording.clip(named.name or place, 60))
+        )
     choices = (
         context.action(
             f"{rating.place.name}: {wording.stars(rating.stars)}",
@@ -116,26 +135,32 @@ async def unrate(context: Context, place: str = "") -> Reply:
         )
         for rating in candidates[:MENU]
     )
-    return Reply("Which rating should go?", controls=(Menu("Pick the rating", tuple(choices)),))
+    return Reply(
+        tr("Which rating should go?"), controls=(Menu(tr("Pick the rating"), tuple(choices)),)
+    )
 
 
 async def unrate_one(context: Context, serial: int) -> Reply:
     for rating in context.profile.holdings.ratings:
         if rating.serial == serial:
             return await _remove(context, rating)
-    raise ForkcastError("That rating is not yours, or has changed since.")
+    raise ForkcastError(tr("That rating is not yours, or has changed since."))
 
 
 async def _remove(context: Context, rating: Rating) -> Reply:
     await remove_rating(context.store, context.member.id, context.profile, rating)
-    title = f"Removed your {wording.stars(rating.stars)} for {rating.place.name}"
+    title = tr(
+        "Removed your {stars} for {place}",
+        stars=wording.stars(rating.stars),
+        place=rating.place.name,
+    )
     if (row := context.profile.row_of(rating.place)) is None:
         return Reply(title)
     place = reference(context.view.place(row))
     when = rating.rated_at, int(rating.dated), int(rating.given == "import")
     undo = context.undo("rerate", rating.stars, place, *when)
     kept = await entries_at(context.store, context.member.id, context.profile, row)
-    note = f"Your visits and notes there stay in {context.spell('diary')}."
+    note = tr("Your visits and notes there stay in {diary}.", diary=context.spell("diary"))
     return Reply(title, notes=(note,) if kept else (), controls=((undo,),))
 
 
@@ -149,13 +174,13 @@ async def rerate(
 ) -> Reply:
     """Store a removed rating again, with all that decides the day of its first visit."""
     if (row := context.row(place)) in context.profile.ratings:
-        raise ForkcastError("Nothing to undo: you have rated that place again since.")
+        raise ForkcastError(tr("Nothing to undo: you have rated that place again since."))
     given, at = "import" if imported else context.request.via, rated_at or context.seconds
     rating = await new_rating(context.profile, row, stars, given, at, dated)
     await context.store.ratings.record(context.member.id, rating, ())
     listing = await lone_listing(await context.reload(), row)
     return Reply(
-        f"Saved again: {wording.stars(stars)} for {listing.name}",
+        tr("Saved again: {stars} for {place}", stars=wording.stars(stars), place=listing.name),
         places=(listing,),
         footer=wording.footer(context),
         controls=open_menu(context, [row]),
@@ -165,9 +190,18 @@ async def rerate(
 
 COMMANDS = (
     Command(
-        "ratings", ratings, "Your ratings", "thai", (ONLY,), ("history",), _read_page, personal=True
+        "ratings",
+        ratings,
+        mark("Your ratings"),
+        mark("thai"),
+        (ONLY,),
+        ("history",),
+        _read_page,
+        personal=True,
     ),
-    Command("unrate", unrate, "Remove one of your ratings", "NAME", (PLACE,), personal=True),
+    Command(
+        "unrate", unrate, mark("Remove one of your ratings"), mark("NAME"), (PLACE,), personal=True
+    ),
 )
 STEPS = (
     Step("ratings-page", ratings, personal=True),

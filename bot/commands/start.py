@@ -18,9 +18,11 @@ from bot.views.listings import MENU, entries_for, kind_and_place, listings, many
 from engine.core.geo import Area
 from engine.core.members import MOST_SKIPPED
 from engine.core.places import DIETS
+from engine.language.translation import mark, tr, trn
 from engine.reading.searches import Search
 from engine.recommender.start_questions import common_cuisines, questions
 from engine.recommender.worker import compute
+from engine.search.location.gazetteer import area_name
 from engine.search.query import Query
 from engine.search.results import Standing
 
@@ -28,11 +30,11 @@ PLACE_TAPS = 7
 PLACES_AT_ONCE = 4
 
 
-def _question(context: Context, number: int, title: str, menu: Menu, skip: str) -> Reply:
+def _question(context: Context, step: int, title: str, menu: Menu, skip: str) -> Reply:
     return Reply(
         title,
-        notes=(f"Step {number} of 6. This takes about a minute.",),
-        controls=(menu, (context.action("Skip", "start-ask", skip, in_place=True),)),
+        notes=(tr("Step {step} of 6. This takes about a minute.", step=step),),
+        controls=(menu, (context.action(tr("Skip"), "start-ask", skip, in_place=True),)),
     )
 
 
@@ -51,8 +53,10 @@ async def start(context: Context, area: str = "") -> Reply:
     areas = await compute(_areas, context)
     if len(areas) < 2:
         return await _ask_liked(context)
-    choices = (context.action(a.label, "start-area", a.label, in_place=True) for a in areas)
-    return _question(context, 1, "Where do you eat?", Menu("Your area", tuple(choices)), "liked")
+    choices = (context.action(area_name(a), "start-area", a.label, in_place=True) for a in areas)
+    return _question(
+        context, 1, tr("Where do you eat?"), Menu(tr("Your area"), tuple(choices)), "liked"
+    )
 
 
 async def set_area(context: Context, label: str) -> Reply:
@@ -71,8 +75,8 @@ async def _ask_liked(context: Context) -> Reply:
     cuisines = await _cuisines(context)
     if not cuisines:
         return await _ask_diet(context)
-    menu = many_menu(context, "Pick any", cuisines, context.preferences.liked, "start-liked")
-    return _question(context, 2, "What do you love to eat?", menu, "disliked")
+    menu = many_menu(context, tr("Pick any"), cuisines, context.preferences.liked, "start-liked")
+    return _question(context, 2, tr("What do you love to eat?"), menu, "disliked")
 
 
 async def set_liked(context: Context, *, picks: tuple[str, ...]) -> Reply:
@@ -86,8 +90,8 @@ async def _ask_disliked(context: Context) -> Reply:
     cuisines = [name for name in await _cuisines(context) if name not in preferences.liked]
     if not cuisines:
         return await _ask_diet(context)
-    menu = many_menu(context, "Pick any", cuisines, preferences.disliked, "start-disliked")
-    return _question(context, 3, "Anything you would rather avoid?", menu, "diet")
+    menu = many_menu(context, tr("Pick any"), cuisines, preferences.disliked, "start-disliked")
+    return _question(context, 3, tr("Anything you would rather avoid?"), menu, "diet")
 
 
 async def set_disliked(context: Context, *, picks: tuple[str, ...]) -> Reply:
@@ -96,8 +100,8 @@ async def set_disliked(context: Context, *, picks: tuple[str, ...]) -> Reply:
 
 
 async def _ask_diet(context: Context) -> Reply:
-    menu = many_menu(context, "Pick any", DIETS, context.preferences.diets, "start-diet")
-    return _question(context, 4, "Do you keep to a diet?", menu, "budget")
+    menu = many_menu(context, tr("Pick any"), DIETS, context.preferences.diets, "start-diet")
+    return _question(context, 4, tr("Do you keep to a diet?"), menu, "budget")
 
 
 async def set_diet(context: Context, *, picks: tuple[str, ...]) -> Reply:
@@ -110,10 +114,16 @@ async def _ask_budget(context: Context) -> Reply:
     if not context.recommender.has_prices:
         return await _ask_places(context)
     choices = (
-        context.action(label, "start-budget", budget, in_place=True)
+        context.action(tr(label), "start-budget", budget, in_place=True)
         for label, budget in BUDGETS.items()
     )
-    return _question(context, 5, "What is your budget?", Menu("At most", tuple(choices)), "places")
+    return _question(
+        context,
+        5,
+        tr("What is your budget?"),
+        Menu(tr("At most"), tuple(choices)),
+        "places",
+    )
 
 
 async def set_budget(context: Context, budget: int) -> Reply:
@@ -131,19 +141,28 @@ async def _ask_places(context: Context, taps: int = PLACE_TAPS) -> Reply:
     if not rows:
         return await _finish(context)
     shown = await entries_for(context, rows)
-    notes = [f"Step 6 of 6. Rate one, or pass. {wording.count(taps, 'tap')} to go."]
+    notes = [
+        trn(
+            "Step 6 of 6. Rate one, or pass. {count} tap to go.",
+            "Step 6 of 6. Rate one, or pass. {count} taps to go.",
+            taps,
+        )
+    ]
     crowd = any(context.recommender.has_crowd(context.view, row) for row in rows)
     if not crowd:
         notes.append(
-            "Nobody has rated these places yet, so my first predictions are guesses. Tell me of "
-            f"any other with {context.spell('rate')} NAME 4."
+            tr(
+                "Nobody has rated these places yet, so my first predictions are guesses. "
+                "Tell me of any other with {rate} NAME 4.",
+                rate=context.spell("rate"),
+            )
         )
     buttons = (
-        context.action("None of these", "start-pass", taps - 1, in_place=True),
-        context.action("Show my top five", "start-ask", "end", in_place=True, style="primary"),
+        context.action(tr("None of these"), "start-pass", taps - 1, in_place=True),
+        context.action(tr("Show my top five"), "start-ask", "end", in_place=True, style="primary"),
     )
     return Reply(
-        "Been to any of these?" if crowd else "Where have you eaten?",
+        tr("Been to any of these?") if crowd else tr("Where have you eaten?"),
         notes=tuple(notes),
         places=await listings(context, shown, lambda entry: [kind_and_place(entry)]),
         footer=wording.footer(context),
@@ -159,7 +178,7 @@ def _star_menu(context: Context, row: int, taps: int) -> Menu:
         )
         for stars in range(1, 6)
     )
-    return Menu(f"Rate {place.name}", tuple(choices))
+    return Menu(tr("Rate {place}", place=place.name), tuple(choices))
 
 
 async def rate_place(context: Context, taps: int, stars: int, chosen: str) -> Reply:
@@ -167,7 +186,7 @@ async def rate_place(context: Context, taps: int, stars: int, chosen: str) -> Re
     await record(context, row, stars, dated=False)
     place = context.view.place(row)
     reply = await _ask_places(await context.reload(), taps)
-    saved = f"Saved: {wording.stars(stars)} for {place.name}."
+    saved = tr("Saved: {stars} for {place}.", stars=wording.stars(stars), place=place.name)
     return replace(reply, notes=(saved, *reply.notes), recorded=Recorded(place.id, stars))
 
 
@@ -179,7 +198,7 @@ async def pass_places(context: Context, taps: int) -> Reply:
 
 async def _finish(context: Context) -> Reply:
     reply = await find(context, Search(), spoken=True)
-    return replace(reply, title="Your top five")
+    return replace(reply, title=tr("Your top five"))
 
 
 async def ask(context: Context, stage: str) -> Reply:
@@ -197,8 +216,10 @@ COMMANDS = (
     Command(
         "start",
         start,
-        "Make it personal in a minute",
-        options=(Option("area", "Your town or neighbourhood; leave out to pick from a list"),),
+        mark("Make it personal in a minute"),
+        options=(
+            Option("area", mark("Your town or neighbourhood; leave out to pick from a list")),
+        ),
         personal=True,
     ),
 )

@@ -13,6 +13,7 @@ from bot.views.filters import ONLY, filtered, filtered_page
 from bot.views.listings import MENU, PAGE, kind_and_place, place_choice
 from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
+from engine.language.translation import mark, tr
 from engine.recommender.recorder import record_want
 
 
@@ -21,7 +22,7 @@ async def want(context: Context, place: str = "", *, only: str = "") -> Reply:
     if not place:
         return await show(context, only=only)
     if only:
-        raise ForkcastError("Give a place to add, or filters for the list, but not both.")
+        raise ForkcastError(tr("Give a place to add, or filters for the list, but not both."))
     named = await look_up(context, place)
     if named.certain:
         return await _add(context, named.rows[0])
@@ -31,7 +32,7 @@ async def want(context: Context, place: str = "", *, only: str = "") -> Reply:
         return await ask_which(context, named, "want")
     reply = await show(context, only=place)
     choices = tuple(place_choice(context, row, "want") for row in named.rows[:PAGE])
-    namesakes = [Menu("Or add a place of that name", choices)] if choices else []
+    namesakes = [Menu(tr("Or add a place of that name"), choices)] if choices else []
     return replace(reply, controls=(*reply.controls, *namesakes))
 
 
@@ -46,7 +47,7 @@ async def _add(context: Context, row: int) -> Reply:
     )
     return replace(
         reply,
-        title=f"{context.view.place(row).name} is on your to-try list",
+        title=tr("{place} is on your to-try list", place=context.view.place(row).name),
         controls=(*reply.controls, *[(undo,)] * new),
         said=as_stored(context, said, undo) if new else (),
     )
@@ -56,7 +57,8 @@ async def show(context: Context, page: int = 0, only: str = "") -> Reply:
     profile = context.profile
     if not profile.holdings.wants:
         return Reply(
-            "Your to-try list is empty", notes=(f"Add to it with {context.spell('want')} NAME.",)
+            tr("Your to-try list is empty"),
+            notes=(tr("Add to it with {want} NAME.", want=context.spell("want")),),
         )
     rows = list(reversed(profile.wants))
     # The page's own places come first, so that each can be taken off however long the list is.
@@ -74,9 +76,12 @@ async def show(context: Context, page: int = 0, only: str = "") -> Reply:
         for item in list(removable)[:MENU]
     )
     head = Reply(
-        "Your to-try list",
-        notes=(f"{context.spell('pick')} favours these, in a server where you share.",),
-        controls=(Menu("Take one off", tuple(choices)),),
+        tr("Your to-try list"),
+        notes=(
+            tr("{pick} favours these, in a server where you share.", pick=context.spell("pick")),
+        ),
+        # Translators: heads a menu that removes a place from the list.
+        controls=(Menu(tr("Take one off"), tuple(choices)),),
     )
     return await filtered_page(
         context,
@@ -99,7 +104,10 @@ async def remove(context: Context, serial: int) -> Reply:
     undo = None if row is None else context.undo("want", reference(context.view.place(row)))
     left = reply.notes if reply.places else (f"{reply.title}.", *reply.notes)
     return replace(
-        reply, title=f"Took {gone.place.name} off your to-try list", notes=left, undo=undo
+        reply,
+        title=tr("Took {place} off your to-try list", place=gone.place.name),
+        notes=left,
+        undo=undo,
     )
 
 
@@ -107,9 +115,9 @@ COMMANDS = (
     Command(
         "want",
         want,
-        "Your to-try list",
-        "NAME",
-        (Option("place", "A place to add; leave out to see the list", "place"), ONLY),
+        mark("Your to-try list"),
+        mark("NAME"),
+        (Option("place", mark("A place to add; leave out to see the list"), "place"), ONLY),
         personal=True,
     ),
 )

@@ -6,6 +6,7 @@ from bot.core.spec import PLACE, Command
 from bot.views import reasons, wording
 from bot.views.listings import lone_listing, start_button
 from bot.views.place_choice import one_place
+from engine.language.translation import mark, number, term, tr, trn
 from engine.recommender.breakdown import Part, break_down
 from engine.recommender.worker import compute
 
@@ -27,22 +28,38 @@ async def why(context: Context, place: str = "") -> Reply:
     )
     listing = await lone_listing(context, row)
     guessed = context.recommender.trained.is_guess(row)
-    sums = [f"{breakdown.crowd:.2f} {'for places of its kind' if guessed else 'from the crowd'}"]
-    sums += [f"{part.stars:+.2f} {_label(context, part, row)}" for part in breakdown.parts]
-    sums.append(f"= {breakdown.predicted:.2f} for you")
+    stars = number(breakdown.crowd, ".2f")
+    sums = [
+        # Translators: the first line of a sum. The lines after it read "+0.20 your other ratings".
+        tr("{stars} for places of its kind", stars=stars)
+        if guessed
+        else tr("{stars} from the crowd", stars=stars)
+    ]
+    sums += [
+        f"{number(part.stars, '+.2f')} {_label(context, part, row)}" for part in breakdown.parts
+    ]
+    sums.append(tr("= {predicted} for you", predicted=number(breakdown.predicted, ".2f")))
     chances = [
         f"{stars} ★ {'█' * round(BAR * chance) or '▏'} {chance:.0%}"
         for stars, chance in reversed(list(enumerate(breakdown.chances, 1)))
     ]
     liking = sum(breakdown.chances[3:])
     sections = [
-        Section("How it adds up", tuple(sums)),
-        Section(f"{liking:.0%} chance that you give it 4 or 5", tuple(chances)),
+        Section(tr("How it adds up"), tuple(sums)),
+        Section(
+            tr("{percent} chance that you give it 4 or 5", percent=number(liking, ".0%")),
+            tuple(chances),
+        ),
     ]
     if alike:
-        who = wording.count(alike.reviewers, "reviewer")
-        line = f"{who} with your taste in {alike.category} gave it {alike.stars:.1f} ★."
-        sections.append(Section("For comparison", (line,)))
+        line = trn(
+            "{count} reviewer with your taste in {cuisine} gave it {stars} ★.",
+            "{count} reviewers with your taste in {cuisine} gave it {stars} ★.",
+            alike.reviewers,
+            cuisine=term(alike.category),
+            stars=wording.tenths(alike.stars),
+        )
+        sections.append(Section(tr("For comparison"), (line,)))
     return Reply(
         sentence,
         notes=(wording.basis(context),),
@@ -58,19 +75,33 @@ def _label(context: Context, part: Part, row: int) -> str:
         case "server":
             others = context.view.crowd.raters([row]) - {context.member.id}
             if not others:
-                return "how members here rate in general"
-            return f"what {wording.count(len(others), 'member')} here gave it"
+                # Translators: this and the next labels follow a number, such as "+0.20".
+                return tr("how members here rate in general")
+            return trn(
+                "what {count} member here gave it", "what {count} members here gave it", len(others)
+            )
         case "generosity":
-            return f"you rate {'more' if part.stars >= 0 else 'less'} generously than most"
+            return (
+                tr("you rate more generously than most")
+                if part.stars >= 0
+                else tr("you rate less generously than most")
+            )
         case "stated":
-            return "the cuisines you said you like or dislike"
+            return tr("the cuisines you said you like or dislike")
         case "rating":
-            name = "it" if part.row == row else wording.clip(context.view.place(part.row).name, 40)
-            return f"you gave {name} {wording.stars(context.profile.ratings[part.row].stars)}"
+            stars = wording.stars(context.profile.ratings[part.row].stars)
+            name = wording.clip(context.view.place(part.row).name, 40)
+            return (
+                tr("you gave it {stars}", stars=stars)
+                if part.row == row
+                else tr("you gave {place} {stars}", place=name, stars=stars)
+            )
         case "others":
-            return "your other ratings"
+            return tr("your other ratings")
         case "limit":
-            return "to stay within 1 to 5"
+            return tr("to stay within 1 to 5")
 
 
-COMMANDS = (Command("why", why, "What is behind a prediction", "NAME", (PLACE,), personal=True),)
+COMMANDS = (
+    Command("why", why, mark("What is behind a prediction"), mark("NAME"), (PLACE,), personal=True),
+)

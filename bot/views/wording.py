@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from bot.core.context import Context
-from engine.core.display import count as count
 from engine.core.display import some as some
 from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place

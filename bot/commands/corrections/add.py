@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.commands.corrections.history import USAGE, list_corrections, scope, store_correction
+from bot.commands.corrections.history import USAGE, list_corrections, store_correction
 from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import MOST_ROWS, Blank, Form, Reply
@@ -13,6 +13,7 @@ from bot.views import wording
 from bot.views.card import card
 from engine.core.errors import ForkcastError
 from engine.core.members import Correction
+from engine.language.translation import mark, tr
 from engine.recommender.new_places import (
     LONGEST_NAME,
     PlaceDetails,
@@ -28,7 +29,7 @@ def locator(context: Context, server: str | None) -> Asker:
     return context.without_home().asker if server else context.asker
 
 
-async def added_card(context: Context, added: Correction, done: str, note: str) -> Reply:
+async def added_card(context: Context, added: Correction, title: str, note: str) -> Reply:
     context = await context.reload()
     row = context.row(reference(added.place))
     notes = [note]
@@ -38,12 +39,17 @@ async def added_card(context: Context, added: Correction, done: str, note: str) 
         and not any(map(str.isdigit, added.place.address))
     ):
         notes.append(
-            f"I took “{wording.clip(added.place.address, 60)}” for its address. If that is part of "
-            "its name, undo, and add it with the whole name in double quotes."
+            tr(
+                "I took “{address}” for its address. If that is part of its name, undo, and "
+                "add it with the whole name in double quotes.",
+                address=wording.clip(added.place.address, 60),
+            )
         )
     if not context.view.place(row).cuisines:
-        notes.append(f"It has no cuisine. Give one with {context.spell('edit')} NAME, CUISINE.")
-    return replace(await card(context, row), title=f"{done} {added.place.name}", notes=tuple(notes))
+        notes.append(
+            tr("It has no cuisine. Give one with {edit} NAME, CUISINE.", edit=context.spell("edit"))
+        )
+    return replace(await card(context, row), title=title, notes=tuple(notes))
 
 
 async def add(context: Context, details: PlaceDetails) -> Reply:
@@ -53,50 +59,62 @@ async def add(context: Context, details: PlaceDetails) -> Reply:
     asker = locator(context, context.request.server)
     added = await compute(new_place, details, owner, context.finder, asker)
     undo = await store_correction(context, added)
-    reply = await added_card(context, added, "Added", f"Added for {scope(context)} only.")
+    note = (
+        tr("Added for this server only.") if context.request.server else tr("Added for you only.")
+    )
+    reply = await added_card(context, added, tr("Added {place}", place=added.place.name), note)
     return replace(reply, controls=(*reply.controls[: MOST_ROWS - 1], (undo,)))
 
 
 def _read_add(context: Context, text: str) -> Values:
     details = read_details(text, context.finder)
     if not details.name.strip():
-        raise ForkcastError(f"Start with the place's name: {context.spell('add')} {USAGE}")
+        raise ForkcastError(
+            tr(
+                "Start with the place's name: {add} {usage}",
+                add=context.spell("add"),
+                usage=tr(USAGE),
+            )
+        )
     return msgspec.structs.asdict(details)
 
 
 async def ask_for_place(context: Context) -> Reply:
     blanks = (
-        Blank("Name", longest=LONGEST_NAME, required=True),
-        Blank("Cuisine", "thai, vegan"),
-        Blank("Address", "12 Mill Ave, Springfield"),
-        Blank("Price", "$ to $$$$", longest=4),
+        Blank(tr("Name"), longest=LONGEST_NAME, required=True),
+        Blank(tr("Cuisine"), tr("thai, vegan")),
+        Blank(tr("Address"), tr("12 Mill Ave, Springfield")),
+        Blank(tr("Price"), tr("$ to $$$$"), longest=4),
     )
     return Reply(
-        "Add a place",
-        notes=(f"Send {context.spell('add')} {USAGE}",),
-        form=Form("Add a place", context.action("", "add-save").code, blanks),
+        tr("Add a place"),
+        notes=(tr("Send {add} {usage}", add=context.spell("add"), usage=tr(USAGE)),),
+        form=Form(tr("Add a place"), context.action("", "add-save").code, blanks),
     )
 
 
 async def add_from_form(context: Context, *, picks: tuple[str, ...]) -> Reply:
     name, cuisine, address, price = (text.strip() for text in picks)
     if price not in "$$$$":
-        raise ForkcastError(f"That was not saved: “{price}” is not a price from $ to $$$$.")
+        raise ForkcastError(
+            tr("That was not saved: “{price}” is not a price from $ to $$$$.", price=price)
+        )
     return await add(context, PlaceDetails(name, cuisine, address, len(price) or None))
 
 
 DETAILS = (
-    Option("cuisine", "Cuisines and diets, such as thai, vegan"),
-    Option("address", "Street and town"),
-    Option("price", "Its price", choices={"$" * level: level for level in range(1, 5)}),
+    # Translators: the bot must be able to read the example.
+    Option("cuisine", mark("Cuisines and diets, such as thai, vegan")),
+    Option("address", mark("Street and town")),
+    Option("price", mark("Its price"), choices={"$" * level: level for level in range(1, 5)}),
 )
 COMMANDS = (
     Command(
         "add",
         add,
-        "Add a place that is missing",
+        mark("Add a place that is missing"),
         USAGE,
-        (Option("name", "Its name; leave out to list the added places"), *DETAILS),
+        (Option("name", mark("Its name; leave out to list the added places")), *DETAILS),
         read=_read_add,
         cost=2,
     ),

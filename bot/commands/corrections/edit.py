@@ -9,8 +9,7 @@ from bot.commands.corrections.history import (
     EDIT_USAGE,
     details_of,
     list_corrections,
-    require_rights,
-    scope,
+    may_change,
     store_correction,
 )
 from bot.core.context import Context
@@ -21,6 +20,7 @@ from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import ADDED
 from engine.core.text import fold
+from engine.language.translation import mark, tr
 from engine.recommender.new_places import (
     PlaceDetails,
     edited_place,
@@ -48,8 +48,12 @@ async def edit(context: Context, change: PlaceEdit) -> Reply:
         return await list_corrections(context, 0, "edited")
     if not change.place or change == PlaceEdit(place=change.place):
         raise ForkcastError(
-            f"Name a place and what to change: {context.spell('edit')} {EDIT_USAGE}. "
-            f"To rename an added one: {context.spell('edit')} NAME = NEW NAME."
+            tr(
+                "Name a place and what to change: {edit} {usage}. To rename an added one: "
+                "{edit} NAME = NEW NAME.",
+                edit=context.spell("edit"),
+                usage=tr(EDIT_USAGE),
+            )
         )
     named = await look_up(context, change.place)
     places = {row: context.view.place(row) for row in named.rows}
@@ -59,7 +63,7 @@ async def edit(context: Context, change: PlaceEdit) -> Reply:
     if named.certain or len(added) == 1:
         return await _change(context, named.rows[0] if named.certain else added[0], change)
     details = PlaceDetails(change.name, change.cuisine, change.address, change.price)
-    purpose = "Nothing changed yet. Pick the place."
+    purpose = tr("Nothing changed yet. Pick the place.")
     return await ask_which(context, named, "edit-at", details, purpose=purpose)
 
 
@@ -72,26 +76,37 @@ async def _change(context: Context, row: int, details: PlaceDetails) -> Reply:
     if place.source != ADDED:
         filled = await compute(filled_in, place, details, context.finder)
         undo = await store_correction(context, filled)
-        note = f"{details_of(filled)}, for {scope(context)} only."
+        changes = details_of(filled)
+        note = (
+            # Translators: {changes} is what was set, such as "Thai, $$".
+            tr("{changes}, for this server only.", changes=changes)
+            if context.request.server
+            else tr("{changes}, for you only.", changes=changes)
+        )
         reply = await card(await context.reload(), row)
         controls = (*reply.controls[: MOST_ROWS - 1], (undo,))
-        return replace(reply, title=f"Changed {place.name}", notes=(note,), controls=controls)
+        return replace(
+            reply, title=tr("Changed {place}", place=place.name), notes=(note,), controls=controls
+        )
     old = next(c for c in context.corrections if c.kind == "added" and c.place.id == place.id)
-    await require_rights(context, old, "edit")
+    if not await may_change(context, old):
+        raise ForkcastError(tr("Only its author, or someone with Manage Server, can edit that."))
     edited = await compute(edited_place, old, details, context.finder, locator(context, old.server))
     await context.store.servers.edit(context.member.id, edited)
-    return await added_card(context, edited, "Changed", "Its ratings are kept.")
+    return await added_card(
+        context, edited, tr("Changed {place}", place=edited.place.name), tr("Its ratings are kept.")
+    )
 
 
 COMMANDS = (
     Command(
         "edit",
         edit,
-        "Fill in a place's cuisine, diet or price, or change an added place",
+        mark("Fill in a place's cuisine, diet or price, or change an added place"),
         EDIT_USAGE,
         (
-            Option("place", "Its name; leave out to list the edits", "place"),
-            Option("name", "A new name for an added place; when typing: NAME = NEW NAME"),
+            Option("place", mark("Its name; leave out to list the edits"), "place"),
+            Option("name", mark("A new name for an added place; when typing: NAME = NEW NAME")),
             *DETAILS,
         ),
         read=_read_edit,

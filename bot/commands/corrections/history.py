@@ -9,20 +9,31 @@ from bot.views import wording
 from bot.views.listings import page_buttons
 from engine.core.errors import ForkcastError
 from engine.core.members import MOST_CORRECTIONS, Correction
+from engine.language.translation import mark, number, term, tr, trn
 
-USAGE = "NAME, CUISINE, ADDRESS, TOWN, $$"
-EDIT_USAGE = "NAME, CUISINE, DIET, $$"
+USAGE = mark("NAME, CUISINE, ADDRESS, TOWN, $$")
+EDIT_USAGE = mark("NAME, CUISINE, DIET, $$")
 LISTED = 10
-_KINDS = {
-    "added": ("added", f"add {USAGE}", "is removed"),
-    "edited": ("edited", f"edit {EDIT_USAGE}", "is as it was"),
-    "closed": ("reported closed", "closed NAME", "is open again"),
+_COMMANDS = {
+    "added": ("add", USAGE),
+    "edited": ("edit", EDIT_USAGE),
+    "closed": ("closed", mark("NAME")),
 }
-"""What was done, the command that does it, and what undoing it means."""
-
-
-def scope(context: Context) -> str:
-    return "this server" if context.request.server else "you"
+_SERVER_TITLES = {
+    "added": mark("Places added for this server"),
+    "edited": mark("Places edited for this server"),
+    "closed": mark("Places reported closed for this server"),
+}
+_OWN_TITLES = {
+    "added": mark("Places added for you"),
+    "edited": mark("Places edited for you"),
+    "closed": mark("Places reported closed for you"),
+}
+_UNDONE = {
+    "added": mark("{place} is removed"),
+    "edited": mark("{place} is as it was"),
+    "closed": mark("{place} is open again"),
+}
 
 
 def _own(context: Context, kind: str) -> list[Correction]:
@@ -34,33 +45,40 @@ def _own(context: Context, kind: str) -> list[Correction]:
 async def store_correction(context: Context, correction: Correction) -> Action:
     """Store it, and return the button that takes it back."""
     if len(_own(context, correction.kind)) >= MOST_CORRECTIONS:
-        raise ForkcastError(f"That was not saved: the limit is {MOST_CORRECTIONS:,} such places.")
+        raise ForkcastError(
+            tr(
+                "That was not saved: the limit is {limit} such places.",
+                limit=number(MOST_CORRECTIONS),
+            )
+        )
     correction = msgspec.structs.replace(correction, server=context.request.server)
     serial = await context.store.servers.correct(context.member.id, correction)
     return context.undo("retract", serial)
 
 
-async def require_rights(context: Context, correction: Correction, verb: str) -> None:
+async def may_change(context: Context, correction: Correction) -> bool:
     managed = context.request.manager and correction.server == context.request.server
-    if not managed and not await context.store.servers.is_author(context.member.id, correction):
-        raise ForkcastError(f"Only its author, or someone with Manage Server, can {verb} that.")
+    return managed or await context.store.servers.is_author(context.member.id, correction)
 
 
 def details_of(correction: Correction) -> str:
     """What an edit changed, or where an added or closed place is."""
     if correction.kind != "edited":
         return wording.where(correction.place)
-    return ", ".join(filter(None, [*correction.categories, "$" * (correction.price or 0)]))
+    return ", ".join(
+        filter(None, [*map(term, correction.categories), "$" * (correction.price or 0)])
+    )
 
 
 async def list_corrections(context: Context, page: int, kind: str) -> Reply:
     corrections = _own(context, kind)[::-1]
     shown = corrections[page * LISTED : (page + 1) * LISTED]
-    done, usage, _ = _KINDS[kind]
-    title = f"Places {done} for {scope(context)}"
-    adding = [context.action("Add a place…", "add-form")] if kind == "added" else []
+    name, words = _COMMANDS[kind]
+    usage = f"{name} {tr(words)}"
+    title = tr((_SERVER_TITLES if context.request.server else _OWN_TITLES)[kind])
+    adding = [context.action(tr("Add a place…"), "add-form")] if kind == "added" else []
     if not shown:
-        hint = f"None yet. Use {context.spell(usage)}."
+        hint = tr("None yet. Use {command}.", command=context.spell(usage))
         return Reply(title, notes=(hint,), controls=(tuple(adding),) if adding else ())
     lines = (" · ".join(filter(None, [c.place.name, details_of(c)])) for c in shown)
     choices = (
@@ -70,20 +88,20 @@ async def list_corrections(context: Context, page: int, kind: str) -> Reply:
     buttons = (*page_buttons(context, "corrections-page", page, more, kind), *adding)
     return Reply(
         title,
-        notes=(f"Use {context.spell(usage)} for another.",),
-        sections=(Section(wording.count(len(corrections), "place"), tuple(lines)),),
-        controls=(Menu("Undo one", tuple(choices)), *filter(None, [buttons])),
+        notes=(tr("Use {command} for another.", command=context.spell(usage)),),
+        sections=(Section(trn("{count} place", "{count} places", len(corrections)), tuple(lines)),),
+        controls=(Menu(tr("Undo one"), tuple(choices)), *filter(None, [buttons])),
     )
 
 
 async def retract(context: Context, serial: int) -> Reply:
     correction = next((c for c in context.corrections if c.serial == serial), None)
     if correction is None:
-        raise ForkcastError("That has already been undone.")
-    await require_rights(context, correction, "undo")
+        raise ForkcastError(tr("That has already been undone."))
+    if not await may_change(context, correction):
+        raise ForkcastError(tr("Only its author, or someone with Manage Server, can undo that."))
     await context.store.servers.retract(context.member.id, correction)
-    *_, outcome = _KINDS[correction.kind]
-    return Reply(f"{correction.place.name} {outcome}")
+    return Reply(tr(_UNDONE[correction.kind], place=correction.place.name))
 
 
 STEPS = (Step("retract", retract), Step("corrections-page", list_corrections))

@@ -13,6 +13,7 @@ from bot.views.listings import lone_listing
 from bot.views.place_choice import ask_which, look_up
 from engine.core.errors import ForkcastError
 from engine.core.members import LONGEST_NOTE
+from engine.language.translation import mark, tr
 from engine.reading.statements.grammar import Statement, read_note
 from engine.recommender.worker import compute
 
@@ -20,7 +21,9 @@ from engine.recommender.worker import compute
 async def note(context: Context, place: str = "", *, text: str = "") -> Reply:
     """Keep `text`, or what follows the name after a colon. With neither, show their notes."""
     if not place.strip(": "):
-        raise ForkcastError(f"Name the place, then a colon: {context.spell('note')} NAME: TEXT")
+        raise ForkcastError(
+            tr("Name the place, then a colon: {note} NAME: TEXT", note=context.spell("note"))
+        )
     if text:
         return await keep_note(context, Statement("note", await look_up(context, place), note=text))
     return await keep_note(context, await compute(read_note, context.scope, place, context.shown))
@@ -29,9 +32,11 @@ async def note(context: Context, place: str = "", *, text: str = "") -> Reply:
 async def keep_note(context: Context, note: Statement) -> Reply:
     if note.place.certain or (len(note.place.rows) == 1 and not note.note):
         return await _keep(context, note.place.rows[0], note.note)
-    purpose = "Nothing is saved yet. Pick the place for your note." if note.note else ""
+    purpose = tr("Nothing is saved yet. Pick the place for your note.") if note.note else ""
     reply = await ask_which(context, note.place, "note-at", note.note, purpose=purpose)
-    hint = f"To write a note, put a colon after the name: {context.spell('note')} NAME: TEXT"
+    hint = tr(
+        "To write a note, put a colon after the name: {note} NAME: TEXT", note=context.spell("note")
+    )
     return reply if note.note else replace(reply, notes=(*reply.notes, hint))
 
 
@@ -42,10 +47,16 @@ async def note_at(context: Context, text: str, place: str) -> Reply:
 async def ask_for_note(context: Context, place: str) -> Reply:
     name = context.view.place(context.row(place)).name
     code = context.action("", "note-save", place).code
+    # Translators: an example of a note: what to order there.
+    example = tr("Get the eel")
     return Reply(
-        f"A note on {name}",
-        notes=(f"Send {context.spell('note')} {name}: TEXT",),
-        form=Form(name, code, (Blank("Your private note", "Get the eel", LONGEST_NOTE, True),)),
+        tr("A note on {place}", place=name),
+        notes=(tr("Send {note} {place}: TEXT", note=context.spell("note"), place=name),),
+        form=Form(
+            name,
+            code,
+            (Blank(tr("Your private note"), example, LONGEST_NOTE, True),),
+        ),
     )
 
 
@@ -62,11 +73,14 @@ async def _keep(context: Context, row: int, text: str) -> Reply:
     serial = await context.diarist.add_note(row, text)
     undo = context.undo("diary-undo-own", serial)
     return Reply(
-        f"Noted for {place.name}",
-        notes=(f"“{text.strip()}”", "Only you see it: in your diary, and on its card in private."),
+        tr("Noted for {place}", place=place.name),
+        notes=(
+            wording.quoted(text.strip()),
+            tr("Only you see it: in your diary, and on its card in private."),
+        ),
         places=(await lone_listing(context, row),),
         footer=wording.footer(context),
-        controls=((undo, context.action("My diary", "diary")),),
+        controls=((undo, context.action(tr("My diary"), "diary")),),
     )
 
 
@@ -74,9 +88,9 @@ COMMANDS = (
     Command(
         "note",
         note,
-        "Keep a private note on a place",
-        "NAME: TEXT",
-        (PLACE, Option("text", "Leave out to read your notes on it")),
+        mark("Keep a private note on a place"),
+        mark("NAME: TEXT"),
+        (PLACE, Option("text", mark("Leave out to read your notes on it"))),
         personal=True,
     ),
 )

@@ -14,6 +14,8 @@ from bot.views.filters import filtered
 from bot.views.listings import entries_for, listings, open_menu, page_buttons
 from engine.core.members import DiaryEntry
 from engine.core.text import fold
+from engine.language.formats import joined
+from engine.language.translation import mark, tr, trn
 from engine.reading.acts.own_questions import read_days
 from engine.reading.times import read_period
 from engine.recommender.diary.timeline import Logged
@@ -27,14 +29,19 @@ async def diary(context: Context, page: int = 0, only: str = "") -> Reply:
     if number := re.fullmatch(r"(?i)(?:page ?)?([0-9]{1,3})", only):
         page, only = int(number[1]) - 1, ""
     return await answer_from_diary(
-        context, page, only, lambda _, what: f"Your diary: {what}" if what else "Your diary"
+        context,
+        page,
+        only,
+        lambda _, what: tr("Your diary: {what}", what=what) if what else tr("Your diary"),
     )
 
 
 def empty_diary(context: Context) -> Reply:
     went, note = context.spell("went"), context.spell("note")
-    hint = f"{went} NAME 4 logs a visit, and {note} NAME: TEXT keeps a note."
-    return Reply("Your diary is empty", notes=(hint,))
+    hint = tr(
+        "{went} NAME 4 logs a visit, and {note} NAME: TEXT keeps a note.", went=went, note=note
+    )
+    return Reply(tr("Your diary is empty"), notes=(hint,))
 
 
 async def answer_from_diary(
@@ -44,7 +51,7 @@ async def answer_from_diary(
     if not (logged := await own_diary(context)):
         return empty_diary(context)
     logged, what, notes = await _matching(context, logged, only) if only else (logged, "", [])
-    head, recap = Reply(title(logged, what), tuple(notes)), context.action("Recap", "recap")
+    head, recap = Reply(title(logged, what), tuple(notes)), context.action(tr("Recap"), "recap")
     return await _page(context, head, recap, logged, page, "diary", only)
 
 
@@ -52,7 +59,7 @@ async def place_diary(context: Context, page: int, place: str) -> Reply:
     row = context.row(place)
     logged = [Logged(row, entry) for entry in await own_entries(context, row)]
     chosen = context.view.place(row)
-    head = Reply(f"Your diary: {chosen.name}")
+    head = Reply(tr("Your diary: {what}", what=chosen.name))
     return await _page(
         context, head, note_button(context, row), logged, page, "diary-of", reference(chosen)
     )
@@ -64,10 +71,12 @@ async def _matching(
     if period := read_period(only, context.today):
         return [each for each in logged if each.entry.day in period], str(period), []
     if days := read_days(only, context.local_now):
-        label = " to ".join(short_day(day, context.today) for day in dict.fromkeys(days))
+        first, last = (short_day(day, context.today) for day in days)
+        # Translators: two days, such as "4 Jan".
+        label = first if days[0] == days[1] else tr("{first} to {last}", first=first, last=last)
         return [each for each in logged if days[0] <= each.entry.day <= days[1]], label, []
     if only.lower() in ("note", "notes"):
-        return [each for each in logged if each.entry.note], "notes", []
+        return [each for each in logged if each.entry.note], tr("notes"), []
     rows, found = await filtered(context, [e.key for e in logged if isinstance(e.key, int)], only)
     passing, words = set(rows), f" {fold(only) or only}"
 
@@ -77,7 +86,7 @@ async def _matching(
     kept = await compute(lambda: [e for e in logged if e.key in passing or mentions(e.entry)])
     if rows:
         return kept, found.heading, list(found.notes)
-    return kept, f"“{wording.clip(only, 60)}”", []
+    return kept, wording.quoted(wording.clip(only, 60)), []
 
 
 async def _page(
@@ -113,7 +122,7 @@ async def _page(
     )
     more = len(logged) > (page + 1) * ENTRIES_A_PAGE
     buttons = (*page_buttons(context, step, page, more, subject), button)
-    kept = Section("Kept, but not among the places here", tuple(elsewhere))
+    kept = Section(tr("Kept, but not among the places here"), tuple(elsewhere))
     return replace(
         head,
         notes=(*head.notes, _totals(logged)),
@@ -122,7 +131,8 @@ async def _page(
         footer=wording.footer(context),
         controls=(
             *open_menu(context, by_place),
-            *([Menu("Take one out", removable)] if removable else []),
+            # Translators: heads a menu that removes an entry from the diary.
+            *([Menu(tr("Take one out"), removable)] if removable else []),
             buttons,
         ),
     )
@@ -131,35 +141,69 @@ async def _page(
 def _totals(logged: Sequence[Logged]) -> str:
     visits = [each.key for each in logged if each.entry.went]
     notes = sum(bool(each.entry.note) for each in logged)
-    parts = [f"{wording.count(len(visits), 'visit')} to {wording.count(len(set(visits)), 'place')}"]
-    parts = parts * bool(visits) + [wording.count(notes, "note")] * bool(notes)
-    return f"{' and '.join(parts)}, newest first." if parts else "Nothing in it matches."
+    parts = [visits_to(len(visits), len(set(visits)))] if visits else []
+    parts += [trn("{count} note", "{count} notes", notes)] if notes else []
+    return (
+        # Translators: {things} is "5 visits to 3 places and 2 notes".
+        tr("{things}, newest first.", things=joined(parts))
+        if parts
+        else tr("Nothing in it matches.")
+    )
+
+
+def visits_to(visits: int, places: int) -> str:
+    where = trn("{count} place", "{count} places", places)
+    # Translators: {places} is "3 places". A comma may stand for "to".
+    return trn("{count} visit to {places}", "{count} visits to {places}", visits, places=where)
 
 
 def _line(context: Context, entry: DiaryEntry) -> str:
     """A first visit that a rating stands for has only the day of the rating."""
-    verb = "Noted" if not entry.went else "Went" if entry.serial else "First visit, rated"
-    parts = [f"{verb} {short_day(entry.day, context.today)}"]
+    day = short_day(entry.day, context.today)
+    if entry.went:
+        parts = [
+            # Translators: a line in the diary. {day} is "9 Jan".
+            tr("Went {day}", day=day) if entry.serial else tr("First visit, rated {day}", day=day)
+        ]
+    else:
+        parts = [tr("Noted {day}", day=day)]
     parts += [wording.stars(entry.stars)] if entry.stars else []
-    parts += [f"“{entry.note}”"] if entry.note else []
+    parts += [wording.quoted(entry.note)] if entry.note else []
     return " · ".join(parts)
 
 
 async def remove(context: Context, serial: int) -> Reply:
     entry = await context.diarist.take_out(serial, undoing=False)
-    notes, buttons = [_line(context, entry)], [context.action("My diary", "diary", in_place=True)]
+    notes, buttons = (
+        [_line(context, entry)],
+        [context.action(tr("My diary"), "diary", in_place=True)],
+    )
     if (row := context.profile.row_of(entry.place)) is not None:
         before, after = (at.profile.ratings.get(row) for at in (context, await context.reload()))
         if before and before.stars != (after and after.stars):
-            now = f"is back to {wording.stars(after.stars)}" if after else "went with it"
-            notes.append(f"Your rating {now}.")
+            notes.append(
+                tr("Your rating is back to {stars}.", stars=wording.stars(after.stars))
+                if after
+                else tr("Your rating went with it.")
+            )
         again = ("went-own", entry.stars or 0, str(entry.day)) if entry.went else ("note-at",)
         place = reference(context.view.place(row))
         buttons.insert(0, context.undo(*again, entry.note, place))
-    title = f"Took out your {'visit to' if entry.went else 'note on'} {entry.place.name}"
+    name = entry.place.name
+    title = (
+        tr("Took out your visit to {place}", place=name)
+        if entry.went
+        else tr("Took out your note on {place}", place=name)
+    )
     return Reply(title, notes=tuple(notes), controls=(tuple(buttons),))
 
 
-_ONLY = Option("only", "A day, month or year, a name, words from a note, or a search such as thai")
-COMMANDS = (Command("diary", diary, "Your visits and notes", "thai", (_ONLY,), personal=True),)
+_ONLY = Option(
+    "only",
+    # Translators: the bot must be able to read the example.
+    mark("A day, month or year, a name, words from a note, or a search such as thai"),
+)
+COMMANDS = (
+    Command("diary", diary, mark("Your visits and notes"), mark("thai"), (_ONLY,), personal=True),
+)
 STEPS = (Step("diary-of", place_diary, personal=True), Step("diary-remove", remove, personal=True))

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
+from bot.commands.diary.pages import visits_to
 from bot.core.context import Context
 from bot.core.replies import Action, Attachment, Reply
 from bot.core.spec import Command, Option, Values, as_choices
@@ -12,6 +13,7 @@ from bot.views import wording
 from bot.views.poster import recap_poster, score
 from engine.core.errors import ForkcastError
 from engine.core.members import Period
+from engine.language.translation import mark, tr, trn
 from engine.reading.times import read_period
 from engine.recommender.diary.recap import Recap, own_recap, server_recap
 
@@ -24,21 +26,43 @@ async def recap(context: Context, whose: Literal["me", "server"] = "me", period:
     asked = read_period(period, context.today)
     if period and asked is None:
         raise ForkcastError(
-            f"“{wording.clip(period, 40)}” is not a month or a year. Try {context.spell('recap')} "
-            "and one of: march, last month, 2026, server."
+            # Translators: the bot must be able to read the examples. Keep "server".
+            tr(
+                "“{text}” is not a month or a year. Try {recap} and one of: march, last "
+                "month, 2026, server.",
+                text=wording.clip(period, 40),
+                recap=context.spell("recap"),
+            )
         )
     shared = whose == "server"
     summary = await (_of_server if shared else _own)(context, asked)
     chosen = summary.period
-    title = f"This server's {chosen}" if shared else f"Your {chosen}"
+    title = (
+        # Translators: titles a recap. {period} is "March 2026" or "2026".
+        tr("This server's {period}", period=chosen)
+        if shared
+        else tr("Your {period}", period=chosen)
+    )
     buttons = _buttons(context, whose, chosen)
     reply = Reply(title, controls=(buttons,), private=not shared and not context.candid)
     if not summary.visits:
-        source = "It covers members who share their ratings here. " * shared
-        hint = f"No visits. {source}Log one with {context.spell('went')} NAME 4."
+        went = context.spell("went")
+        hint = (
+            tr(
+                "No visits. It covers members who share their ratings here. Log one with "
+                "{went} NAME 4.",
+                went=went,
+            )
+            if shared
+            else tr("No visits. Log one with {went} NAME 4.", went=went)
+        )
         return replace(reply, notes=(hint,))
-    who = wording.count(summary.diners, "member") if shared else context.request.member.name
-    picture = await asyncio.to_thread(recap_poster, summary, f"Where {who} ate")
+    heading = (
+        trn("Where {count} member ate", "Where {count} members ate", summary.diners)
+        if shared
+        else tr("Where {member} ate", member=context.request.member.name)
+    )
+    picture = await asyncio.to_thread(recap_poster, summary, heading)
     return replace(reply, notes=_notes(summary), attachments=(Attachment("recap.png", picture),))
 
 
@@ -57,14 +81,20 @@ async def _of_server(context: Context, period: Period | None) -> Recap:
 
 def _notes(summary: Recap) -> tuple[str, ...]:
     """The picture's main facts, for a screen reader or a channel that allows no files."""
-    places = wording.count(len(summary.places), "place")
-    notes = [
-        f"{wording.count(summary.visits, 'visit')} to {places}, {len(summary.new_places):,} new."
-    ]
+    visits, new = visits_to(summary.visits, len(summary.places)), len(summary.new_places)
+    # Translators: {visits} is "5 visits to 3 places", and {count} of the places are new.
+    notes = [trn("{visits}, {count} new.", "{visits}, {count} new.", new, visits=visits)]
     if best := summary.best:
-        notes.append(f"Best meal: {best.name}, {score(best)}")
-    if odd := summary.surprise:
-        notes.append(f"Biggest surprise: {odd.name}, {score(odd)}, predicted {odd.predicted:.1f}")
+        notes.append(tr("Best meal: {place}, {stars}", place=best.name, stars=score(best)))
+    if (odd := summary.surprise) and odd.predicted is not None:
+        notes.append(
+            tr(
+                "Biggest surprise: {place}, {stars}, predicted {predicted}",
+                place=odd.name,
+                stars=score(odd),
+                predicted=wording.tenths(odd.predicted),
+            )
+        )
     return tuple(notes)
 
 
@@ -72,10 +102,16 @@ def _buttons(context: Context, whose: str, shown: Period) -> tuple[Action, ...]:
     year, month = shown.year, shown.month
     before = Period(year - (month == 1), (month - 2) % 12 + 1) if month else Period(year - 1)
     others = [before, Period(year)] if month else [before]
-    buttons = [context.action(str(p), "recap", whose, str(p), in_place=True) for p in others]
+    buttons = [context.action(str(p), "recap", whose, _code(p), in_place=True) for p in others]
     if whose == "me" and context.company and context.server.has_sharers:
-        buttons.append(context.action("This server's", "recap", "server", str(shown)))
+        # Translators: a button that shows this server's recap.
+        buttons.append(context.action(tr("This server's"), "recap", "server", _code(shown)))
     return tuple(buttons)
+
+
+def _code(period: Period) -> str:
+    """In digits, which read the same in every language."""
+    return f"{period.year}-{period.month:02}" if period.month else str(period.year)
 
 
 def _read(context: Context, text: str) -> Values:
@@ -87,11 +123,20 @@ COMMANDS = (
     Command(
         "recap",
         recap,
-        "A month or a year of meals as a picture",
-        "march",
+        mark("A month or a year of meals as a picture"),
+        # Translators: an example of a month, which the bot must be able to read.
+        mark("march"),
         (
-            Option("period", "Such as march, last month or 2026; the latest month if left out"),
-            Option("whose", "Yours, or the sharing members'", choices=as_choices("me", "server")),
+            Option(
+                "period",
+                # Translators: the bot must be able to read the example.
+                mark("Such as march, last month or 2026; the latest month if left out"),
+            ),
+            Option(
+                "whose",
+                mark("Yours, or the sharing members'"),
+                choices=as_choices(mark("me"), mark("server")),
+            ),
         ),
         read=_read,
         cost=3,

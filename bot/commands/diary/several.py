@@ -19,17 +19,19 @@ from bot.views.listings import address, entries_for, listings
 from bot.views.place_choice import ask_which, whole_chain
 from engine.core.errors import ForkcastError
 from engine.core.members import DISLIKED_BELOW
+from engine.language.translation import mark, tr
 from engine.search.results import Named
 
 _SCORED = ("rating", "visit", "chain")
 _QUESTIONS = {
-    **dict.fromkeys(_SCORED, "Save {}?"),
-    "want": "Put {} on your to-try list?",
-    "closed": "Mark {} as closed for good?",
-    "unrate": "Remove your ratings of {}?",
-    "unwant": "Take {} off your to-try list?",
-    "hide": "Hide {} from your lists?",
-    "unhide": "Put {} back on your lists?",
+    # Translators: {things} is "4 ★ for Kurage and a visit to Roma on 9 Jan".
+    **dict.fromkeys(_SCORED, mark("Save {things}?")),
+    "want": mark("Put {places} on your to-try list?"),
+    "closed": mark("Mark {places} as closed for good?"),
+    "unrate": mark("Remove your ratings of {places}?"),
+    "unwant": mark("Take {places} off your to-try list?"),
+    "hide": mark("Hide {places} from your lists?"),
+    "unhide": mark("Put {places} back on your lists?"),
 }
 _UNDOING = {
     step.name: step.handler
@@ -49,18 +51,26 @@ def _with(said: Sequence[Said], at: int, **changes: object) -> Several:
 
 def _name(context: Context, said: Said) -> str:
     names = {context.view.place(context.row(place)).name for place in said.places}
-    return wording.clip(names.pop() if len(names) == 1 else f"“{said.name}”", 40)
+    return wording.clip(names.pop() if len(names) == 1 else wording.quoted(said.name), 40)
 
 
 def _summary(context: Context, said: Said) -> str:
     name, stars = _name(context, said), wording.stars(said.stars)
     if said.act == "visit":
         day = short_day(said.day or context.today, context.today)
-        return f"{stars} for {name} on {day}" if said.stars else f"a visit to {name} on {day}"
+        return (
+            tr("{stars} for {place} on {day}", stars=stars, place=name, day=day)
+            if said.stars
+            else tr("a visit to {place} on {day}", place=name, day=day)
+        )
     if said.act == "chain":
-        return f"{stars} for every {name}"
+        return tr("{stars} for every {place}", stars=stars, place=name)
     if said.act == "rating":
-        return f"{stars} for {name}" if said.stars else f"a rating of {name}"
+        return (
+            tr("{stars} for {place}", stars=stars, place=name)
+            if said.stars
+            else tr("a rating of {place}", place=name)
+        )
     return name
 
 
@@ -72,15 +82,25 @@ async def offer_all(context: Context, several: Several) -> Reply:
         asked.setdefault(_QUESTIONS[each.act], []).append(_summary(context, each))
         name = _name(context, each)
         if len(each.places) > 1:
-            notes.append(f"I will then ask which {name} you mean.")
+            notes.append(tr("I will then ask which {place} you mean.", place=name))
         elif each.act == "hide" or (each.act == "chain" and each.stars < DISLIKED_BELOW):
-            notes.append(f"{name} will be left off your lists, and off any table that you join.")
+            notes.append(
+                tr(
+                    "{place} will be left off your lists, and off any table that you join.",
+                    place=name,
+                )
+            )
     removes = any(each.act in ("unrate", "unwant") for each in said)
-    label = "Remove them" if removes else "Yes, all of them" if said[1:] else "Yes, do that"
+    label = (
+        tr("Remove them") if removes else tr("Yes, all of them") if said[1:] else tr("Yes, do that")
+    )
     step = storing_step(said)
     button = context.action(label, step, several, "", style="danger" if removes else "primary")
     menus = [
-        Menu(f"Stars for {_name(context, each)}", _stars(context, "all-offer", said, at))
+        Menu(
+            tr("Stars for {place}", place=_name(context, each)),
+            _stars(context, "all-offer", said, at),
+        )
         for at, each in enumerate(said)
         if each.act in _SCORED
     ]
@@ -90,9 +110,10 @@ async def offer_all(context: Context, several: Several) -> Reply:
     places = await listings(
         context, shown, lambda e: [*address(e), wording.sentence(lines[e.row]) * scored]
     )
-    how = "Tap to confirm." if removes else "Nothing is saved yet. Tap, or say yes."
+    # Translators: the bot must be able to read your word for "yes".
+    how = tr("Nothing is saved yet. Tap, or say yes.") if not removes else tr("Tap to confirm.")
     return Reply(
-        " ".join(ask.format(few(parts)) for ask, parts in asked.items()),
+        " ".join(tr(ask, things=few(parts), places=few(parts)) for ask, parts in asked.items()),
         notes=(how, *notes),
         places=places if said[1:] else (replace(places[0], number=None),),
         footer=wording.footer(context),
@@ -164,9 +185,9 @@ async def _outcome(context: Context, said: Sequence[Said], done: Sequence[str]) 
         return _report(done, Reply("", places=places, footer=wording.footer(context)))
     step, asked, notes = storing_step(said), said[at], tuple(f"{title}." for title in done)
     if len(asked.places) == 1:
-        title = f"How many stars for {_name(context, asked)}?"
+        title = tr("How many stars for {place}?", place=_name(context, asked))
         return Reply(title, notes, controls=(_stars(context, step, said, at, ""),))
-    purpose = f"Pick the place: {_summary(context, asked)}."
+    purpose = tr("Pick the place: {what}.", what=_summary(context, asked))
     rows = tuple(map(context.row, asked.places))
     named = Named(asked.name, rows, False, grade="exact", tied=len(rows))
     reply = await ask_which(context, named, step, Several(tuple(said)), purpose=purpose)
@@ -181,7 +202,7 @@ async def _outcome(context: Context, said: Sequence[Said], done: Sequence[str]) 
 def _report(done: Sequence[str], reply: Reply) -> Reply:
     """Each thing that was done, as a sentence. The title has room for two."""
     notes = tuple(f"{title}." for title in done[2:])
-    return replace(reply, title=". ".join(done[:2]) or "Nothing was left to do", notes=notes)
+    return replace(reply, title=". ".join(done[:2]) or tr("Nothing was left to do"), notes=notes)
 
 
 async def _store(context: Context, said: Said) -> Reply:

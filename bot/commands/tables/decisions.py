@@ -18,6 +18,7 @@ from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
 from engine.core.places import Place
 from engine.core.tables import DuePost, Table
+from engine.language.translation import number, term, tr, trn
 from engine.recommender.together.group import Diner, Shortlisted, choice_of
 from engine.recommender.together.mealtime import local_time
 from engine.recommender.worker import compute
@@ -35,16 +36,16 @@ _ANSWER_WIDTH, _NAME_WIDTH = 55, 30
 
 def winner_menu(context: Context, token: str, rows: Sequence[int], at: datetime) -> Menu:
     choices = (place_choice(context, row, "meal-go", token, int(at.timestamp())) for row in rows)
-    return Menu("Go to this one", tuple(choices))
+    return Menu(tr("Go to this one"), tuple(choices))
 
 
 def answers(places: Sequence[Place]) -> tuple[str, ...]:
     """Numbered as on the table, with a cuisine or, between namesakes, an address."""
     names = [wording.clip(place.name, _NAME_WIDTH) for place in places]
     repeats, lines = Counter(names), []
-    for number, (name, place) in enumerate(zip(names, places, strict=True), 1):
-        detail = wording.where(place) if repeats[name] > 1 else next(iter(place.cuisines), "")
-        line = " · ".join(filter(None, [f"{number}. {name}", detail]))
+    for rank, (name, place) in enumerate(zip(names, places, strict=True), 1):
+        detail = wording.where(place) if repeats[name] > 1 else term(next(iter(place.cuisines), ""))
+        line = " · ".join(filter(None, [f"{rank}. {name}", detail]))
         lines.append(wording.clip(line, _ANSWER_WIDTH))
     return tuple(lines)
 
@@ -52,11 +53,13 @@ def answers(places: Sequence[Place]) -> tuple[str, ...]:
 async def start_vote(context: Context, table: Table, rows: Sequence[int], at: datetime) -> Reply:
     tables, turns = context.store.tables, context.services.table_turns
     if table.winner:
-        raise ForkcastError(f"You are going to {table.winner.name}. Call that off to vote again.")
+        raise ForkcastError(
+            tr("You are going to {place}. Call that off to vote again.", place=table.winner.name)
+        )
     if table.poll or table.key in turns.just_polled:
-        raise ForkcastError("This table's poll is running already.")
+        raise ForkcastError(tr("This table's poll is running already."))
     if len(rows) < 2:
-        raise ForkcastError("A poll needs at least two places on the shortlist.")
+        raise ForkcastError(tr("A poll needs at least two places on the shortlist."))
     places = [context.view.place(row) for row in rows]
     await tables.set_ballot(
         table.key, [Snapshot.of(place) for place in places], int(at.timestamp())
@@ -79,21 +82,23 @@ async def start_vote(context: Context, table: Table, rows: Sequence[int], at: da
             turns.just_polled.pop(table.key, None)
 
     counted = table.channel and context.services.channels.has_polls
-    ending = [(context.action("End the vote", "meal-count", table.token),)] if counted else []
+    ending = [(context.action(tr("End the vote"), "meal-count", table.token),)] if counted else []
     return Reply(
-        "Time to vote",
-        notes=("I name the winner when it ends, in an hour or sooner.",) if counted else (),
+        tr("Time to vote"),
+        notes=(tr("I name the winner when it ends, in an hour or sooner."),) if counted else (),
         controls=(winner_menu(context, table.token, rows, at), *ending),
-        poll=Poll("Where shall we eat?", answers(places), VOTE_HOURS, posted),
+        poll=Poll(tr("Where shall we eat?"), answers(places), VOTE_HOURS, posted),
     )
 
 
 async def end_vote(context: Context, token: str) -> Reply:
     async with turn_at(context, token) as table:
         if not table.poll:
-            raise ForkcastError("No vote is running. Pick the place from the menu.")
+            raise ForkcastError(tr("No vote is running. Pick the place from the menu."))
         if (reply := await count_votes(context, table, announced=False)) is None:
-            raise ForkcastError("I can see no votes yet. Vote, or pick the place from the menu.")
+            raise ForkcastError(
+                tr("I can see no votes yet. Vote, or pick the place from the menu.")
+            )
         await context.services.channels.end_poll(table)
         return reply
 
@@ -106,9 +111,20 @@ async def count_votes(context: Context, table: Table, announced: bool) -> Reply 
     if not counts:
         return None
     row = max(counts, key=lambda row: counts[row])
-    how = f"It won with {counts[row]:,} of {wording.count(sum(votes), 'vote')}."
+    won = number(counts[row])
+    # Translators: "It" is a place. {won} is its number of votes.
+    how = trn(
+        "It won with {won} of {count} vote.",
+        "It won with {won} of {count} votes.",
+        sum(votes),
+        won=won,
+    )
     if list(counts.values()).count(counts[row]) > 1:
-        how = f"It tied on {wording.count(counts[row], 'vote')}, and suits the table best."
+        how = trn(
+            "It tied on {count} vote, and suits the table best.",
+            "It tied on {count} votes, and suits the table best.",
+            counts[row],
+        )
     return await _settle(context, table, row, table.meal_at, how, announced)
 
 
@@ -118,10 +134,14 @@ def undecided(context: Context, table: Table) -> Reply | None:
         return None
     first = place_choice(context, rows[0], "meal-go", table.token, table.meal_at)
     return Reply(
-        "The poll is over, and I counted no votes",
-        notes=("Anyone at the table can still choose.",),
+        tr("The poll is over, and I counted no votes"),
+        notes=(tr("Anyone at the table can still choose."),),
         controls=(
-            (replace(first, label=f"Go to {first.label}", style="primary", detail=""),),
+            (
+                replace(
+                    first, label=tr("Go to {place}", place=first.label), style="primary", detail=""
+                ),
+            ),
             winner_menu(context, table.token, rows, datetime.fromtimestamp(table.meal_at, UTC)),
         ),
     )
@@ -132,13 +152,16 @@ async def go(context: Context, token: str, at: int, place: str) -> Reply:
         _refuse_if_eaten(table)
         row = context.row(place)
         if table.winner and context.profile.row_of(table.winner) == row:
-            raise ForkcastError(f"{table.winner.name} is the winner already.")
+            raise ForkcastError(tr("{place} is the winner already.", place=table.winner.name))
         chooser = context.services.table_turns.just_chose.get(table.key)
         if table.winner and chooser not in (None, context.member.id):
             raise ForkcastError(
-                f"{table.winner.name} has just been chosen. To go elsewhere, call that off first."
+                tr(
+                    "{place} has just been chosen. To go elsewhere, call that off first.",
+                    place=table.winner.name,
+                )
             )
-        how = f"{wording.clip(context.request.member.name, 20)} chose it."
+        how = tr("{member} chose it.", member=wording.clip(context.request.member.name, 20))
         at = table.meal_at if table.mark else at  # The button may be older than a change.
         reply = await _settle(context, table, row, at, how, announced=False)
         if table.poll:
@@ -152,9 +175,11 @@ async def move_meal(context: Context, table: Table) -> Reply:
     row = winner_row(context, table)
     place = context.view.place(row)
     if is_open(place, starts_at(table, place)) is False:
-        raise ForkcastError(f"{place.name} is shut then, so the time stays. Try another time.")
+        raise ForkcastError(
+            tr("{place} is shut then, so the time stays. Try another time.", place=place.name)
+        )
     await context.store.tables.change(table)
-    how = f"{wording.clip(context.request.member.name, 20)} changed the time."
+    how = tr("{member} changed the time.", member=wording.clip(context.request.member.name, 20))
     return await _settle(context, table, row, table.meal_at, how, announced=False)
 
 
@@ -177,7 +202,7 @@ async def _settle(
 async def show_winner(context: Context, table: Table) -> Reply:
     diners = await diners_at(context, table)
     choice = await compute(choice_of, winner_row(context, table), diners)
-    return _announcement(context, table, choice, "It won the vote.", diners)
+    return _announcement(context, table, choice, tr("It won the vote."), diners)
 
 
 def _announcement(
@@ -185,14 +210,14 @@ def _announcement(
 ) -> Reply:
     place = choice.entry.place
     listing = table_listing(context, table, choice, [wording.where(place)])
-    buttons = [context.action("We've eaten", "meal-ask", table.token)]
+    buttons = [context.action(tr("We've eaten"), "meal-ask", table.token)]
     if table.channel and context.services.channels.has_calendar:
-        buttons.append(context.action("Make it an event", "meal-event", table.token))
-    buttons.append(context.action("Call it off", "meal-off", table.token, style="danger"))
-    notes = [how, f"For {meal_time(starts_at(table, place), context.now)}."]
-    notes += ["I will ask here how it was."] if table.channel else []
+        buttons.append(context.action(tr("Make it an event"), "meal-event", table.token))
+    buttons.append(context.action(tr("Call it off"), "meal-off", table.token, style="danger"))
+    notes = [how, tr("For {when}.", when=meal_time(starts_at(table, place), context.now))]
+    notes += [tr("I will ask here how it was.")] if table.channel else []
     return Reply(
-        f"We're going to {place.name}",
+        tr("We're going to {place}", place=place.name),
         notes=tuple(filter(None, [" ".join(notes), table_advice(context, table, diners)])),
         places=(replace(listing, link=wording.map_link(place)),),
         footer=wording.footer(context),
@@ -204,10 +229,13 @@ def _announcement(
 def winner_row(context: Context, table: Table) -> int:
     if table.winner is None:
         raise ForkcastError(
-            f"That meal is off, or has lapsed. To log a visit, use {context.spell('went')} NAME 4."
+            tr(
+                "That meal is off, or has lapsed. To log a visit, use {went} NAME 4.",
+                went=context.spell("went"),
+            )
         )
     if (row := context.profile.row_of(table.winner)) is None:
-        raise ForkcastError(f"{table.winner.name} is no longer among my places.")
+        raise ForkcastError(tr("{place} is no longer among my places.", place=table.winner.name))
     return row
 
 
@@ -217,7 +245,7 @@ def starts_at(table: Table, place: Place) -> datetime:
 
 def _refuse_if_eaten(table: Table) -> None:
     if table.asked:
-        raise ForkcastError("That meal is over. Open a new table for the next one.")
+        raise ForkcastError(tr("That meal is over. Open a new table for the next one."))
 
 
 async def make_event(context: Context, token: str) -> Reply:
@@ -225,13 +253,13 @@ async def make_event(context: Context, token: str) -> Reply:
         _refuse_if_eaten(table)
         place = context.view.place(winner_row(context, table))
         if table.event or table.server is None:
-            raise ForkcastError("It is among this server's events already.")
+            raise ForkcastError(tr("It is among this server's events already."))
         starts = max(starts_at(table, place), local_time(context.now + _EVENT_NOTICE, place))
         ends = starts + timedelta(seconds=MEAL_SECONDS)
         outing = Outing(place.name, wording.where(place), wording.map_link(place), starts, ends)
         event = await context.services.channels.schedule(table.server, outing)
         await context.store.tables.set_event(table.key, event)
-        return Reply(f"{place.name} is among this server's events", public=True)
+        return Reply(tr("{place} is among this server's events", place=place.name), public=True)
 
 
 async def call_off(context: Context, token: str) -> Reply:
@@ -241,8 +269,12 @@ async def call_off(context: Context, token: str) -> Reply:
         await context.store.tables.choose(
             msgspec.structs.replace(table, winner=None), {}, None, False
         )
-        notes = ("The table is still open, to choose another.", *await _drop_event(context, table))
-        return Reply(f"{name} is off", notes=notes, replaces="shared")
+        notes = (
+            tr("The table is still open, to choose another."),
+            *await _drop_event(context, table),
+        )
+        # Translators: the meal there is called off.
+        return Reply(tr("{place} is off", place=name), notes=notes, replaces="shared")
 
 
 async def close_table(context: Context, token: str) -> Reply:
@@ -252,9 +284,13 @@ async def close_table(context: Context, token: str) -> Reply:
         if table.poll:
             await context.services.channels.end_poll(table)
         who = wording.clip(context.request.member.name, 20)
-        note = f"{who} called it off. Open another with {context.spell('pick')}."
+        note = tr(
+            "{member} called it off. Open another with {pick}.",
+            member=who,
+            pick=context.spell("pick"),
+        )
         notes = (note, *await _drop_event(context, table))
-        return Reply("The table is called off", notes=notes, replaces="shared")
+        return Reply(tr("The table is called off"), notes=notes, replaces="shared")
 
 
 async def _drop_event(context: Context, table: Table) -> tuple[str, ...]:
@@ -262,9 +298,12 @@ async def _drop_event(context: Context, table: Table) -> tuple[str, ...]:
     if not (table.server and table.event and table.winner):
         return ()
     if await context.services.channels.unschedule(table.server, table.event):
-        return (f"The event at {table.winner.name} is cancelled.",)
+        return (tr("The event at {place} is cancelled.", place=table.winner.name),)
     return (
-        f"I could not remove the event at {table.winner.name}: cancel it in the server's list.",
+        tr(
+            "I could not remove the event at {place}: cancel it in the server's list.",
+            place=table.winner.name,
+        ),
     )
 
 

@@ -15,6 +15,7 @@ from bot.views import wording
 from bot.views.diary import note_button, short_day
 from bot.views.listings import lone_listing
 from engine.core.tables import Table
+from engine.language.translation import number, tr
 from engine.recommender.worker import compute
 
 
@@ -31,11 +32,18 @@ async def eaten(context: Context, token: str) -> Reply:
 async def question(context: Context, table: Table) -> Reply:
     row = winner_row(context, table)
     stars = (context.action(wording.stars(n), "meal-star", table.token, n) for n in range(1, 6))
-    shown = "Only those who share their ratings here are shown." if table.server else ""
-    who = f"{', '.join(nicknames(table.seats))}: tap" if table.seats else "Tap"
+    shown = tr("Only those who share their ratings here are shown.") if table.server else ""
+    ask = (
+        tr(
+            "{members}: tap your stars to put it in your diary.",
+            members=", ".join(nicknames(table.seats)),
+        )
+        if table.seats
+        else tr("Tap your stars to put it in your diary.")
+    )
     return Reply(
-        f"How was {context.view.place(row).name}?",
-        notes=(f"{who} your stars to put it in your diary. {shown}".strip(),),
+        tr("How was {place}?", place=context.view.place(row).name),
+        notes=(f"{ask} {shown}".strip(),),
         sections=await _verdicts(context, table, row),
         controls=(tuple(stars), (note_button(context, row),)),
         public=True,
@@ -60,11 +68,16 @@ async def answer(context: Context, token: str, stars: float) -> Reply:
         return replace(reply, recorded=recorded, public=False, replaces="shared")
     context = await context.in_private().reload()
     return Reply(
-        f"Saved: {wording.stars(stars)} for {place.name}, {short_day(day, context.today)}",
-        notes=("Only you see it. To change it, tap other stars under the question.",),
+        tr(
+            "Saved: {stars} for {place}, {day}",
+            stars=wording.stars(stars),
+            place=place.name,
+            day=short_day(day, context.today),
+        ),
+        notes=(tr("Only you see it. To change it, tap other stars under the question."),),
         places=(await lone_listing(context, row),),
         footer=wording.footer(context),
-        controls=((note_button(context, row), context.action("My diary", "diary")),),
+        controls=((note_button(context, row), context.action(tr("My diary"), "diary")),),
         recorded=recorded,
         private=True,
     )
@@ -85,12 +98,21 @@ async def _verdicts(context: Context, table: Table, row: int) -> tuple[Section, 
         return ()
     lines = (
         f"{wording.clip(seat.nickname, 20)} {wording.stars(scores[seat.member])}"
-        + (f" · predicted {seat.predicted:.1f}" if seat.predicted else "")
+        + (
+            " · " + tr("predicted {predicted}", predicted=wording.tenths(seat.predicted))
+            if seat.predicted
+            else ""
+        )
         for seat in seats
     )
-    heading = f"You gave it {fmean(scores[seat.member] for seat in seats):.1f} ★"
+    stars = number(fmean(scores[seat.member] for seat in seats), ".1f")
+    heading = tr("You gave it {stars} ★", stars=stars)
     if predictions := [seat.predicted for seat in seats if seat.predicted]:
-        heading += f", and I predicted {fmean(predictions):.1f}"
+        heading = tr(
+            "You gave it {stars} ★, and I predicted {predicted}",
+            stars=stars,
+            predicted=number(fmean(predictions), ".1f"),
+        )
     return (Section(heading, tuple(lines)),)
 
 

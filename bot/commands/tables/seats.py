@@ -15,6 +15,8 @@ from bot.views.rows import Footing, figures, liked_by, prediction
 from engine.core.errors import ForkcastError
 from engine.core.members import Member
 from engine.core.tables import Seat, Table
+from engine.language.formats import weekday
+from engine.language.translation import tr, trc
 from engine.reading.needs import joined
 from engine.recommender.crowd import Verdict
 from engine.recommender.together.broad_taste import broad_taste
@@ -51,7 +53,7 @@ async def load_table(context: Context, token: str) -> Table:
     table = await context.store.tables.table(blank.key) or blank
     if table.called_off:
         raise ForkcastError(
-            f"That table was called off. Open another with {context.spell('pick')}."
+            tr("That table was called off. Open another with {pick}.", pick=context.spell("pick"))
         )
     return table
 
@@ -62,7 +64,7 @@ async def turn_at(context: Context, token: str) -> AsyncIterator[Table]:
     async with context.services.table_turns.lock(new_table(context, token).key):
         table = await load_table(context, token)
         if not table.seats_member(context.member.id):
-            raise ForkcastError("Join the table first.")
+            raise ForkcastError(tr("Join the table first."))
         yield table
 
 
@@ -71,17 +73,18 @@ def nicknames(seats: Sequence[Seat]) -> list[str]:
 
 
 def title_of(table: Table) -> str:
-    return f"Table for {len(table.seats)}" if table.seats else "An open table"
+    # Translators: {count} is a number of people.
+    return tr("Table for {count}", count=len(table.seats)) if table.seats else tr("An open table")
 
 
 def company(table: Table) -> list[str]:
     """Who is coming, who is invited, and where they are going."""
     seated = ", ".join(nicknames(table.seats))
-    notes = [f"At the table: {seated}." if seated else "Tap Join to come."]
+    notes = [tr("At the table: {members}.", members=seated) if seated else tr("Tap Join to come.")]
     if table.invited:
-        notes.append(f"Invited: {', '.join(nicknames(table.invited))}.")
+        notes.append(tr("Invited: {members}.", members=", ".join(nicknames(table.invited))))
     if table.winner:
-        notes.append(f"Going to {table.winner.name}.")
+        notes.append(tr("Going to {place}.", place=table.winner.name))
     return notes
 
 
@@ -115,11 +118,13 @@ def table_listing(
     stands: Footing = "real"
     if not context.recommender.has_crowd(context.view, entry.row):
         stands = "guess" if choice.personal else "none"
-    names, stars = nicknames(table.seats), [f"{each:.1f}" for each in choice.predicted]
-    whose = "anyone" if not names else names[0] if len(names) == 1 else "all"
+    names, stars = nicknames(table.seats), [wording.tenths(each) for each in choice.predicted]
+    whose = names[0] if names else trc("whose predicted stars", "anyone")
+    whose = trc("whose predicted stars", "all") if names[1:] else whose
     if len(set(stars)) > 1:
         pairs = zip(names, stars, strict=False)
-        whose, lines = "lowest", [*lines, " · ".join(f"{name} {each}" for name, each in pairs)]
+        whose = trc("whose predicted stars", "lowest")
+        lines = [*lines, " · ".join(f"{name} {each}" for name, each in pairs)]
     numbers = figures(context, entry, prediction(entry, stands, whose), members, when=when)
     return listing_of(entry, numbers, [*lines, liked_by(members)], stands != "real")
 
@@ -133,14 +138,23 @@ def table_advice(context: Context, table: Table, diners: Sequence[Diner]) -> str
         needs = joined(needs, recents.held(theirs).seen)
     # After a restart, what the table's search kept to is no longer known.
     unnamed = showing is None or any(diner.needs.diets for diner in diners)
-    return advice(needs) or "With an allergy or a diet, ask the restaurant first." * unnamed
+    return advice(needs) or tr("With an allergy or a diet, ask the restaurant first.") * unnamed
 
 
 def meal_time(at: datetime, now: datetime) -> str:
     """Such as "now", "today at noon" or "Friday 8 Jan at 7 pm", on the clock of `at`."""
     if abs((at - now).total_seconds()) < _NOW_SECONDS:
-        return "now"
+        return tr("now")
     today = now.astimezone(at.tzinfo).date()
-    days = {0: "today", 1: "tomorrow"}
-    day = days.get((at.date() - today).days) or f"{at:%A} {short_day(at.date(), today)}"
-    return f"{day} at {clock(at.hour * 60 + at.minute)}"
+    time = clock(at.hour * 60 + at.minute)
+    match (at.date() - today).days:
+        case 0:
+            return tr("today at {time}", time=time)
+        case 1:
+            return tr("tomorrow at {time}", time=time)
+    return tr(
+        "{weekday} {day} at {time}",
+        weekday=weekday(at.weekday()),
+        day=short_day(at.date(), today),
+        time=time,
+    )
