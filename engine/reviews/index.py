@@ -7,6 +7,7 @@ from cachetools import LRUCache, cachedmethod
 
 from engine.core.arrays import Ints
 from engine.core.catalogue import Catalogue
+from engine.language.translation import term
 from engine.reviews.dishes import known_dishes
 from engine.reviews.fit import WishFit, WishScorer
 from engine.reviews.mention import Mention
@@ -59,13 +60,13 @@ class ReviewIndex:
 
     def praise(self, row: int) -> tuple[Mention, ...]:
         """What a place is praised for more than others are, most of all first."""
-        return self._mentions(row, self._praise.at(row)) if self._texts_of(row) else ()
+        return self._remarks(row, self._praise.at(row)) if self._texts_of(row) else ()
 
     def complaints(self, row: int) -> tuple[Mention, ...]:
         """What is held against a place more than against others, most of all first."""
         found = self._complaints.at(row) if self._texts_of(row) else []
         least = min(_LEAST_TEXTS, _TELLING_SHARE * self._texts_of(row))
-        return self._mentions(row, [each for each in found if each.texts >= least])
+        return self._remarks(row, [each for each in found if each.texts >= least])
 
     def quote(self, row: int) -> str | None:
         """A line from a review or tip that agrees with the place's rating."""
@@ -81,6 +82,10 @@ class ReviewIndex:
 
     def _texts_of(self, row: int) -> int:
         return int(self.texts[row]) if row < len(self.texts) else 0
+
+    def _remarks(self, row: int, counted: list[Counted]) -> tuple[Mention, ...]:
+        """Their names are ours and not a reviewer's, so they are in the reply's language."""
+        return tuple(Mention(term(each.name), each.texts, self._texts_of(row)) for each in counted)
 
     def _mentions(self, row: int, counted: list[Counted]) -> tuple[Mention, ...]:
         return tuple(Mention(each.name, each.texts, self._texts_of(row)) for each in counted)
