@@ -16,7 +16,6 @@ from engine.language.formats import time_of_day, weekday, written
 from engine.language.lexicon import word_set
 from engine.language.translation import term, tr, trc
 
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NIGHT_ENDS = 4 * 60
 """Until then, "tonight" is the night that began yesterday."""
 
