@@ -245,10 +245,12 @@ def diet(turn: Turn) -> Call:
 
 def home(turn: Turn) -> Call:
     context, area, where = turn.context, turn.message.area, turn.message.detail
+    if not turn.message.affirms:
+        forget = context.action(tr("Forget my home"), "home", "clear", style="danger")
+        hint = tr("Tell me a town, neighbourhood or postcode.")
+        return say(tr("Where is home, then?"), hint, buttons=(forget,))
     if area is None:
         raise unknown_area(context, where)
-    if not turn.message.affirms:
-        return say(tr("Where is home, then?"), tr("Tell me a town, neighbourhood or postcode."))
     keep = context.action(
         tr("Make {area} my home", area=area_name(area)), "home", where, style="primary"
     )

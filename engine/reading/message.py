@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.core.geo import Area
 from engine.reading.acts.answering import read_answer
 from engine.reading.acts.guesses import best_guess
 from engine.reading.acts.own_questions import read_own_question
@@ -54,7 +55,7 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
         return answer
     asked = range(line.next_pause(0) if line.says("illness") else len(line))
     if question := read_own_question(scope, line.only(asked), plain.only(asked), shown):
-        told = _allergies(scope, line)
+        told = _allergies(scope, line.only(range(len(asked), len(line))))
         return Message("own_question", joined(needs, told), own_question=question)
 
     def read(positions: Sequence[int], state: Dialogue) -> Message:
@@ -100,7 +101,7 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
         listed[Clause(_listed(scope, shown.it().rows[0]), *span)] = ()
     compared = comparatives(plain)
     old = unpack(scope, dialogue.search.wishes, Query()) if dialogue.search else None
-    given = [*listed, *given]
+    given = [*listed, *given, *_next_door(scope, plain, shown)]
     seen = shown.page if shown.subject is None else (shown.subject,)
     if old is not None or seen:
         given += changes(scope, plain, compared, old or Query(), seen)
@@ -119,6 +120,13 @@ def _read_part(scope: Scope, line: Line, plain: Line, dialogue: Dialogue) -> Mes
     return settled(
         Reading(scope, dialogue, sentence, best_guess(scope, sentence, shown), old, given)
     )
+
+
+def _next_door(scope: Scope, plain: Line, shown: Shown) -> list[Clause]:
+    if shown.subject is None or (place := scope.asker.view.place(shown.subject)).latitude is None:
+        return []
+    near = q.Near(Area(place.name, place.metro, place.latitude, place.longitude))
+    return [Clause(near, *span) for span in plain.find("next_door")]
 
 
 def _listed(scope: Scope, row: int) -> q.Listed:

@@ -227,6 +227,8 @@ def about_the_subject(reading: Reading, message: Message) -> Message | None:
     if not (shown.has_subject or shown.compared or reviewed) or not asks or reading.guess.names:
         return None
     of_these = shown.compared and rest.says("of_these")
+    if rest.questioned and rest.match("is_it_dear"):
+        return asking(replace(message, places=unnamed(reading)), Ask("price"))
     if (
         (reading.old and reading.sentence.compares)
         or any(reading.sentence.query.each(q.Listed))

@@ -20,6 +20,8 @@ _PATTERNS = {"eating_out": 2.4, "opening": 1.5, "other_business": -4.0}
 _SEEKING, _NAME, _ALL_KNOWN, _FOLLOWING = 1.8, 2.0, 0.7, 1.5
 _OTHER_QUESTION, _DOUBTED = -1.8, -1.4
 _STRANGE, _STRANGE_AND_RARE, _REVIEWED = -0.9, -0.3, 0.4
+_WHEREABOUTS = 2.4
+_WHERE = (q.Near, q.Inside, q.Downtown, q.Within)
 _LEAST = 0.5
 _MOST_BARE_WORDS = 3
 _FEWEST_MENTIONS = 3
@@ -49,6 +51,8 @@ def is_unclear(scope: Scope, plain: Line, query: Query, follows: bool, doubted: 
         score += _SEEKING
     if follows and (score or plain.says("with_a_thing")):
         score += _FOLLOWING * (plain.says("adding") or plain.says("swapping"))
+    if any(isinstance(clause.meaning, _WHERE) for clause in query.clauses):
+        score += _WHEREABOUTS * (follows or plain.says("whereabouts"))
     score += _ALL_KNOWN * bool(score and not strange) + _REVIEWED * bool(score) * len(reviewed)
     score += sum(_STRANGE if is_english(word) else _STRANGE_AND_RARE for word in strange)
     score += sum(weight for name, weight in _PATTERNS.items() if plain.says(name))

@@ -53,6 +53,17 @@ def settled(reading: Reading) -> Message:
         return elsewhere
     if rest.match("humming"):
         return replace(message, act="chatter", places=())
+    if not reading.guess.names and rest.match("whats_around") and any(reading.outside.each(q.Near)):
+        return _around(reading)
+    if reading.guess.places and rest.match("undoing"):
+        return replace(message, act="unrate", places=reading.guess.places)
+    if reading.guess.places and dialogue.shown.has_subject and rest.match("versus"):
+        places = (dialogue.shown.it(), *reading.guess.places)
+        return replace(message, act="compare", places=places, detail="taste")
+    if rest.says("forget_home"):
+        return replace(message, act="home", places=(), affirms=False)
+    if _is_an_afterword(reading):
+        return replace(message, act="note", places=(dialogue.shown.it(),), detail=rest.typed)
     if rest.says("what_are_you"):
         return replace(message, act="identity", places=())
     if rest.says("weather"):
@@ -96,6 +107,24 @@ def settled(reading: Reading) -> Message:
     if act in QUESTIONS:
         return questions.question(reading, message, act)
     return _particulars(reading, message)
+
+
+def _around(reading: Reading) -> Message:
+    """Anything near a place, whatever was searched for before."""
+    wishes = pack(meaningful(reading.outside.without([c for c, _ in reading.outside.each(q.Word)])))
+    return Message("search", reading.dialogue.needs, search=Search(wishes=wishes), follows=True)
+
+
+def _is_an_afterword(reading: Reading) -> bool:
+    """Whether a message tells of a dish, just after its place was rated or logged."""
+    rest, shown = reading.rest, reading.dialogue.shown
+    told = rest.match("dish_was") and felt_stars(rest) is not None and not rest.asks
+    return bool(
+        told
+        and shown.correctable
+        and shown.has_subject
+        and not (reading.guess.names or reading.guess.scores)
+    )
 
 
 def _is_a_search(reading: Reading) -> bool:
@@ -328,7 +357,8 @@ def _home(reading: Reading, message: Message) -> Message:
     texts = [rest.as_typed(start, end) for start in starts for end in ends if start < end]
     found = ((text, locate(reading.scope, text)) for text in texts)
     text, area = next(((text, area) for text, area in found if area), (texts[0], None))
-    if not rest.says("at_home" if area else "lives"):
+    passing = rest.says("whereabouts") and not (rest.says("lives") or reading.old)
+    if passing or not rest.says("at_home" if area else "lives"):
         return searched(reading)
     affirms = not (denies(rest.words) or rest.says("no_longer"))
     where = [c for c in reading.sentence.query.clauses if q.field_of(c.meaning) == "where"]

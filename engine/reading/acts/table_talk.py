@@ -67,9 +67,12 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
             talk = _with_needs(said, seen, part.act, added, talk)
             talk = _with_time(said, plain, scope.asker.now, talk)
             talk = _with_search(scope, plain, seen, part, before, talk)
-        elif part.act in ("search", "taste") and _may_suggest(seen, plain, talk):
+        elif part.act in _SEARCHES and part.affirms and _may_suggest(seen, plain, talk):
+            told = [need for need in message.needs if need not in dialogue.needs]
             offered = _with_search(scope, plain, seen, part, before, talk)
-            talk = replace(offered, suggests=True) if offered.search else talk
+            needs = joined(seen.needs, told) if told else None
+            if offered.search or needs:
+                talk = TableTalk(search=offered.search, needs=needs, suggests=True)
         elif part.act in ("no", "shrug") and for_it and talk == TableTalk():
             talk = replace(talk, act="keep")
         elif talk != TableTalk() and part.act in _IDLE:
@@ -101,7 +104,8 @@ def _is_for(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
 
 def _may_suggest(seen: TableSeen, plain: Line, talk: TableTalk) -> bool:
     """Whether someone who has not joined may be searching with the table in mind."""
-    return seen.in_view and talk == TableTalk() and not plain.says("for_myself")
+    of_it = seen.in_view or (seen.state == "open" and plain.says("of_the_table"))
+    return of_it and talk == TableTalk() and not plain.says("for_myself")
 
 
 def _counts(talk: TableTalk, seen: TableSeen | None, plain: Line) -> bool:

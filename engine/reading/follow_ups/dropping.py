@@ -23,6 +23,10 @@ def dropped(plain: Line, new: Query, held: Sequence[Clause]) -> tuple[list[Claus
             clause
             for clause in wishes
             if kind_of(clause) in kinds
+            or (
+                isinstance(clause.meaning, q.Feature)
+                and clause.meaning.name.split()[-1] in plain.words[first:end]
+            )
             or (clause.is_need and "diet" in kinds)
             or (is_subject(clause) and "food" in kinds)
         ]

@@ -49,6 +49,7 @@ def merged(reading: Reading, old: Query, new: Query, altered: bool) -> list[Clau
         if not (either or narrows) and (foods or is_name or all(map(is_subject, wishes))):
             replaced += (q.Food, q.Word, q.Like, q.Listed, q.Filler)
         replaced += (q.Mood,) * any(isinstance(c.meaning, q.Mood) and not c.negated for c in wishes)
+    replaced += (q.Food,) * plain.says("something_lighter")
     towns = [c for c in wishes if isinstance(c.meaning, q.Inside) and not c.negated]
     if towns and not foods and plain.says("another_choice") and any(old.each(q.Inside)):
         towns[0].either, wishes = True, [clause for clause in wishes if clause not in towns]

@@ -45,7 +45,7 @@ async def test_what_is_not_their_meal_is_not_offered_as_one(ana, line):
 )
 async def test_an_allergy_beside_anything_else_holds(ana, line):
     assert "no peanuts" in (await ana.chat(line, "pizza")).title
-    assert "no peanuts" in (await ana.chat("what are my allergies")).title
+    assert (await ana.chat("whats my allergy again")).title == "I am keeping to: no peanuts"
 
 
 async def test_an_answer_beside_more_keeps_a_home_from_the_channel(ana):
@@ -87,3 +87,14 @@ async def test_a_search_beside_an_open_table_can_become_its_own(host, bo):
     reply = await bo.in_server().chat("pizza")
     assert reply.title == "Pizza"
     assert "Join, and change the table" in [action.label for action in actions(reply)]
+
+
+async def test_a_word_on_a_dish_after_a_rating_is_offered_as_its_note(ana):
+    reply = await ana.chat("yayoi 5/5", "the eel was amazing")
+    assert reply.title == "Keep a note on Yayoi?" and "the eel was amazing" in words(reply)
+
+
+async def test_a_home_can_be_forgotten_with_a_tap(ana):
+    await ana.do("home old harbor")
+    await ana.press(await ana.chat("forget where i live"), "Forget my home")
+    assert "Old Harbor" not in words(await ana.do("prefs"))

@@ -216,3 +216,19 @@ async def test_anyone_can_point_at_a_channels_list(ana, bo):
 
 async def test_places_like_a_listed_one_stay_in_its_area(ana):
     assert "Alder Falls" in (await ana.chat("food in alder falls", "like the first one")).title
+
+
+@pytest.mark.parametrize("line", ["staying in old harbor", "im at old harbor right now"])
+async def test_saying_where_one_is_sets_the_area(ana, line):
+    assert "Old Harbor" in (await ana.chat(line, "pizza")).title
+
+
+@pytest.mark.parametrize("line", ["whats near it", "whats next door"])
+async def test_what_is_near_a_place_is_a_new_search_around_it(ana, line):
+    title = (await ana.chat("sushi", "where is yayoi", line)).title
+    assert "near Yayoi" in title and "Sushi" not in title
+
+
+async def test_one_word_can_ask_the_price_or_for_a_comparison(ana):
+    assert "$$" in (await ana.chat("is yayoi any good", "pricey?")).title
+    assert len((await ana.chat("vs kurage")).places) == 2
