@@ -13,6 +13,7 @@ from bot.terminal.render import Answer, inert, show
 from engine.language.translation import tr
 
 _FAREWELLS = ("quit", "exit", ":q")
+_TAKE_AN_AREA = ("home", "setup")
 
 
 async def converse(conversation: Conversation) -> None:
@@ -46,7 +47,7 @@ async def converse(conversation: Conversation) -> None:
 
 
 class _Completer(Completer):
-    """Completes a command's name, and then a place's wherever Discord would."""
+    """Completes a command's name, and then a place's or an area's wherever Discord would."""
 
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
@@ -67,6 +68,7 @@ class _Completer(Completer):
         for completion in commands:
             yield completion
         command, text = conversation.split(document.text_before_cursor)
-        if command and text and command.takes("place"):
-            for label, value in await conversation.app.suggest(conversation.request, text):
+        if command and text and (command.takes("place") or command.name in _TAKE_AN_AREA):
+            kind = "place" if command.takes("place") else "area"
+            for label, value in await conversation.app.suggest(conversation.request, text, kind):
                 yield Completion(f"{inert(value)} ", -len(text), inert(label))
