@@ -11,7 +11,7 @@ from bot.core.replies import MAX_CODE
 from engine.core.errors import ForkcastError
 from engine.core.members import ADDED, Snapshot
 from engine.core.places import Place
-from engine.core.text import fold
+from engine.core.text import romanised
 from engine.language.translation import mark, tr
 from engine.recommender.profile import Profile
 
@@ -78,7 +78,7 @@ def referenced(text: str, profile: Profile) -> int:
 def _site(place: Place | Snapshot) -> str | None:
     located = not place.address and place.latitude is not None
     position = f"{place.latitude:.3f} {place.longitude:.3f}" if located else ""
-    site = fold(f"{place.address} {place.city} {position}")
+    site = romanised(f"{place.address} {place.city} {position}")
     return _checksum(site) if site else None
 
 
