@@ -26,6 +26,7 @@ _ADDRESSES = {
 }
 """The countries that write the house number last."""
 _ADDRESS_IN = {code: form for form, codes in _ADDRESSES.items() for code in codes.split()}
+_SEVERAL_NUMBERS = re.compile(r"^(\d\w*)(?:; ?(\d\w*))+")
 _NUMBER_FIRST = re.compile(r"(?P<number>\d[\w/-]*?)[号號]? (?P<street>[^,]*[^\d,])")
 _CUISINES = """
     AF Afghan; AL Albanian; AM Armenian; AR Argentine; AT Austrian; AU Australian; BA Bosnian;
@@ -55,6 +56,8 @@ def country_of(place: Place) -> str:
 
 def with_local_address(place: Place) -> Place:
     """The place with a house number that came apart from its street where the country writes it."""
+    if ";" in place.address:
+        place = replace(place, address=_SEVERAL_NUMBERS.sub(r"\1-\2", place.address))
     form = _ADDRESS_IN.get(country_of(place))
     if not form or not (found := _NUMBER_FIRST.fullmatch(place.address)):
         return place

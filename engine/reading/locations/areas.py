@@ -10,7 +10,8 @@ from engine.core.addresses import STREET_TYPES
 from engine.core.geo import Area
 from engine.core.places import Place
 from engine.core.text import fold
-from engine.language.frequency import is_chat, is_english
+from engine.core.town_map import AREA_KINDS
+from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import pattern, word_set
 from engine.reading.locations.spots import is_only_a_word, spot_after
 from engine.reading.locations.streets import read_address, read_corner
@@ -40,7 +41,7 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
     start = start if start in phrases.given else min(line.past("article", start), len(line) - 1)
     found = _location(phrases, start, bool(near or measured), near, inside)
     if (near or measured or inside or said in word_set("beside")) and start not in phrases.given:
-        found = _spot(phrases, start, inside, found) or found
+        found = _spot(phrases, start, inside, found) or found or _unknown_spot(phrases, start)
     if found and isinstance(found.meaning, q.Inside | q.Downtown):
         # Nobody is "in" a street: that is a district which shares its name.
         district = inside and any(r.kind == "street" for r in regions_of(found))
@@ -176,6 +177,20 @@ def _is_spelt(phrases: Phrases, start: int, end: int) -> bool:
     return any(words[-1] not in word_set("links") or fold(n).endswith(words[-1]) for n in names)
 
 
+def _unknown_spot(phrases: Phrases, start: int) -> Clause | None:
+    """A name that ends as a location's does: "by Stanley Park", "in the French Quarter"."""
+    words, spots = phrases.words, phrases.scope.main.gazetteer.spots
+    for last in range(start + 1, min(start + 3, phrases.line.next_pause(start))):
+        before = phrases.known(last - 1)
+        if is_chat(words[last - 1]) or not _may_be(before, q.Food) or _is_a_mood(before):
+            break
+        an_area = words[last] in word_set("after_an_area") or words[last] in AREA_KINDS
+        with_article = words[start - 1] in word_set("article")
+        if (an_area and with_article) or (before is None and spots.is_a_kind([words[last]])):
+            return Clause(q.Elsewhere(_as_a_name(phrases, start, last + 1), True), start, last + 1)
+    return None
+
+
 def _unknown_street(phrases: Phrases, start: int) -> Clause | None:
     """A street that the catalogue lacks, as in "on Nelson Avenue"."""
     for last in range(start + 1, min(start + 3, len(phrases.words))):
@@ -191,9 +206,19 @@ def _region(phrases: Phrases, start: int) -> Clause | None:
         return None  # "go on surprise me"
     if region and following and following.end >= region.end and not _may_be(following, q.Inside):
         return None  # "in the morning", though there is a street of that name.
+    if region and not following and _is_a_thing(phrases, region):
+        return None
     if following and regions_of(following) and not (region and region.end > following.end):
         return following
     return region
+
+
+def _is_a_thing(phrases: Phrases, region: Clause) -> bool:
+    """Whether a word after "the" only starts a street's name: "the beach" is not Beach Avenue."""
+    first, word = regions_of(region)[0], phrases.words[region.start]
+    if first.key != f"{word} *" or phrases.words[region.start - 1] not in word_set("article"):
+        return False
+    return is_everyday(word) and not phrases.scope.main.gazetteer.regions("street", word)
 
 
 def _is_firm(region: Clause) -> bool:

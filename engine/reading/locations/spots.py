@@ -5,6 +5,7 @@ not take over a dish, a restaurant's name or a sentence.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.core.text import fold
@@ -91,6 +92,10 @@ def _sightings(
 def _clause(phrases: "Phrases", start: int, end: int, seen: Sighting) -> Clause:
     """A neighbourhood or town that has places is a region, and anything else a point."""
     meaning: q.Meaning = q.Near(seen.area)
+    spots, partly = phrases.scope.main.gazetteer.spots, seen.closeness is not Closeness.WHOLE
+    if partly and seen.spot.kind in _BUSINESSES and spots.is_shared(seen.said):
+        # The Granville Island Hotel only shows where Granville Island is.
+        meaning = q.Near(replace(seen.area, label=phrases.line.as_typed(start, end).title()))
     if seen.spot.kind in (*AREA_KINDS, "town"):
         regions = phrases.scope.main.gazetteer.exactly(fold(seen.spot.name).split())
         if local := tuple(region for region in regions if region.area.metro == seen.area.metro):
@@ -104,6 +109,8 @@ def _goes_on(phrases: "Phrases", end: int, core: Sequence[str]) -> bool:
         return False
     word = phrases.words[end]
     unknown = phrases.known(end) is None and not is_chat(word)
+    if end + 1 < len(phrases.words) and word in word_set("spot_links") - word_set("function"):
+        return True  # "Casa da Música"
     return word in word_set("streets") or (unknown and bool(core) and all(map(is_english, core)))
 
 

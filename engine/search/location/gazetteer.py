@@ -40,6 +40,7 @@ _NAMED_KINDS: tuple[Kind, ...] = ("street", "neighbourhood", "town")
 _NOT_ENGLISH = re.compile(r"[^\x00-\x7f]|\bstr(?:asse)?\b", re.IGNORECASE)
 _METRO = re.compile(r"(?:greater (.+?)(?: area)?|(.+?)(?: metro area| metro| area))")
 _DOWNTOWN_CELL_DEGREES = 0.012
+_FEWEST_NAMED_DOWNTOWN = 3
 _SAME_AREA_KM = 4.0
 
 
@@ -243,17 +244,23 @@ def area_name(area: Area) -> str:
 
 
 def _downtown(catalogue: Catalogue, town: Region) -> Area | None:
-    """Where a town's places stand closest together."""
+    """Where the spots that are named after downtown are, or else where places crowd most."""
     rows = town.rows[~np.isnan(catalogue.latitude[town.rows])]
     if not len(rows):
         return None
+    label = f"downtown {town.area.label}"
+    named = [(s.latitude, s.longitude) for s in catalogue.spots if "Downtown" in s.name.split()]
+    if len(named) >= _FEWEST_NAMED_DOWNTOWN:
+        up, across = np.median(named, axis=0).tolist()
+        if distance_km(catalogue.latitude[rows], catalogue.longitude[rows], up, across).min() < 1:
+            return Area(label, town.area.metro, up, across)
     positions = catalogue.latitude[rows] + 1j * catalogue.longitude[rows]
     crowds = []
     for shift in (0, 0.5, 0.5j, 0.5 + 0.5j):  # Four grids, so that no line splits the centre.
         cells = np.round(positions / _DOWNTOWN_CELL_DEGREES + shift)
         distinct, counts = np.unique(cells, return_counts=True)
         crowds.append(rows[cells == distinct[counts.argmax()]])
-    return centre(catalogue, f"downtown {town.area.label}", town.area.metro, max(crowds, key=len))
+    return centre(catalogue, label, town.area.metro, max(crowds, key=len))
 
 
 def _split_by_metro(

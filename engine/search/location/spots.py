@@ -106,6 +106,10 @@ class SpotIndex:
         said = self._wording(_words(" ".join(typed)))
         return bool(said.kinds) and not said.core
 
+    def is_shared(self, said: Wording) -> bool:
+        """Whether spots of several kinds are named after these words, which say no kind."""
+        return not said.kinds and len({spot.kind for _, spot in self._with_core(said)}) > 1
+
     def completing(self, text: str) -> list[Spot]:
         """The spots with a name that has these words, the last unfinished, the likeliest first."""
         typed = f" {' '.join(_words(text))}"

@@ -57,3 +57,8 @@ def test_units_go_by_the_country(tmp_path, spot, units):
 def test_the_house_number_goes_where_the_country_writes_it(tmp_path, spot, address):
     tags = {"name": "Luna", "addr:street": "Salzgasse", "addr:housenumber": "12a"}
     assert imported(tmp_path, spot, tags).named["Luna"].address == address
+
+
+def test_several_house_numbers_are_a_range(tmp_path):
+    tags = {"name": "Luna", "addr:street": "Salzgasse", "addr:housenumber": "18; 19;20"}
+    assert imported(tmp_path, AUSTRIA, tags).named["Luna"].address == "Salzgasse 18-20"

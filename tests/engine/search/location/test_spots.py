@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from engine.core.places import Place
 from engine.importing import build_catalogue
 from engine.reading.searches import area_names, locate
 from engine.reviews.index import ReviewIndex
@@ -41,6 +42,10 @@ ELEMENTS = [
     node(6, "Vesperine", tourism="hotel"),
     node(6, "Hotel Zorbina", tourism="hotel"),
     node(6, "Lorrimer Tower", tourism="attraction"),
+    node(4, "Casa da Ponte Velha", tourism="museum"),
+    node(2, "Orrin Quay Hotel", tourism="hotel"),
+    node(2, "Orrin Quay Fish Market", amenity="marketplace"),
+    *(node(5.9, f"{name} Downtown", tourism="hotel") for name in ("Ibex", "Lark", "Yew")),
     eatery(0, "Brannock Field Grill", "burger"),
     eatery(0, "Lorrimer Tower", "burger"),
     eatery(0.1, "Vesperine", "italian"),
@@ -160,3 +165,31 @@ def test_any_words_are_read_and_a_full_name_after_near_is_always_its_spot(town):
         spot = dice.choice(spots)
         typed = "".join(dice.choice([letter.upper(), letter.lower()]) for letter in spot.name)
         assert spot.name in town.find(f"{dice.choice(['burger', ''])} near {typed}").heading
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("near casa da fonte", "Casa Da Fonte"),
+        ("by tansley park", "Tansley Park"),
+        ("in the greek district", "Greek District"),
+    ],
+)
+def test_an_unknown_spot_is_said_and_not_replaced(town, words, name):
+    found = town.find(f"pizza {words}")
+    assert found.heading == "Pizza"
+    assert name in found.notes[0]
+
+
+def test_a_hotel_only_locates_the_area_that_it_is_named_after(town):
+    assert town.find("pizza near orrin quay").heading == "Pizza near Orrin Quay"
+
+
+def test_downtown_is_where_spots_are_named_after_it(town):
+    assert town.names("pizza not downtown") == {"Dough One", "Dough Two"}
+
+
+def test_a_thing_is_not_the_street_that_is_named_after_it(town):
+    searcher = town.among(Place("a", "Luna", address="1 Beach Ave", latitude=50.0, longitude=8.0))
+    assert searcher.find("near beach").heading == "Places near Beach"
+    assert "Beach is not in" in searcher.find("near the beach").notes[0]
