@@ -13,7 +13,7 @@ from engine.core.text import fold
 from engine.core.town_map import AREA_KINDS
 from engine.language.frequency import is_chat, is_english, is_everyday
 from engine.language.lexicon import pattern, word_set
-from engine.reading.locations.spots import is_only_a_word, spot_after
+from engine.reading.locations.spots import is_only_a_word, joins_a_name, spot_after
 from engine.reading.locations.streets import read_address, read_corner
 from engine.reading.phrases import Phrases, is_unknown, regions_of
 from engine.search import query as q
@@ -108,6 +108,8 @@ def _location(
         for end in range(longest, firm.end if firm else start, -1):
             if following and following.end >= end and not _may_be(following, q.Food):
                 break
+            if joins_a_name(phrases, end - 1) or joins_a_name(phrases, end):
+                continue
             if phrases.words[end - 1] in word_set("links") and not _is_spelt(phrases, start, end):
                 continue  # "in Chandler and"
             if not _is_a_name(phrases, start, end):
@@ -135,7 +137,8 @@ def _location(
     if " ".join(words) in word_set("centre"):
         return Clause(q.Downtown(), start, end)
     in_town = not inside or phrases.words[start - 1] in word_set("article")
-    if any(_is_a_mood(phrases.known(at)) for at in range(start, end)):
+    own = (at for at in range(start, end) if not joins_a_name(phrases, at - 1))
+    if any(_is_a_mood(phrases.known(at)) for at in own):
         return None
     if inside and _is_prose(phrases, start - 1 - in_town, words):
         return None
@@ -235,7 +238,8 @@ def _end_of_name(phrases: Phrases, start: int, loosely: bool) -> int:
         after = phrases.known(end + 1) if end + 1 < len(words) else None
         if after and isinstance(after.meaning, q.Negation) and after.meaning.backward:
             break  # "in Atlantis nut allergy"
-        if not _may_be(clause, q.Food | q.Filler | q.Inside if loosely else q.Word):
+        kinds = q.Food | q.Filler | q.Inside if loosely else q.Word
+        if not (_may_be(clause, kinds) or joins_a_name(phrases, end - 1)):
             break
         end = clause.end if clause else end + 1
     return end

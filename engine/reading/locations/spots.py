@@ -71,6 +71,14 @@ def is_only_a_word(phrases: "Phrases", clause: Clause) -> bool:
     return mapped and not (ends_a_search and phrases.term(clause.start) is None)
 
 
+def joins_a_name(phrases: "Phrases", at: int) -> bool:
+    """Whether a word ties the next one into a foreign name, as in "Casa da Música"."""
+    if phrases.line.next_pause(at) <= at + 1:
+        return False
+    word = phrases.words[at]
+    return word in word_set("spot_links") and word not in word_set("function")
+
+
 def _sightings(
     phrases: "Phrases", start: int, loosest: Closeness, areas_first: bool = False
 ) -> Iterator[tuple[int, Sighting]]:
@@ -109,8 +117,8 @@ def _goes_on(phrases: "Phrases", end: int, core: Sequence[str]) -> bool:
         return False
     word = phrases.words[end]
     unknown = phrases.known(end) is None and not is_chat(word)
-    if end + 1 < len(phrases.words) and word in word_set("spot_links") - word_set("function"):
-        return True  # "Casa da Música"
+    if joins_a_name(phrases, end):
+        return True
     return word in word_set("streets") or (unknown and bool(core) and all(map(is_english, core)))
 
 

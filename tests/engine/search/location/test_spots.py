@@ -170,7 +170,7 @@ def test_any_words_are_read_and_a_full_name_after_near_is_always_its_spot(town):
 @pytest.mark.parametrize(
     ("words", "name"),
     [
-        ("near casa da fonte", "Casa Da Fonte"),
+        ("near casa da musica", "Casa Da Musica"),
         ("by tansley park", "Tansley Park"),
         ("in the greek district", "Greek District"),
     ],
