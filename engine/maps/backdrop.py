@@ -92,7 +92,11 @@ def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Back
     rows = rows[:: len(rows) // _MOST_PLACES + 1]
     seen = rows[in_view(everywhere[rows])]
     kinds = [kind for kind, km in _LINES_UP_TO_KM.items() if frame.km <= km]
-    town = town_maps(frame.box, kinds)
+    parts = [town_maps(box, kinds) for box in frame.boxes]
+    town = TownMap(
+        [spot for part in parts for spot in part.spots],
+        [line for part in parts for line in part.lines],
+    )
 
     strokes = _strokes(frame, _thinned(town.lines))
     if not town.lines and frame.km <= _TRACED_UP_TO_KM:

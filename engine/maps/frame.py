@@ -50,11 +50,15 @@ class Frame:
         return WIDTH * self.km_per_pixel
 
     @property
-    def box(self) -> Box:
+    def boxes(self) -> list[Box]:
+        """What it shows: one box, or one on each side of the date line."""
         up = HEIGHT / 2 * self.km_per_pixel / _KM_PER_DEGREE
         across = self.km / 2 / _km_across(self.latitude)
-        south, west = self.latitude - up, self.longitude - across
-        return Box(south, west, south + 2 * up, west + 2 * across)
+        return [
+            Box(self.latitude - up, middle - across, self.latitude + up, middle + across)
+            for middle in (self.longitude - 360, self.longitude, self.longitude + 360)
+            if abs(middle) - across < 180
+        ]
 
     def pixels(self, positions: Floats | Sequence[Position]) -> Floats:
         """(n, 2): from the left, and from the top."""
