@@ -38,21 +38,24 @@ def for_all_diets(
     refused = {feature.name for clause, feature in query.each(q.Feature) if clause.negated}
     stored = () if query.waives("diet") else asker.standing.diets
     diets = [*dict.fromkeys([*typed.values(), *(diet for diet in stored if diet not in refused)])]
-    kept = {food.diet for clause, food in query.each(q.Ingredient) if clause.allergy and food.diet}
-    if len(kept.union(diets)) < 2 or len(strict.named):
+    allergens = [food for clause, food in query.each(q.Ingredient) if clause.allergy]
+    kept = {food.diet for food in allergens if food.diet}
+    # An allergy that is not named may be the reason for a diet: "gluten free, severe allergy".
+    unnamed = not all(food.label for food in allergens)
+    if len(kept.union(diets)) < 2 or len(strict.named) or unnamed:
         return strict
     loose = look(query.without(typed), replace(asker, standing=replace(asker.standing, diets=())))
     if not len(loose.rows):
         return strict
     found, scope = _with_those_nearby(loose, strict), finder.scope(asker)
-    each = [catering(scope, diet) for diet in diets]
+    each = [catering(scope, diet) for diet in dict.fromkeys([*diets, *sorted(kept)])]
     grades = np.array([diet.grade[found.rows] for diet in each], dtype=np.int32)
     unmet = grades == OUT
     poor = asker.view.column("average", found.rows) < POOR_BELOW
     if not found.categories:
         poor |= scope.details(lambda part: part.treats)[found.rows]
     keys = (poor, unmet.sum(axis=0), found.tier, np.where(unmet, 0, grades).max(axis=0) > 0)
-    named = {*public, *typed.values()}
+    named = {*public, *typed.values(), *kept}
 
     def evidence(row: int) -> str:
         said = loose.evidence(row) if loose.evidence else ""
