@@ -97,6 +97,37 @@ _NOT_FOR_EATING = """
     Local Services; Pets; Pharmacy; Professional Services; Real Estate; Shopping; Specialty Food;
     Supermarket
 """
+_NOT_FOR_EATING_IN_A_LIST = """
+    accountant, agency, airport, apartment, atm, attorney, attraction, bank, barber, beach, book,
+    bookshop, bookstore, boutique, car park, car wash, chemist, church, cinema, cleaner, clinic,
+    clothing, college, contractor, dealer, dealership, dentist, department, doctor, electrician,
+    electronics, event planning & services, fashion, fitness, florist, furniture, gallery, gift,
+    gym, hairdresser, hardware, hospital, hostel, hotel, insurance, jeweller, jewelry, laundromat,
+    laundry, lawyer, library, liquor, local flavor, mall, mass media, motel, museum, office,
+    optician, park, parking, pet, petrol station, pharmacy, plumber, plumbing, public services &
+    government, religious organizations, rental, repair, salon, school, shoe, spa, stadium, station,
+    supermarket, theater, theatre, toy, university, vet, veterinarian, zoo
+"""
+"""Each also counts as the last word of a category, or the one before "shop" or "store"."""
+_CUISINES = """
+    AF Afghan; AL Albanian; AM Armenian; AR Argentine; AT Austrian; AU Australian; BA Bosnian;
+    BD Bangladeshi; BE Belgian; BG Bulgarian; BO Bolivian; BR Brazilian; BY Belarusian;
+    CA Canadian; CH Swiss; CL Chilean; CN Chinese; CO Colombian; CR Costa Rican; CU Cuban;
+    CY Cypriot; CZ Czech; DE German; DK Danish; DO Dominican; DZ Algerian; EC Ecuadorian;
+    EE Estonian; EG Egyptian; ES Spanish; ET Ethiopian; FI Finnish; FR French; GB British;
+    GE Georgian; GH African; GR Greek; GT Guatemalan; HK Cantonese; HN Honduran; HR Croatian;
+    HT Haitian; HU Hungarian; ID Indonesian; IE Irish; IL Israeli; IN Indian; IR Persian;
+    IS Icelandic; IT Italian; JM Jamaican; JO Arabic; JP Japanese; KE African; KH Cambodian;
+    KR Korean; LA Laotian; LB Lebanese; LK Sri Lankan; LT Lithuanian; LU Luxembourgish; LV Latvian;
+    MA Moroccan; MD Moldovan; ME Montenegrin; MK Macedonian; MM Burmese; MN Mongolian; MT Maltese;
+    MX Mexican; MY Malaysian; NG African; NI Nicaraguan; NL Dutch; NO Norwegian; NP Nepalese;
+    NZ New Zealand; PA Panamanian; PE Peruvian; PH Filipino; PK Pakistani; PL Polish;
+    PR Puerto Rican; PT Portuguese; PY Paraguayan; RO Romanian; RS Serbian; RU Russian; SA Arabic;
+    SE Swedish; SG Singaporean; SI Slovenian; SK Slovak; SN Senegalese; SV Salvadoran; SY Syrian;
+    TH Thai; TN Tunisian; TR Turkish; TW Taiwanese; UA Ukrainian; US American; UY Uruguayan;
+    UZ Uzbek; VE Venezuelan; VN Vietnamese; ZA South African
+"""
+NATIONAL_CUISINES = dict(item.strip().split(" ", 1) for item in _CUISINES.split(";"))
 _KINDS_OF_PLACE = frozenset(
     {"Restaurants", "Fast Food", "Cafes", "Cafeteria", "Food Court", "Bistros", "Buffets"}
     | set(_FEATURE_OF)
@@ -128,6 +159,7 @@ def _read_vocabulary() -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
 _CATEGORY_OF, _PARENTS = _read_vocabulary()
 KNOWN_CATEGORIES = tuple(_PARENTS)
 _OTHER_TRADES = frozenset(map(_key, _NOT_FOR_EATING.split(";")))
+_LISTED_TRADES = frozenset(map(_key, _NOT_FOR_EATING_IN_A_LIST.split(",")))
 
 
 @lru_cache(maxsize=4096)
@@ -141,15 +173,25 @@ def category_for(word: str) -> str | None:
 def translate_categories(places: Sequence[Place], is_list: bool) -> list[Place]:
     """One file's places with their categories in Yelp's words, and the features that those imply.
 
-    If it `is_list` that someone made, mostly of restaurants, a row with no category or an
-    unfamiliar one is taken for a restaurant too.
+    If it `is_list` that someone made, a row with no category or an unfamiliar one is taken for a
+    restaurant too.
     """
-    described = [place for place in places if place.categories]
-    if described:
-        eateries = sum(any(map(category_for, place.categories)) for place in described)
-        presume = is_list and 2 * eateries >= len(described)
-        places = [replace(p, categories=_translate(p.categories, presume)) for p in places]
+    if any(place.categories for place in places):
+        places = [replace(p, categories=_translate(p.categories, is_list)) for p in places]
     return list(with_implied_features(places))
+
+
+def mostly_eateries(places: Sequence[Place]) -> bool:
+    """Whether half of the places that have categories are known by them to serve food or drink."""
+    known = [any(map(category_for, place.categories)) for place in places if place.categories]
+    return 2 * sum(known) >= len(known)
+
+
+def is_unfamiliar(words: Sequence[str]) -> bool:
+    """Whether categories leave it open whether a place serves food or drink."""
+    names = [name for word in words for name in _names(word)]
+    is_placed = any(name in _PARENTS or name in BROAD_CATEGORIES for name in names)
+    return not is_placed and not any(map(_is_listed_trade, words))
 
 
 def with_categories(place: Place, words: Sequence[str]) -> Place:
@@ -193,12 +235,21 @@ def _is_other_trade(word: str) -> bool:
     return _key(word) in _OTHER_TRADES
 
 
+@lru_cache(maxsize=4096)
+def _is_listed_trade(word: str) -> bool:
+    bare = re.sub(" (shop|store)s?$", "", fold(word))
+    if re.search(r"\b(restaurant|bar|cafe|pub|food|tea)s?\b", bare):  # "Pub and hotel".
+        return _is_other_trade(word)
+    return _is_other_trade(word) or not _LISTED_TRADES.isdisjoint(
+        map(_key, (bare, bare.rpartition(" ")[2]))
+    )
+
+
 def _translate(words: Sequence[str], presume_restaurant: bool) -> tuple[str, ...]:
     names = [name for word in words for name in _names(word)]
     names += [_ALSO[name] for name in names if name in _ALSO]
     broad = [parent for name in names for parent in _PARENTS.get(name, ())]
-    unplaced = not broad and BROAD_CATEGORIES.isdisjoint(names)
-    if presume_restaurant and unplaced and not any(map(_is_other_trade, words)):
+    if presume_restaurant and is_unfamiliar(words):
         broad = ["Restaurants"]
     # The broad ones go last, so that a place's first category says what it is.
     return tuple(dict.fromkeys([name for name in names if name and name not in broad] + broad))

@@ -19,6 +19,7 @@ from engine.sources.cells.values import centre, is_missing, one_line, parse_flag
 from engine.sources.cuisines import category_for, translate_categories
 from engine.sources.files import Stream
 from engine.sources.json_records import read_document, read_records, whole_text
+from engine.sources.languages.cells import hours_in_english
 from engine.sources.records import DataFile, FileKind, PlaceFile, ReadOptions, ReadReport, cut_short
 from engine.sources.registry import OSM
 
@@ -177,8 +178,10 @@ def _name(tags: dict[str, str]) -> str:
 
 def _hours(tags: dict[str, str], number: int, report: ReadReport) -> Hours:
     try:
-        return map_hours(tags.get("opening_hours", ""))
+        return map_hours(text := tags.get("opening_hours", ""))
     except ValueError as error:
+        with suppress(ValueError):
+            return map_hours(hours_in_english(text))
         report.skip_cell("opening_hours", number, str(error))
         return ()
 

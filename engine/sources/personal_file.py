@@ -16,7 +16,7 @@ from engine.core.members import LONGEST_NOTE
 from engine.language.translation import mark, number, tr
 from engine.sources import takeout
 from engine.sources.attachments import MAX_BYTES, MAX_MB, TextLimits, archive_files, decompress
-from engine.sources.cells.dates import day_comes_first, parse_moment
+from engine.sources.cells.dates import parse_moment
 from engine.sources.cells.scales import (
     STARS,
     Scale,
@@ -29,7 +29,7 @@ from engine.sources.files import Stream, reading
 from engine.sources.records import ReadReport
 from engine.sources.registry import TAKEOUT
 from engine.sources.tables.fields import PERSONAL_COLUMNS
-from engine.sources.tables.header import Header, TableStart, heading_words, refuse_table
+from engine.sources.tables.header import Header, TableStart, refuse_table
 from engine.sources.tables.place_rows import read_position
 from engine.sources.tables.rows import ReportedTable, Row
 from engine.sources.workbooks import read_sheets
@@ -157,13 +157,14 @@ class _Reader:
         result, scale = self.result, None
         if "stars" in table.header.positions:
             scores = Counter(cells["stars"] for _, cells in rows)
-            scales = (stated,) if stated else personal_scales(table.header.heading("stars"), scores)
+            heading = table.header.worded("stars", "scores")
+            scales = (stated,) if stated else personal_scales(heading, scores)
             scale, result.scales = (None, scales) if len(scales) > 1 else (scales[0], ())
             table.note_scale(scale)
         if "date" in table.header.positions:
-            words = heading_words(table.header.heading("date")).split()
+            words = table.header.meaning("date").split()
             result.lists_visits = not _BEEN.isdisjoint(words)
-        day_first = day_comes_first(cells.get("date", "") for _, cells in rows)
+        day_first = table.day_comes_first([cells.get("date", "") for _, cells in rows])
         for line, cells in rows:
             try:
                 row = _row(table, (line, cells), scale, day_first)

@@ -12,7 +12,7 @@ from engine.sources.business import Business, to_place
 from engine.sources.cells.contacts import first_phone
 from engine.sources.cells.hours import DAYS, weekly_hours
 from engine.sources.cells.prices import parse_level
-from engine.sources.cuisines import translate_categories
+from engine.sources.cuisines import mostly_eateries, translate_categories
 from engine.sources.files import Stream
 from engine.sources.json_records import read_documents, shape_fault
 from engine.sources.records import Id, PlaceFile, ReadReport
@@ -83,7 +83,7 @@ def read_answers(stream: Stream, report: ReadReport) -> PlaceFile:
         except (ValueError, msgspec.ValidationError) as error:
             report.skip(number, shape_fault(error))
     report.check()
-    return PlaceFile(translate_categories(places, is_list=True))
+    return PlaceFile(translate_categories(places, is_list=mostly_eateries(places)))
 
 
 def _listings(documents: list[Any]) -> Iterator[Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -16,10 +17,10 @@ ALWAYS: Hours = tuple((day * MINUTES_PER_DAY, (day + 1) * MINUTES_PER_DAY) for d
 _NOON = MINUTES_PER_DAY // 2
 _LONGEST = 1000
 _DAY_OF = {name[:2]: number for number, name in enumerate(DAYS)}
-_DAY_OF |= {"m": 0, "w": 2, "f": 4, "di": 1, "mi": 2, "do": 3, "so": 6}  # The last are German.
+_DAY_OF |= {"m": 0, "w": 2, "f": 4}
 _DAY_GROUPS = {"weekday": range(5), "weekend": range(5, 7)}
 _DAY_NAME = r"\b(?:mon?|tu(?:es?)?|we(?:d|dnes)?|th(?:ur?s?)?|fri?|sa(?:t|tur)?|sun?)(?:day)?s?\b"
-_DAY = rf"(?:{_DAY_NAME}|\b(?:[mwf]|di|mi|do|so)\b)"
+_DAY = rf"(?:{_DAY_NAME}|\b[mwf]\b)"
 _TIME = r"(?<!\d)(\d{1,2}?)(?:[:.h](\d\d?)|(\d\d)|h)?(?::\d\d)?(?!\d) ?(?:([ap])m?\b)?"
 _SPAN = re.compile(f"{_TIME} ?- ?{_TIME}")
 _TOKEN = re.compile(
@@ -27,8 +28,8 @@ _TOKEN = re.compile(
         |\b(?:daily|every\ ?day|all\ (?:week|days)|7\ days(?:\ a\ week)?)\b)
     |(?P<all_day>\b24\ ?(?:/7|x7|hours?|hrs?|h)\b(?!\ ?-\ ?\d)|\ball\ day\b|\balways\b)
     |(?P<span>{_SPAN.pattern.replace(" ", "[ ]")})
-    |(?P<closed>\b(?:closed?|off|shut|except|geschlossen|ruhetag|fermé|cerrado)\b)
-    |\b(?:open|hours|from|and|on|only|breakfast|brunch|lunch|dinner|uhr)\b
+    |(?P<closed>\b(?:closed?|off|shut|except)\b)
+    |\b(?:open|hours|from|and|on|only|breakfast|brunch|lunch|dinner)\b
     |(?P<other>\w)""",
     re.VERBOSE,
 )
@@ -84,6 +85,17 @@ def typed_hours(cell: str) -> Hours:
     except ValueError:
         raise unreadable(cell, '"{cell}" is not opening hours') from None
     return tuple(sorted({span for day, spans in enumerate(week) for span in _on(day, spans)}))
+
+
+def days_named(cell: str) -> frozenset[int]:
+    """The days of "Monday" or "Sun-Tue", from 0 for Monday."""
+    if is_missing(cell):
+        return frozenset()
+    with suppress(ValueError):
+        (kind, words), *rest = (run for run in _runs(_tidy(cell)) if run[0] != "C")
+        if kind == "D" and not rest:
+            return frozenset(_days(words))
+    raise unreadable(cell, '"{cell}" is not days of the week')
 
 
 def likely_closing(opens: int, closes: int, written_hour: str) -> int:

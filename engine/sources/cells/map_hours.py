@@ -28,10 +28,13 @@ def map_hours(text: str) -> Hours:
     Of hours that change with the season, only those that hold all year are kept, so that a place
     is not called open in a month when it is shut.
     """
+    return _ordinary_week(text) if is_map_syntax(text) else typed_hours(text)
+
+
+def is_map_syntax(text: str) -> bool:
     from opening_hours import validate
 
-    is_valid = 0 < len(text) <= _LONGEST and validate(text)
-    return _ordinary_week(text) if is_valid else typed_hours(text)
+    return 0 < len(text) <= _LONGEST and validate(text)
 
 
 def parse_hours(cell: str) -> Hours:

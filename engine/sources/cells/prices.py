@@ -10,9 +10,9 @@ from statistics import median
 from engine.sources.cells.values import is_missing, plain, unreadable
 
 _WORDS = (
-    "free|(very )?cheap( eats)?|inexpensive|budget|low|affordable|economical|günstig|barato",
-    "moderate(ly priced)?|mid( ?range)?|medium|middle|average|reasonable|mittel|moyen|medio",
-    "expensive|high|price?y|upscale|premium|teuer|cher|caro",
+    "free|(very )?cheap( eats)?|inexpensive|budget|low|affordable|economical",
+    "moderate(ly priced)?|mid( ?range)?|medium|middle|average|reasonable",
+    "expensive|high|price?y|upscale|premium",
     "very (expensive|high|price?y)|(ultra )?high end|luxury|fine dining|splurge",
 )
 _LEVEL_WORDS = [re.compile(words) for words in _WORDS]

@@ -19,7 +19,7 @@ _TOP = re.compile(r"(?:/|out[ _]?of[ _]?|\bmax |^|\()\s*(\d{1,3})\s*(?:\)|$)")
 _LONGEST = 48
 _TYPOS = 0.05
 """Up to this share of a column may lie off its scale."""
-_SAYS_STARS = re.compile(r"[⭐★🌟]|/ ?5$|\b(stars?|sterne|sterren|[eé]toiles|estrell?as|stelle)\b")
+_SAYS_STARS = re.compile(r"[⭐★🌟]|/ ?5$|\b(stars?|sterren|estrelas)\b")
 _PLAINLY_STARS = 20
 """Nobody gives this many marks out of ten without one above 5."""
 

@@ -22,12 +22,11 @@ _YES = frozenset(
 _NO = frozenset(re.split(" ", "0 0.0 false no n f ✗ ✘ ❌ ☐ falsch faux falso nein non não nee"))
 _OPEN = re.compile(
     r"(currently |now |still |re)?open(ed)?\b(?! soon).*|operational|operating|active|trading"
-    r"|in business|closed now|close[sd]\W+(opens|soon|\d).*|opens .*|ouvert|geöffnet|abierto"
+    r"|in business|closed now|close[sd]\W+(opens|soon|\d).*|opens .*"
 )
 _CLOSED = re.compile(
     r"(permanently |perm\.? )?(closed|shut)( down| permanently| for good| forever|( in)? \d{4})?"
-    r"|out of business|gone|defunct|inactive|(définitivement )?fermé|(dauerhaft )?geschlossen"
-    r"|cerrado( permanentemente)?"
+    r"|out of business|gone|defunct|inactive"
 )
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
@@ -36,6 +35,7 @@ _COUNTED = re.compile(r"\(?(.*?)(k?)\+? ?(?:reviews?|ratings?|votes?)?\)?")
 _COMPASS = re.compile(r"(.*?) ?([nsew]?)")
 _DEGREES = r"(-?\d{1,3}\.\d+)"
 _PAIR = re.compile(rf"(point ?\(|\[)?{_DEGREES}[,; ] *{_DEGREES}[])]?$")
+_DECIMAL_COMMAS = re.compile(r"^(-?\d{1,3}),(\d+)[,;/ ]+(-?\d{1,3}),(\d+)$")
 _NAMED_DEGREES = re.compile(rf"\b(lat|lon|lng)[a-z]*\W+?{_DEGREES}")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 
@@ -113,7 +113,7 @@ def parse_position(cell: str) -> tuple[float | None, float | None]:
     """Latitude and longitude from one cell. WKT and GeoJSON put the longitude first."""
     if is_missing(cell):
         return None, None
-    text = plain(cell)
+    text = _DECIMAL_COMMAS.sub(r"\1.\2 \3.\4", plain(cell))
     first_two = _NAMED_DEGREES.findall(text)[:2]
     named = {key.replace("lng", "lon"): float(value) for key, value in first_two}
     if len(named) == 2:

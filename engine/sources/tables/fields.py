@@ -9,7 +9,7 @@ from functools import partial
 from engine.sources.attributes import ATTRIBUTE_KEYS, feature_for
 from engine.sources.cells.contacts import parse_phone, parse_website
 from engine.sources.cells.dates import parse_date
-from engine.sources.cells.hours import DAYS
+from engine.sources.cells.hours import DAYS, days_named
 from engine.sources.cells.lists import split_list
 from engine.sources.cells.map_hours import parse_hours
 from engine.sources.cells.prices import PriceColumn, parse_level
@@ -82,7 +82,7 @@ _SCORE_PATTERNS = (
     r"(.+ )?(overall|aggregate|average|avg|mean|total) (\w+ )?(rating|score|stars)( .+)?",
     rf"{_OF_SOMETHING_ELSE}(.+ )?(rating|stars|score)( .+)?",
     "(my |our )?(rate|overall|grade|verdict|marks?|review)",
-    "note|nota|bewertung|sterne|valoracion|puntuacion|voto|avaliacao|etoiles",
+    "note|nota|avaliacao",
 )
 _NOT_A_VERDICT = (
     "cosine|similarity|sentiment|polarity|relevance|confidence|match|popularity|predicted|risk"
@@ -117,7 +117,7 @@ _USERS = (
 _NAME_PATTERNS = (
     rf"(.+ )?{_PLACE} (name|title)|name of (the )?{_PLACE}|display name( text)?|names primary",
     r"(dba|trade|trading|rest|res|company)( name)?|establishment|eatery|spot|restaurants|names"
-    r"|(nom|nombre|nome|naam)( (du|de|del|do) .+)?|restaurante|ristorante|titel|titre|titulo",
+    r"|naam|nome do .+",
     "(name|title) (?!en|id|no)[a-z]{2}( [a-z]{2})?",
     "(name|title) (en( [a-z]{2})?|no|english|local|default|text|value)",
 )
@@ -127,7 +127,7 @@ _TEXT = Column("text", "review text, review, comment, comments, tip", ("review (
 _DATE = Column(
     "date",
     "review date, date rated, rated at, rated on, timestamp, created at, when, date visited",
-    (r"(.+ )?(date|time|datum|fecha|visited|published|created)( .+)?",),
+    (r"(.+ )?(date|time|visited|published|created)( .+)?",),
     _most(partial(parse_date, day_first=False)),
 )
 _SITE = (
@@ -151,7 +151,7 @@ _SITE = (
     ),
     Column(
         "address",
-        "street address, address 1, address line 1, street, addr, adresse, direccion, indirizzo",
+        "street address, address 1, address line 1, street, addr",
         (r"(?!.*\b(e ?mail|web|ip)\b)(.+ )?address( line| full)?( 1)?|vicinity|endereco|adres",),
         _matches(r"^(?!https?:|\{)[^@]*$"),
     ),
@@ -159,14 +159,14 @@ _SITE = (
     Column(
         "neighbourhood",
         "neighborhoods, neighborhood, neighbourhoods, district",
-        ("(.+ )?(neighbou?rhood|locality|suburb)|area|quarter|quartier|barrio",),
+        ("(.+ )?(neighbou?rhood|locality|suburb)|area|quarter",),
         _WORDS,
     ),
 )
 _TOWN = (
     Column(
         "city",
-        "town, locality, municipality, ville, commune, stadt, ort, ciudad, cidade, citta, plaats",
+        "town, locality, municipality, commune, cidade, plaats",
         (r"(.+ )?(city|town)( name| or town| town| state| country)?", "location|where|boro(ugh)?"),
         _WORDS,
     ),
@@ -236,13 +236,11 @@ PLACE_COLUMNS = (
     Column("address", patterns=("location|address",), fits=_matches(r"^\{.*(address|street)")),
     Column(
         "house_number",
-        "building, building number, street number, hausnummer",
+        "building, building number, street number",
         fits=_matches(r"^\d"),
     ),
     Column("full_address"),
-    Column(
-        "postal_code", "postcode, zip, zip code", ("(.+ )?(zip|postal|post) ?code|plz|code postal",)
-    ),
+    Column("postal_code", "postcode, zip, zip code", ("(.+ )?(zip|postal|post) ?code",)),
     Column(
         "categories",
         "category, tags, type",
@@ -255,7 +253,7 @@ PLACE_COLUMNS = (
         "cuisines, cuisine type, type of food, food",
         (
             r"(.+ )?cuisines?( .+)?|(kind|style) of food|food (type|style|category)",
-            "kuche|cocina|cucina|cozinha|keuken",
+            "cozinha|keuken",
         ),
         _WORDS,
         proves=_are_cuisines,
@@ -289,7 +287,7 @@ PLACE_COLUMNS = (
         (
             r"(.+ )?price (level|range|tier|category|band|point)",
             r"(?!.*\b(delivery|shipping|id|min|max)\b)(.+ )?(prices?|pricing|cost|budget)( .+)?",
-            "preis(klasse)?|prix|precio|prezzo|preco|prijs",
+            "preco|prijs",
         ),
         _are_prices,
         proves=_most(lambda cell: not any(map(str.isalnum, cell)) and bool(parse_level(cell)), 0.9),
@@ -309,7 +307,7 @@ PLACE_COLUMNS = (
     Column(
         "website",
         "web site, homepage, home page",
-        (r"(.+ )?(web ?sites?|webseite)( url| uri| link)?|web|www|site( web)?|sitio web",),
+        (r"(.+ )?(web ?sites?)( url| uri| link)?|web|www|site( web)?",),
         _most(parse_website),
     ),
     Column("website", patterns=("url|link",), fits=_are_own_sites),
@@ -325,7 +323,7 @@ PLACE_COLUMNS = (
         "opening hours, opening times",
         (
             r"(?!.*\b(happy|delivery|\d+)\b)(.+ )?(hours|timings?|schedule)( .+)?",
-            "open|horaires|horario|orari|offnungszeiten|openingstijden",
+            "open|openingstijden",
         ),
         _most(lambda cell: bool(parse_hours(cell)), 0.3),
         proves=_most(lambda cell: bool(_DAY.search(cell) and parse_hours(cell)), 0.9),
@@ -337,6 +335,7 @@ PLACE_COLUMNS = (
         fits=_matches(r"^([2-9]|\d[\d:.]| ?\d ?[apAP])"),
     ),
     Column("closes", patterns=("clos(e|es|ing)( time| at| hour)?",), fits=_matches(r"^\d|idnight")),
+    Column("days_off", fits=_most(days_named)),
     Column(
         "is_open",
         "open",

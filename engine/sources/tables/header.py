@@ -14,11 +14,14 @@ from engine.core.text import fold
 from engine.language.translation import mark, tr
 from engine.sources.cells.values import is_missing, one_line
 from engine.sources.files import Stream, text_encoding
+from engine.sources.languages.cells import column_in_english, plain_text
+from engine.sources.languages.headings import in_english, languages_of
+from engine.sources.languages.words import Language
 
 MAX_COLUMNS = 1000
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30
-_SAMPLE_ROWS = 100
+SAMPLE_ROWS = 100
 _MOST_WORDS = 8
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]|(/|out[ _]?of)[ _]*\d+$|\b[01] ?(-|to) ?\d+$", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z\d])")
@@ -28,6 +31,8 @@ _CONTAINER = re.compile(
 )
 """What a flattened heading starts with, as in "location.lat"."""
 _SPELLED, _FLATTENED, _WORDED, _UNHEADED = range(4)
+_TRANSLATED = 100
+"""Added to a preference, so that a table with a heading in each language is read by the English."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +82,23 @@ class Header:
     cells: list[str]
     positions: dict[str, int]
     """For each of our fields that the table has."""
+    languages: tuple[Language, ...] = ()
+    """Those that its headings could be in, if they are not English."""
 
     def heading(self, field: str) -> str:
         return one_line(self.cells[self.positions[field]])[:60] or tr("(no heading)")
+
+    def meaning(self, field: str) -> str:
+        """The English headings that a field's own stands for, between spaces."""
+        words = heading_words(self.heading(field))
+        return " ".join(english for english, _ in in_english(words, self.languages)) or words
+
+    def worded(self, field: str, table: str) -> str:
+        """A heading with the words of one table of sheets.toml in English: "note out of 20"."""
+        heading = self.heading(field)
+        for language in self.languages:
+            heading = language.phrases(table).replace(plain_text(heading))[0]
+        return heading
 
     def unused(self) -> list[str]:
         used = set(self.positions.values())
@@ -104,7 +123,7 @@ class TableStart:
         """Rows that are given already split have their header first."""
         self._title_rows = _TITLE_ROWS if isinstance(table, Stream) else 1
         if not isinstance(table, Stream):
-            self._rows = {"": list(enumerate(islice(table, 1 + _SAMPLE_ROWS)))}
+            self._rows = {"": list(enumerate(islice(table, 1 + SAMPLE_ROWS)))}
             return
         text = table.head.decode(text_encoding(table.head), "replace")
         separators = [mark for mark in _SEPARATORS if mark == "," or mark in text]
@@ -142,9 +161,8 @@ class TableStart:
         (line, cells), *below = self._rows[separator][number:]
         unread = {field for field, heading in chosen.items() if not heading} - set(required)
         positions = _assign(columns, claims, given, unread, cells, [row for _, row in below])
-        return (
-            Header(separator, line, cells, positions) if positions.keys() >= set(required) else None
-        )
+        header = Header(separator, line, cells, positions, _languages(cells))
+        return header if positions.keys() >= set(required) else None
 
 
 def fields_named(columns: tuple[Column, ...], headings: Iterable[str]) -> set[str]:
@@ -186,7 +204,7 @@ def same_heading(one: str, other: str) -> bool:
 
 def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    for cells in islice(filter(any, reader), _TITLE_ROWS + _SAMPLE_ROWS):
+    for cells in islice(filter(any, reader), _TITLE_ROWS + SAMPLE_ROWS):
         yield reader.line_num, [cell.strip() for cell in cells]
 
 
@@ -199,12 +217,21 @@ def _chosen_positions(chosen: Mapping[str, str], cells: list[str]) -> dict[str, 
     }
 
 
+def _languages(cells: list[str]) -> tuple[Language, ...]:
+    return languages_of([heading_words(cell[:80]) for cell in cells[:MAX_COLUMNS]])
+
+
 def _claims(columns: tuple[Column, ...], cells: list[str]) -> list[_Claim]:
-    return sorted(
-        _Claim(*claim, at)
-        for at, cell in enumerate(cells[:MAX_COLUMNS])
-        for claim in _heading_claims(columns, heading_words(cell[:80]))
-    )
+    claims, languages = [], _languages(cells)
+    for at, cell in enumerate(cells[:MAX_COLUMNS]):
+        words = heading_words(cell[:80])
+        claims += [_Claim(*claim, at) for claim in _heading_claims(columns, words)]
+        claims += [
+            _Claim(strength if is_sure else _WORDED, column, _TRANSLATED + preference, at)
+            for english, is_sure in in_english(words, languages)
+            for strength, column, preference in _heading_claims(columns, english)
+        ]
+    return sorted(claims)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -252,8 +279,15 @@ def _assign(
         [row[at] for row in rows if at < len(row) and not is_missing(row[at])]
         for at in range(width)
     ]
-    positions = dict(given)
+    positions, languages = dict(given), _languages(headings)
     taken = {at for field, at in given.items() if field != "business_id"}  # A name may be the id.
+
+    def fits_in_english(claim: _Claim, fits: Callable[[Column, list[str]], bool]) -> bool:
+        column, values = columns[claim.column], samples[claim.position]
+        if claim.strength == _UNHEADED and (not languages or column.field == "cuisine"):
+            return False  # A column of countries or languages would pass for cuisines.
+        english = column_in_english(column.field, languages, values)
+        return english is not None and fits(column, list(map(english, values)))
 
     def offer(claims: list[_Claim], fits: Callable[[Column, list[str]], bool]) -> None:
         for claim in claims:
@@ -266,7 +300,7 @@ def _assign(
                 continue
             if column.has_other_sense(headings[at], headings[:width]):
                 continue
-            if fits(column, samples[at]):
+            if fits(column, samples[at]) or fits_in_english(claim, fits):
                 positions[column.field] = at
                 taken.add(at)
 

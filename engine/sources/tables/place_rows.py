@@ -3,19 +3,21 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
 
 from engine.core.addresses import split_address, split_town
-from engine.core.places import Hours, Place
+from engine.core.display import some
+from engine.core.places import MINUTES_PER_DAY, Hours, Place
 from engine.core.text import fold
 from engine.sources.attributes import feature_for, in_order, read_attributes, read_lacks
 from engine.sources.business import Business, to_place
 from engine.sources.cells.contacts import other_names, parse_phone, parse_website
 from engine.sources.cells.dates import parse_date
-from engine.sources.cells.hours import DAYS, typed_hours, weekly_hours
+from engine.sources.cells.hours import DAYS, days_named, typed_hours, weekly_hours
 from engine.sources.cells.lists import parse_printed, split_list
 from engine.sources.cells.map_hours import parse_hours
 from engine.sources.cells.prices import PriceColumn
@@ -30,9 +32,15 @@ from engine.sources.cells.values import (
     position,
     unreadable,
 )
-from engine.sources.cuisines import translate_categories, with_implied_features
+from engine.sources.cuisines import (
+    is_unfamiliar,
+    mostly_eateries,
+    translate_categories,
+    with_implied_features,
+)
+from engine.sources.languages.words import Language
 from engine.sources.records import PlaceFile
-from engine.sources.registry import Source
+from engine.sources.registry import YELP, Source
 from engine.sources.tables.fields import MORE_CATEGORIES
 from engine.sources.tables.rating_rows import decide_scale
 from engine.sources.tables.rows import ReportedTable, Row
@@ -49,13 +57,14 @@ _ADDRESS_KEYS = {
     "city": "city",
     "state": "state",
 }
+_TOTALS = ("total", "totals", "grand total", "sum", "average")
 _TELL_BRANCHES_APART = ("neighbourhood", "postal_code", "state", "position", "review_count")
 
 
 def read_places(table: ReportedTable, source: Source, scale: str, is_release: bool) -> PlaceFile:
     """A cell that cannot be read costs its place only that field."""
     rows, report = list(table.rows()), table.report
-    if rows and _is_total(rows[-1][1]):
+    if rows and _is_total(rows[-1][1], table.header.languages):
         report.notes.append(f"Line {rows.pop()[0]} is a total, and not a place.")
     reader = _PlaceReader(table, rows, source, scale, is_release)
     places = []
@@ -71,6 +80,12 @@ def read_places(table: ReportedTable, source: Source, scale: str, is_release: bo
         return PlaceFile(with_implied_features(places))
     # Only a directory of all trades files them under paths, so none is presumed to serve food.
     is_list = not any(" > " in cells.get("categories", "") for _, cells in rows)
+    if source is YELP:  # It has a category for every kind of restaurant.
+        is_list = is_list and mostly_eateries(places)
+    if is_list and not mostly_eateries(places):
+        unknown = Counter(w for p in places if is_unfamiliar(p.categories) for w in p.categories)
+        if names := some([name for name, _ in unknown.most_common()], 10):
+            report.notes.append(f"Unfamiliar categories, taken for restaurants: {names}.")
     return PlaceFile(translate_categories(places, is_list))
 
 
@@ -101,15 +116,11 @@ def _has_passed(cell: str) -> bool:
     return moment is not None and moment.isoformat()[:10] <= date.today().isoformat()
 
 
-def _is_total(row: dict[str, str]) -> bool:
+def _is_total(row: dict[str, str], languages: Sequence[Language]) -> bool:
     has_site = any(row.get(field) for field in ("address", "city", "cuisine", "categories"))
-    return not has_site and fold(row["name"]) in (
-        "total",
-        "totals",
-        "grand total",
-        "sum",
-        "average",
-    )
+    name = fold(row["name"])
+    is_sum = name in _TOTALS or any(each.words("totals").fullmatch(name) for each in languages)
+    return is_sum and not has_site
 
 
 class _PlaceReader:
@@ -126,7 +137,9 @@ class _PlaceReader:
             self._scale = decide_scale(table, cells, source, scale, averages=True)
         if "price" in fields:
             heading = table.header.heading("price")
-            self._prices = PriceColumn(heading, (row["price"] for _, row in rows))
+            self._prices = PriceColumn(
+                table.header.worded("price", "prices"), (row["price"] for _, row in rows)
+            )
             if self._prices.is_relative:
                 table.report.notes.append(
                     f'The amounts under "{heading}" became $ to $$$$ by comparison with each other.'
@@ -143,7 +156,12 @@ class _PlaceReader:
         elif lines := parse_printed(cells.get("address", "")):
             cells["address"] = ", ".join(map(str, filter(None, lines)))
         if cells.get("house_number", " ")[0].isdigit() and "address" in cells:
-            cells["address"] = f"{cells['house_number']} {cells['address']}"
+            parts, languages = (
+                [cells["house_number"], cells["address"]],
+                self._table.header.languages,
+            )
+            is_last = languages and all(each.house_number_last for each in languages)
+            cells["address"] = " ".join(parts[::-1] if is_last else parts)
         business = Business(
             business_id=self._id(row[1]),
             name=row[1]["name"],
@@ -179,6 +197,7 @@ class _PlaceReader:
             for field, cell in row[1].items()
             if field.startswith(_ATTRIBUTE)
         }
+        off = self._table.cell(row, "days_off", days_named) or ()
         return replace(
             place,
             average=self._table.cell(row, "stars", lambda cell: to_stars(cell, self._scale)),
@@ -186,7 +205,7 @@ class _PlaceReader:
             price=self._table.cell(row, "price", self._prices.level) or place.price,
             features=in_order(features),
             lacks=in_order({*place.lacks, *read_lacks(columns), *denied} - features),
-            hours=self._hours(row, cells),
+            hours=tuple(s for s in self._hours(row, cells) if s[0] // MINUTES_PER_DAY not in off),
             closed=any(closed),
             phone=self._table.cell(row, "phone", parse_phone) or "",
             website=self._table.cell(row, "website", parse_website) or "",

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.errors import ForkcastError
-from engine.sources.cells.dates import day_comes_first, is_ambiguous, parse_date
+from engine.sources.cells.dates import is_ambiguous, parse_date
 from engine.sources.cells.lists import split_list
 from engine.sources.cells.scales import (
     STARS,
@@ -36,7 +36,8 @@ def decide_scale(
     Where they leave doubt it is the one `given` by the operator, and with none the file is refused.
     """
     heading = table.header.heading("stars")
-    stated = Scale(1, source.scale) if source.scale else parse_scale(heading)
+    worded = table.header.worded("stars", "scores")
+    stated = Scale(1, source.scale) if source.scale else parse_scale(worded)
     scales = (stated,) if stated else possible_scales(cells, averages)
     scale = scales[0] if len(scales) == 1 else parse_scale(given)
     if scale is None:
@@ -144,7 +145,7 @@ def _standardise_dates(
     """Rewrite the date cells in ISO 8601. Returns whether the day comes first, if that is known."""
     others = [row for row in rows if row[1]["date"][4:5] != "-"]
     if day_first is None:
-        day_first = day_comes_first(cells["date"] for _, cells in others)
+        day_first = table.day_comes_first([cells["date"] for _, cells in others])
     for row in others:
         line, cells = row
         if day_first is None and is_ambiguous(cells["date"]):

@@ -72,6 +72,7 @@ def _data_file(kind: FileKind, table: ReportedTable, options: ReadOptions) -> Da
     headings = {fold(cell).replace(" ", "_") for cell in table.header.cells}
     is_release = any(headings >= theirs for theirs in _RELEASE_HEADINGS)
     source = YELP if is_release or headings >= _API_HEADINGS else TABLE
+    table.is_english = source is YELP
     ratings = RatingRows(table, source, options.tables.scale)
     return DataFile(
         kind,

@@ -87,7 +87,6 @@ def test_times_with_no_days_hold_on_every_day(text, times):
         "11am – 10pm (Mon-Fri), 12noon – 8pm (Sat)",
         "Daily 11-10; Sat 12-8; closed Sundays",
         "{'Sun': [], 'Sat': ['12:00-20:00'], 'Mon-Fri': ['11:00-22:00']}",
-        "Mo, Di, Mi, Do, Fr 11-22 Uhr; Sa 12-20 Uhr",
         "11-10, Sat 12-8, Sun closed",
         "Every day except weekends 11-10, Sat. 12-8",
         '[["Saturday", "12–8PM"], ["Weekdays", "11AM–10PM"]]',
