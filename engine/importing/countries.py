@@ -1,4 +1,4 @@
-"""A place's country, and what follows from it: its units, its addresses and its own cuisine."""
+"""A place's country, and what follows from it: its units and its addresses."""
 
 import re
 from collections import Counter
@@ -28,25 +28,6 @@ _ADDRESSES = {
 _ADDRESS_IN = {code: form for form, codes in _ADDRESSES.items() for code in codes.split()}
 _SEVERAL_NUMBERS = re.compile(r"^(\d\w*)(?:; ?(\d\w*))+")
 _NUMBER_FIRST = re.compile(r"(?P<number>\d[\w/-]*?)[号號]? (?P<street>[^,]*[^\d,])")
-_CUISINES = """
-    AF Afghan; AL Albanian; AM Armenian; AR Argentine; AT Austrian; AU Australian; BA Bosnian;
-    BD Bangladeshi; BE Belgian; BG Bulgarian; BO Bolivian; BR Brazilian; BY Belarusian;
-    CA Canadian; CH Swiss; CL Chilean; CN Chinese; CO Colombian; CR Costa Rican; CU Cuban;
-    CY Cypriot; CZ Czech; DE German; DK Danish; DO Dominican; DZ Algerian; EC Ecuadorian;
-    EE Estonian; EG Egyptian; ES Spanish; ET Ethiopian; FI Finnish; FR French; GB British;
-    GE Georgian; GH African; GR Greek; GT Guatemalan; HK Cantonese; HN Honduran; HR Croatian;
-    HT Haitian; HU Hungarian; ID Indonesian; IE Irish; IL Israeli; IN Indian; IR Persian;
-    IS Icelandic; IT Italian; JM Jamaican; JO Arabic; JP Japanese; KE African; KH Cambodian;
-    KR Korean; LA Laotian; LB Lebanese; LK Sri Lankan; LT Lithuanian; LU Luxembourgish; LV Latvian;
-    MA Moroccan; MD Moldovan; ME Montenegrin; MK Macedonian; MM Burmese; MN Mongolian; MT Maltese;
-    MX Mexican; MY Malaysian; NG African; NI Nicaraguan; NL Dutch; NO Norwegian; NP Nepalese;
-    NZ New Zealand; PA Panamanian; PE Peruvian; PH Filipino; PK Pakistani; PL Polish;
-    PR Puerto Rican; PT Portuguese; PY Paraguayan; RO Romanian; RS Serbian; RU Russian; SA Arabic;
-    SE Swedish; SG Singaporean; SI Slovenian; SK Slovak; SN Senegalese; SV Salvadoran; SY Syrian;
-    TH Thai; TN Tunisian; TR Turkish; TW Taiwanese; UA Ukrainian; US American; UY Uruguayan;
-    UZ Uzbek; VE Venezuelan; VN Vietnamese; ZA South African
-"""
-NATIONAL_CUISINES = dict(item.strip().split(" ", 1) for item in _CUISINES.split(";"))
 
 
 def country_of(place: Place) -> str:

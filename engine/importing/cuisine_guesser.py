@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from engine.core.places import Place
 from engine.core.text import fold, romanised
-from engine.importing.countries import NATIONAL_CUISINES, country_of
+from engine.importing.countries import country_of
 from engine.matching.names import is_trade_word
 from engine.sources.cells.script_foods import false_foods, foods_named, in_english
-from engine.sources.cuisines import category_for, is_cuisine, with_categories
+from engine.sources.cuisines import NATIONAL_CUISINES, category_for, is_cuisine, with_categories
 from engine.sources.registry import DEMO, YELP
 
 _LOCAL = frozenset({"Regional", "Local", "Traditional", "National"})
