@@ -1,7 +1,9 @@
-"""How common a word is in ordinary English, which tells chat from dishes and names."""
+"""How common a word is, which tells chat from dishes and names, and one language from another."""
 
 from functools import cache
 from math import log10
+
+from anyascii import anyascii
 
 _EVERYDAY, _CHAT = 4.3, 5.3
 """Zipf frequencies: about those of "pizza" and of "until"."""
@@ -35,6 +37,35 @@ def is_chat(word: str) -> bool:
 
 def is_adverb(word: str) -> bool:
     return word.endswith("ly") and word not in _NO_ADVERBS and is_english(word)
+
+
+def commonness_in(code: str, word: str, least: float = 3.0) -> float:
+    """A lower-case word's Zipf frequency in another language, and 0 below `least`."""
+    return _common_words(code, least).get(_unaccented(word), 0.0)
+
+
+def listed_languages() -> list[str]:
+    from wordfreq import available_languages
+
+    return sorted(available_languages("small"))
+
+
+def _unaccented(word: str) -> str:
+    return word if word.isascii() or not is_latin(word) else anyascii(word)
+
+
+def is_latin(word: str) -> bool:
+    return word[0] < "\u0370" or "\u1e00" <= word[0] < "\u1f00"
+
+
+@cache
+def _common_words(code: str, least: float) -> dict[str, float]:
+    """Read past wordfreq's own cache, which would keep every word of every language."""
+    from wordfreq import available_languages, cB_to_zipf, read_cBpack
+
+    path = available_languages("small").get(code)
+    bands = [(cB_to_zipf(-at), words) for at, words in enumerate(read_cBpack(path) if path else ())]
+    return {_unaccented(w): zipf for zipf, words in bands[::-1] if zipf >= least for w in words}
 
 
 @cache

@@ -1,0 +1,183 @@
+"""Which language a line is in. Plain English is told without loading any other language."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from engine.language.frequency import commonness, commonness_in, is_latin, listed_languages
+from engine.language.gloss import Naming, no_names, tokens_of
+from engine.language.glossary import Sense, english_foods, glossary, plain, readable
+from engine.language.lexicon import read_tables, split_list, table
+from engine.language.translation import ENGLISH, language
+
+UNSUPPORTED = "unsupported"
+# Zipf frequencies. A word that a language's list lacks counts as _RARE.
+_RARE, _FAMILIAR, _COMMON, _GRAMMATICAL = 2.0, 4.0, 4.6, 5.0
+_MARGIN = 1.5
+"""How much commoner a word, or all of a line, must be in one language to speak for it."""
+_LONG_WORD = 11
+_LONGEST_NAME = 6
+_LONGEST_DISH = 4
+_SYLLABIC = ("vi",)
+"""Every syllable of a dish is a common word there."""
+_LISTS = {name: split_list(entries) for name, entries in read_tables("foreign")["words"].items()}
+_SHARED, _REFUSING = frozenset(_LISTS["shared"]), frozenset(_LISTS["refusing"])
+
+
+class Detected(NamedTuple):
+    code: str | None
+    """A language that we read, UNSUPPORTED, or None if the words cannot tell."""
+    read_as: str
+    """The language to read it in."""
+
+
+def language_of(text: str, naming: Naming = no_names) -> str | None:
+    return detect(text, naming).code
+
+
+def detect(text: str, naming: Naming = no_names) -> Detected:
+    """The first line that is not English is slow, so this belongs off the event loop."""
+    current = language() if language() in readable() else ENGLISH
+    typed = [token[0] for token in tokens_of(text)]
+    words = _words(typed)
+    if current != ENGLISH or not _is_plain_english(words):
+        words = _words(_without_names(typed, naming))
+    if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
+        return Detected(UNSUPPORTED, current)
+    words = [word for word in words if is_latin(word)]
+    untold, english = Detected(None, current), Detected(ENGLISH, ENGLISH)
+    if _is_plain_english(words):
+        signs = [word for word in words if _is_a_sign_of_english(plain(word))]
+        if current == ENGLISH or not signs:
+            return english if signs and len(words) > 1 else untold
+        ahead = _likelihood(ENGLISH, words) - _likelihood(current, words)
+        if ahead < _MARGIN or not any(word in signs for word in _lacking(current, words)):
+            return untold
+        return english if len(words) > 1 else Detected(None, ENGLISH)
+    return _among_the_others(words, current)
+
+
+def _among_the_others(words: Sequence[str], current: str) -> Detected:
+    scores = {code: _likelihood(code, words) for code in (ENGLISH, *readable())}
+    scores[current] += _MARGIN * (current != ENGLISH)
+    best = max(scores, key=scores.__getitem__)
+    telling = best != ENGLISH and _tells(best, words)
+    if not (telling and not _lacking(best, words)) and _is_unsupported(words, scores[best]):
+        return Detected(UNSUPPORTED, current)
+    if not telling and any(len(word) >= _LONG_WORD and not commonness(word) for word in words):
+        # No list of frequencies has a compound such as "Erdnussallergie".
+        whole = (code for code in readable() if not _lacking(code, words) and _tells(code, words))
+        best, telling = next(((code, True) for code in whole), (best, False))
+    if telling:
+        return Detected(best if len(words) > 1 else None, best)
+    signs = sum(_is_a_sign_of_english(plain(word)) for word in words)
+    return Detected(ENGLISH, ENGLISH) if best == ENGLISH and signs > 1 else Detected(None, current)
+
+
+def _words(typed: Sequence[str]) -> list[str]:
+    """An English contraction is one word, and "l'addition" is two."""
+    words = (word.lower() for word in typed)
+    parts = (p for w in words for p in re.split("['’`](?=\\w{3})", w))
+    return [word for part in parts if (word := re.sub("['’`]", "", part)).isalpha()]
+
+
+def _without_names(typed: Sequence[str], naming: Naming) -> list[str]:
+    kept, first = [], 0
+    while first < len(typed):
+        name_end = 0
+        for end in range(first + 1, min(first + _LONGEST_NAME, len(typed)) + 1):
+            if not (typed[first][0].isalnum() and (share := naming(typed[first:end]))):
+                break
+            if share == "whole" or end - first == len(typed) > 1 or end - first > 2:
+                name_end = end
+        kept += [] if name_end else [typed[first]]
+        first = name_end or first + 1
+    return kept
+
+
+@cache
+def _lexicon() -> frozenset[str]:
+    """The words that the English reader has a use for, however rare they are."""
+    names = ("features", "prices", "opinions", "short_forms", "weekdays", "relative_days")
+    lists = [entries for name in names for entries in (*table(name).values(), table(name))]
+    lists += [table("words")[name] for name in ("filler", "venues", "descriptions", "reactions")]
+    phrases = [*english_foods(), *(phrase for entries in lists for phrase in entries)]
+    return frozenset(word for phrase in phrases for word in phrase.split())
+
+
+def _is_a_sign_of_english(word: str) -> bool:
+    return commonness(word) >= _FAMILIAR and word not in _SHARED and word not in english_foods()
+
+
+def _is_plain_english(words: Sequence[str]) -> bool:
+    folded = [plain(word) for word in words]
+    odd = [word for word in folded if commonness(word) < _FAMILIAR and word not in _lexicon()]
+    signs = sum(map(_is_a_sign_of_english, folded))
+    latin = all(map(is_latin, words))
+    return latin and _REFUSING.isdisjoint(folded) and (not odd or signs > len(odd))
+
+
+def _likelihood(code: str, words: Sequence[str], least: float = 3.0) -> float:
+    """Foods are left out, as every language borrows them."""
+    others = (word for word in words if plain(word) not in english_foods())
+    if code == ENGLISH:
+        return sum(commonness(plain(word)) or _RARE for word in others)
+    return sum(commonness_in(code, word, least) or _RARE for word in others)
+
+
+def _senses(code: str, words: Sequence[str]) -> list[Sense | None]:
+    """For each word, that of the phrase which it is in."""
+    known = glossary(code)
+    senses: list[Sense | None] = []
+    while (at := len(senses)) < len(words):
+        length, sense = known.longest(words[at:]) or (1, known.compound(words[at]))
+        senses += [sense] * length
+    return senses
+
+
+def _lacking(code: str, words: Sequence[str]) -> list[str]:
+    senses = zip(words, _senses(code, words), strict=True)
+    return [word for word, sense in senses if not sense and plain(word) not in english_foods()]
+
+
+def _tells(code: str, words: Sequence[str]) -> bool:
+    """Whether a word belongs to the language, and not to a dish that English has from it."""
+    for word, sense in zip(words, _senses(code, words), strict=True):
+        english = commonness(plain(word))
+        own = not english or commonness_in(code, word) - english >= _MARGIN
+        borrowed = plain(word) in _lexicon() and plain(word) not in _REFUSING
+        if sense and sense.section == "words" and own and not borrowed:
+            return True
+    return False
+
+
+def _is_unsupported(words: Sequence[str], to_beat: float) -> bool:
+    """Whether the words are a sentence of a language that we do not read, and not a dish of it."""
+    odd = [w for w in words if commonness(plain(w)) < _FAMILIAR and plain(w) not in _lexicon()]
+    odd += [word for word in words if plain(word) in _REFUSING and word not in odd]
+    foods = sum(plain(word) in english_foods() for word in words)
+    refuses = not _REFUSING.isdisjoint(map(plain, words))
+    if len(words) < 2 or not odd or (len(odd) < 2 and not (refuses or foods or len(words) > 2)):
+        return False
+    for code in _unread():
+        zipfs = [commonness_in(code, word, _COMMON) for word in odd if len(word) > 2]
+        grammatical = sum(zipf >= _GRAMMATICAL for zipf in zipfs)
+        dish = code in _SYLLABIC and len(words) <= _LONGEST_DISH
+        if grammatical and not dish and _likelihood(code, words, _COMMON) >= to_beat + _MARGIN:
+            return True
+    return False
+
+
+def _unread() -> list[str]:
+    return [code for code in listed_languages() if code not in (ENGLISH, *readable())]
+
+
+def _is_in_another_script(words: Sequence[str], among: int) -> bool:
+    """Whether words that are not in Latin letters make a sentence."""
+    if not words or 2 * len(words) < among:
+        return False
+    if re.search("|".join(_LISTS["unspaced_sentence"]), " ".join(words)):
+        return True
+    zipfs = (commonness_in(code, word, _COMMON) for code in _unread() for word in words)
+    return len(words) > _LONGEST_DISH or (among > 1 and any(z >= _GRAMMATICAL + 0.5 for z in zipfs))

@@ -1,0 +1,33 @@
+"""Which words are names of the catalogue, and so belong to no language."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from engine.language.gloss import Naming
+from engine.search.index import Scope
+from engine.search.location.spots import Closeness
+from engine.search.name_fit import fold_name
+
+
+def naming_in(scope: Scope) -> Naming:
+    @cache
+    def share(text: str) -> Literal["whole", "part", ""]:
+        if not (words := fold_name(text).split()):
+            return ""
+        gazetteer, matches = scope.main.gazetteer, scope.matches(words, fuzzy=False)
+        spot = all(map(gazetteer.spots.could_start, words))
+        if (
+            any(m.fit.exact and len(m.name.split()) >= len(words) for m in matches)
+            or gazetteer.exactly(words)
+            or (spot and gazetteer.spots.find(words, scope.metro, Closeness.WHOLE))
+        ):
+            return "whole"
+        within = any(f" {' '.join(words)} " in f" {match.name} " for match in matches)
+        first = len(words) == 1 and bool(matches)
+        return "part" if within or first or spot or gazetteer.words.issuperset(words) else ""
+
+    def naming(words: Sequence[str]) -> Literal["whole", "part", ""]:
+        return share(" ".join(words))
+
+    return naming
