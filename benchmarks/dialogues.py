@@ -1,11 +1,12 @@
 """How well the bot follows dialogues that people typed, and whether it lists places unasked.
 
-    python -m benchmarks.dialogues woz DATA RESTAURANTS.csv DIALOGUES.jsonl.gz
+    python -m benchmarks.dialogues woz DATA RESTAURANTS.csv DIALOGUES.jsonl.gz [--language de]
     python -m benchmarks.dialogues clinc DATA MESSAGES.tsv.gz
 
 For WOZ 2.0, DATA is the imported restaurants. Each line of DIALOGUES is a list of turns, with the
-text under "en", what it `informed`, the `state` after it and what it `requested`. For CLINC150,
-each line is a label, a tab and a message.
+text under "en", "de" and "it", what it `informed`, the `state` after it and what it
+`requested`. The member has no locale, so their words must tell. For CLINC150, each line
+is a label, a tab and a message.
 """
 
 import argparse
@@ -31,6 +32,8 @@ class Turn(msgspec.Struct):
     informed: dict[str, str]
     state: dict[str, str]
     requested: list[str]
+    de: str = ""
+    it: str = ""
 
 
 def fits(restaurant: Restaurant, state: Mapping[str, str]) -> bool:
@@ -52,20 +55,21 @@ def is_right(turn: Turn, reply: Reply, restaurants: Mapping[str, Restaurant]) ->
     return all(first[column] in reply.text for column in details)
 
 
-def woz(chat: Chat, table: Path, dialogues: Path, show: bool) -> None:
+def woz(chat: Chat, table: Path, dialogues: Path, language: str, show: bool) -> None:
     with table.open(encoding="utf-8") as rows:
         restaurants = {row["business_id"]: row for row in csv.DictReader(rows)}
     results = Counter[bool | None]()
     for line in gzip.decompress(dialogues.read_bytes()).splitlines():
         turns = msgspec.json.decode(line, type=list[Turn])
-        replies = chat.play([turn.en for turn in turns])
+        replies = chat.play([getattr(turn, language) for turn in turns])
         right = [is_right(*pair, restaurants) for pair in zip(turns, replies, strict=True)]
         results.update(right)
         if show and False in right:
             for turn, reply, result in zip(
                 turns[: right.index(False) + 1], replies, right, strict=False
             ):
-                print(f"{turn.en}\n    {reply.heading}", turn.state if result is False else "")
+                said = getattr(turn, language)
+                print(f"{said}\n    {reply.heading}", turn.state if result is False else "")
             print()
     scored = results[True] + results[False]
     print(f"{results[True]} of {scored} scored turns are right: {results[True] / scored:.1%}")
@@ -94,11 +98,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--show", action="store_true", help="print replies; never for a test part")
+    parser.add_argument("--language", choices=("en", "de", "it"), default="en", help="of WOZ")
     options = parser.parse_args()
     with open_chat(options.data) as chat:
         if options.kind == "woz":
             table, dialogues = options.files
-            woz(chat, table, dialogues, options.show)
+            woz(chat, table, dialogues, options.language, options.show)
         else:
             clinc(chat, options.files[0], options.show)
 

@@ -15,6 +15,7 @@ from bot.core.context import Context
 from bot.core.spec import Command
 from engine.core.errors import ForkcastError
 from engine.language.frequency import is_english
+from engine.language.translation import tr
 from engine.reading.acts.guesses import ABOUT_A_PLACE
 from engine.reading.dialogue import Message
 from engine.reading.names.in_argument import read_name
@@ -103,8 +104,9 @@ def last_resort(turn: Turn, command: Command, rest: str) -> Call | None:
         ):
             return None
         details = from_line(command, context, rest)["details"]
-        add = context.action("Add it", "add", details, style="primary")
-        return say(f"Add “{rest[:60]}” as a new place?", "Tap, or say yes.", buttons=(add,))
+        question = tr("Add “{name}” as a new place?", name=rest[:60])
+        add = context.action(tr("Add it"), "add", details, style="primary")
+        return say(question, tr("Tap, or say yes."), buttons=(add,))
     if command.name == "home":
         wished = is_all_wishes(context.scope, tokenise(f"{command.name} {rest}"))  # "Home cooking"
         area = None if wished or "?" in rest else locate(context.scope, rest)

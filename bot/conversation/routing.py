@@ -17,17 +17,23 @@ from bot.conversation import (
 )
 from bot.conversation.calls import HARMLESS, Call, Turn, awaiting, combined, press, say, typed
 from bot.conversation.command_words import command_of, fits, last_resort
+from bot.conversation.other_languages import as_meant, unread
 from bot.core.codes import reference_in
 from bot.core.context import Context
 from bot.core.open_tables import JOIN, LEAVE
 from bot.core.recents import Recent
 from bot.core.requests import Request
 from bot.core.spec import Command
+from bot.core.wording import line_in_english, may_misread, only_reads
 from engine.core.errors import ForkcastError
 from engine.core.text import fold
+from engine.language.detection import UNSUPPORTED, detect
+from engine.language.gloss import gloss
+from engine.language.translation import ENGLISH, tr
 from engine.reading.asks import asks_for_map
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.message import read_message
+from engine.reading.names.naming import naming_in
 from engine.reading.references import Shown
 from engine.reading.tokens import tokenise
 from engine.recommender.worker import compute
@@ -52,10 +58,22 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
     dialogue = await tables.with_table(context, dialogue)
 
     def read() -> tuple[Message | None, Call | None]:
+        naming = naming_in(context.scope)
+        code, read_as = detect(text, naming)
+        glossed = None if read_as == ENGLISH else gloss(text, read_as, naming)
+        if code == UNSUPPORTED or (glossed and glossed.doubtful):
+            return None, unread(context, only_reads() if code == UNSUPPORTED else may_misread())
+        english = (glossed and glossed.english) or text
+        if asks_for_map(english) and (call := _labelled(context, tr(MAP_LABEL), recent)):
+            return None, call
+        # Only the word that was typed names a command: "geschlossen" is not `closed`.
         command = command_of(text)
+        if command and glossed:
+            command = command[0], line_in_english(context, *command)
         if command and (call := fits(context, *command)):
             return None, call
-        message = read_message(context.scope, tokenise(text), dialogue)
+        message = read_message(context.scope, tokenise(english), dialogue)
+        message = as_meant(message, text, glossed, read_as, naming) if glossed else message
         return message, command and last_resort(Turn(context, message, recent, dialogue), *command)
 
     call = None if text.lower() in BY_NAME else _labelled(context, text, recent)
@@ -88,13 +106,12 @@ def _labelled(context: Context, text: str, recent: Recent) -> Call | None:
     if not text[0].isalnum() and not any(map(str.isalpha, text)):
         return None  # "#2" is no score.
     label = fold(f"{text} ★" if text.strip(" .!").isdecimal() else text)
-    label = fold(MAP_LABEL) if asks_for_map(text) else label
     buttons = (action for action in recent.offered if action.role != "undo" and not action.detail)
     same = [action for action in buttons if fold(action.label) == label != ""]
     if len(same) != 1 or ("?" in text and "?" not in same[0].label and not same[0].role):
         return None
     if same[0].style == "danger":
-        return say("That needs a tap", buttons=(same[0],), follows=True)
+        return say(tr("That needs a tap"), buttons=(same[0],), follows=True)
     seats = context.request.channel and context.services.codes.step_of(same[0].code) in (
         JOIN,
         LEAVE,
@@ -149,11 +166,15 @@ def _with_others(request: Request, call: Call, together: bool) -> Call:
         return table
     if step.name == HARMLESS or (isinstance(step, Command) and step.takes("member")):
         return call
-    raise refusal(request, "That names another member, and I can only act for you")
+    raise refusal(request, tr("That names another member, and I can only act for you"))
 
 
 def refusal(request: Request, cause: str) -> ForkcastError:
     return ForkcastError(
-        f"{cause}, so I did nothing. {request.prefix}taste @name compares your tastes, and "
-        f"{request.prefix}pick @name invites them to a table."
+        tr(
+            "{cause}, so I did nothing. {prefix}taste @name compares your tastes, and "
+            "{prefix}pick @name invites them to a table.",
+            cause=cause,
+            prefix=request.prefix,
+        )
     )

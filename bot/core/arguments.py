@@ -17,6 +17,7 @@ from bot.core.codes import EXPIRED
 from bot.core.spec import Command, Handler, Values
 from engine.core.errors import ForkcastError
 from engine.core.text import fold
+from engine.language.translation import tr
 
 if TYPE_CHECKING:
     from bot.core.context import Context
@@ -51,11 +52,14 @@ def from_line(command: Command, context: "Context", text: str) -> Arguments:
     captions_file = command.takes("file") and context.request.upload
     if text and not captions_file and not _EMPTY_WORDS.issuperset(fold(text).split() or [text]):
         name = context.spell(command.name)
-        other = f" or as {name} {command.usage}" if command.takes("member") else ""
-        raise ForkcastError(
-            f"{name} cannot use “{text[:60]}”, so I did nothing. Send it alone{other}. "
-            f"To search, use {context.spell('find')}."
-        )
+        sentences = [
+            tr("{command} cannot use “{text}”, so I did nothing.", command=name, text=text[:60]),
+            tr("Send it alone or as {usage}.", usage=f"{name} {tr(command.usage)}")
+            if command.takes("member")
+            else tr("Send it alone."),
+            tr("To search, use {command}.", command=context.spell("find")),
+        ]
+        raise ForkcastError(" ".join(sentences))
     return {}
 
 
@@ -73,9 +77,9 @@ def from_code(handler: Handler, text: str, picks: Sequence[str]) -> Arguments:
             elif _is_struct(parameter.annotation):
                 arguments[parameter.name] = parameter.annotation()
             elif parameter.default is parameter.empty:
-                raise ForkcastError(EXPIRED)
+                raise ForkcastError(tr(EXPIRED))
     except msgspec.DecodeError:
-        raise ForkcastError(EXPIRED) from None
+        raise ForkcastError(tr(EXPIRED)) from None
     return arguments
 
 
@@ -116,7 +120,7 @@ def _bind(handler: Handler, values: Values) -> Arguments:
                 return {name: msgspec.convert(values, parameter.annotation)}
         return {name: msgspec.convert(v, parameters[name].annotation) for name, v in values.items()}
     except msgspec.ValidationError:
-        raise ForkcastError("That is not one of the choices. Pick one from the list.") from None
+        raise ForkcastError(tr("That is not one of the choices. Pick one from the list.")) from None
 
 
 @cache

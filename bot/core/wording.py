@@ -47,7 +47,9 @@ def line_in_english(context: Context, command: Command, text: str) -> str:
     if command.options and command.options[0].kind == "place":
         return _about_a_place(context, command, text, _read_as(context, text))
     english = _whole(context, text, text) if command.name != "help" else text
-    return _DISLIKE.sub("dislike", english) if command.name == "prefs" and english != text else english
+    return (
+        _DISLIKE.sub("dislike", english) if command.name == "prefs" and english != text else english
+    )
 
 
 def options_in_english(
@@ -99,7 +101,7 @@ def _cuisine(context: Context, text: str, everything: str) -> str:
 
 def _about_a_place(context: Context, command: Command, text: str, code: str) -> str:
     """A name and a note stay as they were typed, even a name that we do not know."""
-    if code == ENGLISH or text.startswith(("#", "id:")) and " " not in text:
+    if code == ENGLISH or (text.startswith(("#", "id:")) and " " not in text):
         return text
     scope, naming = context.scope, naming_in(context.scope)
     said, *note = _BEFORE_A_NOTE.split(text, maxsplit=1)

@@ -72,7 +72,9 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
     if telling:
         return Detected(best if len(words) > 1 else None, best)
     signs = sum(_is_a_sign_of_english(plain(word)) for word in words)
-    return Detected(ENGLISH, ENGLISH) if best == ENGLISH and signs > 1 else Detected(None, current)
+    if best == ENGLISH and signs:
+        return Detected(ENGLISH if signs > 1 else None, ENGLISH)
+    return Detected(None, current)
 
 
 def _words(typed: Sequence[str]) -> list[str]:
@@ -100,8 +102,9 @@ def _without_names(typed: Sequence[str], naming: Naming) -> list[str]:
 def _lexicon() -> frozenset[str]:
     """The words that the English reader has a use for, however rare they are."""
     names = ("features", "prices", "opinions", "short_forms", "weekdays", "relative_days")
+    kinds = ("filler", "venues", "descriptions", "reactions", "keywords")
     lists = [entries for name in names for entries in (*table(name).values(), table(name))]
-    lists += [table("words")[name] for name in ("filler", "venues", "descriptions", "reactions")]
+    lists += [table("words")[name] for name in kinds]
     phrases = [*english_foods(), *(phrase for entries in lists for phrase in entries)]
     return frozenset(word for phrase in phrases for word in phrase.split())
 

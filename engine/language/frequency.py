@@ -30,7 +30,7 @@ def is_everyday(word: str) -> bool:
 
 def is_chat(word: str) -> bool:
     """Whether a word alone says nothing about a place: a number, "cant", "until", "truly"."""
-    if word.replace("/", "").isdigit() or len(word) < 3:
+    if word.replace("/", "").isdigit() or (len(word) < 3 and word.isascii()):
         return True
     return commonness(word) >= (_EVERYDAY if is_adverb(word) else _CHAT)
 

@@ -76,7 +76,9 @@ def typed_ending(text: str, english: str, code: str, naming: Naming) -> str:
     ]
     after_a_mark = [ending for marked, ending in endings if marked]
     for candidates in (after_a_mark, [ending for _, ending in endings]):
-        fits = [(fuzz.ratio(gloss(c, code, naming).english, english), len(c), c) for c in candidates]
+        fits = [
+            (fuzz.ratio(gloss(c, code, naming).english, english), len(c), c) for c in candidates
+        ]
         if fits and (max(fits)[0] >= 80 or candidates is not after_a_mark):
             return max(fits)[2].strip()
     return text

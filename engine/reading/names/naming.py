@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
+from engine.core.text import fold
 from engine.language.gloss import Naming
 from engine.search.index import Scope
 from engine.search.location.spots import Closeness
-from engine.search.name_fit import fold_name
 
 
 def naming_in(scope: Scope) -> Naming:
     @cache
     def share(text: str) -> Literal["whole", "part", ""]:
-        if not (words := fold_name(text).split()):
+        if not (words := fold(text).split()):
             return ""
         gazetteer, matches = scope.main.gazetteer, scope.matches(words, fuzzy=False)
         spot = all(map(gazetteer.spots.could_start, words))
