@@ -13,8 +13,8 @@ _MARKS = ",.;:!?()\n"
 _BUILT_IN = {
     "NAME": "[\ue000-\ue3ff]",
     "UNKNOWN": "[\ue400-\ue7ff]",
-    "WORD": f"[^ {_MARKS}]+",
-    "WORDS": f"[^ {_MARKS}]+(?: [^ {_MARKS}]+){{0,7}}?",
+    "WORD": f"[^ {_MARKS}][^ ]*",
+    "WORDS": f"[^ {_MARKS}][^ ]*(?: [^ {_MARKS}][^ ]*){{0,7}}?",
     "START": f"(?:^|(?<=[{_MARKS}] ))",
     "END": f"(?= [{_MARKS}]|$)",
 }
