@@ -29,13 +29,15 @@ from bot.core.replies import Reply
 from bot.core.requests import Request
 from bot.core.services import Services
 from bot.core.spec import Command, Step
+from bot.core.wording import language_of_words
 from bot.settings import Settings
 from bot.tasks import repeat
 from bot.upkeep import Upkeep
 from bot.views.facts import with_advice
 from bot.views.suggestions import LONGEST_VALUE, label_of, with_labels_resolved
 from engine.core.errors import ForkcastError
-from engine.language.translation import speaking, tr
+from engine.language.detection import language_of
+from engine.language.translation import ENGLISH, languages, speaking, tr
 from engine.reading.names.in_argument import completions
 from engine.reading.references import opens_with_a_pointer
 from engine.reading.searches import area_names
@@ -60,6 +62,9 @@ _DATA_FILES = (
 """A message with one of these is an import, whatever its caption."""
 _LENGTHY = "retrain"
 """It lasts minutes and stores nothing of the member's, so it does not hold their turn."""
+_SEARCHES = frozenset({"find", "pick"})
+_WITH_KEYWORDS = frozenset({"went", "note", "prefs", "weekly"})
+"""Their keywords are English for everyone. Other commands take a name, which tells no language."""
 _SWEEP_SECONDS = 3600
 _POSTING_SECONDS = 10.0
 
@@ -115,20 +120,22 @@ class App:
         """Run a command with the text that was typed after its name."""
         command, text = BY_NAME[name], _printable(text)
         if len(text) > LONGEST_TEXT:
-            return await self._too_long(request)
+            return await self._too_long(request, text)
         unseen = self._services.recents.of(request).private and command.takes("place")
         step = replace(command, personal=True) if unseen and opens_with_a_pointer(text) else command
-        return await self._answer(request, step, lambda at: from_line(command, at, text))
+        return await self._answer(request, step, lambda at: from_line(command, at, text), text)
 
     async def slash(self, request: Request, name: str, options: Mapping[str, str]) -> Reply:
         """Run a command with its text options, by their names."""
         command, given = BY_NAME[name], {key: _printable(text) for key, text in options.items()}
         if sum(map(len, given.values())) > LONGEST_TEXT:
-            return await self._too_long(request)
+            return await self._too_long(request, " ".join(given.values()))
+        typed = (o for o in command.options if o.kind == "text" and not o.choices)
         return await self._answer(
             request,
             command,
             lambda at: from_options(command, with_labels_resolved(at, command, given)),
+            " ".join(given[option.name] for option in typed if option.name in given),
         )
 
     async def press(self, request: Request, code: str, values: Sequence[str] = ()) -> Reply:
@@ -190,13 +197,14 @@ class App:
 
     async def _converse(self, request: Request, line: str) -> Reply:
         if len(line) > LONGEST_TEXT:
-            return await self._too_long(request)
+            return await self._too_long(request, line)
         try:
             async with self.speaking(request):
                 self._spend(request, 1)
             async with self._turn(request):
                 with self.upkeep.serving() as recommender:
                     context = await Context.load(self._services, recommender, request)
+                    self._hear(request, await language_of_words(context, line))
                     async with speaking_to(context):
                         context, call = await understand(context, line)
                     step = replace(call.step, cost=call.step.cost - 1)
@@ -211,9 +219,10 @@ class App:
         request: Request,
         target: Step,
         arguments: _Reader,
+        words: str = "",
         context: Context | None = None,
     ) -> Reply:
-        """With `context`, the member's turn has already begun."""
+        """`words` are what the member typed. With `context`, their turn has already begun."""
         if target.personal:
             request, context = replace(request, private=True), context and context.in_private()
         try:
@@ -225,12 +234,24 @@ class App:
                 async with nullcontext() if target.name == _LENGTHY else self._turn(request):
                     with self.upkeep.serving() as recommender:
                         context = await Context.load(self._services, recommender, request)
+                        await self._listen(context, target, words)
                         reply = await self._handle(context, target, arguments)
         except Exception as error:
             reply = await self._failure(request, target.name, error)
         return replace(reply, private=True) if target.personal else reply
 
-    async def _too_long(self, request: Request) -> Reply:
+    async def _listen(self, context: Context, command: Step, words: str) -> None:
+        if command.name in _SEARCHES | _WITH_KEYWORDS:
+            code = await language_of_words(context, words)
+            if code != ENGLISH or command.name in _SEARCHES:
+                self._hear(context.request, code)
+
+    def _hear(self, request: Request, code: str | None) -> None:
+        if code in languages():
+            self._services.language.heard(request, code)
+
+    async def _too_long(self, request: Request, text: str) -> Reply:
+        self._hear(request, await compute(language_of, text[:LONGEST_TEXT]))
         async with self.speaking(request):
             return _problem(
                 tr("That is too long for me: keep it under {limit} characters.", limit=LONGEST_TEXT)

@@ -149,3 +149,33 @@ async def test_the_choice_is_exported_imported_and_erased(ana, bo):
     await bo.press(await bo.upload(file.name, file.content), "Import")
     await ana.press(await ana.do("forget"), "Erase it all")
     assert (await language_for(ana), await language_for(bo)) == ("en", "de")
+
+
+GERMAN = "ich möchte heute etwas Günstiges essen"
+
+
+async def test_the_language_of_words_lasts_until_a_sentence_in_another(ana):
+    ana = ana.but(locale="fr")
+    listed = await ana.chat(GERMAN)
+    replies = [listed, await ana.app.press(ana.request, actions(listed)[0].code)]
+    replies += [await ana.chat("pizza"), await ana.chat("yayoi"), await ana.do("ratings")]
+    replies += [await ana.do("prefs price matters a lot"), await ana.slash("find")]
+    assert {reply.language for reply in replies} == {"de"}
+    assert (await ana.chat("I would like something cheap to eat")).language == "en"
+    assert await language_for(ana) == "en"
+
+
+async def test_words_reach_a_private_reply_but_no_other_channel_or_member(ana, bo):
+    assert (await ana.in_server().do(f"find {GERMAN}")).language == "de"
+    others = (ana.in_server("two", channel="lunch"), bo.in_server())
+    assert [await language_for(each) for each in (ana, *others)] == ["de", "en", "en"]
+
+
+async def test_a_choice_comes_before_words_and_a_new_places_name_is_not_words(ana, bo):
+    await ana.do("prefs language en")
+    assert (await ana.chat(GERMAN)).language == "en"
+    assert (await bo.say("add Ich will nicht nach Hause, pizza")).language == "en"
+
+
+async def test_a_line_that_is_too_long_is_refused_in_its_language(ana):
+    assert (await ana.chat(f"{GERMAN}, " * 20)).title.startswith("de» That is too long")
