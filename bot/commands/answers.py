@@ -10,7 +10,7 @@ from bot.core.replies import Listing, Reply, Section
 from bot.core.spec import Step
 from bot.views import facts, limits, reviews, wording
 from bot.views.card import card
-from bot.views.listings import entries_for, listings, lone_listing, open_menu, usual
+from bot.views.listings import address, entries_for, listings, lone_listing, open_menu, usual
 from engine.core.display import listed
 from engine.core.places import DIETS, Place
 from engine.language.translation import ENGLISH, language, mark, term, tr
@@ -42,6 +42,8 @@ async def answers(context: Context, asks: Sequence[Ask], rows: Sequence[int]) ->
     if must_hide(context, asks):
         return replace(await answers(context.in_private(), asks, rows), private=True)
     topic, row = asks[0], rows[0]
+    if len(rows) > 1 and topic.topic == "apart":
+        return replace(await _apart(context, rows), topic=topic)
     if len(rows) > 1:
         return replace(await _for_each(context, asks, rows), topic=topic)
     found = context.view.place(row)
@@ -68,6 +70,19 @@ def must_hide(context: Context, asks: Sequence[Ask]) -> bool:
     """Whether a right answer would show a channel an allergy or a diet that it has not seen."""
     of_food = any(ask.topic in _OF_FOOD for ask in asks)
     return context.needs != context.held.needs or (context.hides_a_need and of_food)
+
+
+async def _apart(context: Context, rows: Sequence[int]) -> Reply:
+    """How far each of the others is from the first."""
+    shown = await entries_for(context, rows[:MOST_COMPARED])
+    title, *notes = (facts.apart(context, entry.row, rows[0]) for entry in shown[1:])
+    return Reply(
+        title,
+        notes=tuple(notes),
+        places=await listings(context, shown, address),
+        footer=wording.footer(context),
+        controls=open_menu(context, (entry.row for entry in shown)),
+    )
 
 
 async def _for_each(context: Context, asks: Sequence[Ask], rows: Sequence[int]) -> Reply:
@@ -107,6 +122,8 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
             return [facts.opening(context, row, detail)]
         case "address":
             return [facts.address(context, row)]
+        case "distance" | "apart":
+            return [facts.distance(context, row, detail)]
         case "price":
             return [facts.price(place)]
         case "phone":

@@ -24,6 +24,7 @@ from bot.views.listings import (
     start_button,
 )
 from bot.views.place_choice import one_place
+from bot.views.rows import all_shut, evidence_for
 from engine.core.display import listed
 from engine.core.places import DIETS
 from engine.language.translation import ENGLISH, mark, speaking, term, tr, trn
@@ -35,9 +36,10 @@ from engine.recommender.list_order import Page, branches_of, page_of
 from engine.recommender.worker import compute
 from engine.search.filters.exclusions import advice, label_of, need_name
 from engine.search.hours import NOW
+from engine.search.mixed_diets import for_all_diets
 from engine.search.names.lookup import look_up
 from engine.search.query import Clause, Like, Query, Unreadable, Word
-from engine.search.results import Found
+from engine.search.results import Asker, Found
 
 MOST_SIMILAR = 4 * PAGE
 
@@ -74,18 +76,19 @@ async def find(
     kept = (c for c in meaningful(asked) if not (c.meaning == Word() and c.text in unknown))
     wishes = pack(c for c in kept if not (c.is_need or isinstance(c.meaning, Unreadable)))
     avoiding = context.avoiding
+    evidence, of_all = evidence_for(found, shown.entries)
 
     def goes_against(entry: Entry, evidenced: bool) -> bool:
         with speaking(ENGLISH):  # The words that break a need are English.
             return bool(avoiding) and breaks(reasons.reason(context, entry, evidenced), avoiding)
 
     def describe(entry: Entry) -> list[str]:
-        evidence = found.evidence(entry.row) if found.evidence else ""
-        reason = reasons.reason(context, entry, bool(evidence))
+        evidenced = bool(evidence[entry.row] or of_all)
+        reason = reasons.reason(context, entry, evidenced)
         return [
             kind_and_place(entry, found.categories, shown.entries),
-            evidence,
-            reason * (not goes_against(entry, bool(evidence))),
+            evidence[entry.row],
+            reason * (not goes_against(entry, evidenced)),
         ]
 
     buttons = page_buttons(context, "find-page", page, shown.more, search)
@@ -106,7 +109,11 @@ async def find(
     said = _said_already(context, source, read, page) if shown.entries else ()
     return Reply(
         found.heading,
-        notes=tuple(note for note in notes if note not in said),
+        notes=(
+            *(note for note in notes if note not in said),
+            *of_all,
+            *all_shut(context, shown.entries, found.when),
+        ),
         caveats=caveats,
         places=await listings(
             context, shown.entries, describe, page * PAGE + 1, choosing=True, when=found.when
@@ -156,9 +163,14 @@ def with_needs(search: Search, needs: Sequence[Clause]) -> Search:
 def _search(context: Context, query: Query) -> tuple[Context, Found]:
     """The places, and the context for a reply that gives away neither a home nor a diet."""
     query = query.plus(missing(context.held.needs, query))
-    found = context.finder.find(query, context.asker)
+
+    def look(asker: Asker) -> Found:
+        finder, diets = context.finder, asker.standing.diets
+        return for_all_diets(finder.find, finder, query, asker, diets, lone_too=True)
+
+    found = look(context.asker)
     if context.shows_diet(found.standing_diets):
-        found = replace(context.finder.find(query, context.in_private().asker), private=True)
+        found = replace(look(context.in_private().asker), private=True)
     return context.in_private() if found.private else context, found
 
 

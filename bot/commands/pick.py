@@ -29,6 +29,7 @@ from bot.core.replies import Action, Menu, Reply
 from bot.core.spec import Command, Option, Step
 from bot.views import wording
 from bot.views.listings import PAGE, kind_and_place, open_menu, verdicts
+from bot.views.rows import evidence_for
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.tables import SEATS, Seat, Table
@@ -259,7 +260,8 @@ async def shortlisted(
         public = {diet for diner in diners for diet in diner.public.preferences.diets}
         fixed = table.meal_at if table.mark else 0
         opened = datetime.fromtimestamp(context.seconds if table.mark else table.opened_at, UTC)
-        eating = open_places(search, context.finder, asker, opened.astimezone(zone), fixed, public)
+        opened, stays = opened.astimezone(zone), bool(table.mark)
+        eating = open_places(search, context.finder, asker, opened, fixed, public, stays)
         if eating.found.private and not is_alone(context):
             raise ForkcastError(
                 tr("A table is public and a home is not, so name a neighbourhood or town instead.")
@@ -282,15 +284,18 @@ async def show_table(
     wishes = Search(wishes=pack(table_wishes(eating.query)), metro=search.metro)
     listed = tuple(reference(choice.entry.place) for choice in choices)
     showing = Showing(token, search, wishes, tuple(stated(eating.query)), eating.at, listed)
+    # A button redraws the message that others will join from, so that keeps the terms.
+    terms = context.request.via == "button" or not context.services.tables.showing(table.key)
     context.services.tables.show(context.request, table.key, showing)
     members = await verdicts(context, [r for r in rows if context.view.place(r).average is None])
     places, page = [], [choice.entry for choice in choices]
+    evidence, of_all = evidence_for(found, page)
     then = replace(context, now=eating.at)
     for number, choice in enumerate(choices, 1):
         entry = choice.entry
         lines = [kind_and_place(entry, found.categories, page)]
         lines += [tr("On a to-try list")] * choice.wanted
-        lines += [found.evidence(entry.row)] if found.evidence else []
+        lines += [evidence[entry.row]]
         listing = table_listing(then, table, choice, lines, members.get(entry.row), NOW)
         places.append(replace(listing, number=number))
     vetoes = tuple(
@@ -304,7 +309,7 @@ async def show_table(
         more.append(context.action(tr("Bring them back"), "pick-again", token, search))
     return Reply(
         f"{title_of(table)}: {found.heading}",
-        notes=_notes(context, table, eating, bool(rows)),
+        notes=(*_notes(context, table, eating, bool(rows)), *of_all, *[_terms(context)] * terms),
         places=tuple(places),
         footer=wording.footer(context),
         controls=(
@@ -357,17 +362,15 @@ def _notes(context: Context, table: Table, eating: OpenPlaces, any_place: bool) 
         notes.append(_why_empty(table, eating))
     elif found.standing_notes:
         notes.append(tr("Not every preference could be met."))
+    return tuple(notes)
+
+
+def _terms(context: Context) -> str:
     if is_alone(context):
-        return (
-            *notes,
-            tr("Send {pick} in a server for others to join.", pick=context.spell("pick")),
-        )
-    return (
-        *notes,
-        tr(
-            "Joining shows your name and predictions. Diets count with consent, and "
-            "allergies once the heading names them."
-        ),
+        return tr("Send {pick} in a server for others to join.", pick=context.spell("pick"))
+    return tr(
+        "Joining shows your name and predictions. Diets count with consent, and "
+        "allergies once the heading names them."
     )
 
 

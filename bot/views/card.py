@@ -101,7 +101,9 @@ def _facts(context: Context, entry: Entry) -> list[str]:
     opening = [hours.status(place, context.now), " · ".join(hours.week(place))]
     return [
         ", ".join(map(term, place.cuisines[:5])),
-        " · ".join(filter(None, [wording.where(place), place.phone, wording.website(place)])),
+        " · ".join(
+            filter(None, [wording.full_address(place), place.phone, wording.website(place)])
+        ),
         *map(wording.sentence, () if entry.closed else opening),
         reviews.known_for(context, entry.row),
         reviews.quote(context, entry.row),

@@ -9,19 +9,25 @@ from bot.views import reviews, wording
 from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
 from engine.language.formats import weekday
+from engine.language.frequency import is_english
 from engine.language.translation import mark, term, tr
+from engine.reading.asks import CANNOT
 from engine.reading.needs import breaks
-from engine.reading.searches import read_category, read_search
+from engine.reading.searches import locate, read_category, read_search
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
 from engine.reviews.themes import sentences_on
+from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import hours
 from engine.search.filters.exclusions import advice, label_of, need_as_wish, need_name
+from engine.search.index import Scope
 from engine.search.location.gazetteer import area_name
-from engine.search.query import Clause, Inside, Listed, Near, Query
+from engine.search.location.search_area import SearchArea
+from engine.search.query import Clause, Listed, Location, NearMe, Query
 from engine.sources.registry import SOURCES, TABLE, TAKEOUT
 
 _UNNAMED = (TABLE.name, TAKEOUT.name)
+_PRACTICAL = frozenset({*CANNOT, "hours", "address", "area", "distance", "apart", "price", "phone"})
 _PRICES = {1: mark("cheap"), 2: mark("moderate"), 3: mark("pricey"), 4: mark("very expensive")}
 _HAS = {
     "good for kids": (mark("{name} is good for kids"), mark("{name} is not good for kids")),
@@ -63,6 +69,9 @@ def opening(context: Context, row: int, time: str) -> str:
             name=place.name,
         )
     if not (timing and (when := timing.when)) or when.start is None:
+        opened, minute, change = hours.next_change(place, context.now)
+        if not opened and change // MINUTES_PER_DAY > minute // MINUTES_PER_DAY:
+            return f"{place.name}: {hours.status(place, context.now)}"  # Today's hours are over.
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
         # Translators: {status} is such as "open now, until 10 pm" or "shut now; opens…".
         return tr(
@@ -92,9 +101,9 @@ def is_open_then(context: Context, row: int, time: str) -> bool:
 
 def address(context: Context, row: int) -> str:
     place = context.view.place(row)
-    if not wording.where(place):
+    if not wording.full_address(place):
         return tr("Not known: my data does not have an address for {name}", name=place.name)
-    where = f"{wording.where(place)} {place.postal_code}".strip()
+    where = f"{wording.full_address(place)} {place.postal_code}".strip()
     line = (
         tr("{name} is at {address}", name=place.name, address=where)
         if place.address
@@ -111,15 +120,49 @@ def address(context: Context, row: int) -> str:
     return line
 
 
+def distance(context: Context, row: int, origin: str) -> str:
+    """From the area that `origin` names; without one, from the last search's centre, or home."""
+    place = context.view.place(row)
+    if place.latitude is None:
+        return address(context, row)
+    start = locate(_without_home(context), origin) if origin else _last_centre(context)
+    if start and (km := km_from(start, place)) is not None:
+        return _away(context, place, km, area_name(start))
+    if not origin and (km := km_from_home(context, place)) is not None:
+        away = tr("{distance} from your home", distance=format_distance(km, context.units))
+        return f"{place.name}: {away}"
+    # Translators: the bot must be able to read the quoted phrase.
+    return tr("From where? Name a street or a landmark, as in “how far from the station”")
+
+
+def apart(context: Context, row: int, other: int) -> str:
+    place, start = context.view.place(row), context.view.place(other)
+    km = km_from(Area(start.name, start.metro, start.latitude, start.longitude), place)
+    return address(context, row) if km is None else _away(context, place, km, start.name)
+
+
+def _away(context: Context, place: Place, km: float, area: str) -> str:
+    away = tr("{distance} from {area}", distance=format_distance(km, context.units), area=area)
+    return f"{place.name}: {away}"
+
+
+def _without_home(context: Context) -> Scope:
+    """The scope in which no word can stand for the home's position."""
+    asker = context.asker
+    metro = asker.home and Area(asker.home.metro, asker.home.metro)
+    return context.finder.scope(replace(asker, home=metro))
+
+
 def _last_centre(context: Context) -> Area | None:
     """What the member's last search was near. A channel knows no private search."""
     recent = context.services.recents.of(context.request)
     if recent.wishes is None or (recent.private and not context.request.private):
         return None
     query = read_search(context.scope, recent.wishes)
-    areas = [near.area for clause, near in query.each(Near) if not clause.negated]
-    areas += [i.regions[0].area for c, i in query.each(Inside) if i.near and not c.negated]
-    return next(iter(areas), None)
+    if any(query.each(NearMe)) or not any(isinstance(c.meaning, Location) for c in query.clauses):
+        return None
+    radius = SearchArea(_without_home(context), query).radius
+    return radius.centre if radius and radius.radii else None
 
 
 def home(context: Context) -> Area | None:
@@ -243,13 +286,28 @@ def with_advice(context: Context, reply: Reply) -> Reply:
     if gone := [need for need in shown if label_of(need) not in kept]:
         needs = ", ".join(map(need_as_wish, gone))
         notes.insert(0, tr("No longer keeping to: {needs}.", needs=needs))
-    if reply.places and not (reply.search or reply.recorded):  # A search says so itself.
+    # A search says so itself.
+    if reply.places and not (reply.search or reply.recorded or _is_practical(reply)):
         notes.append(advice(context.needs if reply.places[0].number else context.all_needs))
     if any(place.guessed and place.number for place in reply.places):
         notes.append(tr(wording.GUESSES))
     once = {wording.basis(context), tr(wording.GUESSES)}
     stale = once - context.services.recents.untold(context.request, once.intersection(notes))
     return replace(reply, notes=tuple(n for n in dict.fromkeys(notes) if n and n not in stale))
+
+
+def _is_practical(reply: Reply) -> bool:
+    """Whether a reply only answers a question that has nothing to do with the food."""
+    topic, detail = reply.topic or ("", "")
+    if len(reply.places) > 1 and not reply.places[0].number:  # A card, with similar places.
+        return False
+    if topic != "feature":
+        return topic in _PRACTICAL
+    things = [thing for thing in detail.split(",") if thing in DIETS or thing not in FEATURES]
+    words = " ".join(things).split()
+    return not any(thing in DIETS for thing in things) and all(
+        is_english(word) and not kinds_of(word) & FOOD for word in words
+    )
 
 
 def _mentioned(context: Context, row: int, thing: str) -> str:

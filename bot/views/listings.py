@@ -100,7 +100,7 @@ async def lone_listing(context: Context, row: int) -> Listing:
 
 
 def address(entry: Entry) -> list[str]:
-    return [wording.where(entry.place)]
+    return [wording.full_address(entry.place)]
 
 
 def usual(context: Context, entry: Entry, page: Sequence[Entry] = ()) -> list[str]:

@@ -14,6 +14,7 @@ from engine.language.translation import number, term, tr, trn
 from engine.recommender.crowd import Verdict
 from engine.recommender.entries import Entry
 from engine.search import hours
+from engine.search.results import Found
 
 Footing: TypeAlias = Literal["real", "guess", "none"]
 """What a prediction is worth showing as. With "none", it would be much the same for any place."""
@@ -92,6 +93,30 @@ def liked_by(members: Verdict | None) -> str:
     return tr("Liked by {names}", names=wording.some(fans, 3)) if fans else ""
 
 
+def evidence_for(found: Found, page: Sequence[Entry]) -> tuple[dict[int, str], list[str]]:
+    """Why each row of a page matches, and the notes that say once what holds for them all."""
+    rows = [entry.row for entry in page]
+    said = {row: found.evidence(row).split(" · ") if found.evidence else [] for row in rows}
+    first = said[rows[0]] if len(rows) >= _ALIKE_FROM else []
+    shared = [fact for fact in first if fact and all(fact in each for each in said.values())]
+    # Translators: {facts} is what each row would say, such as "Listed as vegan".
+    notes = [tr("All of these: {facts}", facts=" · ".join(shared))] if shared else []
+    if rows and found.suits_none(rows):
+        notes.append(tr("None of these is known to suit every diet."))
+    own = {row: " · ".join(f for f in facts if f not in shared) for row, facts in said.items()}
+    return own, notes
+
+
+def all_shut(context: Context, page: Sequence[Entry], when: hours.When | None) -> list[str]:
+    """A note, if several places are listed and not one can be open at the time."""
+    if when is None or len(page) < 2:
+        return []
+    if any(hours.is_open(entry.place, context.now, when) is not False for entry in page):
+        return []
+    now = when.start is None
+    return [tr("All of these are shut now.") if now else tr("All of these are shut then.")]
+
+
 def kind_and_place(entry: Entry, matched: Collection[str] = (), page: Sequence[Entry] = ()) -> str:
     """Its cuisines, those that a search `matched` first, and where it is.
 
@@ -120,6 +145,6 @@ def _whereabouts(place: Place, others: Sequence[Place]) -> str:
     vague = place.average is None and (not area or beside >= _ALIKE_FROM)
     street = _HOUSE_NUMBER.sub("", place.address.partition(",")[0].strip(), 1)
     if not (street and (vague or place.chain)):
-        return district or (area or place.city) * vague
+        return district
     in_the_centre = bool(others) and all(each.metro == district for each in others)
     return street if in_the_centre or not district else f"{street}, {district}"

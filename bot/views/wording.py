@@ -42,6 +42,12 @@ def where(place: Place | Snapshot) -> str:
     return ", ".join(part for part in (place.address, place.city) if part)
 
 
+def full_address(place: Place) -> str:
+    """With its neighbourhood, if that is known."""
+    parts = (place.address, *place.neighbourhoods[:1], place.city)
+    return ", ".join(dict.fromkeys(filter(None, parts)))
+
+
 def website(place: Place) -> str:
     """A place's web address without its scheme, since one from a data file is never a link."""
     return place.website.split("://")[-1]

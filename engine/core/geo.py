@@ -10,6 +10,7 @@ from engine.language.translation import number
 
 EARTH_RADIUS_KM = 6371.0
 KM_PER_MILE = 1.609344
+_FEET_PER_MILE = 5280
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,11 @@ def parse_units(word: str) -> str | None:
 
 
 def format_distance(km: float, units: str) -> str:
-    """A distance for people, in "km" or "mi"."""
+    """A distance for people, in "km" or "mi". A short one is in metres or feet."""
     amount = km / KM_PER_MILE if units == "mi" else km
+    short, unit = (amount * _FEET_PER_MILE, "ft") if units == "mi" else (amount * 1000, "m")
+    if short < 995:
+        return f"{number(max(10, round(short, -1)), '.0f')} {unit}"
     return f"{number(amount, '.1f' if amount < 9.95 else ',.0f')} {units}"
 
 

@@ -91,6 +91,8 @@ def situation(found: Found) -> Floats | float:
     bonus: Floats | float = 0.0
     if found.relevance is not None:
         bonus = bonus + weights.RELEVANCE_WEIGHT * found.relevance
+    if found.detour is not None:
+        bonus = bonus - weights.ASKED_NEARNESS_WEIGHT * found.detour
     if found.distance_km is not None:
         distance = np.nan_to_num(found.distance_km, nan=weights.UNKNOWN_DISTANCE_KM)
         if found.near:

@@ -11,6 +11,7 @@ from engine.core.catalogue import View
 from engine.core.dataset import SECONDS_PER_DAY, History
 from engine.core.errors import ForkcastError
 from engine.core.members import Holdings, Member, Preferences, Rating, Server, Snapshot
+from engine.core.text import fold
 from engine.models.neighbors import SimilarReviewers, similar_reviewers
 from engine.models.scales import average_ranks
 from engine.ranking.ranker import MOST_SIMILAR
@@ -133,14 +134,21 @@ class Recommender:
         else:
             candidates = self._with_its_dishes(profile, asker, place.id, among)
         own = same_business(self.finder.scope(asker), row)
-        chains, left_out = set[str](), {*own.nonzero()[0].tolist(), *profile.disliked.tolist()}
+        seen, left_out = set[str](), {*own.nonzero()[0].tolist(), *profile.disliked.tolist()}
+        treats = self.finder.scope(asker).details(lambda part: part.treats)
         rows: list[int] = []
         for other in candidates.tolist():
             if len(rows) == limit:
                 break
-            chain = view.place(other).chain
-            if not (other in left_out or view.is_closed(other) or (chain and chain in chains)):
-                chains.add(chain)
+            theirs = view.place(other)
+            # With no cuisine in common, only the source or those who go to both can liken them.
+            likened = theirs.id in place.related or (
+                self.info.ratings and treats[other] <= treats[row]
+            )
+            unlike = place.cuisines and not (likened or {*place.cuisines} & {*theirs.cuisines})
+            business = theirs.chain or fold(theirs.name)
+            if not (other in left_out or unlike or view.is_closed(other) or business in seen):
+                seen.add(business)
                 rows.append(other)
         return sorted(rows, key=profile.ratings.__contains__), applied
 

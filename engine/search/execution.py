@@ -48,6 +48,8 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
     filters = query.without(subject.answered) if subject.answered else query
     where = SearchArea(scope, filters)
     asked = [*conditions(scope, filters), *exclusions(scope, filters), *where.conditions]
+    implied = {condition.implies for condition in asked if condition.implies}
+    asked = [condition for condition in asked if condition.feature not in implied]
     named = scope.mask() if subject.named is None else subject.named
     listable = ~scope.closed() if subject.named is None else named | ~scope.closed()
     matching = (subject.tier < OUT) & listable
@@ -67,7 +69,7 @@ def execute(scope: Scope, reading: Query, subject: Subject) -> Attempt:
     shaping = tuple(condition.label for condition in shaped)
 
     sorting = tr(_SORTED[order]) if order in _SORTED else ""
-    heading = _heading(scope, subject, where, [*(c.label for c in applied), sorting])
+    heading = _heading(scope, subject, where, km, [*(c.label for c in applied), sorting])
     blocked_by_standing = False
     if not len(rows):
         blocked_by_standing = bool(standing and len(_within_radius(scope, where, passing)[0]))
@@ -153,7 +155,11 @@ def _evidence(
         unsure = tr("Likely, but not known, to fit your preferences")
         ways.append(lambda row: unsure * any(0 < grade[row] < OUT for grade in grades))
     said = [*filter(None, [*ways, first_of(subject.evidence)])]
-    return (lambda row: " · ".join(filter(None, (way(row) for way in said)))) if said else None
+
+    def evidence(row: int) -> str:
+        return " · ".join(dict.fromkeys(filter(None, (way(row) for way in said))))
+
+    return evidence if said else None
 
 
 def _in_area(scope: Scope, where: SearchArea, matching: Bools, subject: Subject) -> Bools:
@@ -225,8 +231,10 @@ def _tiers(
     return tier
 
 
-def _heading(scope: Scope, subject: Subject, where: SearchArea, labels: list[str]) -> str:
-    place = where.label
+def _heading(
+    scope: Scope, subject: Subject, where: SearchArea, km: Floats | None, labels: list[str]
+) -> str:
+    place = where.label_for(km)
     if not place and where.metro and len(scope.main.catalogue.metros) > 1:
         place = tr("in the {town} area", town=where.metro)
     labels = list(dict.fromkeys(filter(None, labels)))

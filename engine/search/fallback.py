@@ -5,6 +5,7 @@ A diet, an allergy or a refusal is never set aside, and a location is only widen
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 from engine.language.formats import joined
@@ -15,6 +16,7 @@ from engine.search.filters.conditions import condition_of
 from engine.search.hours import When
 from engine.search.index import Scope
 from engine.search.interpretation import as_wish, interpret
+from engine.search.location.radius import NEAR_KM
 from engine.search.query import Clause, Query
 from engine.search.results import Alternative, Found
 from engine.search.subject import as_asked, quoted
@@ -31,6 +33,8 @@ _EASIEST_FIRST = (
     When,
     q.AlwaysOpen,
 )
+_FAR_KM = 6.0
+"""A place known to be open is not worth going further than this, past others that may be."""
 _LIFTED: dict[tuple[str, ...], str] = {
     ("within_km",): mark("Nothing fits your distance limit here, so that is set aside."),
     ("budget",): mark("Nothing fits your budget here, so that is set aside."),
@@ -52,6 +56,10 @@ class _Step:
     """The field of `Standing` that is lifted."""
     leaves_town: bool = False
 
+    @property
+    def widens(self) -> bool:
+        return isinstance(self.instead, q.Inside)
+
 
 def loosened(scope: Scope, query: Query, failed: Attempt) -> Found | None:
     """The places of the nearest search that has any, with a note on what was set aside."""
@@ -63,6 +71,21 @@ def loosened(scope: Scope, query: Query, failed: Attempt) -> Found | None:
             found, taken = _tighten(scope, attempt, steps, loosest)
             return _noted(found, given_up, taken)
     return None
+
+
+def nearer(scope: Scope, attempt: Attempt) -> Found:
+    """What was found or, if all that is known to be open is far off, places of unknown hours."""
+    found = attempt.found
+    if not found.near or len(found.named) or _nearest(found) <= _FAR_KM:
+        return found
+    steps = [*_unknown_hours(scope, attempt.query)]
+    if steps and _nearest(closer := _run(scope, attempt, steps).found) <= _FAR_KM:
+        return _noted(closer, [], steps)
+    return found
+
+
+def _nearest(found: Found) -> float:
+    return inf if found.distance_km is None else float(found.distance_km.min(initial=inf))
 
 
 def offers(scope: Scope, query: Query, failed: Attempt) -> tuple[Alternative, ...]:
@@ -112,14 +135,22 @@ def _steps(scope: Scope, query: Query) -> Iterator[_Step]:
         yield _Step("", preference="within_km")
     if standing.budget:
         yield _Step("", preference="budget")
+    if located := any(isinstance(c.meaning, q.Location) for c in query.clauses):
+        yield from _unknown_hours(scope, query)  # So that "open now" stays in the area.
     for kind in _EASIEST_FIRST:
         for group in query.groups(kind):
             first = group[0]
             refusal = first.negated or first.meaning == q.Chains(wanted=False)
             if not (refusal or first.field == "metro" or any(c.is_diet for c in group)):
                 yield from _ways(scope, group)
-        if kind is q.Price and any(isinstance(c.meaning, q.Location) for c in query.clauses):
+        if kind is q.Price and located:
             yield _Step("", leaves_town=True)  # So that "cheaper" stays in town.
+
+
+def _unknown_hours(scope: Scope, query: Query) -> Iterator[_Step]:
+    for group in query.groups(When):
+        if not group[0].negated:
+            yield next(_ways(scope, group))
 
 
 def _ways(scope: Scope, group: Sequence[Clause]) -> Iterator[_Step]:
@@ -168,7 +199,10 @@ def _run(scope: Scope, attempt: Attempt, steps: Sequence[_Step]) -> Attempt:
 def _noted(found: Found, given_up: list[str], steps: Sequence[_Step]) -> Found:
     """The result with one line on what was set aside, and one on any preference."""
     wishes = [*dict.fromkeys([*given_up, *(step.label for step in steps if step.clauses)])]
-    listed = joined([quoted(wish.strip(quoted(""))) for wish in wishes])
+    # A heading that says "near" in place of "in" is note enough for a short walk.
+    unsaid = {step.label for step in steps if step.widens and _nearest(found) <= NEAR_KM[0]}
+    said = [wish for wish in wishes if wish not in unsaid]
+    listed = joined([quoted(wish.strip(quoted(""))) for wish in said])
     note = tr(
         "Nothing fits all of that, so these are the nearest, with {wishes} set aside.",
         wishes=listed,
@@ -177,7 +211,7 @@ def _noted(found: Found, given_up: list[str], steps: Sequence[_Step]) -> Found:
     standing = [tr(_LIFTED[lifted])] if lifted else []
     return replace(
         found,
-        notes=(*found.notes, note) if wishes else found.notes,
+        notes=(*found.notes, note) if said else found.notes,
         set_aside=(*found.set_aside, *wishes),
         standing_notes=(*found.standing_notes, *standing),
     )

@@ -11,7 +11,7 @@ from engine.core.catalogue import Catalogue
 from engine.core.geo import Area
 from engine.core.text import fold
 from engine.reviews.index import ReviewIndex
-from engine.search.fallback import loosened, offers
+from engine.search.fallback import loosened, nearer, offers
 from engine.search.filters.diets import support
 from engine.search.hours import NOW
 from engine.search.index import Index, Scope
@@ -44,7 +44,7 @@ class Finder:
         scope = replace(self.scope(asker, query.metro), loosen=loosen, leaves_town=not loosen)
         attempt = interpret(scope, query)
         if attempt.passed:
-            return with_opening(scope, query, attempt.found)
+            return with_opening(scope, query, nearer(scope, attempt) if loosen else attempt.found)
         found = (loosened(scope, query, attempt) if loosen else None) or attempt.found
         found = with_opening(scope, query, found)
         if attempt.blocked_by_standing or not len(found.rows):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,6 +51,7 @@ class Index:
         self.names = NameIndex(catalogue)
         self.gazetteer = Gazetteer(catalogue)
         self.timetable = Timetable(places)
+        self.has_averages = not np.isnan(catalogue.average).all()
         by_category = catalogue.membership.tocsc()
         foods = ScriptFoods(catalogue)
         features = Postings.of_lists([place.features for place in places])
@@ -83,6 +84,16 @@ class Index:
         self.with_feature = lru_cache(len(FEATURES))(
             partial(_with_feature, features, self.in_categories)
         )
+
+    @cached_property
+    def km_from_downtown(self) -> Floats:
+        """For each place, from the most crowded part of its metro area; NaN if that is unknown."""
+        places, km = self.catalogue, np.full(len(self.catalogue), np.nan)
+        for metro in self.gazetteer.metros():
+            if (centre := self.gazetteer.downtown(metro)) and centre.latitude is not None:
+                here = places.latitude[metro.rows], places.longitude[metro.rows]
+                km[metro.rows] = distance_km(*here, centre.latitude, centre.longitude or 0.0)
+        return km
 
     def in_region(self, region: Region) -> Bools:
         mask = np.zeros(len(self.catalogue), dtype=np.bool_)

@@ -1,9 +1,10 @@
-"""When the asker of a search means to go, and which places are of no use then."""
+"""When the asker of a search means to go, and which places are shut then or out of the way."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from engine.core.arrays import Floats
 from engine.language.lexicon import meanings, word_set
 from engine.search import query as q
 from engine.search.hours import MEALS, NOW, When
@@ -13,23 +14,46 @@ from engine.search.results import Found
 
 UNSURE, SHUT = 1, 3
 """In half tiers. A shut place comes after the open ones that match one tier less well."""
+_UNSURE_DETOUR = 0.5
+"""Where distance counts, a place known to be open is worth half a doubling of it, and no more."""
+_CENTRAL_KM = 2.0
 
 
 def with_opening(scope: Scope, query: Query, found: Found) -> Found:
-    """The result with the time that it is for, and a setback for the places that are shut then."""
-    when = _outing_time(scope, query)
+    """The result with the time that it is for, and what each place loses for being hard to use."""
+    when, detour = _outing_time(scope, query), _remoteness(scope, found)
+    found = replace(found, when=when, detour=detour, setback=None)
+    # "Closer to downtown" is a wish about the outing, where "sort by distance" is an instruction.
+    openings = (clause.text.partition(" ")[0] for clause in query.clauses)
+    ordered = found.order != "best" and word_set("nearest_first").isdisjoint(openings)
     # With no words at all it is the member's standing list, which `forkcast recommend` also gives.
-    if when is None or found.order != "best" or len(found.named) or not query.clauses:
-        return replace(found, when=when)
+    if when is None or ordered or len(found.named) or not query.clauses:
+        return found
     known = scope.column(lambda part: part.timetable.known).take(found.rows)
     opened = scope.column(lambda part: part.timetable.open(when, scope.asker.now)).take(found.rows)
-    shut = known & ~opened
-    few_open = bool(np.count_nonzero(opened) < np.count_nonzero(shut))
-    # In the dead of night, a few places of unknown hours are no likelier to be open than the rest.
-    if not shut.any() or not (opened.any() or 2 * np.count_nonzero(shut) < len(shut)):
-        return replace(found, when=when)
-    setback = SHUT * shut.view(np.int8) + UNSURE * few_open * (~known).view(np.int8)
-    return replace(found, when=when, setback=setback)
+    if not (shut := known & ~opened).any():
+        return found
+    setback = SHUT * shut.view(np.int8)
+    if np.count_nonzero(opened) >= np.count_nonzero(shut):
+        return replace(found, setback=setback)
+    if not found.near and detour is None:
+        return replace(found, setback=setback + UNSURE * (~known).view(np.int8))
+    unsure = _UNSURE_DETOUR * ~known
+    return replace(found, setback=setback, detour=unsure if detour is None else detour + unsure)
+
+
+def _remoteness(scope: Scope, found: Found) -> Floats | None:
+    """How far out each place is, if no rating, review or home says which would suit."""
+    asker = scope.asker
+    if found.distance_km is not None or len(asker.rated) or len(found.named):
+        return None
+    if scope.text.has_text or scope.main.has_averages or found.order != "best":
+        return None
+    if asker.area and asker.area.latitude is not None and asker.area.label != asker.area.metro:
+        km = scope.distances(found.rows, asker.area)
+    else:
+        km = scope.column(lambda part: part.km_from_downtown).take(found.rows)
+    return np.asarray(np.log2(np.fmax(km / _CENTRAL_KM, 1)) / 2)
 
 
 def _outing_time(scope: Scope, query: Query) -> When | None:

@@ -1,13 +1,13 @@
 """The values that go into a search and come out of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import View
 from engine.core.geo import Area
 from engine.search.hours import When
@@ -97,8 +97,24 @@ class Found:
     """When the asker means to go, if that can be told."""
     setback: Ints | None = None
     """For each row, the half tiers that it drops for being shut then, or for perhaps being so."""
+    detour: Floats | None = None
+    """For each row, the doublings of distance that it loses for being remote, or perhaps shut."""
+    suits_all: Bools | None = None
+    """For each row, whether it is known or likely to suit every one of several diets."""
     private: bool = False
     """The result gives away where the asker lives."""
+
+    def suits_none(self, rows: Sequence[int]) -> bool:
+        """Whether there are several diets, and none of these rows suits them all."""
+        return self.suits_all is not None and not np.isin(rows, self.rows[self.suits_all]).any()
+
+    def only(self, kept: Bools) -> "Found":
+        by_row = {
+            each.name: values[kept]
+            for each in fields(self)
+            if each.name != "named" and isinstance(values := getattr(self, each.name), np.ndarray)
+        }
+        return replace(self, **by_row)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,19 @@
 """When a table will eat, and leaving out the places that are shut then."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-import numpy as np
-
-from engine.core.arrays import Bools
 from engine.core.errors import ForkcastError
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
 from engine.language.translation import tr
 from engine.reading.acts.table_forms import Move
 from engine.reading.searches import Search, read_table_search
 from engine.reading.times import is_undated
-from engine.recommender.together.mixed_diets import for_all_diets
 from engine.search.finder import Finder
 from engine.search.hours import DINNER, LUNCH, MEALS, When, day_as
+from engine.search.mixed_diets import for_all_diets
 from engine.search.query import Clause, Query, field_of
 from engine.search.results import Asker, Found
 
@@ -50,11 +47,13 @@ def open_places(
     opened: datetime,
     fixed: int = 0,
     public: Collection[str] = (),
+    stays: bool = False,
 ) -> OpenPlaces:
     """A time in the search, such as "tomorrow", is read as of when the table was `opened`.
 
     One that cannot be told, or has passed, raises ForkcastError. A `fixed` Unix time overrules it.
-    `public` are the stored diets that the table may name.
+    `public` are the stored diets that the table may name. One that `stays` is put off only if
+    every place is shut.
     """
 
     def read(now: datetime) -> tuple[Query, When | None]:
@@ -86,13 +85,14 @@ def open_places(
     for at in times:
         unshut = ~finder.shut(replace(asker, now=at))[found.rows]
         # If most are shut, a few of unknown hours are no reason to eat at that time.
-        if unshut.mean() > 0.5 or any(asker.view.place(r).hours for r in found.rows[unshut]):
-            return OpenPlaces(query, _only(found, unshut), at, postponed=at != times[0])
+        enough = unshut.mean() > (0 if stays else 0.5)
+        if enough or any(asker.view.place(r).hours for r in found.rows[unshut]):
+            return OpenPlaces(query, found.only(unshut), at, postponed=at != times[0])
     # A search for a stretch of time has found places that are open at some moment of it.
     checked = query.each(When) and not found.set_aside
     if checked or unshut.any():
-        return OpenPlaces(query, found if checked else _only(found, unshut), times[0])
-    return OpenPlaces(query, _only(found, unshut), times[0], all_shut=True)
+        return OpenPlaces(query, found if checked else found.only(unshut), times[0])
+    return OpenPlaces(query, found.only(unshut), times[0], all_shut=True)
 
 
 def moved(at: datetime, move: Move, now: datetime) -> datetime:
@@ -155,12 +155,3 @@ def _meal_times(now: datetime) -> list[datetime]:
         for minute in (LUNCH, DINNER)
     )
     return [now, *(at for at in meals if at > now)]
-
-
-def _only(found: Found, kept: Bools) -> Found:
-    by_row = {
-        field.name: values[kept]
-        for field in fields(found)
-        if field.name != "named" and isinstance(values := getattr(found, field.name), np.ndarray)
-    }
-    return replace(found, **by_row)  # type: ignore[arg-type]

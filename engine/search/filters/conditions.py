@@ -36,6 +36,8 @@ class Condition:
     evidence: Evidence | None = None
     feature: str = ""
     """The one feature or diet that it asks for, if any."""
+    implies: str = ""
+    """A diet that every place that passes caters for."""
 
     @property
     def implied(self) -> bool:

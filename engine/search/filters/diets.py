@@ -32,6 +32,8 @@ class Catering:
     grade: Ints
     """0 if it is known, 1 by its name or reviews, 2 or 3 by its cuisine, and else OUT."""
     mentions: Ints
+    ruled_out: Bools
+    """The places known not to cater."""
 
     def reason(self, row: int) -> str:
         """Why a place is likely to cater; empty if it is known to, or not likely."""
@@ -68,7 +70,7 @@ def catering(scope: Scope, diet: str) -> Catering:
         grades += [scope.in_categories(usual[diet]) & ~meaty for usual in (_LIKELY, _POSSIBLE)]
     possible = ~scope.column(lambda part: mask_of(part.lacking[diet], len(part.catalogue)))
     grade = tiers(scope.with_feature(diet), *(likely & possible for likely in grades))
-    return Catering(scope, diet, grade, mentions)
+    return Catering(scope, diet, grade, mentions, ~possible)
 
 
 def diet_categories(diet: str) -> tuple[str, ...]:

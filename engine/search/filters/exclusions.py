@@ -105,9 +105,8 @@ def _without_ingredient(
     label, name = ingredient.label, term(ingredient.label)
     diet = catering(scope, ingredient.diet) if ingredient.diet else None
     if diet and clause.allergy and (diet.grade < OUT).any():
-        return Condition(
-            _free_of(name), diet.grade < OUT, [clause], grade=diet.grade, evidence=diet.evidence
-        )
+        suited = Condition(_free_of(name), diet.grade < OUT, [clause], implies=ingredient.diet)
+        return replace(suited, grade=diet.grade, evidence=diet.evidence)
     asked = _asked_categories(wanted, label)
     suitable = scope.with_feature(ingredient.diet)
     risky = scope.column(lambda part: part.called(ingredient.words)).copy()

@@ -11,7 +11,7 @@ from engine.search.index import Scope
 NEAR_KM = (1.5, 3.0, 6.0, 12.0, 25.0, 50.0)
 """How far "near" is: the first of these that holds enough places."""
 _ENOUGH = 5
-_TOWN_KM = 12.0
+TOWN_KM = 12.0
 """Near goes beyond this only if there is nothing within it, and the scope allows."""
 _KM_A_DEGREE = 111.0
 
@@ -37,6 +37,6 @@ class Radius:
             km = scope.distances(rows[band], self.centre)
             close = inside[band] | (km <= radius)
             found = np.count_nonzero(close)
-            if found >= _ENOUGH or (radius >= _TOWN_KM and (found or not scope.leaves_town)):
+            if found >= _ENOUGH or (radius >= TOWN_KM and (found or not scope.leaves_town)):
                 break
         return rows[band[close]], km[close]

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from engine.core.arrays import Bools
+from engine.core.arrays import Bools, Floats
 from engine.core.display import some
 from engine.core.geo import Area, format_distance
 from engine.core.text import fold
@@ -17,7 +17,7 @@ from engine.search import query as q
 from engine.search.filters.conditions import Condition
 from engine.search.index import Scope
 from engine.search.location.gazetteer import Region, area_name
-from engine.search.location.radius import NEAR_KM, Radius
+from engine.search.location.radius import NEAR_KM, TOWN_KM, Radius
 from engine.search.query import Clause, Query
 
 _NO_HOME = mark("I don't know where you are: set a town, postcode or street with `!home`.")
@@ -65,6 +65,20 @@ class SearchArea:
             self.radius, self.near = Radius(middle), True
         self.label = " ".join(self._labels)
         """The area as the heading words it, such as "in Tempe"."""
+
+    def label_for(self, km: Floats | None) -> str:
+        """The label, which does not say "near" if all the places found are out of town."""
+        widened = self.radius and len(self.radius.radii) > 1
+        if not widened or km is None or not len(km) or not km.min() > TOWN_KM:
+            return self.label
+        reach = format_distance(float(km.max()), self._scope.asker.units)
+        return " ".join([*self._labels[:-1], self._within(reach)])
+
+    def _within(self, distance: str) -> str:
+        if self.from_home or self.radius is None:
+            return tr("within {distance} of you", distance=distance)
+        area = area_name(self.radius.centre)
+        return tr("within {distance} of {area}", distance=distance, area=area)
 
     def _add_points(self) -> None:
         for clause, elsewhere in self._query.each(q.Elsewhere):
@@ -155,12 +169,7 @@ class SearchArea:
                 )
                 return
             self.radius = Radius(self.radius.centre, (within.km,))
-            area = area_name(self.radius.centre)
-            self._labels.append(
-                tr("within {distance} of you", distance=distance)
-                if self.from_home
-                else tr("within {distance} of {area}", distance=distance, area=area)
-            )
+            self._labels.append(self._within(distance))
             return
         if self.radius and self.radius.radii:
             area = area_name(self.radius.centre)

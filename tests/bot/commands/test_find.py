@@ -59,13 +59,20 @@ async def test_a_disliked_place_is_left_out_unless_named(ana):
     assert ids(await ana.do("find casa paloma"))[0] == "casa-paloma"
 
 
+def metres(amount, unit):
+    return float(amount) * (1000 if unit == "km" else 1)
+
+
 @pytest.mark.parametrize(
     ("order", "key"),
     [
         ("prediction", lambda p: -p.predicted),
         ("average", lambda p: -p.average),
         ("price", lambda p: p.figures.count("$") or 9),
-        ("distance near downtown", lambda p: float(re.search(r"([\d.]+) km", p.figures)[1])),
+        (
+            "distance near downtown",
+            lambda p: metres(*re.search(r"([\d.]+) (k?m)", p.figures).groups()),
+        ),
     ],
 )
 async def test_sorting(ana, order, key):

@@ -102,8 +102,8 @@ async def test_setup_is_for_managers(ana, bo):
     reply = await ana.in_server(manager=True).do("setup Alder Falls miles")
     assert "Area: Alder Falls" in words(reply)
     assert (await bo.in_server().press(reply, "Use km")).problem
-    assert " mi" in (await bo.in_server().do("find near downtown")).places[0].figures
-    assert " km" in (await bo.in_server("two").do("find near downtown")).places[0].figures
+    assert " ft" in (await bo.in_server().do("find near downtown")).places[0].figures
+    assert "0 m" in (await bo.in_server("two").do("find near downtown")).places[0].figures
 
 
 async def test_no_chains_leaves_them_out_until_they_are_allowed(app, ana):

@@ -1,15 +1,11 @@
 """What a list leads with and what its rows say, in a town with averages and in one with none."""
 
 import json
-from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.app import App
 from bot.discord.layout import body
-from bot.settings import Settings
-from engine.training.rebuild import import_data
-from tests.talking import Speaker, actions, names, words, write_places
+from tests.talking import actions, names, words
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 LUNCH, EVENING, ALL_DAY = "11:0-15:0", "17:0-23:0", "8:0-22:0"
@@ -26,17 +22,6 @@ def place(name, categories, stars=4.0, hours=ALL_DAY, north_km=0.0, **more):
         "longitude": -80,
     }
     return name, name, details | more
-
-
-@pytest.fixture
-def town(tmp_path, clock):
-    @asynccontextmanager
-    async def opened(*places, path=None):
-        import_data(tmp_path / "town", [path or write_places(tmp_path / "b.json", *places)])
-        async with App.open(Settings(data=tmp_path / "town"), clock=clock) as app:
-            yield Speaker.named(app, "Ana"), Speaker.named(app, "Bo")
-
-    return opened
 
 
 def map_file(folder, *places):
@@ -96,8 +81,8 @@ async def test_only_those_who_share_are_named_as_liking_a_place(town, tmp_path):
         listed = await bo.in_server().do("find thai")
         liked = {p.name: line for p in listed.places for line in p.lines if "Liked" in line}
         assert liked == {"Lotus": "Liked by Ana"}
-        assert " mi" not in words(await bo.in_server().do("like lotus"))
-        assert " mi" in words(await bo.do("like lotus"))
+        assert " ft" not in words(await bo.in_server().do("like lotus"))
+        assert " ft" in words(await bo.do("like lotus"))
 
 
 HOURS = [
@@ -131,9 +116,18 @@ async def test_a_date_is_not_for_now(town):
 
 async def test_when_all_are_shut_the_best_leads_and_says_so(town, clock):
     clock.advance(hours=14)
+    async with town(*HOURS[:2]) as (ana, _):
+        listed = await ana.do("find thai")
+        assert names(listed)[0] == "Dusk" and listed.places[0].figures.endswith("shut until 5 pm")
+        assert "All of these are shut now." in listed.notes
+        assert "All of these" not in words(await ana.do("find thai for dinner"))
+
+
+async def test_at_night_unknown_hours_lead_the_shut(town, clock):
+    clock.advance(hours=14)
     async with town(*HOURS) as (ana, _):
-        first = (await ana.do("find thai")).places[0]
-        assert first.name == "Dusk" and first.figures.endswith("shut until 5 pm")
+        listed = await ana.do("find thai")
+        assert names(listed)[0] == "Unlisted" and "All of these" not in words(listed)
 
 
 async def test_a_cuisine_is_led_by_those_whose_main_business_it_is(town):
@@ -211,7 +205,7 @@ async def test_a_table_of_several_diets_gets_five_good_places_each_labelled(town
     async with town(*DIETS) as (ana, _):
         table = await ana.in_server().do("pick vegetarian gluten free halal")
         assert [(p.name, p.lines[-1]) for p in table.places[:3]] == [
-            ("Harmony", "Listed for every diet here"),
+            ("Harmony", "Listed as vegetarian · Listed as gluten free · Listed as halal"),
             ("Sprout", "Not known to have halal food"),
             ("Saffron", "Not known to have vegetarian or gluten free food"),
         ]

@@ -15,5 +15,5 @@ def in_the_us(app):
 async def test_the_catalogues_country_decides_until_a_manager_does(in_the_us, ana):
     there = ana.in_server(manager=True)
     assert "Distances: miles" in words(await there.do("closed yayoi", "setup Old Harbor"))
-    assert " mi" in (await there.do("find near pier 4")).places[1].figures
-    assert " km" in (await there.do("setup km", "find near pier 4")).places[1].figures
+    assert " ft" in (await there.do("find near pier 4")).places[1].figures
+    assert "0 m" in (await there.do("setup km", "find near pier 4")).places[1].figures

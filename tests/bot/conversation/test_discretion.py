@@ -34,7 +34,7 @@ async def test_a_corrected_offer_that_carries_a_note_is_private(ana):
 
 @pytest.mark.parametrize(
     "line",
-    ["why", "yayoi or pho 88", "is yayoi open sunday, and how much is pho 88"],
+    ["why", "yayoi or pho 88", "is yayoi vegan, and how much is pho 88"],
 )
 async def test_an_answer_does_not_show_a_channel_an_allergy_told_elsewhere(ana, line):
     here = ana.in_server()

@@ -173,5 +173,6 @@ async def test_starting_over_drops_only_a_diet_that_was_searched_for(ana, lines,
 
 
 async def test_a_diet_that_is_in_the_way_says_how_to_lift_it(ana):
-    assert "any diet" in words(await ana.chat("vegan thai", "steakhouse"))
+    assert "Not known to have vegan food" in words(await ana.chat("vegan thai", "steakhouse"))
+    assert "any diet" in words(await ana.chat("!find open 24 hours $$$$"))
     assert "vegan" not in (await ana.chat("any diet")).title

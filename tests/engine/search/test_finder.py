@@ -1,6 +1,7 @@
 import gc
 import weakref
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -123,7 +124,8 @@ def test_a_bare_search_follows_whatever_it_depends_on(town):
         at_home.but(standing=Standing(within_km=2), units="mi"),
     ]
     for asker in askers * 2:
-        assert repr(asker.find("")) == repr(asker.find("anything"))
+        bare, worded = (replace(asker.find(line), setback=None) for line in ("", "anything"))
+        assert repr(bare) == repr(worded)
 
 
 def test_the_places_shut_now(town):
