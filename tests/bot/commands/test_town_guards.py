@@ -1,12 +1,9 @@
 """What rows, maps and tables keep from a channel, and what never gives way at a table."""
 
 from bot.views.map_picture import PURPLE
-from tests.bot.commands import test_rows
 from tests.bot.commands.test_maps import shows
 from tests.bot.commands.test_rows import DIETS, MAPPED, map_file, place
 from tests.talking import names, words
-
-town = test_rows.town
 
 
 async def test_a_map_marks_the_point_that_a_search_was_near(town):
@@ -77,7 +74,7 @@ async def test_a_place_that_is_only_likely_to_suit_is_not_called_listed(town):
     async with town(place("Gluten Free Corner", "Vegetarian, Halal"), *DIETS[3:]) as (ana, bo):
         for member, gluten in ((ana, "gluten free"), (bo, "coeliac")):
             table = await member.in_server().do(f"pick vegetarian, halal, {gluten}")
-            assert table.places[0].lines[-1].startswith("Likely to suit every diet")
+            assert table.places[0].lines[-1].count("Likely to have gluten free food") == 1
 
 
 async def test_forget_erases_which_notes_a_member_was_told(town):
