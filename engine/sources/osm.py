@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from engine.core.places import DIETS, Hours, Place
-from engine.core.text import fold
+from engine.core.text import is_unspaced, romanised
 from engine.core.town_map import TownMap
 from engine.sources.attributes import in_order
 from engine.sources.cells.contacts import MAX_OTHER_NAMES, first_phone, first_website, other_names
@@ -67,6 +67,7 @@ _NEVER_OPEN = re.compile(
 )
 _OTHER_NAMES = ("name_en", "short_name", "alt_name", "loc_name", "int_name", "official_name")
 _TRANSLATED = re.compile(r"(alt_|short_)?name_[a-z]{2}([-_][a-z]+)?")
+_CHOME = re.compile(r"[\d一二三四五六七八九十]+丁目$")
 _ELEMENT_TYPES = {"n": "node", "w": "way", "r": "relation"}
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 _COLLECTION = re.compile(r'"(features|elements)"\s*:\s*\[\s*[{\]]')
@@ -239,15 +240,21 @@ def _place(
         kind = "restaurant"  # Exports of restaurants alone often leave the kind out.
     only = [diet for diet in DIETS if tags.get(f"diet_{diet.replace(' ', '_')}") == "only"]
     street = (tag("addr_housenumber", "contact_housenumber"), tag("addr_street", "contact_street"))
+    address = " ".join(street).strip() if street[1] else tag("addr_full", "addr_place")
+    district = tag("addr_suburb", "addr_neighbourhood", "addr_district", "addr_quarter")
+    area = tag("addr_quarter") + tag("addr_neighbourhood")
+    if not street[1] and is_unspaced(area):  # Japan numbers blocks, and not streets.
+        address = area + "-".join(filter(None, (tag("addr_block_number"), street[0])))
+        district = tag("addr_quarter") or _CHOME.sub("", area) or area
     return Place(
-        id=_element_id(item, tags) or f"{fold(name).replace(' ', '-')}@{latitude},{longitude}",
+        id=_element_id(item, tags) or f"{romanised(name).replace(' ', '-')}@{latitude},{longitude}",
         name=name,
         source=OSM.name,
-        address=" ".join(street).strip() if street[1] else tag("addr_full", "addr_place"),
+        address=address,
         city=tag("addr_city", "contact_city", "addr_town", "addr_village"),
         state=tag("addr_state", "addr_province"),
         postal_code=tag("addr_postcode", "contact_postcode"),
-        neighbourhoods=split_list(tag("addr_suburb", "addr_neighbourhood", "addr_district")),
+        neighbourhoods=split_list(district),
         latitude=latitude,
         longitude=longitude,
         categories=split_list([*split_list(tags.get("cuisine")), *only, kind]),

@@ -18,7 +18,9 @@ from engine.sources.languages.hours import english_hours, english_time
 from engine.sources.languages.words import Language, all_languages, unaccented
 
 _LONGEST = 1000
-_LETTER = re.compile(r"[^\W\d_]")
+_SHORT, _MOST_WORDS = 64, 7
+"""In any cell but one of hours. It keeps a member's file quick to read."""
+_WORD = re.compile(r"[^\W\d_]+")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _HAS_DAY = re.compile(r"\d\D{0,6}[^\W\d]{3}|\d[./-]\d+[./-]\d")
 _KINDS: dict[str, tuple[str, str, Callable[[str], object]]] = {
@@ -85,7 +87,11 @@ class _Column:
 
     def english(self, cell: str) -> str:
         is_timed = self._table == "hours" and bool(self._languages)
-        if len(cell) > _LONGEST or not (is_timed or _LETTER.search(cell)) or _ISO_DATE.match(cell):
+        if len(cell) > _LONGEST or not (is_timed or _WORD.search(cell)) or _ISO_DATE.match(cell):
+            return cell
+        if self._table != "hours" and (
+            len(cell) > _SHORT or len(_WORD.findall(cell)) > _MOST_WORDS
+        ):
             return cell
         if self._kind == "week" and is_map_syntax(cell):
             return cell
@@ -95,7 +101,7 @@ class _Column:
         for language in all_languages():
             text, phrases = self._translate(language, cell)
             is_own = language in self._languages
-            signs = self._signs[language] or not all(map(language.is_shared, phrases))
+            signs = self._signs[language] or self._shows(language, cell, phrases)
             is_likely = (is_own and is_timed) or (phrases and (is_own or signs))
             if is_likely and (value := self._read(text)) is not _UNREADABLE:
                 found.append(((len(phrases), is_own, self._signs[language]), text, value))
@@ -104,6 +110,15 @@ class _Column:
         if len(readings) > 1 and self._doubt:
             self._doubt(cell)
         return readings.popitem()[1] if len(readings) == 1 else cell
+
+    def _shows(self, language: Language, cell: str, phrases: list[str]) -> bool:
+        """Words that English has too may join numbers, but may not be days, as in "M-S 11-9"."""
+        if not all(map(language.is_shared, phrases)):
+            return True
+        has_day = self._table == "hours" and any(
+            set(DAYS).intersection(language.phrases("hours").meanings(each)) for each in phrases
+        )
+        return any(map(str.isdigit, cell)) and not has_day
 
     @cached_property
     def _signs(self) -> Counter[Language]:

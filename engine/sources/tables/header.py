@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.core.errors import ForkcastError
-from engine.core.text import fold
+from engine.core.text import romanised
 from engine.language.translation import mark, tr
 from engine.sources.cells.values import is_missing, one_line
 from engine.sources.files import Stream, text_encoding
@@ -194,7 +194,7 @@ def refuse_table(stream: Stream, wanted: str, remedy: str = "") -> ForkcastError
 def heading_words(heading: str) -> str:
     """Folded, and split where a capital starts a word: "priceLevel (1-4)" is "price level"."""
     heading = heading[:80].strip()
-    words = fold(_WORD_START.sub(" ", _REMARK.sub("", heading)))
+    words = romanised(_WORD_START.sub(" ", _REMARK.sub("", heading)))
     return words or ("score" if re.fullmatch(r"(?i)\(?(/|out of) ?\d+\)?|★+", heading) else "")
 
 

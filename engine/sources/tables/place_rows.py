@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.core.addresses import split_address, split_town
 from engine.core.display import some
 from engine.core.places import MINUTES_PER_DAY, Hours, Place
-from engine.core.text import fold
+from engine.core.text import fold, romanised
 from engine.sources.attributes import feature_for, in_order, read_attributes, read_lacks
 from engine.sources.business import Business, to_place
 from engine.sources.cells.contacts import other_names, parse_phone, parse_website
@@ -100,7 +100,7 @@ def read_position(table: ReportedTable, row: Row) -> tuple[float | None, float |
 
 def made_up_id(*parts: str) -> str:
     """An id that is the same for the same place in every import, wherever its row is moved to."""
-    return hashlib.sha256("|".join(map(fold, parts)).encode()).hexdigest()[:12]
+    return hashlib.sha256("|".join(map(romanised, parts)).encode()).hexdigest()[:12]
 
 
 def _address_cells(printed: str) -> dict[str, str]:

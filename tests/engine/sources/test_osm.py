@@ -196,3 +196,14 @@ def test_lines_alone_are_refused(tmp_path):
     (tmp_path / "lines.json").write_bytes(ROADS)
     with pytest.raises(ForkcastError, match="only a map's roads"):
         build_catalogue([tmp_path / "lines.json"], tmp_path / "new.db")
+
+
+def test_a_japanese_address_by_its_block_and_hours_typed_in_german(tmp_path):
+    tags = {"name": "A", "amenity": "cafe", "opening_hours": "Di 8-12 Uhr", "addr:housenumber": "7"}
+    tags |= {"addr:neighbourhood": "青葉三丁目", "addr:block_number": "4"}
+    export = json.dumps(
+        {"elements": [{"type": "node", "id": 1, "lat": 35, "lon": 139, "tags": tags}]}
+    )
+    place = Imported(tmp_path, {"map.json": export}).named["A"]
+    assert (place.address, place.neighbourhoods) == ("青葉三丁目4-7", ("青葉",))
+    assert place.hours == ((1440 + 8 * 60, 1440 + 12 * 60),)

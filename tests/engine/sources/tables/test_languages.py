@@ -93,7 +93,7 @@ def test_a_table_of_places_reads_as_the_english_one_does(tmp_path, code, spell):
         ("es", "sábados y domingos de 9 a.m. a 5 p.m.", "Sat-Sun 9-17"),
         ("es", "Todos los días 13-16 h. Cerrado los lunes", "Tue-Sun 13-16"),
         ("es", "Abierto 24 horas", "24/7"),
-        ("fr", "de 12h à 14h30", "12:00-14:30"),
+        ("", "de 12h à 14h30", "12:00-14:30"),
         ("fr", "7j/7 de midi à minuit", "12:00-24:00"),
         (
             "fr",
