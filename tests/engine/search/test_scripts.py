@@ -135,7 +135,7 @@ def test_vietnamese_marks_pick_between_names(town):
 
 
 @pytest.mark.parametrize(
-    "typed", ["ざるうどんや", "ヤキトリ", "борщ", "χταπόδι", "곱창전골", "ส้มตำ"]
+    "typed", ["ざるうどんや", "ヤキトリ", "щи", "焼鳥", "χταπόδι", "곱창전골", "ส้มตำ"]
 )
 def test_unknown_words_are_quoted_as_typed(town, typed):
     assert f"“{typed}”" in " ".join(town.find(typed).notes)
