@@ -202,6 +202,28 @@ def why(reading: Reading, message: Message) -> Message | None:
     return replace(message, act="why", places=places, affirms=not rest.says("why_not"))
 
 
+def about_distance(reading: Reading, message: Message) -> Message | None:
+    """How far a place is from a spot, or from another place, or whether it is the nearer."""
+    rest, shown, named = reading.rest, reading.dialogue.shown, reading.guess.places
+    it = (pointed(shown.it().rows[:1]),) if shown.it().rows else ()
+    if named and it and rest.match("is_it_nearer"):
+        near = (reading.old or Query()).each(q.Near)
+        area = near[0][1].area if near else None
+        return replace(message, act="compare", places=(*named, *it), detail="distance", area=area)
+    if not (rest.match("how_far") and (named or it)):
+        return None
+    if len(named) == 1 and it and rest.says("singular"):
+        named = (*it, *named)
+    places = named or (_each(reading) if shown.compared or rest.says("of_these") else (shown.it(),))
+    origin = next(
+        (rest.as_typed(end, rest.next_pause(first)) for first, end in rest.find("from_there")), ""
+    )
+    apart = len(places) == 2 and not origin and rest.says("of_each_other")
+    return asking(
+        replace(message, places=places), Ask("apart") if apart else Ask("distance", origin)
+    )
+
+
 def about_safety(reading: Reading, message: Message, names_an_allergy: bool) -> Message | None:
     rest, guess = reading.rest, reading.guess
     if not (rest.says("safety" if message.needs else "safe") or names_an_allergy):

@@ -41,6 +41,8 @@ def settled(reading: Reading) -> Message:
     allergic = any(need.allergy for need in told)
     if safety := questions.about_safety(reading, message, allergic):
         return safety
+    if not reading.sentence.asks and (distance := questions.about_distance(reading, message)):
+        return distance
     if reading.sentence.asks:
         return questions.requested(reading, message)
     refuses = (allergic or any(need.negated for need in told)) and act not in _KEEPING_THEIR_ACT

@@ -232,3 +232,8 @@ async def test_what_is_near_a_place_is_a_new_search_around_it(ana, line):
 async def test_one_word_can_ask_the_price_or_for_a_comparison(ana):
     assert "$$" in (await ana.chat("is yayoi any good", "pricey?")).title
     assert len((await ana.chat("vs kurage")).places) == 2
+
+
+async def test_how_far_is_from_a_spot_or_from_another_place(ana):
+    assert "km from Old Harbor" in (await ana.chat("yayoi", "how far is it from old harbor")).title
+    assert "km from " in words(await ana.chat("yayoi or kurage", "how far apart are they"))
