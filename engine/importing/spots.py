@@ -36,8 +36,10 @@ def tidy_map(maps: Sequence[TownMap], places: Sequence[Place]) -> TownMap:
     around = around[~np.isnan(around[:, 0])]
     if not (spots or lines) or not len(around):
         return TownMap()
-    starts = np.array([*_points(spots), *(line.points[0] for line in lines)])
-    close = (_nearest(around, starts, 1)[0][:, 0] <= _FARTHEST_KM).tolist()
+    shapes = [*_points(spots)[:, None], *(line.points for line in lines)]
+    km = _nearest(around, np.concatenate(shapes), 1)[0][:, 0]
+    starts = np.cumsum([0, *map(len, shapes[:-1])])
+    close = (np.minimum.reduceat(km, starts) <= _FARTHEST_KM).tolist()
     return TownMap(list(compress(spots, close)), list(compress(lines, close[len(spots) :])))
 
 

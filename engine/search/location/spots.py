@@ -186,7 +186,7 @@ class SpotIndex:
         """The neighbourhoods that one word is the start of, as "Kits" is."""
         if len(said.core) != 1 or said.kinds or len(said.core[0]) < _SHORTEST_CLIPPED:
             return []
-        areas = (spot for spot in self.spots if spot.kind in AREA_KINDS)
+        areas = (spot for spot in self.spots if spot.kind in AREA_KINDS and fold(spot.name))
         return _likeliest((s for s in areas if _words(s.name)[0].startswith(said.core[0])), said)
 
     def _wording(self, words: Sequence[str]) -> Wording:

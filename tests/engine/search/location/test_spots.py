@@ -11,7 +11,7 @@ from engine.importing import build_catalogue
 from engine.reading.searches import area_names, locate
 from engine.reviews.index import ReviewIndex
 from engine.store.catalogue import CatalogueReader, read_catalogue
-from tests.engine.conftest import searcher_of
+from tests.engine.conftest import NoText, searcher_of
 
 
 def node(north_km, name, **tags):
@@ -193,3 +193,14 @@ def test_a_thing_is_not_the_street_that_is_named_after_it(town):
     searcher = town.among(Place("a", "Luna", address="1 Beach Ave", latitude=50.0, longitude=8.0))
     assert searcher.find("near beach").heading == "Places near Beach"
     assert "Beach is not in" in searcher.find("near the beach").notes[0]
+
+
+def test_a_name_with_no_letters_and_a_river_from_far_off(tmp_path):
+    areas = [node(0, name, place="suburb") for name in ("???", "Tarnwick")]
+    course = [{"lat": 50.5, "lon": 8.0}, {"lat": 50.0, "lon": 8.001}]
+    river = {"type": "way", "geometry": course, "tags": {"waterway": "river"}}
+    elements = [e | {"id": n} for n, e in enumerate([eatery(0, "Luna", "pizza"), *areas, river])]
+    (tmp_path / "map.json").write_text(json.dumps({"osm3s": {}, "elements": elements}))
+    assert build_catalogue([tmp_path / "map.json"], tmp_path / "catalogue.db").map_lines == 1
+    town = searcher_of(read_catalogue(tmp_path / "catalogue.db"), NoText())
+    assert "Tarnwick" in town.find("near tarn").heading
