@@ -29,7 +29,7 @@ from bot.core.replies import Reply
 from bot.core.requests import Request
 from bot.core.services import Services
 from bot.core.spec import Command, Step
-from bot.core.wording import language_of_words
+from bot.core.wording import language_of_words, line_in_english, options_in_english
 from bot.settings import Settings
 from bot.tasks import repeat
 from bot.upkeep import Upkeep
@@ -123,7 +123,11 @@ class App:
             return await self._too_long(request, text)
         unseen = self._services.recents.of(request).private and command.takes("place")
         step = replace(command, personal=True) if unseen and opens_with_a_pointer(text) else command
-        return await self._answer(request, step, lambda at: from_line(command, at, text), text)
+
+        def arguments(at: Context) -> Arguments:
+            return from_line(command, at, text and line_in_english(at, command, text))
+
+        return await self._answer(request, step, arguments, text)
 
     async def slash(self, request: Request, name: str, options: Mapping[str, str]) -> Reply:
         """Run a command with its text options, by their names."""
@@ -131,12 +135,13 @@ class App:
         if sum(map(len, given.values())) > LONGEST_TEXT:
             return await self._too_long(request, " ".join(given.values()))
         typed = (o for o in command.options if o.kind == "text" and not o.choices)
-        return await self._answer(
-            request,
-            command,
-            lambda at: from_options(command, with_labels_resolved(at, command, given)),
-            " ".join(given[option.name] for option in typed if option.name in given),
-        )
+        words = " ".join(given[option.name] for option in typed if option.name in given)
+
+        def arguments(at: Context) -> Arguments:
+            resolved = with_labels_resolved(at, command, given)
+            return from_options(command, options_in_english(at, command, resolved))
+
+        return await self._answer(request, command, arguments, words)
 
     async def press(self, request: Request, code: str, values: Sequence[str] = ()) -> Reply:
         """Run a button, or a menu with the `values` that were picked, for whoever pressed it."""
@@ -293,7 +298,7 @@ class App:
     async def _handle(self, context: Context, target: Step, arguments: _Reader) -> Reply:
         writes = WRITES.get()
         async with speaking_to(context):
-            reply = await target.handler(context, **arguments(context))
+            reply = await target.handler(context, **await compute(arguments, context))
         if target.name not in (_LENGTHY, FORGET_STEP) and not reply.aside:
             seen_as = context.in_private() if reply.private else context
             with speaking(reply.language):  # The command may have changed it.

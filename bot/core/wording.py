@@ -57,9 +57,9 @@ def options_in_english(
 ) -> dict[str, str]:
     """A slash command's options."""
     free = [o for o in command.options if not o.choices and o.name not in _KEPT_OPTIONS]
-    texts = {option: text for option in free if (text := given.get(option.name))}
-    everything, english = ", ".join(texts.values()), dict(given)
-    for option, text in texts.items():
+    texts = [(option, text) for option in free if (text := given.get(option.name))]
+    everything, english = ", ".join(text for _, text in texts), dict(given)
+    for option, text in texts:
         if option.kind == "place":
             code = _read_as(context, everything)
             english[option.name] = _about_a_place(context, command, text, code)

@@ -16,7 +16,7 @@ UNSUPPORTED = "unsupported"
 _RARE, _FAMILIAR, _COMMON, _GRAMMATICAL = 2.0, 4.0, 4.6, 5.0
 _MARGIN = 1.5
 """How much commoner a word, or all of a line, must be in one language to speak for it."""
-_LONG_WORD = 11
+_LONG_VERB, _LONG_WORD = 8, 11
 _LONGEST_NAME = 6
 _LONGEST_DISH = 4
 _SYLLABIC = ("vi",)
@@ -46,15 +46,14 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
         return Detected(UNSUPPORTED, current)
     words = [word for word in words if is_latin(word)]
-    untold, english = Detected(None, current), Detected(ENGLISH, ENGLISH)
     if _is_plain_english(words):
-        signs = [word for word in words if _is_a_sign_of_english(plain(word))]
-        if current == ENGLISH or not signs:
-            return english if signs and len(words) > 1 else untold
-        ahead = _likelihood(ENGLISH, words) - _likelihood(current, words)
-        if ahead < _MARGIN or not any(word in signs for word in _lacking(current, words)):
-            return untold
-        return english if len(words) > 1 else Detected(None, ENGLISH)
+        own = words if current == ENGLISH else _lacking(current, words)
+        if current != ENGLISH and (
+            not own or _likelihood(ENGLISH, words) - _likelihood(current, words) < _MARGIN
+        ):
+            return Detected(None, current)
+        told = len(words) > 1 and any(_is_a_sign_of_english(plain(word)) for word in own)
+        return Detected(ENGLISH if told else None, ENGLISH)
     return _among_the_others(words, current)
 
 
@@ -164,8 +163,9 @@ def _is_unsupported(words: Sequence[str], to_beat: float) -> bool:
     if len(words) < 2 or not odd or (len(odd) < 2 and not (refuses or foods or len(words) > 2)):
         return False
     for code in _unread():
-        zipfs = [commonness_in(code, word, _COMMON) for word in odd if len(word) > 2]
-        grammatical = sum(zipf >= _GRAMMATICAL for zipf in zipfs)
+        common = [w for w in odd if len(w) > 2 and commonness_in(code, w, _COMMON) >= _GRAMMATICAL]
+        enough = len(common) > 1 or refuses or len(words) + (odd == words) > _LONGEST_DISH
+        grammatical = common and (enough or len(common[0]) >= _LONG_VERB)
         dish = code in _SYLLABIC and len(words) <= _LONGEST_DISH
         if grammatical and not dish and _likelihood(code, words, _COMMON) >= to_beat + _MARGIN:
             return True
@@ -180,7 +180,11 @@ def _is_in_another_script(words: Sequence[str], among: int) -> bool:
     """Whether words that are not in Latin letters make a sentence."""
     if not words or 2 * len(words) < among:
         return False
-    if re.search("|".join(_LISTS["unspaced_sentence"]), " ".join(words)):
+    if re.search("|".join(_LISTS["other_script"]), " ".join(words)):
         return True
-    zipfs = (commonness_in(code, word, _COMMON) for code in _unread() for word in words)
-    return len(words) > _LONGEST_DISH or (among > 1 and any(z >= _GRAMMATICAL + 0.5 for z in zipfs))
+    if not 1 < len(words) <= _LONGEST_DISH:
+        return len(words) > 1
+    return any(
+        sum(commonness_in(code, word, _COMMON) >= _GRAMMATICAL for word in words) > 1
+        for code in _unread()
+    )

@@ -19,7 +19,7 @@ Naming: TypeAlias = Callable[[Sequence[str]], Literal["whole", "part", ""]]
 _TOKEN = re.compile(
     r"id:\S*[^\s,:;?]|https?://\S+|<[@#t:a]\S+>|@\w+|-?\d+\.\d{3,}"
     r"|(?:(?<!\S)[-+#$])?\w+(?:(?:(?<=\d)[.,:/-](?=\d)|['’`](?=\w))\w+)*(?:(?<=\d)[+*])?"
-    r"|[,.;:!?()\n]|(?<!\w)-+|[^\w\s,.;:!?()¿¡\ue000-\ue7ff-]+"
+    r"|[,.;:!?()\n]|(?<!\w)-+|(?!(?<=\w)['’])[^\w\s,.;:!?()¿¡\ue000-\ue7ff-]+"
 )
 _LONGEST_NAME = 8
 _LONGEST_LINK = 3

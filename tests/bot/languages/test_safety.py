@@ -1,0 +1,98 @@
+"""What holds in every language: no guess, no lost name, and a member's own words kept."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.language.detection import UNSUPPORTED, detect, language_of
+from engine.language.gloss import gloss
+from engine.language.glossary import glossary, readable
+from engine.reading.acts.examples import examples
+from tests.talking import actions, ids, names, words
+
+DISHES = ["chili con carne", "pico de gallo", "pho bo", "bacalhau", "nasi goreng", "coq au vin"]
+DISHES += ["ざんまい", "新宿 ラーメン", "пельмени со сметаной", "phở bò", "pastel de nata"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ik wil geen sushi",
+        "não quero sushi",
+        "nie chcę sushi",
+        "sushi istemiyorum",
+        "не хочу суши",
+        "寿司は嫌いです",
+    ],
+)
+async def test_another_language_gets_one_line_and_no_guess(ana, line):
+    reply = await ana.chat(line)
+    assert "Deutsch" in reply.title and actions(reply) and not reply.places
+    assert (await ana.say(f"find {line}")).title == reply.title
+
+
+def test_english_and_dishes_are_read_as_they_are():
+    lines = [text.lower() for text, _, _ in examples()][::5] + DISHES
+    detected = {line: detect(line) for line in lines}
+    assert [line for line, d in detected.items() if d.read_as != "en"] == []
+    assert [line for line, d in detected.items() if d.code == UNSUPPORTED] == []
+    assert {language_of(word) for word in ("pizza", "si", "no", "danke")} == {None}
+
+
+def test_english_loads_no_other_language():
+    script = (
+        "from engine.language import detection, frequency, glossary\n"
+        "assert detection.language_of('somewhere cheap for tacoz near me') == 'en'\n"
+        "print(glossary.glossary.cache_info().misses + frequency._common_words.cache_info().misses)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
+
+
+@pytest.mark.parametrize("code", readable())
+@given(data=st.data())
+def test_any_line_can_be_glossed(code, data):
+    phrases = st.sampled_from(glossary(code).listed).map(lambda sense: sense.phrase)
+    marks = st.sampled_from(["[", "]", "[month 13]", "3.1.", "?", "'", "\ue000", "€", "4,5"])
+    line = " ".join(data.draw(st.lists(phrases | marks | st.text(max_size=5), max_size=12)))
+    detect(line)
+    assert not any("\ue000" <= letter <= "\ue7ff" for letter in gloss(line, code).english)
+
+
+async def test_commands_and_options_take_german(ana, bo):
+    cheap = ids(await bo.do("find cheap pizza"))
+    assert ids(await ana.do("find günstige Pizza")) == cheap
+    assert ids(await ana.slash("find", query="günstige Pizza")) == cheap
+    assert (await ana.do("rate Yayoi 4,5 von 5")).recorded.stars == 4.5
+    await ana.do("prefs diet glutenfrei", "went Pho 88 gestern 4")
+    assert "gluten free" in (await ana.do("export")).attachments[0].content.decode()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "!went Yayoi gestern 4: Nimm den Aal, nicht die Suppe",
+        "!went Yayoi gestern, 4/5, Nimm den Aal, nicht die Suppe",
+        "!note Yayoi: Nimm den Aal, nicht die Suppe",
+        "Notiz zu Yayoi: Nimm den Aal, nicht die Suppe",
+        "ich war gestern im Yayoi, 4/5: Nimm den Aal, nicht die Suppe",
+    ],
+)
+async def test_a_note_is_stored_as_it_was_typed(ana, line):
+    await (ana.say(line[1:]) if line.startswith("!") else ana.chat(line))
+    assert "Nimm den Aal, nicht die Suppe" in words(await ana.do("diary"))
+
+
+async def test_a_word_that_we_lack_stores_nothing_and_lists_no_opposite(ana):
+    assert (await ana.chat("ich war gestern im Yayoi, 4/5, reine Flunkerei")).recorded is None
+    assert (await ana.chat("ich war gestern mit Hintergedanken im Yayoi, 4/5")).recorded is None
+    assert not (await ana.chat("ich verschmähe Sushi")).places
+
+
+async def test_a_name_is_kept_and_an_everyday_word_is_not_frozen(ana):
+    await ana.do("add Zur Alten Küche, deutsch", "add Günstig, pizza")
+    assert names(await ana.chat("hat Zur Alten Küche heute offen?")) == ["Zur Alten Küche"]
+    assert len((await ana.chat("ich will günstig essen")).places) > 1
+    assert (await ana.do("rate Günstig 4")).recorded.stars == 4
