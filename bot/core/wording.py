@@ -21,6 +21,8 @@ from engine.recommender.worker import compute
 
 _KEPT_OPTIONS = ("note", "text", "name", "address", "command", "language")
 """What is given for these is stored, or looked up, as it was typed."""
+_KEYWORDS = re.compile(r"\b(?:diet|budget|distance|like|dislike|units|language \w+)\b")
+"""They are English in every language."""
 _DISLIKE = re.compile(r"\b(?:i )?(?:dont like|hate)\b")
 _BEFORE_A_NOTE = re.compile(r"(?<!\bid):(?!\d\d)")
 
@@ -46,7 +48,7 @@ def line_in_english(context: Context, command: Command, text: str) -> str:
         return ",".join([name, *(_cuisine(context, detail, text) for detail in details)])
     if command.options and command.options[0].kind == "place":
         return _about_a_place(context, command, text, _read_as(context, text))
-    english = _whole(context, text, text) if command.name != "help" else text
+    english = _whole(context, text, _KEYWORDS.sub("", text)) if command.name != "help" else text
     return (
         _DISLIKE.sub("dislike", english) if command.name == "prefs" and english != text else english
     )

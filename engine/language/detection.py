@@ -100,12 +100,14 @@ def _without_names(typed: Sequence[str], naming: Naming) -> list[str]:
 @cache
 def _lexicon() -> frozenset[str]:
     """The words that the English reader has a use for, however rare they are."""
-    names = ("features", "prices", "opinions", "short_forms", "weekdays", "relative_days")
+    names = ("prices", "opinions", "short_forms", "weekdays", "relative_days")
     kinds = ("filler", "venues", "descriptions", "reactions", "keywords")
     lists = [entries for name in names for entries in (*table(name).values(), table(name))]
     lists += [table("words")[name] for name in kinds]
     phrases = [*english_foods(), *(phrase for entries in lists for phrase in entries)]
-    return frozenset(word for phrase in phrases for word in phrase.split())
+    features = " ".join(phrase for each in table("features").values() for phrase in each).split()
+    english = filter(commonness, features)  # They include "glutenfrei".
+    return frozenset([*english, *(word for phrase in phrases for word in phrase.split())])
 
 
 def _is_a_sign_of_english(word: str) -> bool:
