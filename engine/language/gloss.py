@@ -161,7 +161,7 @@ def _is_meant(
         loose = any(senses[at] and len(words[at]) <= _LONGEST_LINK for at in (0, -1))
         return len(words) > 1 and rare and not loose and not refuses
     if not (refuses or (phrase and phrase[0] == len(words))):
-        return not (len(words) == 1 and (words[0] in english_foods() or words[0].isdigit()))
+        return not (len(words) == 1 and (plain(words[0]) in english_foods() or words[0].isdigit()))
     inside = first > 0 and typed[first - 1][0].isalnum()
     capital = inside and typed[first][0].isupper() and phrase and phrase[1].phrase[0].islower()
     scored = _SCORE.fullmatch("".join(typed[end : end + 1])) and not (inside and len(words) == 1)
