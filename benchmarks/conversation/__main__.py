@@ -2,8 +2,9 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.conversation.cases import read_cases
+from benchmarks.conversation.cases import read_cases, read_translation
 from benchmarks.conversation.judging import OUTCOMES, judge_all
+from engine.language.translation import ENGLISH, languages
 
 parser = argparse.ArgumentParser(description="Count the messages that get a right answer.")
 parser.add_argument("root", type=Path, help="holds a data folder for each data set in the cases")
@@ -14,10 +15,21 @@ parser.add_argument(
     help="print each failing case; a held-out case that has been seen is no longer held out",
 )
 parser.add_argument("--seed", type=int, default=0, help="chooses the places and the slips")
+parser.add_argument(
+    "--language",
+    choices=languages(),
+    default=ENGLISH,
+    help="play the translation that lies beside the cases, such as held_out.es.toml",
+)
 options = parser.parse_args()
+try:
+    cases = read_cases(options.cases)
+    translation = read_translation(options.cases, options.language)
+except (OSError, ValueError) as error:
+    parser.error(str(error))
 
 counts: dict[str, Counter[str]] = {}
-for result in judge_all(read_cases(options.cases), options.root, options.seed):
+for result in judge_all(cases, translation, options.root, options.seed):
     counts.setdefault(result.case.kind, Counter())[result.outcome] += 1
     if options.failures and result.outcome != "right":
         print(result.describe(), end="\n\n")

@@ -78,13 +78,14 @@ class Chat:
 
 
 @contextmanager
-def open_chat(data: Path) -> Iterator[Chat]:
+def open_chat(data: Path, language: str = "") -> Iterator[Chat]:
     """A chat on a copy of the folder's catalogue and model. Its files go when it ends."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "data")
         shutil.copytree(data / "generations", folder / "generations")
+        options = ["--data", str(folder), *(["--language", language] if language else [])]
         with subprocess.Popen(
-            [sys.executable, "-m", "bot.cli", "chat", "--json", "--data", str(folder)],
+            [sys.executable, "-m", "bot.cli", "chat", "--json", *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"TMPDIR": scratch, "PYTHONUTF8": "1"},

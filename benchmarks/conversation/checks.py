@@ -49,18 +49,18 @@ def simple(words: Sequence[str], scene: Scene) -> bool:
         case ["after", line, *rest]:
             return simple(rest, scene.then(line))
         case ["heading", pattern]:
-            return bool(re.search(pattern, reply.heading, re.IGNORECASE))
+            return bool(re.search(pattern, scene.english.heading, re.IGNORECASE))
         case ["says", pattern]:
-            return bool(re.search(pattern, reply.text, re.IGNORECASE))
+            return bool(re.search(pattern, scene.english.text, re.IGNORECASE))
         case ["no-junk", *dishes]:
-            quoted = re.findall(r"(?:^|with |not |near |[,·+] )“(.*?)”", reply.heading)
+            quoted = re.findall(r"(?:^|with |not? |near |[,·+] )“(.*?)”", scene.english.heading)
             return all(any(dish in words.lower() for dish in dishes) for words in quoted)
         case ["same-as", line]:
             wanted = scene.instead(line).reply
             return (reply.heading, reply.ids) == (wanted.heading, wanted.ids)
         case ["small-talk"]:
-            searched = reply.places or re.search(_SEARCHED, reply.text, re.IGNORECASE)
-            return not (searched or reply.problem) and 0 < len(reply.text) <= 500
+            searched = reply.places or re.search(_SEARCHED, scene.english.text, re.IGNORECASE)
+            return not (searched or reply.problem) and 0 < len(scene.english.text) <= 500
         case ["problem"]:
             return reply.problem
         case ["private"]:
@@ -76,7 +76,7 @@ def simple(words: Sequence[str], scene: Scene) -> bool:
 
 
 def _tells(fact: Sequence[str], place: Place, scene: Scene) -> bool:
-    reply = scene.reply
+    reply = scene.english
     match fact:
         case ["hours" | "opens" | "closes" as which, day]:
             ends = {"hours": (0, 1), "opens": (0,), "closes": (1,)}[which]
@@ -84,7 +84,7 @@ def _tells(fact: Sequence[str], place: Place, scene: Scene) -> bool:
         case ["open", when]:
             return answers.gives_open(reply, place, when)
         case ["address"]:
-            return place.address.partition(",")[0] in reply.heading
+            return place.address.partition(",")[0] in scene.reply.heading
         case ["price"]:
             return answers.gives_price(reply, place)
         case ["prediction"]:
@@ -156,6 +156,8 @@ def _sets_aside(diet: str, scene: Scene) -> bool:
     words = "gluten|gf|celiac" if diet == "gluten free" else kinds
     if not simple(["any", f"feature!={kinds}", f"mentions!={words}"], scene):
         return False
-    below = scene.reply.text.strip().partition("\n")[2].lower()
+    # The advice to ask the restaurant stands over every list for a diet, so it is no label.
+    lines = scene.english.text.strip().lower().split("\n")[1:]
+    below = "\n".join(line for line in lines if "ask the restaurant" not in line)
     dropped = re.search(r"(set aside|without|ignor\w+)\W+veg|veg\w+\W+(is|was) set aside", below)
     return not meatless or "veg" not in below or bool(dropped)

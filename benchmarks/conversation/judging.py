@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.conversation.cases import Case
+from benchmarks.conversation.back_translation import in_english
+from benchmarks.conversation.cases import Case, Translation
 from benchmarks.conversation.chat import open_chat
 from benchmarks.conversation.checks import alternatives, holds, simple
 from benchmarks.conversation.facts import Facts
@@ -34,18 +36,28 @@ class Result:
         return "\n".join([title, *said, textwrap.indent(self.reply, "  "), *reasons])
 
 
-def judge_all(cases: Sequence[Case], root: Path, seed: int) -> Iterator[Result]:
-    """A result for each case, with one chat for each data set."""
+def judge_all(
+    cases: Sequence[Case], translation: Translation, root: Path, seed: int
+) -> Iterator[Result]:
+    """A result for each case, with one chat for each data set.
+
+    A case has the same places and slips in every language.
+    """
     for data in sorted({case.data for case in cases}):
         facts = Facts((root / data).resolve())
         pool = well_known(facts)
-        with open_chat(root / data) as chat:
+        with open_chat(root / data, translation.language) as chat:
             for case in cases:
                 if case.data == data:
                     random = Random(f"{seed} {case.before} {case.say}")
                     chosen = cast(case, facts, pool, random)
-                    lines = tuple(fill(line, chosen, random) for line in (*case.before, case.say))
-                    yield _judge(case, Scene(chat, facts, chosen, lines, len(case.before)))
+                    lines = tuple(fill(line, chosen, random) for line in translation.of(case))
+                    english = partial(_in_english, translation, case)
+                    yield _judge(case, Scene(chat, facts, chosen, lines, len(case.before), english))
+
+
+def _in_english(translation: Translation, case: Case, text: str, names: list[str]) -> str:
+    return translation.with_english_echoes(in_english(text, translation.language, names), case)
 
 
 def _judge(case: Case, scene: Scene) -> Result:

@@ -1,7 +1,10 @@
 """A case as played: the replies, and what replaying it with one more line finds out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+
+import msgspec
 
 from benchmarks.conversation.chat import Chat, Reply
 from benchmarks.conversation.facts import Facts, Place
@@ -18,6 +21,8 @@ class Scene:
     chosen: dict[str, Place]
     lines: tuple[str, ...]
     earlier: int
+    in_english: Callable[[str, list[str]], str]
+    """Of a reply's text, and the names of its places."""
 
     @cached_property
     def replies(self) -> list[Reply]:
@@ -28,6 +33,12 @@ class Scene:
     def reply(self) -> Reply:
         """The reply to the last line."""
         return self.replies[-1]
+
+    @cached_property
+    def english(self) -> Reply:
+        """The reply to the last line, for the checks that read its wording."""
+        text = self.in_english(self.reply.text, [place.name for place in self.places])
+        return msgspec.structs.replace(self.reply, text=text)
 
     @property
     def places(self) -> list[Place]:

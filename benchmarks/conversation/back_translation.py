@@ -1,0 +1,115 @@
+"""A reply put back into English by the bot's own catalogue, so that one check suits any language.
+
+Only the catalogue's messages, weekdays, times and decimals are put back. Other words stay.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from babel.messages.pofile import read_po
+
+from engine.language.formats import time_of_day, weekday
+from engine.language.translation import CATALOGUE, ENGLISH, number, speaking, tr
+
+_PLACEHOLDER = re.compile(r"\{(\w*)\}")
+_PLAIN = str.maketrans("\xa0\u202f’", "  '")
+_CLAUSE = r"(?!(?<=[,:;.·]) )(?:(?![,:;.] |  )[^·()“”])*"
+"""What a placeholder at either end of a message may take from the text around it."""
+_PRIVATE_USE = 0xE000
+
+
+class _Message(NamedTuple):
+    """A translation. `pieces` are its fixed words, in lower case, around the `names`."""
+
+    pieces: tuple[str, ...]
+    names: tuple[str, ...]
+    english: str
+
+
+def in_english(text: str, code: str, names: Sequence[str] = ()) -> str:
+    """The text, with these names of places left as they are."""
+    if code == ENGLISH:
+        return text
+    longest_first = sorted(names, key=len, reverse=True)
+    masks = dict(enumerate(longest_first, _PRIVATE_USE))
+    for mask, name in masks.items():
+        text = text.replace(name, chr(mask))
+    with speaking(code):
+        point = re.escape(number(0.5, ".1f")[1])
+    lines = re.sub(rf"(?<=\d){point}(?=\d)", ".", _plain(text, code)).split("\n")
+    return "\n".join(_put_back(line, _messages(code)) for line in lines).translate(masks)
+
+
+def _put_back(text: str, messages: Sequence[_Message]) -> str:
+    """The longest message that is found, and then what lies in it and on each side of it."""
+    lower = text.lower()
+    likely = [each for each in messages if all(piece in lower for piece in each.pieces)]
+    for message in likely:
+        if found := _pattern(message.pieces).search(text):
+            english = message.english
+            for name, value in zip(message.names, found.groups(), strict=True):
+                english = english.replace(f"{{{name}}}", _put_back(value, likely))
+            left, right = text[: found.start()], text[found.end() :]
+            return _put_back(left, likely) + english + _put_back(right, likely)
+    return text
+
+
+@cache
+def _pattern(pieces: tuple[str, ...]) -> re.Pattern[str]:
+    pattern = ""
+    for at, piece in enumerate(pieces):
+        if at:
+            outer = (at == 1 and not pieces[0]) or (at == len(pieces) - 1 and not piece)
+            pattern += f"({_CLAUSE})" if outer else "(.+?)"
+        start, end = r"(?<!\w)" * piece[:1].isalnum(), r"(?!\w)" * piece[-1:].isalnum()
+        pattern += start + re.escape(piece) + end
+    return re.compile(pattern, re.IGNORECASE)
+
+
+@cache
+def _messages(code: str) -> list[_Message]:
+    """Longest first. A word with several meanings gets them all, as in "shut / closed"."""
+    meanings: dict[tuple[str, ...], list[_Message]] = {}
+    for english, translated in (
+        *_catalogue(code),
+        *zip(_times(ENGLISH), _times(code), strict=True),
+    ):
+        parts = _PLACEHOLDER.split(_plain(translated, code))
+        pieces = tuple(piece.lower() for piece in parts[::2])
+        if any(map(str.isalnum, "".join(pieces))):
+            meanings.setdefault(pieces, []).append(_Message(pieces, tuple(parts[1::2]), english))
+    messages = [
+        min(same, key=lambda each: len(each.english))
+        if same[0].names
+        else same[0]._replace(english=" / ".join({m.english.lower(): m for m in same}))
+        for same in meanings.values()
+    ]
+    return sorted(messages, key=lambda message: -len("".join(message.pieces)))
+
+
+def _catalogue(code: str) -> Iterator[tuple[str, str]]:
+    with (files("engine.language") / code / CATALOGUE).open("rb") as source:
+        catalogue = read_po(source)
+    for message in catalogue:
+        if isinstance(message.id, str):
+            if message.id and isinstance(message.string, str):
+                yield message.id, message.string
+        else:
+            yield from zip(message.id, message.string or (), strict=False)
+
+
+def _times(code: str) -> list[str]:
+    with speaking(code):
+        days = [name for day in range(7) for name in (weekday(day), weekday(day, "abbreviated"))]
+        return [*days, *map(time_of_day, range(24 * 60))]
+
+
+def _plain(text: str, code: str) -> str:
+    """With plain spaces and apostrophes, and English quotation marks."""
+    with speaking(code):
+        opening, closing = tr("“{words}”", words="|").translate(_PLAIN).split("|")
+    quoted = f"{re.escape(opening)}(.*?){re.escape(closing)}"
+    return re.sub(quoted, r"“\1”", text.translate(_PLAIN))
