@@ -29,7 +29,7 @@ from bot.core.replies import Reply
 from bot.core.requests import Request
 from bot.core.services import Services
 from bot.core.spec import Command, Step
-from bot.core.wording import language_of_words, line_in_english, options_in_english
+from bot.core.wording import in_own_words, language_of_words, line_in_english, options_in_english
 from bot.settings import Settings
 from bot.tasks import repeat
 from bot.upkeep import Upkeep
@@ -114,7 +114,8 @@ class App:
             return await self.run(request, "import", "")
         if not word:
             return await self.run(request, "help", "")
-        return await self._converse(request, _printable(line))
+        line = _printable(line)
+        return await self._quoting(await self._converse(request, line), line)
 
     async def run(self, request: Request, name: str, text: str) -> Reply:
         """Run a command with the text that was typed after its name."""
@@ -243,7 +244,12 @@ class App:
                         reply = await self._handle(context, target, arguments)
         except Exception as error:
             reply = await self._failure(request, target.name, error)
+        reply = await self._quoting(reply, words) if words else reply
         return replace(reply, private=True) if target.personal else reply
+
+    async def _quoting(self, reply: Reply, words: str) -> Reply:
+        with speaking(reply.language):
+            return await in_own_words(reply, words[:LONGEST_TEXT])
 
     async def _listen(self, context: Context, command: Step, words: str) -> None:
         if command.name in _SEARCHES | _WITH_KEYWORDS:

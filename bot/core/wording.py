@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.core.context import Context
+from bot.core.replies import Reply
 from bot.core.spec import Command
 from engine.core.errors import ForkcastError
 from engine.language import formats
 from engine.language.detection import UNSUPPORTED, detect, language_of
-from engine.language.gloss import gloss, tokens_of, typed_ending
+from engine.language.gloss import gloss, tokens_of, typed_as, typed_ending
 from engine.language.glossary import readable
 from engine.language.translation import ENGLISH, tr
 from engine.reading.names.naming import naming_in
@@ -24,12 +26,32 @@ _KEPT_OPTIONS = ("note", "text", "name", "address", "command", "language")
 _KEYWORDS = re.compile(r"\b(?:diet|budget|distance|like|dislike|units|language \w+)\b")
 """They are English in every language."""
 _DISLIKE = re.compile(r"\b(?:i )?(?:dont like|hate)\b")
+_QUOTED = re.compile(r"(?<=[“„«])(\s?)([^“”„«»]{1,40}?)(?=\s?[“”»])")
 _BEFORE_A_NOTE = re.compile(r"(?<!\bid):(?!\d\d)")
 
 
 async def language_of_words(context: Context, text: str) -> str | None:
     """A language's code, UNSUPPORTED, or None if the words cannot tell. Names do not count."""
     return await compute(language_of, text, naming_in(context.scope)) if text else None
+
+
+async def in_own_words(reply: Reply, text: str) -> Reply:
+    """A reply that quotes the English of a member's words, with those words in its place."""
+
+    def restored() -> Reply:
+        if (code := detect(text).read_as) == ENGLISH:
+            return reply
+        english = gloss(text, code).english.lower()
+
+        def own(quote: re.Match[str]) -> str:
+            ours = quote[2].lower() in english and quote[2].lower() not in text.lower()
+            return quote[1] + typed_as(text, quote[2], code) if ours else quote[0]
+
+        title, *notes = (_QUOTED.sub(own, line) for line in (reply.title, *reply.notes))
+        return replace(reply, title=title, notes=tuple(notes))
+
+    quotes = text and any(map(_QUOTED.search, (reply.title, *reply.notes)))
+    return await compute(restored) if quotes else reply
 
 
 def only_reads() -> str:

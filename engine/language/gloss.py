@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 )
 _LONGEST_NAME = 8
 _LONGEST_LINK = 3
+_MOST_TRIES = 16
 _SCORE = re.compile(r"\d([.,]\d)?(/\d+)?|[⭐★].*")
 _FALSE_FRIEND = 1.0
 """An English word that is this much commoner in the language, by Zipf, is not taken as English."""
@@ -76,12 +77,25 @@ def typed_ending(text: str, english: str, code: str, naming: Naming) -> str:
     ]
     after_a_mark = [ending for marked, ending in endings if marked]
     for candidates in (after_a_mark, [ending for _, ending in endings]):
+        candidates.sort(key=lambda ending: abs(len(ending) - len(english)))
+        del candidates[_MOST_TRIES:]
         fits = [
             (fuzz.ratio(gloss(c, code, naming).english, english), len(c), c) for c in candidates
         ]
         if fits and (max(fits)[0] >= 80 or candidates is not after_a_mark):
             return max(fits)[2].strip()
     return text
+
+
+def typed_as(text: str, english: str, code: str) -> str:
+    """The few words of a line that became this English, or else the English."""
+    tokens, count = tokens_of(text), len(english.split())
+    for length in range(max(count - 1, 1), count + 2):
+        for first, last in zip(tokens, tokens[length - 1 :], strict=False):
+            words = first.string[first.start() : last.end()]
+            if gloss(words, code).english.lower() == english.lower():
+                return words
+    return english
 
 
 def _elided(known: Glossary, word: str) -> list[str]:

@@ -9,6 +9,7 @@ from bot.core.codes import reference
 from bot.core.context import Context
 from bot.core.replies import MOST_ROWS, Blank, Form, Reply
 from bot.core.spec import Command, Option, Step, Values
+from bot.core.wording import cuisines_in_english
 from bot.views import wording
 from bot.views.card import card
 from engine.core.errors import ForkcastError
@@ -99,6 +100,7 @@ async def add_from_form(context: Context, *, picks: tuple[str, ...]) -> Reply:
         raise ForkcastError(
             tr("That was not saved: “{price}” is not a price from $ to $$$$.", price=price)
         )
+    cuisine = await compute(cuisines_in_english, context, cuisine)
     return await add(context, PlaceDetails(name, cuisine, address, len(price) or None))
 
 

@@ -96,3 +96,14 @@ async def test_a_name_is_kept_and_an_everyday_word_is_not_frozen(ana):
     assert names(await ana.chat("hat Zur Alten Küche heute offen?")) == ["Zur Alten Küche"]
     assert len((await ana.chat("ich will günstig essen")).places) > 1
     assert (await ana.do("rate Günstig 4")).recorded.stars == 4
+
+
+async def test_a_reply_quotes_the_members_own_words(ana):
+    assert "übermorgen" in (await ana.chat("ich war übermorgen im Yayoi, 4/5")).title
+    assert "nächste Woche" in (await ana.say("pick günstige Pizza nächste Woche")).title
+
+
+async def test_a_form_takes_a_german_cuisine(ana):
+    form = (await ana.press(await ana.chat("vielen Dank", "add"), "")).form
+    added = await ana.app.press(ana.request, form.code, ["Da Zora", "italienisch", "", ""])
+    assert names(added)[0] == "Da Zora" and "Italienisch" in words(added)
