@@ -16,6 +16,7 @@ from bot.core.context import Context
 from bot.core.replies import MAX_CODE, MOST_BUTTONS, MOST_ROWS, Attachment, Menu, Reply
 from bot.core.spec import Step
 from bot.views import wording
+from bot.views.facts import centre_of
 from bot.views.fonts import is_drawable
 from bot.views.map_picture import map_picture, measure
 from engine.core.display import listed
@@ -27,10 +28,8 @@ from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
 from engine.maps.plan import plan_map
 from engine.reading.searches import Search
-from engine.reading.wishes import unpack
 from engine.recommender.worker import compute
 from engine.search.location.gazetteer import area_name
-from engine.search.query import Inside, Near, Query
 from engine.sources.registry import OSM
 
 MAP_LABEL = mark("Map")
@@ -69,17 +68,9 @@ async def with_map_button(context: Context, reply: Reply) -> Reply:
 
 
 def _searched_spot(context: Context, search: Search) -> str:
-    """The position and name of what a search was near. "Near me" is no such spot."""
-    query = unpack(context.scope, search.wishes, Query())
-    areas = [near.area for clause, near in query.each(Near) if not clause.negated]
-    areas += [
-        inside.regions[0].area
-        for clause, inside in query.each(Inside)
-        if inside.near and len(inside.regions) == 1 and not clause.negated
-    ]
-    if len(areas) != 1 or not (at := _position(areas[0])):
-        return ""
-    return f"{at[0]:.4f} {at[1]:.4f} {areas[0].label}"
+    """The position and name of what a search was near."""
+    area = centre_of(context, search)
+    return f"{at[0]:.4f} {at[1]:.4f} {area.label}" if area and (at := _position(area)) else ""
 
 
 async def show_map(context: Context, first: int, rows: str, checksum: str, spot: str = "") -> Reply:

@@ -13,9 +13,10 @@ from engine.language.frequency import is_english
 from engine.language.translation import mark, term, tr
 from engine.reading.asks import CANNOT
 from engine.reading.needs import breaks
-from engine.reading.searches import locate, read_category, read_search
+from engine.reading.searches import Search, locate, read_category
 from engine.reading.times import read_time
 from engine.reading.tokens import tokenise
+from engine.reading.wishes import unpack
 from engine.reviews.themes import sentences_on
 from engine.reviews.word_kinds import FOOD, kinds_of
 from engine.search import hours
@@ -23,7 +24,7 @@ from engine.search.filters.exclusions import advice, label_of, need_as_wish, nee
 from engine.search.index import Scope
 from engine.search.location.gazetteer import area_name
 from engine.search.location.search_area import SearchArea
-from engine.search.query import Clause, Listed, Location, NearMe, Query
+from engine.search.query import Clause, Downtown, Inside, Listed, Near, Query
 from engine.sources.registry import SOURCES, TABLE, TAKEOUT
 
 _UNNAMED = (TABLE.name, TAKEOUT.name)
@@ -158,8 +159,17 @@ def _last_centre(context: Context) -> Area | None:
     recent = context.services.recents.of(context.request)
     if recent.wishes is None or (recent.private and not context.request.private):
         return None
-    query = read_search(context.scope, recent.wishes)
-    if any(query.each(NearMe)) or not any(isinstance(c.meaning, Location) for c in query.clauses):
+    return centre_of(context, recent.wishes)
+
+
+def centre_of(context: Context, wishes: Search) -> Area | None:
+    """The named spot that a search was near. "Near me" is no such spot."""
+    query = unpack(context.scope, wishes.wishes, Query())
+    meanings = [clause.meaning for clause in query.clauses if not clause.negated]
+    named = any(
+        isinstance(m, Near | Downtown) or (isinstance(m, Inside) and m.near) for m in meanings
+    )
+    if not named:
         return None
     radius = SearchArea(_without_home(context), query).radius
     return radius.centre if radius and radius.radii else None

@@ -4,6 +4,7 @@ from bot.core.context import Context
 from bot.views.wording import clip, sentence, stars, tenths
 from engine.core.dataset import LIKED_STARS
 from engine.core.display import listed
+from engine.core.places import DIETS
 from engine.language.translation import mark, number, term, tr, trn
 from engine.recommender.breakdown import Part, break_down
 from engine.recommender.entries import Entry
@@ -124,7 +125,11 @@ def _general(why: Reason) -> str:
         case "divisive":
             return tr("Loved or loathed: {share} gave 2 ★ or less", share=_percent(why.share))
         case _:
-            return sentence(", ".join(why.words))
+            return sentence(", ".join(map(_feature, why.words)))
+
+
+def _feature(name: str) -> str:
+    return tr("{diet} food", diet=term(name)) if name in DIETS else term(name)
 
 
 def _portion(why: Reason) -> str:

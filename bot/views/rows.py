@@ -31,7 +31,9 @@ def footing(context: Context, entry: Entry) -> Footing:
     if not wording.is_guess(context, entry.row):
         return "real"
     preferences = context.preferences
-    known = {name for row in context.profile.ratings for name in context.view.place(row).cuisines}
+    # In a channel, a guess beside the only place of a kind would mark it as rated.
+    rated = context.profile.ratings if context.candid else ()
+    known = {name for row in rated for name in context.view.place(row).cuisines}
     known.update(preferences.liked, preferences.disliked)
     own = entry.rated is not None and context.candid
     return "guess" if own or not known.isdisjoint(entry.place.cuisines) else "none"

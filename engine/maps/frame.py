@@ -79,10 +79,11 @@ class Frame:
 
 
 def frame_around(places: Sequence[Position], marks: Sequence[Position] = ()) -> Frame:
-    """The frame for some places. It leaves out a far one or two, and takes in marks nearby."""
+    """A frame. It leaves out a far one or two but the first, and takes in marks nearby."""
     held, frame = list(places), Frame.holding(places)
     for left_out in range(1, min(len(places) // 2, 3)):
-        tightest = min(combinations(places, len(places) - left_out), key=_km_to_hold)
+        others = combinations(places[1:], len(places) - 1 - left_out)
+        tightest = min(((places[0], *kept) for kept in others), key=_km_to_hold)
         if frame.km > max(_OUTLYING * _km_to_hold(tightest), _NEVER_OUTLYING_KM):
             held, frame = list(tightest), Frame.holding(tightest)
     for mark in marks:

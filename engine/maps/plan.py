@@ -36,7 +36,7 @@ class Pin(NamedTuple):
     point: Point
     """Where the place is. That is `at`, unless the pin had to make room or it is off the map."""
     beyond_km: float | None
-    """If it is off the map, its distance from the middle."""
+    """If it is off the map, its distance from the first mark, or else from the middle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def plan_map(
         for name, at in zip(marks, frame.pixels(list(marks.values())), strict=True)
     ]
     marked = list(filter(planner.mark, marked))
-    pins = planner.pins(places)
+    pins = planner.pins(places, next(iter(marks.values()), (frame.latitude, frame.longitude)))
     for mark in marked:
         planner.name(mark)
     for lettering, most in _MOST.items():
@@ -108,7 +108,7 @@ class _Planner:
             self.symbols.append(("mark", at))
         return at is not None
 
-    def pins(self, places: Sequence[Position]) -> list[Pin]:
+    def pins(self, places: Sequence[Position], origin: Position) -> list[Pin]:
         """A place off the map has its pin at the edge, in its direction."""
         frame, middle = self._frame, np.array([WIDTH, HEIGHT]) / 2
         pixels = frame.pixels(places)
@@ -118,7 +118,7 @@ class _Planner:
         for index, at in enumerate(self._sheet.pins(list(map(_point, wanted)))):
             km = None
             if reach[index] > 1:
-                km = float(distance_km(frame.latitude, frame.longitude, *places[index]))
+                km = float(distance_km(*origin, *places[index]))
                 self._sheet.reserve(at, (2 * (PIN_RADIUS + ARROW),) * 2)
             pins.append(Pin(at, _point(pixels[index]), km))
         return pins

@@ -17,7 +17,7 @@ from engine.search.query import Clause, Query
 from engine.search.results import Asker, Found
 from engine.search.subject import OUT
 
-POOR_BELOW = 3.25
+POOR_BELOW = 2.75
 """A place with a lower average comes last, whomever it suits."""
 NEARBY_KM = 3.0
 """A place that suits every diet is worth going this far, if the search has a centre."""

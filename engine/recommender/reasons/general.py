@@ -9,20 +9,10 @@ from engine.core.catalogue import View
 from engine.recommender.reasons.kinds import Reason
 from engine.recommender.reasons.place_facts import LEAST_REVIEWS, PlaceFacts
 
-_WORTH_A_TRIP = {
-    "live music": "live music",
-    "romantic": "romantic",
-    "outdoor seating": "outdoor seating",
-    "dogs allowed": "welcomes dogs",
-    "happy hour": "happy hour",
-    "quiet": "quiet",
-    "vegan": "vegan options",
-    "halal": "halal options",
-    "kosher": "kosher options",
-    "gluten free": "gluten-free options",
-    "good for kids": "good for kids",
-    "drive-through": "drive-through",
-}
+_WORTH_A_TRIP = (
+    *("live music", "romantic", "outdoor seating", "dogs allowed", "happy hour", "quiet"),
+    *("vegan", "halal", "kosher", "gluten free", "good for kids", "drive-through"),
+)
 _WORTH_A_TIE = 15
 """Places. Among fewer, to share the highest average says little."""
 
@@ -42,7 +32,7 @@ class GeneralReasons:
             yield from self._standing(row)
             yield from self._facts.raters(row).patterns
         own = [name for name in _WORTH_A_TRIP if name in place.features]
-        only_here = tuple(_WORTH_A_TRIP[name] for name in own if self._features[name] == 1)
+        only_here = tuple(name for name in own if self._features[name] == 1)
         if only_here and not self._alone:
             yield Reason("features", 0.7, words=only_here[:2])
         if place.average is not None and place.review_count >= LEAST_REVIEWS:

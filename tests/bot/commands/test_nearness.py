@@ -1,11 +1,14 @@
 """Nearness against opening hours, diets that few places suit, and what is said only once."""
 
+import json
+
 import pytest
 
-from tests.bot.commands.test_rows import DIETS, EVENING, place
+from tests.bot.commands.test_rows import DIETS, EVENING, MAPPED, map_file, place
 from tests.talking import names, words
 
 HERE = "40.000, -80.000"
+CENTRAL = ("Aldo", "Bexley", "Corvo", "Dunmore", "Elgin")
 SHUT = [place(f"Dusk {n}", "Thai", hours=EVENING, north_km=0.05) for n in ("Ash", "Elm", "Oak")]
 
 
@@ -41,10 +44,24 @@ async def test_a_widened_area_is_headed_by_how_far_it_reaches(town, km, heading,
 
 
 @pytest.mark.parametrize("line", ["find thai", "pick"])
-async def test_with_no_ratings_and_no_home_central_places_lead(town, line):
-    central = [place(f"Kitchen {n}", "Thai", None, None) for n in "ABCDE"]
-    async with town(*central, place("Outpost", "Thai", None, north_km=9)) as (ana, _):
-        assert "Outpost" not in names(await ana.do(line))
+async def test_with_no_ratings_and_no_home_central_places_lead(town, tmp_path, line):
+    path = map_file(tmp_path, *((name, {"cuisine": "thai"}) for name in CENTRAL), MAPPED[0])
+    answer = json.loads(path.read_text())
+    answer["elements"][-1]["lat"] += 0.06
+    path.write_text(json.dumps(answer))
+    async with town(path=path) as (ana, _):
+        assert set(names(await ana.do(line))) == set(CENTRAL)
+
+
+async def test_a_middling_place_that_suits_every_diet_leads(town):
+    async with town(place("Plain", "Vegan, Halal, Lebanese", 3.0), *DIETS[3:]) as (ana, _):
+        assert names(await ana.do("pick vegan halal"))[0] == "Plain"
+
+
+async def test_a_guess_in_a_channel_does_not_mark_the_only_place_of_its_kind(town, tmp_path):
+    async with town(path=map_file(tmp_path, *MAPPED)) as (ana, _):
+        await ana.do("rate forno 4")
+        assert not any("★" in p.figures for p in (await ana.in_server().do("find")).places)
 
 
 async def test_a_new_search_does_not_put_a_table_off_for_unknown_hours(town):

@@ -18,7 +18,7 @@ def test_north_is_up_and_distances_are_true_both_ways():
 def test_a_far_place_is_left_off_but_a_spread_list_is_held_whole():
     far = (50.4, 8.0)
     assert frame_around([*CLOSE, far]) == frame_around(CLOSE)
-    for places in ([CLOSE[0], far], [*CLOSE[:2], far, (50.2, 8.2), (50.3, 7.9)]):
+    for places in ([far, *CLOSE], [CLOSE[0], far], [*CLOSE[:2], far, (50.2, 8.2), (50.3, 7.9)]):
         assert in_view(frame_around(places).pixels(places)).all()
 
 
