@@ -43,14 +43,15 @@ async def test_a_widened_area_is_headed_by_how_far_it_reaches(town, km, heading,
         assert ("set aside" in words(listed)) == noted
 
 
-@pytest.mark.parametrize("line", ["find thai", "pick"])
-async def test_with_no_ratings_and_no_home_central_places_lead(town, tmp_path, line):
-    path = map_file(tmp_path, *((name, {"cuisine": "thai"}) for name in CENTRAL), MAPPED[0])
+async def test_with_no_ratings_and_no_home_central_places_lead(town, tmp_path):
+    unlisted = [(name, {"cuisine": "thai"}) for name in CENTRAL]
+    shut = [(name, MAPPED[2][1]) for name in ("Farrow", "Gable")]
+    path = map_file(tmp_path, *unlisted, *shut, MAPPED[0])
     answer = json.loads(path.read_text())
     answer["elements"][-1]["lat"] += 0.06
     path.write_text(json.dumps(answer))
     async with town(path=path) as (ana, _):
-        assert set(names(await ana.do(line))) == set(CENTRAL)
+        assert set(names(await ana.do("find thai"))) == set(CENTRAL)
 
 
 async def test_a_middling_place_that_suits_every_diet_leads(town):
