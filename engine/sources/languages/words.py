@@ -23,7 +23,7 @@ def unaccented(text: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("ß", "ss")
 
 
-class Phrases:
+class Glosses:
     """Regular expressions for whole words, each with the English that it means."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
@@ -61,7 +61,7 @@ class Language:
         self._data = tomllib.loads((files("engine.language") / code / _FILE).read_text("utf-8"))
         self.house_number_last: bool = self._data.get("house_number_last", False)
         self.twelve_hour_clock: bool = self._data.get("twelve_hour_clock", False)
-        self._phrases: dict[str, Phrases] = {}
+        self._phrases: dict[str, Glosses] = {}
         self._words: dict[str, re.Pattern[str]] = {}
 
     @cached_property
@@ -93,7 +93,7 @@ class Language:
             self._words[name] = re.compile(rf"(?<!\w)(?:{either or '(?!)'})(?!\w)")
         return self._words[name]
 
-    def phrases(self, table: str) -> Phrases:
+    def phrases(self, table: str) -> Glosses:
         if table not in self._phrases:
             pairs = self.entries(table)
             if table == "headings":  # "Google-Bewertung" is also written as one word.
@@ -106,7 +106,7 @@ class Language:
                 days = [self.locale.days["format"][width] for width in _WIDTHS]
                 pairs += self._named((DAYS[n], names[n]) for names in days for n in names)
                 pairs += self._named((DAYS[n], f"{name}s") for n, name in days[0].items())
-            self._phrases[table] = Phrases(dict.fromkeys(pairs))
+            self._phrases[table] = Glosses(dict.fromkeys(pairs))
         return self._phrases[table]
 
     def _named(self, names: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

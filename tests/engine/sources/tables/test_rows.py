@@ -37,7 +37,7 @@ def read(content, **options):
         ),
         f"```csv\n{CLEAN}```",
         "| name | stars |\n|---|:---:|\n| Café Lumen | 4 |\n| Pho Real | 5 |",
-        gzip.compress(CLEAN.encode()),
+        pytest.param(gzip.compress(CLEAN.encode()), id="gzip"),
         "sep=;\r\n" + CLEAN.replace(",", ";"),
         "Places I tried, by name\n,\n" + CLEAN + ",\n\n",
         "Notes,RATING (1-5),Restaurant,\nx,4,Cafe\u0301 Lumen ,\ny,5,Pho Real\n",
