@@ -23,9 +23,10 @@ from benchmarks.peers import without_categories
 from engine.core.arrays import Floats, Ints
 from engine.core.dataset import LIKED_STARS
 from engine.core.matrices import Stacked
+from engine.core.selection import Selection
 from engine.core.splits import Split, histories, known_users
 from engine.evaluation.metrics import TOP, paired_interval
-from engine.importing import Selection, build_catalogue
+from engine.importing.build import build_catalogue
 from engine.ranking import Scorer
 from engine.ranking.similar import similar_places
 from engine.ranking.top import PAGE, top_n

@@ -12,7 +12,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.store.catalogue import CatalogueReader, read_catalogue
 from tests.engine.search.accuracy import absent_names, exact_names, first_places, rough_names
 from tests.engine.search.mistyping import ROUGH

@@ -25,8 +25,8 @@ from benchmarks.scratch import copy_of
 from engine.core.arrays import Floats
 from engine.core.dataset import Dataset, Ratings
 from engine.core.members import Additions, Rating, Snapshot
+from engine.core.selection import Selection
 from engine.evaluation.metrics import rmse
-from engine.importing import Selection
 from engine.recommender import Recommender
 from engine.recommender.cache import ProfileCache
 from engine.store import generations

@@ -13,8 +13,9 @@ from engine.core.arrays import Floats, Ints, mask_of
 from engine.core.dataset import Dataset, History, Ratings
 from engine.core.errors import ForkcastError
 from engine.core.places import Place
+from engine.core.selection import Selection
 from engine.core.splits import TEST_SHARE, Split, histories, known_users
-from engine.importing import Selection, build_catalogue
+from engine.importing.build import build_catalogue
 from engine.models.base import Model
 from engine.models.registry import model_class
 from engine.ranking import Ranker, Scorer

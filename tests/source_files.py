@@ -126,7 +126,8 @@ class Imported:
     """Files written to a folder and put through the real importer."""
 
     def __init__(self, folder, files, columns=(), scale="", **selection):
-        from engine.importing import Selection, build_catalogue
+        from engine.core.selection import Selection
+        from engine.importing.build import build_catalogue
         from engine.sources.tables.options import parse_options
         from engine.store.catalogue import read_dataset, read_info
 

@@ -13,7 +13,7 @@ import msgspec
 from benchmarks.release import vocabulary as words
 from benchmarks.release.vocabulary import METROS, TRADES, Metro, Trade
 from engine.core.places import Place
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.sources.cells.hours import DAYS
 from engine.store.catalogue import read_catalogue
 

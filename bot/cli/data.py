@@ -67,7 +67,7 @@ def import_(
 ) -> None:
     """Import a town, or Yelp, map or spreadsheet files, then train."""
     from bot.settings import load_settings
-    from engine.importing import Selection
+    from engine.core.selection import Selection
     from engine.importing.town_download import Network, TownRequest
     from engine.sources.tables.options import parse_options
     from engine.training.rebuild import TrainOptions, import_data

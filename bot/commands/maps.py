@@ -18,7 +18,6 @@ from bot.core.spec import Step
 from bot.views import wording
 from bot.views.facts import centre_of
 from bot.views.fonts import is_drawable
-from bot.views.map_picture import map_picture, measure
 from engine.core.display import listed
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
@@ -26,7 +25,6 @@ from engine.core.places import Place
 from engine.language.translation import mark, tr, trc
 from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
-from engine.maps.plan import plan_map
 from engine.reading.searches import Search
 from engine.recommender.worker import compute
 from engine.search.location.gazetteer import area_name
@@ -116,6 +114,9 @@ def _marks(context: Context, spot: str) -> dict[str, Position]:
 
 
 def _draw(context: Context, places: Mapping[int, Place], marks: Mapping[str, Position]) -> bytes:
+    from bot.views.map_picture import map_picture, measure
+    from engine.maps.plan import plan_map
+
     loaded, units = context.recommender.loaded, context.units
     positions = [at for at in map(_position, places.values()) if at]
     plan = plan_map(positions, marks, loaded.catalogue, loaded.town_map, units, measure)

@@ -17,8 +17,8 @@ from engine.language.formats import joined
 from engine.language.translation import mark, number, tr, trn
 from engine.recommender.member_files.additions import additions
 from engine.recommender.member_files.uploads import Matched, match_file, on_scale
+from engine.sources.attachments import MAX_BYTES
 from engine.sources.cells.scales import Scale
-from engine.sources.personal_file import MAX_BYTES
 
 SHOWN = 5
 _DETAILS = 8

@@ -14,6 +14,7 @@ from engine.core.display import listed
 from engine.core.members import DiaryEntry
 from engine.language.formats import written
 from engine.language.translation import number, tr, trn
+from engine.recommender.diary.recap import Standout
 from engine.recommender.diary.timeline import Logged, entries_at, first_visit, whole_diary
 
 ON_A_CARD = 3
@@ -102,3 +103,7 @@ def _visits_line(visits: Sequence[DiaryEntry], today: date) -> str:
         len(visits),
         days=wording.some(days, ON_A_CARD),
     )
+
+
+def score(place: Standout) -> str:
+    return wording.stars(round(place.stars, 1))

@@ -4,10 +4,13 @@ import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import category, normalize
 
 from anyascii import anyascii
-from PIL import ImageFont
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
 
 _LONGEST = 120
 _NOT_IN_THE_FONT = re.compile(
@@ -17,8 +20,10 @@ _NOT_IN_THE_FONT = re.compile(
 
 
 @cache
-def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
+def font(size: int, bold: bool = False) -> "FreeTypeFont":
     """DejaVu Sans, which comes with matplotlib. Pillow's own font has no accents and no star."""
+    from PIL import ImageFont
+
     name = Path("fonts", "ttf", "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
     # Importing matplotlib takes longer than any picture, so it is asked only if need be.
     spec = find_spec("matplotlib")
@@ -34,7 +39,7 @@ def is_drawable(text: str) -> bool:
     return not _NOT_IN_THE_FONT.search(normalize("NFC", text))
 
 
-def fitted(text: str, face: ImageFont.FreeTypeFont, room: float) -> str:
+def fitted(text: str, face: "FreeTypeFont", room: float) -> str:
     """One line of at most `room` pixels, with other scripts in Latin letters and no emoji."""
     line = " ".join(normalize("NFC", text).split())
     line = _NOT_IN_THE_FONT.sub(lambda c: "" if category(c[0]) == "So" else anyascii(c[0]), line)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
+from bot.views.diary import score
 from bot.views.fonts import fitted, font
-from bot.views.wording import stars, tenths
+from bot.views.wording import tenths
 from engine.language.translation import number, term, tr, trn
 from engine.recommender.diary.recap import Recap, Standout
 
@@ -14,10 +15,6 @@ WIDTH, MARGIN, GAP = 1080, 56, 24
 LISTED = 5
 PAPER, PANEL, INK, FAINT, ORANGE = "#1e1f22", "#2b2d31", "#f2f3f5", "#a3a7ae", "#f28c28"
 _TALLEST, _SMALLEST = 1500, 16
-
-
-def score(place: Standout) -> str:
-    return stars(round(place.stars, 1))
 
 
 class _Poster:

@@ -21,5 +21,7 @@ def return_free_memory() -> None:
 def one_blas_thread() -> AbstractContextManager[object]:
     """For fitting. Its products are small, and the thread pools of numpy and of scipy spin against
     each other between them: on two cores, one thread fits the default model twice as fast."""
+    import scipy.linalg  # noqa: F401  It loads at first use, and only what is loaded is limited.
+
     limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
     return limit

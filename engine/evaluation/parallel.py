@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
+from engine.core.environment import one_blas_thread
 from engine.core.errors import ForkcastError
 
 T = TypeVar("T")
@@ -32,7 +31,7 @@ def run_all(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
 
 def _run(job: Callable[[], T]) -> T:
     # One thread each: the cores are taken, and sums then add up in the same order everywhere.
-    with threadpool_limits(1):
+    with one_blas_thread():
         return job()
 
 

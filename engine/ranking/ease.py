@@ -12,7 +12,8 @@ places (the *head*) are inverted, and each place keeps its strongest weights.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
 from engine.core.matrices import batches, with_entries
@@ -54,7 +55,7 @@ def _solve(by_place: sparse.csr_array, rows: Ints) -> list[tuple[Ints, Ints, Flo
     for block in head_blocks:
         gram[block] += (by_place[head[block]] @ visitors).toarray()
     # It is symmetric, and LAPACK can overwrite only the transposed layout.
-    inverse = linalg.inv(gram.T, overwrite_a=True)
+    inverse = scipy.linalg.inv(gram.T, overwrite_a=True)
     diagonal = inverse.diagonal().copy()
     np.fill_diagonal(inverse, 0)
     parts = [_strongest(inverse[block] / -diagonal, head, KEPT_BY_HEAD) for block in head_blocks]

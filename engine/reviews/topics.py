@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 
 from engine.core.arrays import Floats, Ints
 from engine.store.text_search import count_matrix
@@ -58,7 +59,8 @@ def learn_topics(keys: Ints, postings: Callable[[int], np.ndarray], amounts: Int
     sampled /= spread
     sampled /= np.sqrt(np.einsum("ij,ij->i", sampled, sampled)).clip(1e-6)[:, None]
     last = (len(sample) - count, len(sample) - 1)
-    directions = sampled.T @ linalg.eigh(sampled @ sampled.T, subset_by_index=last)[1][:, ::-1]
+    _, vectors = scipy.linalg.eigh(sampled @ sampled.T, subset_by_index=last)
+    directions = sampled.T @ vectors[:, ::-1]
     directions /= np.linalg.norm(directions, axis=0).clip(1e-6) * spread[:, None]
     del sampled
 

@@ -11,8 +11,9 @@ from engine.core.catalogue import Catalogue, View
 from engine.core.errors import ForkcastError
 from engine.core.members import Snapshot
 from engine.core.progress import Progress, silent
+from engine.core.selection import Selection, TableOptions
 from engine.demo import write_city
-from engine.importing import Selection, TableOptions, build_catalogue
+from engine.importing.build import build_catalogue
 from engine.importing.conversion import convert_catalogue
 from engine.importing.selector import check_selection
 from engine.importing.town_download import Network, TownDownload, TownRequest, choose_town

@@ -11,7 +11,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.catalogue import Catalogue, View
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.reading.names.in_argument import read_name
 from engine.reading.searches import Search, locate, read_search
 from engine.reviews.index import ReviewIndex

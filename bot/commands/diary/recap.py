@@ -10,7 +10,7 @@ from bot.core.context import Context
 from bot.core.replies import Action, Attachment, Reply
 from bot.core.spec import Command, Option, Values, as_choices
 from bot.views import wording
-from bot.views.poster import recap_poster, score
+from bot.views.diary import score
 from engine.core.errors import ForkcastError
 from engine.core.members import Period
 from engine.language.translation import mark, tr, trn
@@ -62,8 +62,14 @@ async def recap(context: Context, whose: Literal["me", "server"] = "me", period:
         if shared
         else tr("Where {member} ate", member=context.request.member.name)
     )
-    picture = await asyncio.to_thread(recap_poster, summary, heading)
+    picture = await asyncio.to_thread(_draw, summary, heading)
     return replace(reply, notes=_notes(summary), attachments=(Attachment("recap.png", picture),))
+
+
+def _draw(summary: Recap, heading: str) -> bytes:
+    from bot.views.poster import recap_poster
+
+    return recap_poster(summary, heading)
 
 
 async def _own(context: Context, period: Period | None) -> Recap:

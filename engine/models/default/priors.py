@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 
 from engine.core.arrays import Floats
 from engine.core.matrices import batches, sum_by
@@ -60,11 +61,11 @@ class PlacePrior:
         across = self._labels.T @ weighted
         among = (self._labels.T @ sparse.csr_array(self._labels * weight[:, None])).toarray()
         gram = np.block([[self._dense.T @ weighted, across.T], [across, among]])
-        return linalg.cho_factor(gram + penalty * np.eye(len(gram)))
+        return scipy.linalg.cho_factor(gram + penalty * np.eye(len(gram)))
 
     def _fitted(self, system: tuple[Floats, bool], targets: Floats) -> Floats:
         moments = np.vstack([self._dense.T @ targets, self._labels.T @ targets])
-        dense, labels = np.split(linalg.cho_solve(system, moments), [self._dense.shape[1]])
+        dense, labels = np.split(scipy.linalg.cho_solve(system, moments), [self._dense.shape[1]])
         return np.asarray(self._dense @ dense + self._labels @ labels)
 
 

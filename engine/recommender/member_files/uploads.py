@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -14,10 +15,11 @@ from engine.core.places import Place
 from engine.importing.countries import country_of
 from engine.importing.town_lookup import regions_named
 from engine.importing.towns import city_key
-from engine.recommender.member_files.export_reader import read_export
 from engine.recommender.profile import Profile
 from engine.sources.cells.scales import Scale, to_stars
-from engine.sources.personal_file import PersonalRow, read_personal
+
+if TYPE_CHECKING:
+    from engine.sources.personal_file import PersonalRow
 
 MOST_CANDIDATES = 10
 
@@ -43,6 +45,9 @@ class Matched:
 
 def match_file(name: str, content: bytes, profile: Profile) -> Matched:
     """Read an uploaded file, and find its places."""
+    from engine.recommender.member_files.export_reader import read_export
+    from engine.sources.personal_file import read_personal
+
     if exported := read_export(name, content):
         draft, skipped = exported
         own = {correction.place.id for correction in draft.corrections}
@@ -90,7 +95,7 @@ def on_scale(draft: Draft, scale: Scale) -> tuple[Draft, int]:
 
 
 def _match_rows(
-    rows: Sequence[PersonalRow], profile: Profile
+    rows: Sequence["PersonalRow"], profile: Profile
 ) -> tuple[list[DraftRow], list[DraftRow], list[str]]:
     """The rows whose place is beyond doubt, those with candidates, and the names of the rest."""
     view, matcher = profile.view, profile.linker.matcher
@@ -111,7 +116,7 @@ def _match_rows(
     return matched, doubtful, unmatched
 
 
-def _draft_row(row: PersonalRow, place: Place) -> DraftRow:
+def _draft_row(row: "PersonalRow", place: Place) -> DraftRow:
     # Programs write 1 January 1970 for a day that they do not know.
     moment = _local(at, place) if (at := row.rated_at) and at.year >= FIRST_YEAR else None
     return DraftRow(
@@ -132,14 +137,14 @@ def _local(moment: datetime, place: Place) -> datetime:
     return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def _certain_row(row: PersonalRow, given: Snapshot, profile: Profile) -> int | None:
+def _certain_row(row: "PersonalRow", given: Snapshot, profile: Profile) -> int | None:
     linked = profile.row_of(given)
     if linked is None and row.city:  # The town may be a neighbourhood, or spelt another way.
         linked = profile.row_of(msgspec.structs.replace(given, city=""))
     return linked if linked is not None and _is_there(row, profile.view.place(linked)) else None
 
 
-def _is_there(row: PersonalRow, place: Place) -> bool:
+def _is_there(row: "PersonalRow", place: Place) -> bool:
     """Whether what a row says of where it is, if anything, is known to hold for its namesake."""
     if row.latitude is not None and place.latitude is not None:
         return True  # The matcher has compared them, and will have compared any addresses.

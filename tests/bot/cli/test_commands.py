@@ -83,3 +83,12 @@ def test_doctor_goes_on_after_a_failure_and_changes_nothing(forkcast, data_folde
     assert [verdicts[name] for name in ("Catalogue", "Model", "Members")] == ["ok", "FAIL", "FAIL"]
     assert "DISCORD_TOKEN" in result.out
     assert model.read_bytes() == members.read_bytes() == b"?" * 5000
+
+
+def test_answering_waits_for_nothing_that_only_draws_imports_or_trains():
+    code = "import sys, bot.terminal.chat; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+
+    assert "bot.app" in loaded.split()
+    unused = {"PIL", "matplotlib", "scipy.linalg", "wordfreq", "engine.importing.build"}
+    assert not unused & set(loaded.split())

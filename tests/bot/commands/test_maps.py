@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.app import App
-from bot.commands import maps
 from bot.core.replies import MOST_BUTTONS, MOST_ROWS, Menu
+from bot.views import map_picture
 from bot.views.map_picture import PURPLE, WATER
 from engine.training.rebuild import import_data
 from tests.talking import Speaker, actions, ids, names, write_places
@@ -18,13 +18,13 @@ from tests.talking import Speaker, actions, ids, names, write_places
 @pytest.fixture
 def legends(monkeypatch):
     """The numbered names and the small print of each picture that is drawn."""
-    drawn, draw = [], maps.map_picture
+    drawn, draw = [], map_picture.map_picture
 
     def watched(plan, numbered, units, small_print):
         drawn.append((numbered, " ".join(small_print)))
         return draw(plan, numbered, units, small_print)
 
-    monkeypatch.setattr(maps, "map_picture", watched)
+    monkeypatch.setattr(map_picture, "map_picture", watched)
     return drawn
 
 

@@ -6,7 +6,8 @@ from itertools import permutations
 import pytest
 
 from engine.core.errors import ForkcastError
-from engine.importing import Selection, build_catalogue
+from engine.core.selection import Selection
+from engine.importing.build import build_catalogue
 from engine.store.catalogue import CatalogueReader, read_info
 from tests.source_files import Imported, business, lines, review, tar_of, zip_of
 
@@ -32,7 +33,7 @@ TAR = tar_of(RELEASE)
 BUILD = """
 import sys
 from pathlib import Path
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 build_catalogue([Path(sys.argv[1])], Path(sys.argv[2]))
 """
 

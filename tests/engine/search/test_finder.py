@@ -7,7 +7,7 @@ import pytest
 
 from engine.core.catalogue import Catalogue, View
 from engine.core.places import Place
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.reading.names.in_argument import completions
 from engine.reading.searches import locate, read_category
 from engine.search.results import Standing

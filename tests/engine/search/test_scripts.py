@@ -10,7 +10,7 @@ from engine.core.members import Snapshot
 from engine.core.places import Place
 from engine.core.selection import Selection
 from engine.core.text import fold
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.importing.chains import assign_chains
 from engine.importing.merger import merge_files
 from engine.reading.names.in_argument import completions

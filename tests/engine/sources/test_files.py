@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from engine.core.errors import ForkcastError
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.sources.personal_file import read_personal
 from tests.source_files import Imported, business, lines, tar_of, zip_of
 

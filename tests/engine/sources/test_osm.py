@@ -6,7 +6,7 @@ import pytest
 
 from engine.core.errors import ForkcastError
 from engine.core.town_map import Box, TownMap
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.recommender.loaded import LoadedCatalogue
 from tests.download_server import element, map_answer, way
 from tests.source_files import Imported, feature, geojson

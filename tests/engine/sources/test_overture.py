@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from engine.core.errors import ForkcastError
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from tests.source_files import Imported, business, geojson, lines
 
 PIZZA = ["food_and_drink", "restaurant", "mediterranean_restaurant", "pizza_restaurant"]

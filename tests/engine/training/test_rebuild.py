@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from engine.core.errors import ForkcastError
-from engine.importing import Selection
+from engine.core.selection import Selection
 from engine.store import generations, members_file
 from engine.store.catalogue import read_info
 from engine.store.model import ModelFile

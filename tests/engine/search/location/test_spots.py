@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from engine.core.places import Place
-from engine.importing import build_catalogue
+from engine.importing.build import build_catalogue
 from engine.reading.searches import area_names, locate
 from engine.reviews.index import ReviewIndex
 from engine.store.catalogue import CatalogueReader, read_catalogue
