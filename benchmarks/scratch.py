@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from engine.language import derived
 from engine.store import generations
 from engine.store.disk import seal
 
@@ -17,6 +18,8 @@ def copy_of(data: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "data")
         shutil.copytree(served, folder / served.name)
+        if (data / derived.FOLDER).is_dir():
+            shutil.copytree(data / derived.FOLDER, folder / derived.FOLDER)
         for path in folder.rglob("*.db"):
             seal(path)  # Or the copy would reach the disk in the middle of the timing.
         yield folder

@@ -96,6 +96,7 @@ def import_(
             progress=progress,
         )
     show(*outcome.lines)
+    _prepare_to_read(settings.data)
 
 
 def train(seed: Seed = 0, data: DataOption = None) -> None:
@@ -108,6 +109,17 @@ def train(seed: Seed = 0, data: DataOption = None) -> None:
     with _long_job() as progress:
         outcome = retrain(settings.data, options=options, progress=progress)
     show(*outcome.lines)
+
+
+def _prepare_to_read(data: Path) -> None:
+    """Work out now what the bot's first free message would otherwise wait for."""
+    from engine.language.derived import keep_in
+    from engine.language.frequency import commonness
+    from engine.reading.acts.tags import classifier
+
+    keep_in(data)
+    commonness("food")
+    classifier()
 
 
 def _kilometres(radius: str) -> float:

@@ -5,6 +5,8 @@ from math import log10
 
 from anyascii import anyascii
 
+from engine.language.derived import derived
+
 _EVERYDAY, _CHAT = 4.3, 5.3
 """Zipf frequencies: about those of "pizza" and of "until"."""
 _NO_ADVERBS = ("italy", "sicily", "philly", "belly", "jelly", "chilly", "kelly", "billy", "molly")
@@ -45,9 +47,12 @@ def commonness_in(code: str, word: str, least: float = 3.0) -> float:
 
 
 def listed_languages() -> list[str]:
-    from wordfreq import available_languages
+    def read() -> list[str]:
+        from wordfreq import available_languages
 
-    return sorted(available_languages("small"))
+        return sorted(available_languages("small"))
+
+    return derived("languages", list[str], read)
 
 
 def _unaccented(word: str) -> str:
@@ -60,6 +65,10 @@ def is_latin(word: str) -> bool:
 
 @cache
 def _common_words(code: str, least: float) -> dict[str, float]:
+    return derived(f"words-{code}-{least}", dict[str, float], lambda: _read_words(code, least))
+
+
+def _read_words(code: str, least: float) -> dict[str, float]:
     """Read past wordfreq's own cache, which would keep every word of every language."""
     from wordfreq import available_languages, cB_to_zipf, read_cBpack
 
@@ -70,6 +79,9 @@ def _common_words(code: str, least: float) -> dict[str, float]:
 
 @cache
 def _frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_dict
+    def read() -> dict[str, float]:
+        from wordfreq import get_frequency_dict
 
-    return get_frequency_dict("en", "small")
+        return get_frequency_dict("en", "small")
+
+    return derived("words-en", dict[str, float], read)

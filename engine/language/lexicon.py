@@ -12,6 +12,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from engine.language.derived import derived
+
 _FILES = (
     "lexicon",
     "landmarks",
@@ -29,7 +31,8 @@ _FILES = (
 
 
 def read_tables(name: str) -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files("engine.language") / "en" / f"{name}.toml").read_text("utf-8"))
+    file = files("engine.language") / "en" / f"{name}.toml"
+    return derived(f"tables-{name}", dict[str, Any], lambda: tomllib.loads(file.read_text("utf-8")))
 
 
 def split_list(entries: str) -> list[str]:

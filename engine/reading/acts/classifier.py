@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Self
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
@@ -18,39 +20,48 @@ _USUAL_EXAMPLES = 100
 """A label with this many examples gives each its own weight. Rarer labels' count for more."""
 
 
-class Classifier:
-    def __init__(self, examples: Iterable[tuple[Sequence[str], str, float]]) -> None:
+class Classifier(msgspec.Struct, frozen=True):
+    labels: list[str]
+    features: dict[str, int]
+    """Each feature's row of the weights."""
+    weights: memoryview
+    """(features, labels), as little-endian 32-bit floats."""
+    seen: dict[str, str | None]
+    """Each example's label, or None if it has several."""
+
+    @classmethod
+    def train(cls, examples: Iterable[tuple[Sequence[str], str, float]]) -> Self:
         """Each example is its tokens, its label and its weight."""
-        self._columns: dict[str, int] = {}
-        self._seen: dict[tuple[str, ...], str | None] = {}
+        names: dict[str, int] = {}
+        seen: dict[str, str | None] = {}
         labels: dict[str, int] = {}
         columns: list[int] = []
         values: list[float] = []
         starts, targets, weights = [0], [], []
         for tokens, label, weight in examples:
-            features = _features(tokens)
-            columns += [self._columns.setdefault(name, len(self._columns)) for name in features]
+            features, text = _features(tokens), " ".join(tokens)
+            columns += [names.setdefault(name, len(names)) for name in features]
             values += features.values()
             starts.append(len(columns))
             targets.append(labels.setdefault(label, len(labels)))
             weights.append(weight)
-            same = self._seen.get(tuple(tokens), label) == label
-            self._seen[tuple(tokens)] = label if same else None
-        self._labels = list(labels)
+            seen[text] = label if seen.get(text, label) == label else None
         inputs = sparse.csr_array((values, columns, starts), dtype=np.float32)
         scale = np.sqrt(weights * np.sqrt(_USUAL_EXAMPLES / np.bincount(targets))[targets])
         inputs.data *= np.repeat(scale / np.sqrt((inputs * inputs).sum(axis=1)), np.diff(starts))
         wanted = np.eye(len(labels))[targets] * scale[:, None]
-        self._weights = _ridge(inputs, wanted.astype(np.float32))
+        fitted = _ridge(inputs, wanted.astype(np.float32))
+        return cls(list(labels), names, memoryview(fitted.astype("<f4").tobytes()), seen)
 
     def scores(self, tokens: Sequence[str]) -> dict[str, float]:
         """For each label, about 1 if it is the right one and about 0 if not. An example gets 1."""
         features = _features(tokens).items()
-        known = {self._columns[name]: value for name, value in features if name in self._columns}
+        known = {self.features[name]: value for name, value in features if name in self.features}
         values = np.fromiter(known.values(), np.float32)
-        total = values @ self._weights[list(known)] / (np.linalg.norm(values) or 1)
-        scores = dict(zip(self._labels, total.tolist(), strict=True))
-        if label := self._seen.get(tuple(tokens)):
+        weights = np.frombuffer(self.weights, "<f4").reshape(-1, len(self.labels))
+        total = values @ weights[list(known)] / (np.linalg.norm(values) or 1)
+        scores = dict(zip(self.labels, total.tolist(), strict=True))
+        if label := self.seen.get(" ".join(tokens)):
             scores[label] = max(scores[label], 1.0)
         return scores
 

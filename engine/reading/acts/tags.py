@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from engine.core.places import DIETS
+from engine.language.derived import derived
 from engine.language.frequency import commonness
 from engine.language.lexicon import meanings, pattern, word_set
 from engine.reading.acts.classifier import Classifier
@@ -94,13 +95,16 @@ def plainly(scope: Scope, line: Line) -> Line:
 
 @cache
 def classifier() -> Classifier:
-    """Trained at its first use, which takes a fraction of a second."""
+    return derived("acts", Classifier, _train)
+
+
+def _train() -> Classifier:
     vocabulary = Vocabulary(lexicon_terms())
 
     def tags(text: str) -> list[str]:
         return [*filter(None, _tags(text.replace("?", " ?").split(), vocabulary, lambda _: 0))]
 
-    return Classifier((tags(text), act, weight) for text, act, weight in examples())
+    return Classifier.train((tags(text), act, weight) for text, act, weight in examples())
 
 
 @cache
