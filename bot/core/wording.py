@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.core.context import Context
+from bot.core.language_choice import speaking_to
 from bot.core.replies import Reply
 from bot.core.spec import Command
 from engine.core.errors import ForkcastError
@@ -32,7 +33,8 @@ _BEFORE_A_NOTE = re.compile(r"(?<!\bid):(?!\d\d)")
 
 async def language_of_words(context: Context, text: str) -> str | None:
     """A language's code, UNSUPPORTED, or None if the words cannot tell. Names do not count."""
-    return await compute(language_of, text, naming_in(context.scope)) if text else None
+    async with speaking_to(context):  # Words that two languages share keep to the current one.
+        return await compute(language_of, text, naming_in(context.scope)) if text else None
 
 
 async def in_own_words(reply: Reply, text: str) -> Reply:

@@ -23,6 +23,7 @@ _SYLLABIC = ("vi",)
 """Every syllable of a dish is a common word there."""
 _LISTS = {name: split_list(entries) for name, entries in read_tables("foreign")["words"].items()}
 _SHARED, _REFUSING = frozenset(_LISTS["shared"]), frozenset(_LISTS["refusing"])
+_UNREAD = re.compile(rf"\b(?:{'|'.join(_LISTS['unread'])})\b")
 
 
 class Detected(NamedTuple):
@@ -46,15 +47,21 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
         return Detected(UNSUPPORTED, current)
     words = [word for word in words if is_latin(word)]
-    if _is_plain_english(words):
-        own = words if current == ENGLISH else _lacking(current, words)
-        if current != ENGLISH and (
-            not own or _likelihood(ENGLISH, words) - _likelihood(current, words) < _MARGIN
-        ):
-            return Detected(None, current)
-        told = len(words) > 1 and any(_is_a_sign_of_english(plain(word)) for word in own)
-        return Detected(ENGLISH if told else None, ENGLISH)
-    return _among_the_others(words, current)
+    if not _is_plain_english(words):
+        return _among_the_others(words, current)
+    own = words if current == ENGLISH else _lacking(current, words)
+    if current != ENGLISH and (
+        not own or _likelihood(ENGLISH, words) - _likelihood(current, words) < _MARGIN
+    ):
+        return Detected(None, current)
+    told = len(words) > 1 and any(_is_a_sign_of_english(plain(word)) for word in own)
+    return Detected(ENGLISH if told or _turns_to_english(words, current) else None, ENGLISH)
+
+
+def _turns_to_english(words: Sequence[str], current: str) -> bool:
+    """Whether likely English is a sentence with grammar that the current language lacks."""
+    own = _lacking(current, words) if current != ENGLISH and len(words) > 2 else ()
+    return any(commonness(plain(word)) >= _GRAMMATICAL for word in own)
 
 
 def _among_the_others(words: Sequence[str], current: str) -> Detected:
@@ -62,7 +69,9 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
     scores[current] += _MARGIN * (current != ENGLISH)
     best = max(scores, key=scores.__getitem__)
     telling = best != ENGLISH and _tells(best, words)
-    if not (telling and not _lacking(best, words)) and _is_unsupported(words, scores[best]):
+    if _is_marked_unread(words, best) or (
+        not (telling and not _lacking(best, words)) and _is_unsupported(words, scores[best])
+    ):
         return Detected(UNSUPPORTED, current)
     if not telling and any(len(word) >= _LONG_WORD and not commonness(word) for word in words):
         # No list of frequencies has a compound such as "Erdnussallergie".
@@ -71,8 +80,10 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
     if telling:
         return Detected(best if len(words) > 1 else None, best)
     signs = sum(_is_a_sign_of_english(plain(word)) for word in words)
+    if best == ENGLISH and (signs > 1 or _turns_to_english(words, current)):
+        return Detected(ENGLISH, ENGLISH)
     if best == ENGLISH and signs:
-        return Detected(ENGLISH if signs > 1 else None, ENGLISH)
+        return Detected(None, ENGLISH)
     return Detected(None, current)
 
 
@@ -119,7 +130,20 @@ def _is_plain_english(words: Sequence[str]) -> bool:
     odd = [word for word in folded if commonness(word) < _FAMILIAR and word not in _lexicon()]
     signs = sum(map(_is_a_sign_of_english, folded))
     latin = all(map(is_latin, words))
-    return latin and _REFUSING.isdisjoint(folded) and (not odd or signs > len(odd))
+    foreign = not _REFUSING.isdisjoint(folded) or _unread_phrases(words)
+    return latin and not foreign and (not odd or signs > len(odd))
+
+
+def _unread_phrases(words: Sequence[str]) -> list[str]:
+    """Those that mark a language which we do not read, unless English is most of the line."""
+    folded = [plain(word) for word in words]
+    few = 2 * sum(map(_is_a_sign_of_english, folded)) <= len(words)
+    return _UNREAD.findall(" ".join(folded)) if few and len(words) > 1 else []
+
+
+def _is_marked_unread(words: Sequence[str], best: str) -> bool:
+    """A phrase that the likeliest language has too marks nothing."""
+    return any(best == ENGLISH or _lacking(best, each.split()) for each in _unread_phrases(words))
 
 
 def _likelihood(code: str, words: Sequence[str], least: float = 3.0) -> float:
@@ -164,6 +188,8 @@ def _is_unsupported(words: Sequence[str], to_beat: float) -> bool:
     refuses = not _REFUSING.isdisjoint(map(plain, words))
     if len(words) < 2 or not odd or (len(odd) < 2 and not (refuses or foods or len(words) > 2)):
         return False
+    if len(odd) == 1 and not refuses and any(_is_a_sign_of_english(plain(w)) for w in words):
+        return False  # English with a slip, for which no other language's words are loaded.
     for code in _unread():
         common = [w for w in odd if len(w) > 2 and commonness_in(code, w, _COMMON) >= _GRAMMATICAL]
         enough = len(common) > 1 or refuses or len(words) + (odd == words) > _LONGEST_DISH

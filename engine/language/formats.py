@@ -38,6 +38,12 @@ def time_of_day(minute: int) -> str:
     return dates.format_time(time(hour % 24, past), pattern, locale=locale())
 
 
+def time_range(start: str, end: str) -> str:
+    """Two times, as "5 pm–10 pm". Other languages give a shared unit once: "17–22 Uhr"."""
+    unit = "" if language() == ENGLISH else " " + end.rpartition(" ")[2]
+    return f"{start.removesuffix(unit)}–{end}"
+
+
 def joined(words: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
     """Words as in "a, b and c", or "a, b or c"."""
     return lists.format_list(words, style, locale())

@@ -151,13 +151,25 @@ def _names(
         for end in range(first + 1, min(first + _LONGEST_NAME, len(typed)) + 1):
             if not typed[end - 1][0].isalnum() and end > first + 1:
                 continue
-            if not (typed[first][0].isalnum() and (share := naming(typed[first:end]))):
+            if not typed[first][0].isalnum():
                 break
-            spans.append((end, share == "whole"))
+            if share := naming(typed[first:end]):
+                spans.append((end, share == "whole"))
+            elif _is_inflected_name(known, typed[first:end], naming):
+                spans.append((end, True))
+            elif end > first + 1 or not typed[first].istitle():
+                break
         ends = (e for e, whole in spans[::-1] if _is_meant(known, typed, first, e, whole, expected))
         if end := next(ends, 0):
             yield first, end
         first = end or first + 1
+
+
+def _is_inflected_name(known: Glossary, words: Sequence[str], naming: Naming) -> bool:
+    """Whether capitalised words are a name with another ending, as "Deutschen Haus" is."""
+    if len(words) != 2 or not all(word.istitle() for word in words) or not naming(words[1:]):
+        return False
+    return any(naming([form, words[1]]) == "whole" for form in known.inflections(words[0]))
 
 
 def _is_meant(

@@ -125,6 +125,10 @@ class Glossary:
                 return Sense(word, f"{start.english} {last.english}", last.section)
         return None
 
+    def inflections(self, word: str) -> set[str]:
+        """What a word may be with any other ending."""
+        return {stem + end for stem in self._forms(word) for end, base in self._endings if not base}
+
     def misspelt(self, word: str) -> Sense | None:
         """The one meaning that a word is a slip away from."""
         for form in self._forms(word) if len(word) >= _SHORTEST_SLIP else ():

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Ints
 from engine.core.places import MINUTES_PER_DAY, MINUTES_PER_WEEK, Place
-from engine.language.formats import time_of_day, weekday, written
+from engine.language.formats import time_of_day, time_range, weekday, written
 from engine.language.lexicon import word_set
 from engine.language.translation import term, tr, trc
 
@@ -164,7 +164,7 @@ def hours_on(place: Place, day: int) -> str:
     if any(opens <= midnight and closes >= tomorrow for opens, closes in place.hours):
         return tr("open 24 hours")
     spans = [span for span in place.hours if midnight <= span[0] < tomorrow]
-    times = ", ".join(f"{clock(opens)}–{clock(closes)}" for opens, closes in spans)
+    times = ", ".join(time_range(clock(opens), clock(closes)) for opens, closes in spans)
     return times or trc("a day's hours", "closed")
 
 

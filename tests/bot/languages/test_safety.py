@@ -1,5 +1,6 @@
 """What holds in every language: no guess, no lost name, and a member's own words kept."""
 
+import re
 import subprocess
 import sys
 
@@ -15,6 +16,7 @@ from tests.talking import actions, ids, names, words
 
 DISHES = ["chili con carne", "pico de gallo", "pho bo", "bacalhau", "nasi goreng", "coq au vin"]
 DISHES += ["ざんまい", "新宿 ラーメン", "пельмени со сметаной", "phở bò", "pastel de nata"]
+DISHES += ["pierogi ruskie", "iskender kebap", "broodje kroket", "caldo verde", "sous vide steak"]
 
 
 @pytest.mark.parametrize(
@@ -24,6 +26,13 @@ DISHES += ["ざんまい", "新宿 ラーメン", "пельмени со сме�
         "não quero sushi",
         "nie chcę sushi",
         "sushi istemiyorum",
+        "ik haat sushi",
+        "alles behalve pizza",
+        "odeio sushi",
+        "nienawidzę sushi",
+        "mam alergię na orzechy",
+        "sushi sevmiyorum",
+        "pizza hariç",
         "не хочу суши",
         "寿司は嫌いです",
     ],
@@ -107,3 +116,22 @@ async def test_a_form_takes_a_german_cuisine(ana):
     form = (await ana.press(await ana.chat("vielen Dank", "add"), "")).form
     added = await ana.app.press(ana.request, form.code, ["Da Zora", "italienisch", "", ""])
     assert names(added)[0] == "Da Zora" and "Italienisch" in words(added)
+
+
+async def test_words_that_two_languages_share_keep_the_conversations(ana):
+    assert (await ana.chat("ich habe Hunger", "Thai im Yayoi")).language == "de"
+    assert (await ana.say("find Thai im Yayoi")).language == "de"
+    assert (await ana.chat("i want pizza")).language == "en"
+
+
+async def test_an_english_allergy_is_kept_in_a_german_conversation(ana):
+    assert "Laktose" in words(await ana.chat("ich will Pizza", "im lactose intolerant"))
+
+
+async def test_a_name_may_be_inflected(ana):
+    await ana.do("add Deutsches Haus, german")
+    assert names(await ana.chat("wo liegt das Deutsche Haus?")) == ["Deutsches Haus"]
+
+
+async def test_a_range_of_hours_gives_its_unit_once(ana):
+    assert re.search(r"\d–[\d:]+ Uhr", (await ana.chat("hat Yayoi am Freitag offen?")).title)
