@@ -90,7 +90,7 @@ def typed_ending(text: str, english: str, code: str, naming: Naming) -> str:
 def typed_as(text: str, english: str, code: str) -> str:
     """The few words of a line that became this English, or else the English."""
     tokens, count = tokens_of(text), len(english.split())
-    for length in range(max(count - 1, 1), count + 2):
+    for length in range(1, count + 2):
         for first, last in zip(tokens, tokens[length - 1 :], strict=False):
             words = first.string[first.start() : last.end()]
             if gloss(words, code).english.lower() == english.lower():
