@@ -73,6 +73,7 @@ class Glossary:
         self.spellings: dict[str, str] = grammar.get("spellings", {})
         self._endings = [plain(e).partition(">")[::2] for e in split_list(grammar["endings"])]
         self._joints: list[str] | None = grammar.get("joints")
+        self._particles = frozenset(map(plain, split_list(grammar.get("particles", ""))))
         self.listed = [
             Sense(phrase, english, section)
             for section in _SECTIONS
@@ -98,9 +99,11 @@ class Glossary:
         found = None
         for length, word in enumerate(words, 1):
             longer = ((*key, form) for key in keys for form in self._forms(word))
-            if not (keys := [key for key in longer if key in self._openings]):
+            opened = [key for key in longer if key in self._openings]
+            passed_over = keys if length > 1 and plain(word) in self._particles else []
+            if not (keys := opened + passed_over):
                 break
-            if senses := next((self._senses[key] for key in keys if key in self._senses), None):
+            if senses := next((self._senses[key] for key in opened if key in self._senses), None):
                 # Accents tell "schön" from "schon", where the glossary has both.
                 typed = (s for s in senses if _split(s.phrase.lower()) == list(words[:length]))
                 found = length, next(typed, min(senses, key=lambda s: not s.phrase.isascii()))
@@ -155,7 +158,7 @@ class Glossary:
         word = plain(word)
         if word in english_foods() or is_everyday(word):
             return [word]
-        stems = (word[: -len(end)] + base for end, base in self._endings if word.endswith(end))
+        stems = (word.removesuffix(end) + base for end, base in self._endings if word.endswith(end))
         return [word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)]
 
 
