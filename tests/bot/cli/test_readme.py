@@ -20,7 +20,11 @@ def test_the_transcript_is_what_the_demo_prints(forkcast, monkeypatch):
     turns = re.findall(r"^\$ forkcast (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE)
     assert turns
     for command, shown in turns:
-        assert without_figures(forkcast(*shlex.split(command)).out) == without_figures(shown)
+        # A line of one ellipsis stands for lines that the README leaves out.
+        parts = re.split(r"^…$\n?", without_figures(shown) + "\n", flags=re.MULTILINE)
+        pattern = r"(?:.*\n)+".join(map(re.escape, parts))
+        printed = without_figures(forkcast(*shlex.split(command)).out) + "\n"
+        assert re.fullmatch(pattern, printed), printed
 
 
 def test_the_suggested_messages_work(forkcast):
