@@ -67,6 +67,8 @@ class Context:
         elif direct:
             member, server = await _unless_departed(services, member, server, now)
         member, server = await recommender.with_current_areas(member, server)
+        if rated:
+            await cache.catch_up(recommender, member)
         shared = rated and (not direct or _visited_lately(member, now))
         corrected = await cache.view(recommender, server, member if direct else None, shared)
         whose, reviewer = (member, request.reviewer) if rated else (Member(""), None)

@@ -51,6 +51,15 @@ class ProfileCache:
         self._views = LRUCache(VIEW_BYTES, _view_size)
         self._profiles: LRUCache[str, tuple[int, Profile]] = LRUCache(PROFILE_BYTES, _profile_size)
 
+    async def catch_up(self, recommender: Recommender, member: Member) -> None:
+        """Bring a member's cached profile up to date, which is quicker than building it again."""
+        revision, old = self._profiles.get(member.id, (0, None))
+        if not old or member.revision in (0, revision) or old.history.reviewer is not None:
+            return
+        if holdings := await self._store.holdings_after(member.id, old.holdings):
+            build = partial(recommender.profile, view=old.view, member=member.id, before=old)
+            self._keep(member.id, member, await compute(build, member.preferences, holdings))
+
     async def view(
         self,
         recommender: Recommender,
@@ -65,7 +74,7 @@ class ProfileCache:
         corrected = await self._corrected(recommender, server, member)
         if not (shared and server.id and server.has_sharers):
             return corrected
-        view = await self._crowds.view(recommender, server.id, corrected.view)
+        view = await self._crowds.view(recommender, server.id, corrected.view, self._profiles)
         return replace(corrected, view=view)
 
     async def profile(
@@ -92,8 +101,7 @@ class ProfileCache:
                 if member.revision
                 else compute(build, Holdings())
             )
-        with suppress(ValueError):  # It is larger than the whole cache.
-            self._profiles[key] = (member.revision, built)
+        self._keep(key, member, built)
         return built
 
     def forget(self, member: str) -> None:
@@ -103,6 +111,10 @@ class ProfileCache:
                 del self._profiles[whose]
         for key in [key for key in self._views if key[1] == member]:
             del self._views[key]
+
+    def _keep(self, key: str, member: Member, profile: Profile) -> None:
+        with suppress(ValueError):  # It is larger than the whole cache.
+            self._profiles[key] = (member.revision, profile)
 
     async def _corrected(
         self, recommender: Recommender, server: Server, member: Member | None

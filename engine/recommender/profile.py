@@ -57,8 +57,17 @@ class Profile:
         holdings: Holdings,
         reviewer: int | None = None,
         member: str = "",
+        before: "Profile | None" = None,
     ) -> Self:
-        links = tuple(linker.row(rating.place, view) for rating in holdings.ratings)
+        """The ratings of their profile `before`, in the same view, are not linked again."""
+        pairs = zip(before.holdings.ratings, before.links, strict=True) if before else ()
+        known = {rating.serial: row for rating, row in pairs}
+        links = tuple(
+            [
+                known.get(rating.serial) or linker.row(rating.place, view)
+                for rating in holdings.ratings
+            ]
+        )
         ratings = {
             row: rating
             for row, rating in zip(links, holdings.ratings, strict=True)

@@ -78,6 +78,7 @@ class Recommender:
         view: View | None = None,
         reviewer_id: str | None = None,
         member: str = "",
+        before: Profile | None = None,
     ) -> Profile:
         """With `reviewer_id`, that reviewer's ratings in the data set come before the member's.
 
@@ -102,6 +103,7 @@ class Recommender:
             holdings,
             reviewer,
             member,
+            before,
         )
 
     def reviewer_history(self, reviewer: int) -> History:

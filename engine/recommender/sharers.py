@@ -1,6 +1,7 @@
 """A server as its own crowd: its sharing members' ratings, linked once and kept tallied."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,9 +12,10 @@ from cachetools import LRUCache
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.catalogue import View
-from engine.core.members import ADDED, Holdings
+from engine.core.members import ADDED, Holdings, Rating
 from engine.core.server_crowd import ServerCrowd
 from engine.models.people import MEMBER, People
+from engine.recommender.profile import Profile
 from engine.recommender.recommender import Recommender
 from engine.recommender.worker import compute
 from engine.store.members import MemberStore
@@ -49,10 +51,19 @@ class Sharer:
 
 
 def link(recommender: Recommender, holdings: Holdings) -> Sharer:
-    loaded, trained = recommender.loaded, recommender.trained
+    loaded = recommender.loaded
     linked = ((loaded.linker.row(r.place, loaded.plain_view), r) for r in holdings.ratings)
-    newest = {row: rating for row, rating in linked if row is not None}
-    untrained = [not trained.has_learned(row, rating) for row, rating in newest.items()]
+    return _sharer(recommender, holdings, {row: r for row, r in linked if row is not None})
+
+
+def _of_profile(recommender: Recommender, profile: Profile) -> Sharer:
+    listed = len(recommender.catalogue)
+    newest = {row: rating for row, rating in profile.ratings.items() if row < listed}
+    return _sharer(recommender, profile.holdings, newest)
+
+
+def _sharer(recommender: Recommender, holdings: Holdings, newest: dict[int, Rating]) -> Sharer:
+    untrained = [not recommender.trained.has_learned(row, r) for row, r in newest.items()]
     return Sharer(
         np.array([*newest], dtype=np.int64),
         np.array([rating.stars for rating in newest.values()], dtype=np.float64),
@@ -95,8 +106,17 @@ class CrowdCache:
         self._servers: LRUCache[str, _Tallied] = LRUCache(CROWD_BYTES, _size)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def view(self, recommender: Recommender, server: str, view: View) -> View:
-        """`view` with the server's crowd as it is now. Only changed members' ratings are read."""
+    async def view(
+        self,
+        recommender: Recommender,
+        server: str,
+        view: View,
+        profiles: Mapping[str, tuple[int, Profile]],
+    ) -> View:
+        """`view` with the server's crowd as it is now.
+
+        Only changed members' ratings are read, unless `profiles` has them at that revision.
+        """
         if not (revisions := await self._store.sharing.revisions(server)):
             self._servers.pop(server, None)
             return view
@@ -104,9 +124,15 @@ class CrowdCache:
             old = self._servers.get(server) or _Tallied({}, {}, view, view)
             if old.revisions == revisions and old.without_crowd is view:
                 return old.view
-            changed = [m for m, revision in revisions.items() if old.revisions.get(m) != revision]
-            linked = await self._store.from_each_holdings(changed, partial(link, recommender))
-            known = old.sharers | dict(zip(changed, linked, strict=True))
+            known, unread = dict(old.sharers), []
+            for member in (m for m in revisions if old.revisions.get(m) != revisions[m]):
+                revision, profile = profiles.get(member, (0, None))
+                if profile and revision == revisions[member] and profile.history.reviewer is None:
+                    known[member] = await compute(_of_profile, recommender, profile)
+                else:
+                    unread.append(member)
+            linked = await self._store.from_each_holdings(unread, partial(link, recommender))
+            known.update(zip(unread, linked, strict=True))
             sharers = {member: known[member] for member in revisions}
             tallied = await compute(with_crowd, recommender, view, sharers)
             with suppress(ValueError):  # It is larger than the whole cache.

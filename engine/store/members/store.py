@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -53,9 +54,13 @@ _MEET = """
     LEFT JOIN members ON members.member = :member
     LEFT JOIN servers ON servers.server = here
 """
-_HOLDINGS = f"""
-    SELECT ({RATINGS_AS_JSON} WHERE member = value AND replaced_by IS NULL),
-        (SELECT json_group_array(json_array(serial, {SNAPSHOT})) FROM wants WHERE member = value)
+_CURRENT = "WHERE member = value AND replaced_by IS NULL"
+_WANTS = f"SELECT json_group_array(json_array(serial, {SNAPSHOT})) FROM wants WHERE member = value"
+_HOLDINGS = f"SELECT ({RATINGS_AS_JSON} {_CURRENT}), ({_WANTS}) FROM json_each(?)"
+# Of a stored Rating, only `given` ever changes.
+_NEWER_HOLDINGS = f"""
+    SELECT ({RATINGS_AS_JSON} {_CURRENT} AND serial > ?), ({_WANTS}),
+        (SELECT json_group_object(serial, given) FROM ratings {_CURRENT})
     FROM json_each(?)
 """
 _READ_TOGETHER = 20
@@ -117,6 +122,18 @@ class MemberStore:
     async def from_holdings(self, member: str, build: Callable[[Holdings], Result]) -> Result:
         """What `build` makes of a member's holdings. It runs off the event loop."""
         return (await self.from_each_holdings([member], build))[0]
+
+    async def holdings_after(self, member: str, old: Holdings) -> Holdings | None:
+        """A member's holdings, reading only the ratings after `old`'s. None if that is too few."""
+
+        def merged(row: Row) -> Holdings | None:
+            new, given = _holdings(row[:2]), decode(row[2], type=dict[int, str])
+            ratings = [r for r in old.ratings if given.get(r.serial) == r.given] + [*new.ratings]
+            ratings.sort(key=attrgetter("rated_at"))  # Equal times are in serial order already.
+            return Holdings(tuple(ratings), new.wants) if len(ratings) == len(given) else None
+
+        newest = max(map(attrgetter("serial"), old.ratings), default=0)
+        return (await self._database.load(merged, _NEWER_HOLDINGS, newest, to_json([member])))[0]
 
     async def from_each_holdings(
         self, members: Sequence[str], build: Callable[[Holdings], Result]
