@@ -166,8 +166,8 @@ async def test_only_the_member_who_changed_is_read_again(folder, monkeypatch):
     async with club(folder) as (*members, newcomer):
         await pan(members)
         await newcomer.do("find")
-        read, link = [], sharers.link
-        monkeypatch.setattr(sharers, "link", lambda *given: read.append(given) or link(*given))
+        read, make = [], sharers.Sharer
+        monkeypatch.setattr(sharers, "Sharer", lambda *given: read.append(given) or make(*given))
         await newcomer.do("find")
         assert not read
         await members[0].do("rate id:p1 5")
