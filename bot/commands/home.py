@@ -26,6 +26,7 @@ from engine.language.translation import mark, tr, trc
 from engine.reading import searches
 from engine.reading.searches import Search
 from engine.recommender.worker import compute
+from engine.search.location.gazetteer import area_name
 
 CLEAR = ("clear", "none", "off", "remove", "reset")
 
@@ -37,7 +38,7 @@ async def locate(context: Context, text: str) -> Area:
 
 
 def unknown_area(context: Context, text: str) -> ForkcastError:
-    known = wording.some([area.label for area in context.finder.areas()], 12)
+    known = wording.some([area_name(area) for area in context.finder.areas()], 12)
     unknown = tr(
         "I do not know where “{text}” is. Give a town, neighbourhood, "
         "landmark, street, postcode or coordinates.",

@@ -22,7 +22,7 @@ from engine.core.display import listed
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.places import Place
-from engine.language.translation import mark, tr, trc
+from engine.language.translation import tr, trc
 from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
 from engine.reading.searches import Search
@@ -30,7 +30,6 @@ from engine.recommender.worker import compute
 from engine.search.location.gazetteer import area_name
 from engine.sources.registry import OSM
 
-MAP_LABEL = mark("Map")
 _MOST_PINS = 25
 _SHORTEST_SPOT = len("-12.3456 -123.4567 Name…")
 
@@ -57,7 +56,7 @@ async def with_map_button(context: Context, reply: Reply) -> Reply:
     spot = await compute(_searched_spot, context, reply.wishes) if reply.wishes else ""
     room = MAX_CODE - len(f"{AFRESH}{to_code(step, *call)} ")
     spot = wording.clip(spot, room) if room >= _SHORTEST_SPOT else ""
-    button = context.action(tr(MAP_LABEL), step, *call, spot, role="aside")
+    button = context.action(tr("Map"), step, *call, spot, role="aside")
     if isinstance(last := rows[-1], tuple) and len(last) < MOST_BUTTONS:
         rows[-1] = (*last, button)
     elif len(rows) < MOST_ROWS:
@@ -137,3 +136,4 @@ def _checksum(places: list[Place]) -> str:
 
 
 STEPS = (Step("map", show_map, cost=2), Step("map-own", show_map, personal=True, cost=2))
+MAP_STEPS = frozenset(step.name for step in STEPS)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.commands.maps import MAP_LABEL
+from bot.commands.maps import MAP_STEPS
 from bot.commands.registry import BY_NAME
 from bot.conversation import (
     explanations,
@@ -64,8 +64,9 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
         if code == UNSUPPORTED or (glossed and glossed.doubtful):
             return None, unread(context, only_reads() if code == UNSUPPORTED else may_misread())
         english = (glossed and glossed.english) or text
-        if asks_for_map(english) and (call := _labelled(context, tr(MAP_LABEL), recent)):
-            return None, call
+        maps = (a for a in recent.offered if context.services.codes.step_of(a.code) in MAP_STEPS)
+        if asks_for_map(english) and (button := next(maps, None)):
+            return None, press(context, button.code)
         # Only the word that was typed names a command: "geschlossen" is not `closed`.
         command = command_of(text)
         if command and glossed:

@@ -136,3 +136,20 @@ async def test_a_name_may_be_inflected(ana):
 
 async def test_a_range_of_hours_gives_its_unit_once(ana):
     assert re.search(r"\d–[\d:]+ Uhr", (await ana.chat("hat Yayoi am Freitag offen?")).title)
+
+
+@pytest.mark.parametrize(
+    ("said", "english"),
+    [("gar nicht", "not at all"), ("ein bisschen", "a little"), ("sehr", "a lot")],
+)
+async def test_the_choices_that_a_refusal_lists_are_understood(ana, bo, said, english):
+    await ana.do("prefs language de")
+    await bo.do("prefs language de")
+    assert said in (await ana.say("prefs price 7")).title
+    assert words(await ana.do(f"prefs price {said}")) == words(
+        await bo.do(f"prefs price {english}")
+    )
+
+
+async def test_a_list_has_a_map_in_another_language_than_its_own(ana):
+    assert (await ana.chat("i want pizza", "zeig mir die Karte")).attachments
