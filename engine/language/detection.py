@@ -24,6 +24,7 @@ _SYLLABIC = ("vi",)
 _LISTS = {name: split_list(entries) for name, entries in read_tables("foreign")["words"].items()}
 _SHARED, _REFUSING = frozenset(_LISTS["shared"]), frozenset(_LISTS["refusing"])
 _UNREAD = re.compile(rf"\b(?:{'|'.join(_LISTS['unread'])})\b")
+_ELISION = re.compile(r"['’`](?:(?=\w{3})|(?:(?<=^[cdjlmnst].)|(?<=^qu.))(?=[aeéèhiouy]))")
 
 
 class Detected(NamedTuple):
@@ -88,9 +89,9 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
 
 
 def _words(typed: Sequence[str]) -> list[str]:
-    """An English contraction is one word, and "l'addition" is two."""
+    """An English contraction is one word, and "l'addition" and "j'ai" are two."""
     words = (word.lower() for word in typed)
-    parts = (p for w in words for p in re.split("['’`](?=\\w{3})", w))
+    parts = (p for w in words for p in _ELISION.split(w))
     return [word for part in parts if (word := re.sub("['’`]", "", part)).isalpha()]
 
 
