@@ -13,6 +13,9 @@ import psutil
 from tests.loopback.rest import TOKEN
 from tests.loopback.server import Loopback
 
+# Tests point these at this machine. Without them a download would ask the real service.
+_DOWNLOADS = ("FORKCAST_OVERPASS_API", "FORKCAST_GOOGLE_LOCAL_URL")
+
 
 class Forkcast:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
@@ -30,7 +33,7 @@ class Forkcast:
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("FORKCAST_", "DISCORD_"))
+            if name in _DOWNLOADS or not name.startswith(("FORKCAST_", "DISCORD_"))
         }
         environment |= {
             "DISCORD_TOKEN": token,
