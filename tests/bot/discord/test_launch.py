@@ -87,7 +87,7 @@ async def test_it_runs_without_the_intent_and_stops_when_the_token_is_reset(disc
 async def test_a_days_work_leaves_nothing_personal_in_the_log(discord, bot):
     wanted = discord_py.Intents(guilds=True, messages=True, message_content=True)
     assert discord.gateway.intents == wanted.value
-    await (await discord.say(ANA, "!find mexcian")).reply("Casa Paloma")
+    await (await discord.say(ANA, "!find mexcian")).reply("Known for")
     await (await discord.say(ANA, "!home Heron Park", direct=True)).reply("Heron Park")
     await (await discord.say(ANA, "!find quince marmalade")).reply()
     await (await discord.slash(ANA, "import", b"name,stars\nYayoi,5\n")).reply("Yayoi")
@@ -180,7 +180,7 @@ async def test_a_full_disk_is_never_called_saved(discord, bot, data_folder):
     usual = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (0, usual[1]))
     assert "not saved" in text_of(await (await discord.say(ANA, "!rate pho 88 3")).reply())
-    await (await discord.say(ANA, "!find mexican")).reply("Casa Paloma")
+    await (await discord.say(ANA, "!find mexican")).reply("Known for")
 
     process.rlimit(psutil.RLIMIT_FSIZE, usual)
     await (await discord.say(ANA, "!rate casa paloma 5")).reply("Casa Paloma")
