@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    town: str | None = None
     data: Path = Path("data")
     admins: Annotated[frozenset[int], NoDecode] = frozenset()
     prefix: str = "!"
@@ -48,6 +49,11 @@ class Settings(BaseSettings):
         if not re.fullmatch(r"[!-~]*", text):
             raise ValueError("must be the bot's token alone; copy it from the portal's Bot page")
         return SecretStr(text) if text else None
+
+    @field_validator("town")
+    @classmethod
+    def _one_line(cls, town: str | None) -> str | None:
+        return " ".join((town or "").split()) or None
 
     @field_validator("data")
     @classmethod

@@ -1,15 +1,21 @@
 """Subcommands that answer members: on Discord, or in the terminal."""
 
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.options import DataOption
-from bot.cli.output import progress_bars
+from bot.cli.output import progress_bars, show
 from engine.core.errors import ForkcastError
 
 if TYPE_CHECKING:
     from bot.settings import Settings
+
+_SECONDS_TO_STOP = 3
 
 Messages = Annotated[
     list[str] | None,
@@ -67,19 +73,71 @@ def run(
     demo: Annotated[bool, typer.Option("--demo", help="Serve the fictional city.")] = False,
     data: DataOption = None,
 ) -> None:
-    """Run the Discord bot."""
+    """Run the Discord bot. With no data, import FORKCAST_TOWN first."""
+    # Until the bot has handlers of its own, SIGTERM is Ctrl-C, and either is a clean stop.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            _run(demo, data)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _run(demo: bool, data: Path | None) -> None:
+    import asyncio
+
+    from bot.checks import awaits_import
     from bot.discord import launch
     from bot.settings import load_settings
     from engine.store import generations
 
     settings = load_settings(data)
     settings = _demo_city(settings) if demo else settings
+    if awaits_import(settings):
+        asyncio.run(launch.check(settings))  # A bad token must not cost a download.
+        _import_town(settings)
     try:
         launch.run(settings)
     except ForkcastError as error:
-        if settings.token is None and generations.find(settings.data) is None:
-            raise ForkcastError(f"{error}\n{generations.no_data(settings.data)}") from error
-        raise
+        if not generations.is_empty(settings.data):
+            raise
+        token = "" if settings.token else f"{error}\n"
+        raise ForkcastError(
+            f"{token}{generations.no_data(settings.data)} Or set FORKCAST_TOWN in .env."
+        ) from error
+
+
+def _import_town(settings: "Settings") -> None:
+    """`forkcast import` in a process of its own, which takes its memory with it when it ends."""
+    import subprocess
+
+    from engine.core.environment import without_token
+    from engine.store import generations
+
+    if not generations.is_empty(settings.data):
+        return  # Another import finished while the token was checked.
+    show(f"There is no data in {settings.data} yet. Importing {settings.town}.", file=sys.stderr)
+    # Without -P, a folder named `bot` in the working folder could be taken for ours.
+    command = [sys.executable, "-P", "-m", "bot.cli", "import"]
+    command += [f"--town={settings.town}", f"--data={settings.data}"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, env=without_token()) as importer:
+        try:
+            importer.wait()
+        except KeyboardInterrupt:
+            importer.terminate()
+            with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+                importer.wait(_SECONDS_TO_STOP)
+            importer.kill()
+            importer.wait()
+            raise
+        finally:
+            generations.tidy(settings.data)
+    if importer.returncode:
+        killed = " It was killed, perhaps for lack of memory." * (importer.returncode < 0)
+        raise ForkcastError(
+            f'FORKCAST_TOWN, "{settings.town}", was not imported.{killed} '
+            "The next `forkcast run` tries again."
+        )
 
 
 def _check_locale(locale: str) -> None:
@@ -108,4 +166,4 @@ def _demo_city(settings: "Settings") -> "Settings":
     make_private_folder(settings.data)
     with progress_bars() as progress:
         build_demo(folder, progress)
-    return settings.model_copy(update={"data": folder})
+    return settings.model_copy(update={"data": folder, "town": None})

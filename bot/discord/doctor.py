@@ -20,17 +20,31 @@ def check_discord(settings: Settings, terms: Sequence[str] = ()) -> list[Finding
 
 async def _check(settings: Settings, terms: Sequence[str]) -> list[Finding]:
     async with portal.signed_in(settings) as (client, application):
-        servers = await portal.get(settings, "users/@me/guilds")
-        granted = [(server["name"], int(server.get("permissions", 0))) for server in servers]
         return [
             Finding(True, "Token", f"Signs in as {client.user}."),
-            _intent(application, settings.prefix),
-            *_endpoint(application),
-            *_audience(application, terms),
-            *([_user_install(application, terms)] if settings.user_install else []),
-            *_permissions(granted),
+            *check_application(settings, application, terms),
+            *await check_servers(settings),
             Finding(True, "Invite link", portal.invite_link(application)),
         ]
+
+
+def check_application(
+    settings: Settings, application: discord.AppInfo, terms: Sequence[str]
+) -> list[Finding]:
+    return [
+        _intent(application, settings.prefix),
+        *_endpoint(application),
+        *_audience(application, terms),
+        *([_user_install(application, terms)] if settings.user_install else []),
+    ]
+
+
+async def check_servers(settings: Settings) -> list[Finding]:
+    try:
+        servers = await portal.get(settings, "users/@me/guilds")
+    except portal.PortalError as error:
+        return [Finding(False, "Servers", error.cause, error.remedy)]
+    return _permissions([(each["name"], int(each.get("permissions", 0))) for each in servers])
 
 
 def _intent(application: discord.AppInfo, prefix: str) -> Finding:

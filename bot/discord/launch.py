@@ -9,15 +9,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 import aiohttp
 import discord
 
 from bot.app import App, utc_now
+from bot.checks import check_folder, restrictions
+from bot.core.findings import Finding
 from bot.discord import portal
 from bot.discord.client import Client
+from bot.discord.doctor import check_application, check_servers
 from bot.settings import Settings
-from bot.tasks import cancel
+from bot.tasks import cancel, repeat
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -36,6 +40,8 @@ _COLLECTION_THRESHOLDS = (5000, 10, 200)
 # A stop has five seconds in all: these two, and the rest for the application to close.
 _FINISH_SECONDS = 1.0
 _DISCONNECT_SECONDS = 1.0
+# The Dockerfile's health check allows three times this.
+_HEALTH_SECONDS = 10.0
 
 
 def run(settings: Settings) -> None:
@@ -71,7 +77,7 @@ async def _serve_until_signalled(settings: Settings) -> None:
 
 async def serve(settings: Settings, clock: Callable[[], datetime] = utc_now) -> None:
     """Open the application and serve it until cancelled, or until Discord fails."""
-    checking = asyncio.create_task(_check(settings))
+    checking = asyncio.create_task(check(settings))
     try:
         async with App.open(settings, limited=True, clock=clock) as app:
             await _serve(app, settings, await checking)
@@ -81,20 +87,24 @@ async def serve(settings: Settings, clock: Callable[[], datetime] = utc_now) -> 
 
 async def _serve(app: App, settings: Settings, application: discord.AppInfo) -> None:
     async with aiohttp.TCPConnector(limit=0) as connector:
-        client = Client(app, settings, _announce(application, settings), connector)
+        client = Client(app, settings, portal.reads_messages(application), connector)
         connected = asyncio.create_task(_connect(client, settings))
-        watching = asyncio.create_task(app.watch())
+        chores = [
+            asyncio.create_task(_report(settings, application)),
+            asyncio.create_task(_show_health(client, settings.data / "connected")),
+            asyncio.create_task(app.watch()),
+        ]
         try:
             await asyncio.shield(connected)
         finally:
             await client.finish(_FINISH_SECONDS)
-            await cancel(connected, watching)
+            await cancel(connected, *chores)
             # A gateway that has gone silent would be given 30 s to say goodbye.
             with suppress(TimeoutError):
                 await asyncio.wait_for(client.close(), _DISCONNECT_SECONDS)
 
 
-async def _check(settings: Settings) -> discord.AppInfo:
+async def check(settings: Settings) -> discord.AppInfo:
     """Check that connecting can work."""
     async with portal.signed_in(settings) as (_, application):
         gateway = await portal.get(settings, "gateway/bot")
@@ -109,18 +119,36 @@ async def _check(settings: Settings) -> discord.AppInfo:
     return application
 
 
-def _announce(application: discord.AppInfo, settings: Settings) -> bool:
-    """Log what the operator needs. Returns whether to ask for the Message Content intent."""
+async def _report(settings: Settings, application: discord.AppInfo) -> None:
+    """Log what `forkcast doctor` would find. The bot connects meanwhile, whatever is found."""
+
+    def check_here() -> list[Finding]:
+        found = check_folder(settings, serving=True)
+        return [*found, *check_application(settings, application, restrictions(settings))]
+
     log.info("Invite link: %s", portal.invite_link(application))
-    granted = portal.reads_messages(application)
-    if not granted:
-        log.warning(
-            "The Message Content intent is off, so %scommands will not work in servers. "
-            "Slash commands, mentions and direct messages will. %s",
-            settings.prefix,
-            portal.INTENT_REMEDY,
-        )
-    return granted
+    here, there = await asyncio.gather(asyncio.to_thread(check_here), check_servers(settings))
+    for finding in (*here, *there):
+        # A server's name is anyone's text, and must not write to the operator's terminal.
+        line = f"{finding.subject}: {finding.detail} {finding.remedy}".strip()
+        text = "".join(letter if letter.isprintable() else " " for letter in line)
+        log.log(logging.INFO if finding.ok else logging.WARNING, "%s", text)
+
+
+async def _show_health(client: Client, mark: Path) -> None:
+    """Keep `mark` fresh while every shard is connected. A stalled event loop lets it go stale."""
+
+    async def renew() -> None:
+        connected = not any(shard.is_closed() for shard in client.shards.values())
+        with suppress(OSError):  # A stale mark says it, and replies explain a full disk.
+            await asyncio.to_thread(mark.touch if connected else mark.unlink)
+
+    try:
+        await client.wait_until_ready()
+        await repeat(renew, _HEALTH_SECONDS)
+    finally:
+        with suppress(OSError):
+            mark.unlink()  # noqa: ASYNC240
 
 
 async def _connect(client: Client, settings: Settings) -> None:

@@ -35,6 +35,8 @@ class Town:
     radius_km: float = TOWN_RADIUS_KM
     google_local: bool = False
     """Its state's file of Google Local is imported too."""
+    typed: str = ""
+    """What the operator called it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,6 +56,7 @@ def choose_town(request: TownRequest, last: Town | None) -> tuple[Town | None, s
         town,
         radius_km=radius or town.radius_km,
         google_local=request.google_local or town.google_local,
+        typed=request.name or town.typed,
     )
     if town.google_local and not town.us_state:
         raise ForkcastError(

@@ -42,12 +42,17 @@ def current(folder: Path) -> Generation:
     generation = find(folder)
     if generation is not None:
         return generation
-    if (folder / _FOLDER / _POINTER).exists():
+    if not is_empty(folder):
         raise ForkcastError(
             f"{folder / _FOLDER / _POINTER} is damaged. Run `forkcast import PATH` again; "
             "members' ratings are not affected."
         )
     raise no_data(folder)
+
+
+def is_empty(folder: Path) -> bool:
+    """Whether no import has ever finished here."""
+    return not (folder / _FOLDER / _POINTER).exists()
 
 
 def no_data(folder: Path) -> ForkcastError:
