@@ -20,6 +20,7 @@ class Gateway:
     def __init__(self, token: str, servers: Callable[[], list[Json]]) -> None:
         self.url = ""
         self.grants_message_content = True
+        self.down = False
         self.ready = asyncio.Event()
         self.identifies = 0
         self.resumes = 0
@@ -64,6 +65,8 @@ class Gateway:
         await self._socket.close(code=code)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        if self.down:
+            raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse(autoping=False)
         await socket.prepare(request)
         self._socket, self._request = socket, request
