@@ -2,19 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol
 
 from rapidfuzz import fuzz
 
 from engine.language.frequency import commonness, commonness_in
-from engine.language.glossary import Glossary, english_foods, glossary, plain
+from engine.language.glossary import Glossary, Sense, english_foods, glossary, plain
 from engine.language.lexicon import pattern, table
 from engine.language.rewriting import FIRST_NAME, FIRST_UNKNOWN, rules
-
-Naming: TypeAlias = Callable[[Sequence[str]], Literal["whole", "part", ""]]
-"""How much of the name of a place or an area some words are."""
 
 _TOKEN = re.compile(
     r"id:\S*[^\s,:;?]|https?://\S+|<[@#t:a]\S+>|@\w+|-?\d+\.\d{3,}"
@@ -24,12 +21,18 @@ _TOKEN = re.compile(
 _LONGEST_NAME = 8
 _LONGEST_LINK = 3
 _MOST_TRIES = 16
+_MOST_SLIPS = 3
 _SCORE = re.compile(r"\d([.,]\d)?(/\d+)?|[⭐★].*")
 _FALSE_FRIEND = 1.0
 """An English word that is this much commoner in the language, by Zipf, is not taken as English."""
 
 
-def no_names(_: Sequence[str]) -> Literal[""]:
+class Naming(Protocol):
+    def __call__(self, words: Sequence[str], slips: bool = False) -> Literal["whole", "part", ""]:
+        """How much of the name of a place or an area some words are, or may be with `slips`."""
+
+
+def no_names(words: Sequence[str], slips: bool = False) -> Literal[""]:
     return ""
 
 
@@ -52,7 +55,8 @@ def gloss(text: str, code: str, naming: Naming = no_names, names_first: bool = F
     known, tokens = glossary(code), tokens_of(text)
     typed = [token[0] for token in tokens]
     names: list[str] = []
-    for first, end in reversed([*_names(known, typed, naming, names_first)]):
+    spans = _with_misspelt_names(code, typed, naming, [*_names(known, typed, naming, names_first)])
+    for first, end in sorted(spans, reverse=True):
         names.append(tokens[0].string[tokens[first].start() : tokens[end - 1].end()])
         typed[first:end] = [chr(FIRST_NAME + len(names) - 1)]
     spellings = {word.lower(): word for word in typed}
@@ -165,6 +169,39 @@ def _names(
         first = end or first + 1
 
 
+def _with_misspelt_names(
+    code: str, typed: Sequence[str], naming: Naming, spans: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """The spans, with any name that lies around a word which neither language has."""
+    known, words = glossary(code), [word.lower() for word in typed]
+    strange = [
+        at
+        for at, word in enumerate(words)
+        if _is_a_word(word)
+        and not (known.word(word) or commonness_in(code, word) or _is_english(word, code))
+        and not (known.compound(word) or any(first <= at < end for first, end in spans))
+    ]
+    for at in strange[:_MOST_SLIPS]:
+        around = [
+            (first, end)
+            for first in range(max(at + 1 - _LONGEST_NAME, 0), at + 1)
+            for end in range(at + 1, min(first + _LONGEST_NAME, len(words)) + 1)
+            if all(word[0].isalnum() or word in "&-" for word in words[first:end])
+            and (end > first + 1 or not known.misspelt(words[at]))
+            and not any(_refuses(known.word(word)) for word in words[first:end])
+            and naming(typed[first:end], slips=True)
+        ]
+        # A small word beside the name could pass for one more slip.
+        around.sort(key=lambda s: (sum(len(words[i]) < 3 for i in (s[0], s[1] - 1)), s[0] - s[1]))
+        for first, end in around[:1]:
+            spans = [(first, end), *(s for s in spans if s[1] <= first or s[0] >= end)]
+    return spans
+
+
+def _refuses(sense: Sense | None) -> bool:
+    return bool(sense and pattern("negations").match(sense.english))
+
+
 def _is_inflected_name(known: Glossary, words: Sequence[str], naming: Naming) -> bool:
     """Whether capitalised words are a name with another ending, as "Deutschen Haus" is."""
     if len(words) != 2 or not all(word.istitle() for word in words) or not naming(words[1:]):
@@ -181,7 +218,7 @@ def _is_meant(
     phrase = known.longest([word.lower() for word in typed[first:]])
     if phrase and phrase[0] > len(words):
         return False
-    refuses = any(sense and pattern("negations").match(sense.english) for sense in senses)
+    refuses = any(map(_refuses, senses))
     if not whole:
         rare = any(not s and not commonness(plain(w)) for w, s in zip(words, senses, strict=True))
         loose = any(senses[at] and len(words[at]) <= _LONGEST_LINK for at in (0, -1))

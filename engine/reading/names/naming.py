@@ -27,7 +27,14 @@ def naming_in(scope: Scope) -> Naming:
         first = len(words) == 1 and bool(matches)
         return "part" if within or first or spot or gazetteer.words.issuperset(words) else ""
 
-    def naming(words: Sequence[str]) -> Literal["whole", "part", ""]:
+    @cache
+    def is_misspelt(text: str) -> bool:
+        words = fold(text).split()
+        return bool(words) and any(match.fit.whole for match in scope.matches(words))
+
+    def naming(words: Sequence[str], slips: bool = False) -> Literal["whole", "part", ""]:
+        if slips:
+            return "whole" if is_misspelt(" ".join(words)) else ""
         return share(" ".join(words))
 
     return naming

@@ -134,6 +134,11 @@ async def test_a_name_may_be_inflected(ana):
     assert names(await ana.chat("wo liegt das Deutsche Haus?")) == ["Deutsches Haus"]
 
 
+async def test_a_misspelt_name_is_not_translated(ana):
+    await ana.do("add Water Garden Cafe, thai")
+    assert "Water Garden Cafe" in (await ana.chat("me encantó water gardeen cafe")).title
+
+
 async def test_a_range_of_hours_gives_its_unit_once(ana):
     assert re.search(r"\d–[\d:]+ Uhr", (await ana.chat("hat Yayoi am Freitag offen?")).title)
 
