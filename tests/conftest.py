@@ -1,10 +1,14 @@
 import os
 import shutil
 import socket
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from tests.talking import Clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -25,6 +29,14 @@ def clean_environment(monkeypatch, refusing_address):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FORKCAST_OVERPASS_API", refusing_address)
     monkeypatch.setenv("FORKCAST_GOOGLE_LOCAL_URL", refusing_address)
+
+
+@pytest.fixture(autouse=True)
+def dinner_time(monkeypatch):
+    """Shut places come later in a list, so a bot that is given no clock starts at a meal time."""
+    ahead = Clock().now + timedelta(hours=6) - datetime.now(UTC)
+    clock = SimpleNamespace(now=lambda zone: datetime.now(zone) + ahead)
+    monkeypatch.setattr("bot.app.datetime", clock)
 
 
 @pytest.fixture(scope="session")

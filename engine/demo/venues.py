@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from engine.core.text import fold
+from engine.core.text import romanised
 from engine.demo.dice import Dice
 from engine.demo.plan import Chain, Cuisine, District, Landmark, Plan
 
@@ -93,7 +93,7 @@ def _venue(plan: Plan, dice: Dice, spec: Landmark, branch: bool = False) -> Venu
     hours = {day: span for day, span in zip(_DAYS, week, strict=True) if span}
     unknown_hours = spec not in plan.landmarks and dice.chance(0.04)
     return Venue(
-        id=fold(f"{spec.name} {district.name if branch else ''}").replace(" ", "-"),
+        id=romanised(f"{spec.name} {district.name if branch else ''}").replace(" ", "-"),
         cuisine=spec.cuisine,
         district=district,
         quality=spec.quality,

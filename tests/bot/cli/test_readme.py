@@ -1,9 +1,6 @@
 import re
 import shlex
 from pathlib import Path
-from types import SimpleNamespace
-
-from tests.talking import Clock
 
 README = (Path(__file__).parents[3] / "README.md").read_text("utf-8")
 
@@ -13,9 +10,7 @@ def without_figures(text):
     return re.sub(r"\d\.\d|\d+%", "#", text).strip()
 
 
-def test_the_transcript_is_what_the_demo_prints(forkcast, monkeypatch):
-    # A list shows which places are shut, so the transcript holds only at a meal time.
-    monkeypatch.setattr("bot.app.datetime", SimpleNamespace(now=lambda zone: Clock().now))
+def test_the_transcript_is_what_the_demo_prints(forkcast):
     (transcript,) = re.findall(r"```console\n(.*?)```", README, re.DOTALL)
     turns = re.findall(r"^\$ forkcast (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE)
     assert turns

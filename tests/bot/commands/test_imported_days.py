@@ -78,7 +78,7 @@ async def test_a_day_stays_that_day_wherever_they_live(tmp_path, clock, written,
 async def test_each_dated_row_is_a_visit_and_an_unscored_place_is_to_try(ana):
     assert (await bring(ana, REPEATS)).title == "Saved 1 rating, 3 visits, 2 places to try"
     assert await diary(ana) == [
-        "Yayoi: Went 19 Sep 2026 · 5 ★",
+        "Yayoi: Went 19 Sept 2026 · 5 ★",
         "Yayoi: Went 20 Jun 2026",
         "Yayoi: Went 14 Mar 2026 · 3 ★",
     ]
@@ -92,7 +92,7 @@ async def test_a_file_neither_repeats_nor_hides_the_visits_that_were_there(ana):
     await bring(ana, "name,stars,date\nYayoi,5,2026-09-19\nPho 88,4,2027-01-03\n")
     assert await diary(ana) == [
         "Yayoi: Went 5 Jan · 2 ★",
-        "Yayoi: Went 19 Sep 2026 · 5 ★",
+        "Yayoi: Went 19 Sept 2026 · 5 ★",
         "Pho 88: Went 3 Jan · 4 ★ · “eel”",
     ]
     assert await ana.ratings() == {"Yayoi": 2, "Pho 88": 4}
@@ -162,7 +162,7 @@ Pho 88,,,Ben says go
     assert b"Ben says go" in (await ana.do("export")).attachments[0].content
     assert "1 visit, 3 notes, 1 place to try" in words(await ana.press(preview, "Import"))
     assert set(await diary(ana)) == {
-        "Yayoi: Went 19 Sep 2026 · 5 ★ · “get the eel”",
+        "Yayoi: Went 19 Sept 2026 · 5 ★ · “get the eel”",
         "Yayoi: Went 14 Mar 2026 · 3 ★",
         "Yayoi: Noted 14 Mar 2026 · “slow”",
         "Pho 88: Noted 5 Jan · “Ben says go”",
