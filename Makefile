@@ -8,7 +8,9 @@ demo: install
 
 install: .venv/installed
 
+# Tests start many processes, and with PYTHONDONTWRITEBYTECODE each would compile the source again.
 test: .venv/installed-test
+	$(BIN)/python -m compileall -q bot engine
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-test .venv/installed-lint
