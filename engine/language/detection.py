@@ -13,16 +13,17 @@ from engine.language.translation import ENGLISH, language
 
 UNSUPPORTED = "unsupported"
 # Zipf frequencies. A word that a language's list lacks counts as _RARE.
-_RARE, _FAMILIAR, _COMMON, _GRAMMATICAL = 2.0, 4.0, 4.6, 5.0
+_RARE, _FAMILIAR, _COMMON, _GRAMMATICAL, _BASIC = 2.0, 4.0, 4.6, 5.0, 5.3
 _MARGIN = 1.5
 """How much commoner a word, or all of a line, must be in one language to speak for it."""
-_LONG_VERB, _LONG_WORD = 8, 11
+_LONG_WORD = 11
 _LONGEST_NAME = 6
 _LONGEST_DISH = 4
 _SYLLABIC = ("vi",)
 """Every syllable of a dish is a common word there."""
 _LISTS = {name: split_list(entries) for name, entries in read_tables("foreign")["words"].items()}
 _SHARED, _REFUSING = frozenset(_LISTS["shared"]), frozenset(_LISTS["refusing"])
+_IN_NAMES = frozenset(_LISTS["in_names"])
 _UNREAD = re.compile(rf"\b(?:{'|'.join(_LISTS['unread'])})\b")
 _ELISION = re.compile(r"['’`](?:(?=\w{3})|(?:(?<=^[cdjlmnst].)|(?<=^qu.))(?=[aeéèhiouy]))")
 
@@ -55,7 +56,7 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
         not own or _likelihood(ENGLISH, words) - _likelihood(current, words) < _MARGIN
     ):
         return Detected(None, current)
-    told = len(words) > 1 and any(_is_a_sign_of_english(plain(word)) for word in own)
+    told = len(words) > 1 and _signs(own) > 0
     return Detected(ENGLISH if told or _turns_to_english(words, current) else None, ENGLISH)
 
 
@@ -71,16 +72,19 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
     best = max(scores, key=scores.__getitem__)
     telling = best != ENGLISH and _tells(best, words)
     if _is_marked_unread(words, best) or (
-        not (telling and not _lacking(best, words)) and _is_unsupported(words, scores[best])
+        _is_a_neighbours(words, best, scores[best])
+        if telling
+        else _is_unsupported(words, scores[best])
     ):
         return Detected(UNSUPPORTED, current)
-    if not telling and any(len(word) >= _LONG_WORD and not commonness(word) for word in words):
-        # No list of frequencies has a compound such as "Erdnussallergie".
-        whole = (code for code in readable() if not _lacking(code, words) and _tells(code, words))
+    signs = _signs(words)
+    if not telling and not signs:
+        likely = (code for code in readable() if any(_may_be_compound(code, w) for w in words))
+        whole = (code for code in likely if not _lacking(code, words) and _tells(code, words))
         best, telling = next(((code, True) for code in whole), (best, False))
     if telling:
-        return Detected(best if len(words) > 1 else None, best)
-    signs = sum(_is_a_sign_of_english(plain(word)) for word in words)
+        known = len(words) - sum(not commonness_in(best, word) for word in _lacking(best, words))
+        return Detected(best if known > 1 else None, best)
     if best == ENGLISH and (signs > 1 or _turns_to_english(words, current)):
         return Detected(ENGLISH, ENGLISH)
     if best == ENGLISH and signs:
@@ -122,23 +126,38 @@ def _lexicon() -> frozenset[str]:
     return frozenset([*english, *(word for phrase in phrases for word in phrase.split())])
 
 
-def _is_a_sign_of_english(word: str) -> bool:
-    return commonness(word) >= _FAMILIAR and word not in _SHARED and word not in english_foods()
+def _signs(words: Sequence[str]) -> int:
+    """How many of the words speak for English."""
+    own = (word for word in words if word not in _SHARED and word not in english_foods())
+    return sum(commonness(word) >= (_FAMILIAR if len(word) > 2 else _GRAMMATICAL) for word in own)
+
+
+def _is_odd(word: str) -> bool:
+    """Whether a word is surprising in English. A short one that is shared must be common."""
+    least = _COMMON if word in _SHARED and len(word) < 4 else _FAMILIAR
+    return commonness(word) < least and plain(word) not in _lexicon()
+
+
+def _may_be_compound(code: str, word: str) -> bool:
+    """No list has "Erdnussallergie", but one has a word that it starts or ends with."""
+    if len(word) < _LONG_WORD or commonness(word):
+        return False
+    parts = (part for cut in range(4, len(word) - 3) for part in (word[:cut], word[cut:]))
+    return any(commonness_in(code, part) - (commonness(part) or _RARE) >= _MARGIN for part in parts)
 
 
 def _is_plain_english(words: Sequence[str]) -> bool:
     folded = [plain(word) for word in words]
-    odd = [word for word in folded if commonness(word) < _FAMILIAR and word not in _lexicon()]
-    signs = sum(map(_is_a_sign_of_english, folded))
+    odd = sum(map(_is_odd, words))
     latin = all(map(is_latin, words))
     foreign = not _REFUSING.isdisjoint(folded) or _unread_phrases(words)
-    return latin and not foreign and (not odd or signs > len(odd))
+    return latin and not foreign and (not odd or _signs(words) > odd)
 
 
 def _unread_phrases(words: Sequence[str]) -> list[str]:
     """Those that mark a language which we do not read, unless English is most of the line."""
     folded = [plain(word) for word in words]
-    few = 2 * sum(map(_is_a_sign_of_english, folded)) <= len(words)
+    few = 2 * _signs(words) <= len(words)
     return _UNREAD.findall(" ".join(folded)) if few and len(words) > 1 else []
 
 
@@ -147,12 +166,15 @@ def _is_marked_unread(words: Sequence[str], best: str) -> bool:
     return any(best == ENGLISH or _lacking(best, each.split()) for each in _unread_phrases(words))
 
 
-def _likelihood(code: str, words: Sequence[str], least: float = 3.0) -> float:
+def _likelihood(code: str, words: Sequence[str]) -> float:
     """Foods are left out, as every language borrows them."""
     others = (word for word in words if plain(word) not in english_foods())
     if code == ENGLISH:
         return sum(commonness(plain(word)) or _RARE for word in others)
-    return sum(commonness_in(code, word, least) or _RARE for word in others)
+    # But Spanish "soy" is no food.
+    foods = (w for w in words if plain(w) in english_foods() and code in readable())
+    basic = any(commonness_in(code, word) >= _BASIC for word in foods)
+    return sum(commonness_in(code, word) or _RARE for word in others) + basic * _MARGIN
 
 
 def _senses(code: str, words: Sequence[str]) -> list[Sense | None]:
@@ -172,37 +194,70 @@ def _lacking(code: str, words: Sequence[str]) -> list[str]:
 
 def _tells(code: str, words: Sequence[str]) -> bool:
     """Whether a word belongs to the language, and not to a dish that English has from it."""
-    for word, sense in zip(words, _senses(code, words), strict=True):
-        english = commonness(plain(word))
-        own = not english or commonness_in(code, word) - english >= _MARGIN
-        borrowed = plain(word) in _lexicon() and plain(word) not in _REFUSING
-        if sense and sense.section == "words" and own and not borrowed:
-            return True
-    return False
+    own = {word for word in words if _is_unlike_english(code, word)}
+    english = all(map(commonness, words)) and _REFUSING.isdisjoint(words)
+    listed = any(commonness_in(code, word) or _may_be_compound(code, word) for word in own)
+    if not own or (_signs(words) and not listed) or (english and len(words) == 1):
+        return False  # The glossary need not be loaded.
+    lacking = _lacking(code, words)
+    if english and _signs(lacking):
+        return False
+    if 2 * sum(not commonness_in(code, word) for word in lacking) >= len(words):
+        own = {word for word in own if len(word) > 3}  # "su böreği" is not Spanish.
+    senses = zip(words, _senses(code, words), strict=True)
+    return any(word in own and sense and sense.section == "words" for word, sense in senses)
+
+
+def _is_unlike_english(code: str, word: str) -> bool:
+    english = commonness(plain(word))
+    borrowed = plain(word) in _lexicon() and plain(word) not in _REFUSING
+    return not borrowed and (not english or commonness_in(code, word) - english >= _MARGIN)
+
+
+def _is_a_neighbours(words: Sequence[str], best: str, to_beat: float) -> bool:
+    """Whether a line that has words of one language is likelier in one that we do not read."""
+    lacking = _lacking(best, words)
+    return any(
+        any(commonness_in(code, w) - (commonness_in(best, w) or _RARE) >= _MARGIN for w in lacking)
+        and _likelihood(code, words) >= to_beat + _MARGIN
+        for code in (_unread(latin=True) if lacking else ())
+    )
 
 
 def _is_unsupported(words: Sequence[str], to_beat: float) -> bool:
     """Whether the words are a sentence of a language that we do not read, and not a dish of it."""
-    odd = [w for w in words if commonness(plain(w)) < _FAMILIAR and plain(w) not in _lexicon()]
-    odd += [word for word in words if plain(word) in _REFUSING and word not in odd]
-    foods = sum(plain(word) in english_foods() for word in words)
     refuses = not _REFUSING.isdisjoint(map(plain, words))
-    if len(words) < 2 or not odd or (len(odd) < 2 and not (refuses or foods or len(words) > 2)):
-        return False
-    if len(odd) == 1 and not refuses and any(_is_a_sign_of_english(plain(w)) for w in words):
-        return False  # English with a slip, for which no other language's words are loaded.
-    for code in _unread():
-        common = [w for w in odd if len(w) > 2 and commonness_in(code, w, _COMMON) >= _GRAMMATICAL]
-        enough = len(common) > 1 or refuses or len(words) + (odd == words) > _LONGEST_DISH
-        grammatical = common and (enough or len(common[0]) >= _LONG_VERB)
-        dish = code in _SYLLABIC and len(words) <= _LONGEST_DISH
-        if grammatical and not dish and _likelihood(code, words, _COMMON) >= to_beat + _MARGIN:
-            return True
+    odd = [word for word in words if _is_odd(word) or plain(word) in _REFUSING]
+    if len(words) < 2 or not odd or (len(odd) == 1 and _signs(words) and not refuses):
+        return False  # The last is English with a slip.
+    own = {word for word in odd if len(word) > 2 and plain(word) not in _IN_NAMES}
+    others = [word for word in words if plain(word) not in english_foods()]
+    long = len(words) > _LONGEST_DISH
+    for code in _unread(latin=True):
+        common = {word: zipf for word in own if (zipf := commonness_in(code, word, _COMMON))}
+        if not common or (code in _SYLLABIC and not long):
+            continue
+        grammatical = [word for word, zipf in common.items() if zipf >= _GRAMMATICAL]
+        basic = [word for word, zipf in common.items() if zipf >= _BASIC]
+        # A food that we know is the likeliest to be misread, so less is needed beside one.
+        telling = grammatical if len(others) < len(words) or len(words) > 2 else basic
+        likely = any(len(word) > 3 or len(words) > 2 for word in telling) or len(common) > 2
+        sure = refuses or long or len(grammatical) > 1
+        listed = sure or (likely and all(commonness_in(code, word) for word in others))
+        if listed and _likelihood(code, words) >= to_beat + _MARGIN:
+            return refuses or not any(_is_only_english(code, word) for word in words)
     return False
 
 
-def _unread() -> list[str]:
-    return [code for code in listed_languages() if code not in (ENGLISH, *readable())]
+def _is_only_english(code: str, word: str) -> bool:
+    """Such a word, as "near", shows that the rest is a name."""
+    english = commonness(word) if len(word) > 3 else 0
+    return english >= _GRAMMATICAL and english - commonness_in(code, word) >= _MARGIN
+
+
+def _unread(latin: bool) -> list[str]:
+    others = (code for code in listed_languages() if code not in (ENGLISH, *readable()))
+    return [code for code in others if (code not in _LISTS["not_latin"]) == latin]
 
 
 def _is_in_another_script(words: Sequence[str], among: int) -> bool:
@@ -215,5 +270,5 @@ def _is_in_another_script(words: Sequence[str], among: int) -> bool:
         return len(words) > 1
     return any(
         sum(commonness_in(code, word, _COMMON) >= _GRAMMATICAL for word in words) > 1
-        for code in _unread()
+        for code in _unread(latin=False)
     )

@@ -1,7 +1,11 @@
 """How common a word is, which tells chat from dishes and names, and one language from another."""
 
+from array import array
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 from math import log10
+from zlib import crc32
 
 from anyascii import anyascii
 
@@ -9,6 +13,8 @@ from engine.language.derived import derived
 
 _EVERYDAY, _CHAT = 4.3, 5.3
 """Zipf frequencies: about those of "pizza" and of "until"."""
+_STEPS = 30
+"""To a Zipf unit, so that a frequency fits in a byte."""
 _NO_ADVERBS = ("italy", "sicily", "philly", "belly", "jelly", "chilly", "kelly", "billy", "molly")
 _CONTRACTED = ("t", "s", "d", "m", "ll", "re", "ve")
 
@@ -43,7 +49,9 @@ def is_adverb(word: str) -> bool:
 
 def commonness_in(code: str, word: str, least: float = 3.0) -> float:
     """A lower-case word's Zipf frequency in another language, and 0 below `least`."""
-    return _common_words(code, least).get(_unaccented(word), 0.0)
+    (keys, zipfs), key = _common_words(code, least), _key(word)
+    at = bisect_left(keys, key)
+    return zipfs[at] / _STEPS if at < len(keys) and keys[at] == key else 0.0
 
 
 def listed_languages() -> list[str]:
@@ -55,8 +63,9 @@ def listed_languages() -> list[str]:
     return derived("languages", list[str], read)
 
 
-def _unaccented(word: str) -> str:
-    return word if word.isascii() or not is_latin(word) else anyascii(word)
+def _key(word: str) -> int:
+    unaccented = word if word.isascii() or not is_latin(word) else anyascii(word)
+    return crc32(unaccented.encode(errors="replace"))
 
 
 def is_latin(word: str) -> bool:
@@ -64,17 +73,22 @@ def is_latin(word: str) -> bool:
 
 
 @cache
-def _common_words(code: str, least: float) -> dict[str, float]:
-    return derived(f"words-{code}-{least}", dict[str, float], lambda: _read_words(code, least))
+def _common_words(code: str, least: float) -> tuple[Sequence[int], bytes]:
+    """Sorted checksums of words, and their frequencies. At five bytes a word, a list is 150 kB."""
+    name = f"words-{code}-{least}"
+    keys, zipfs = derived(name, tuple[bytes, bytes], lambda: _read_words(code, least))
+    return array("I", keys), zipfs
 
 
-def _read_words(code: str, least: float) -> dict[str, float]:
+def _read_words(code: str, least: float) -> tuple[bytes, bytes]:
     """Read past wordfreq's own cache, which would keep every word of every language."""
     from wordfreq import available_languages, cB_to_zipf, read_cBpack
 
     path = available_languages("small").get(code)
     bands = [(cB_to_zipf(-at), words) for at, words in enumerate(read_cBpack(path) if path else ())]
-    return {_unaccented(w): zipf for zipf, words in bands[::-1] if zipf >= least for w in words}
+    zipfs = {_key(word): zipf for zipf, words in bands[::-1] if zipf >= least for word in words}
+    keys = array("I", sorted(zipfs))
+    return keys.tobytes(), bytes(round(zipfs[key] * _STEPS) for key in keys)
 
 
 @cache

@@ -20,6 +20,7 @@ def naming_in(scope: Scope) -> Naming:
         if (
             any(m.fit.exact and len(m.name.split()) >= len(words) for m in matches)
             or gazetteer.exactly(words)
+            or gazetteer.has_street(words)
             or (spot and gazetteer.spots.find(words, scope.metro, Closeness.WHOLE))
         ):
             return "whole"

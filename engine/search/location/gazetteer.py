@@ -151,6 +151,11 @@ class Gazetteer:
         vague |= words[-1] in word_set("both")  # Some addresses are corners: "Mill and Oak".
         return () if vague else self._street(words, f"{street} *") or self._respelt(words)
 
+    def has_street(self, words: Sequence[str]) -> bool:
+        """Whether these words are all of a street's name, and are not one everyday word."""
+        everyday = len(words) == 1 and is_everyday(words[0])
+        return not everyday and street_key(words) in self._rows["street"]
+
     def misspelt(self, words: Sequence[str]) -> tuple[Region, ...]:
         key = key_of(words)
         spelling = self._speller.correct(key) if key.replace(" ", "").isalpha() else None
