@@ -17,6 +17,7 @@ from tests.talking import actions, ids, names, words
 DISHES = ["chili con carne", "pico de gallo", "pho bo", "bacalhau", "nasi goreng", "coq au vin"]
 DISHES += ["ざんまい", "新宿 ラーメン", "пельмени со сметаной", "phở bò", "pastel de nata"]
 DISHES += ["pierogi ruskie", "iskender kebap", "broodje kroket", "caldo verde", "sous vide steak"]
+DISHES += ["su böreği", "ginger ale", "prix fixe", "har gow", "roll a dice", "where is são joão"]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,11 @@ DISHES += ["pierogi ruskie", "iskender kebap", "broodje kroket", "caldo verde", 
         "mam alergię na orzechy",
         "sushi sevmiyorum",
         "pizza hariç",
+        "quanto custa o jantar",
+        "tania pizza w centrum",
+        "en iyi restoran hangisi",
+        "aldrig mer sushi",
+        "er der en god restaurant i nærheden",
         "не хочу суши",
         "寿司は嫌いです",
     ],
@@ -52,13 +58,30 @@ def test_english_and_dishes_are_read_as_they_are():
     assert {language_of(word) for word in ("pizza", "si", "no", "danke")} == {None}
 
 
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("war gut", "de"),
+        ("soy vegana", "es"),
+        ("il y a des tapas", "fr"),
+        ("ho voglia di sushi", "it"),
+    ],
+)
+def test_short_words_that_english_has_too_do_not_make_a_line_english(line, code):
+    assert detect(line).read_as == code
+
+
 def test_english_loads_no_other_language():
     script = (
         "from engine.language import detection, frequency, glossary\n"
         "assert detection.language_of('somewhere cheap for tacoz near me') == 'en'\n"
-        "print(glossary.glossary.cache_info().misses + frequency._common_words.cache_info().misses)"
+        "caches = glossary.glossary, frequency._common_words\n"
+        "print(sum(each.cache_info().misses for each in caches))\n"
+        "for line in ('kfc', 'find italian restaraunts', 'best authentic chimichangas', 'hehe'):\n"
+        "    assert detection.detect(line).read_as == 'en'\n"
+        "print(glossary.glossary.cache_info().misses)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "0"]
 
 
 @pytest.mark.parametrize("code", readable())
@@ -127,6 +150,13 @@ async def test_words_that_two_languages_share_keep_the_conversations(ana):
 
 async def test_an_english_allergy_is_kept_in_a_german_conversation(ana):
     assert "Laktose" in words(await ana.chat("ich will Pizza", "im lactose intolerant"))
+
+
+async def test_a_street_is_not_translated(town):
+    street = {"address": "Lange Weg 3", "categories": "Restaurants, Pizza"}
+    async with town(("a", "Roma", street), ("b", "Olymp")) as (ana, _):
+        assert names(await ana.chat("ich suche Pizza Nähe Lange Weg")) == ["Roma"]
+        assert (await ana.chat("i am hungry", "pizza near lange weg")).language == "en"
 
 
 async def test_a_name_may_be_inflected(ana):
