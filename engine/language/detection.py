@@ -142,8 +142,11 @@ def _may_be_compound(code: str, word: str) -> bool:
     """No list has "Erdnussallergie", but one has a word that it starts or ends with."""
     if len(word) < _LONG_WORD or commonness(word):
         return False
-    parts = (part for cut in range(4, len(word) - 3) for part in (word[:cut], word[cut:]))
-    return any(commonness_in(code, part) - (commonness(part) or _RARE) >= _MARGIN for part in parts)
+    parts = (part for cut in range(4, len(word) - 1) for part in (word[:cut], word[cut:]))
+    return any(
+        len(part) > 3 and commonness_in(code, part) - (commonness(part) or _RARE) >= _MARGIN
+        for part in parts
+    )
 
 
 def _is_plain_english(words: Sequence[str]) -> bool:
@@ -197,7 +200,7 @@ def _tells(code: str, words: Sequence[str]) -> bool:
     own = {word for word in words if _is_unlike_english(code, word)}
     english = all(map(commonness, words)) and _REFUSING.isdisjoint(words)
     listed = any(commonness_in(code, word) or _may_be_compound(code, word) for word in own)
-    if not own or (_signs(words) and not listed) or (english and len(words) == 1):
+    if not own or (_signs(words) and not listed) or (len(words) == 1 and words[0] in _SHARED):
         return False  # The glossary need not be loaded.
     lacking = _lacking(code, words)
     if english and _signs(lacking):
@@ -231,6 +234,8 @@ def _is_unsupported(words: Sequence[str], to_beat: float) -> bool:
     if len(words) < 2 or not odd or (len(odd) == 1 and _signs(words) and not refuses):
         return False  # The last is English with a slip.
     own = {word for word in odd if len(word) > 2 and plain(word) not in _IN_NAMES}
+    if len(words) == 2 and not refuses and all(commonness(w) or w in _lexicon() for w in words):
+        return False  # As "burrito barn" is not Swedish.
     others = [word for word in words if plain(word) not in english_foods()]
     long = len(words) > _LONGEST_DISH
     for code in _unread(latin=True):

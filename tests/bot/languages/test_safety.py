@@ -17,7 +17,7 @@ from tests.talking import actions, ids, names, words
 DISHES = ["chili con carne", "pico de gallo", "pho bo", "bacalhau", "nasi goreng", "coq au vin"]
 DISHES += ["ざんまい", "新宿 ラーメン", "пельмени со сметаной", "phở bò", "pastel de nata"]
 DISHES += ["pierogi ruskie", "iskender kebap", "broodje kroket", "caldo verde", "sous vide steak"]
-DISHES += ["su böreği", "ginger ale", "prix fixe", "har gow", "roll a dice", "where is são joão"]
+DISHES += ["su böreği", "burrito barn", "prix fixe", "har gow", "roll a dice", "where is são joão"]
 
 
 @pytest.mark.parametrize(
