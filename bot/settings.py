@@ -4,12 +4,11 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from dotenv.parser import parse_stream
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 
 from engine.core.errors import ForkcastError
 
@@ -17,20 +16,11 @@ ENV_FILE = Path(".env")
 _LONGEST_PREFIX = 10
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="FORKCAST_",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-        populate_by_name=True,
-    )
-
-    token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+class Settings(BaseModel, frozen=True):
+    token: SecretStr | None = None
     town: str | None = None
     data: Path = Path("data")
-    admins: Annotated[frozenset[int], NoDecode] = frozenset()
+    admins: frozenset[int] = frozenset()
     prefix: str = "!"
     model: str = "default"
     discord_api: str | None = None
@@ -124,22 +114,23 @@ def _checked_address(address: str, example: str) -> str:
 
 def variable_name(field: str) -> str:
     """What a field of Settings is called in the environment."""
-    return "DISCORD_TOKEN" if field in ("token", "DISCORD_TOKEN") else f"FORKCAST_{field.upper()}"
+    return "DISCORD_TOKEN" if field == "token" else f"FORKCAST_{field.upper()}"
 
 
 def unknown_variables() -> list[str]:
     """Names that look like our settings and are not: most likely slips."""
     known = {*map(variable_name, Settings.model_fields), "FORKCAST_TEST_DATA"}
-    names = {name.upper() for name in (*os.environ, *_names_in_file())}
+    names = {name.upper() for name in (*os.environ, *_read_file())}
     return sorted(name for name in names - known if name.startswith("FORKCAST_"))
 
 
 def load_settings(data: Path | None = None) -> Settings:
     """`data` overrides the environment, which overrides `.env` in the working folder."""
-    _names_in_file()  # Settings would skip a line that it cannot parse, and use the default.
-    given: dict[str, Any] = {"_env_file": ENV_FILE} | ({} if data is None else {"data": data})
+    variables = (*_read_file().items(), *os.environ.items())
+    values = {name.upper(): value for name, value in variables if value}
+    given = {f: values[name] for f in Settings.model_fields if (name := variable_name(f)) in values}
     try:
-        return Settings(**given)
+        return Settings.model_validate(given if data is None else {**given, "data": data})
     except ValidationError as error:
         # Never the value itself: it may be the token.
         problem = error.errors()[0]
@@ -148,12 +139,12 @@ def load_settings(data: Path | None = None) -> Settings:
         raise ForkcastError(f"{name} {fault}. Set it in {ENV_FILE} or the environment.") from None
 
 
-def _names_in_file() -> list[str]:
+def _read_file() -> dict[str, str | None]:
     """The variables that `.env` sets. ForkcastError unless all of it can be read."""
     if not ENV_FILE.is_file():
         if Path(f"{ENV_FILE}.txt").is_file():
             raise ForkcastError("An editor saved the settings as .env.txt. Rename it to .env.")
-        return []
+        return {}
     try:
         with ENV_FILE.open(encoding="utf-8-sig") as file:
             lines = list(parse_stream(file))
@@ -165,4 +156,4 @@ def _names_in_file() -> list[str]:
                 f"{ENV_FILE}, line {line.original.line}: write it as NAME=value, "
                 "and close any quotes."
             )
-    return [line.key for line in lines if line.key]
+    return dotenv_values(ENV_FILE, encoding="utf-8-sig")

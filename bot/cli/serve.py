@@ -1,8 +1,10 @@
 """Subcommands that answer members: on Discord, or in the terminal."""
 
+import gc
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     from bot.settings import Settings
 
 _SECONDS_TO_STOP = 3
+# A full garbage collection walks every cache, and stops all replies for over 100 ms. Under load the
+# default thresholds run one every ten seconds, to find almost nothing: replies make few cycles.
+_COLLECTION_THRESHOLDS = (5000, 10, 200)
 
 Messages = Annotated[
     list[str] | None,
@@ -59,9 +64,10 @@ def chat(
     data: DataOption = None,
 ) -> None:
     """Talk to the bot in the terminal, as an admin's direct message."""
-    from bot.settings import load_settings
-    from bot.terminal import chat as terminal
-    from bot.terminal.conversation import Session
+    with _importing():
+        from bot.settings import load_settings
+        from bot.terminal import chat as terminal
+        from bot.terminal.conversation import Session
 
     if language:
         _check_locale(language)
@@ -84,12 +90,13 @@ def run(
 
 
 def _run(demo: bool, data: Path | None) -> None:
-    import asyncio
+    with _importing():
+        import asyncio
 
-    from bot.checks import awaits_import
-    from bot.discord import launch
-    from bot.settings import load_settings
-    from engine.store import generations
+        from bot.checks import awaits_import
+        from bot.discord import launch
+        from bot.settings import load_settings
+        from engine.store import generations
 
     settings = load_settings(data)
     settings = _demo_city(settings) if demo else settings
@@ -105,6 +112,18 @@ def _run(demo: bool, data: Path | None) -> None:
         raise ForkcastError(
             f"{token}{generations.no_data(settings.data)} Or set FORKCAST_TOWN in .env."
         ) from error
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Modules last as long as the process, so the garbage collector need never walk them."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.set_threshold(*_COLLECTION_THRESHOLDS)
+        gc.enable()
 
 
 def _import_town(settings: "Settings") -> None:

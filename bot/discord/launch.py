@@ -1,7 +1,6 @@
 """Running the bot on Discord until a signal stops it, and then leaving promptly."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
@@ -22,6 +21,7 @@ from bot.discord.client import Client
 from bot.discord.doctor import check_application, check_servers
 from bot.settings import Settings
 from bot.tasks import cancel, repeat
+from engine.language.derived import keep_in
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -33,9 +33,6 @@ log = logging.getLogger(__name__)
 # Threads take turns at one interpreter, so each further one slows the event loop. These are for
 # long jobs, such as a backup or a member's import; replies have a thread of their own.
 _THREADS = 3
-# A full garbage collection walks every cache, and stops all replies for over 100 ms. Under load the
-# default thresholds run one every ten seconds, to find almost nothing: replies make few cycles.
-_COLLECTION_THRESHOLDS = (5000, 10, 200)
 
 # A stop has five seconds in all: these two, and the rest for the application to close.
 _FINISH_SECONDS = 1.0
@@ -52,7 +49,7 @@ def run(settings: Settings) -> None:
     )
     # Below this level discord.py logs session ids, and at DEBUG whole messages.
     logging.getLogger("discord").setLevel(logging.WARNING)
-    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    keep_in(settings.data)
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         runner.run(_serve_until_signalled(settings))
     log.info("Stopped.")

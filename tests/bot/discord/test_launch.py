@@ -1,6 +1,7 @@
 """`forkcast run` as a process, against the loopback Discord."""
 
 import asyncio
+import shutil
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -9,6 +10,7 @@ import discord as discord_py
 import psutil
 import pytest
 
+from engine.language import derived
 from engine.store import generations
 from engine.training.rebuild import import_data
 from tests.loopback.exchange import controls_of, text_of
@@ -70,6 +72,15 @@ async def test_each_start_up_fault_gets_one_plain_message(discord, data_folder, 
         assert remedy in message
         assert "wrong.token" not in message
     assert discord.gateway.identifies == 0
+
+
+async def test_what_a_free_message_needs_is_kept_for_the_next_start(discord, data_folder):
+    shutil.rmtree(data_folder / derived.FOLDER, ignore_errors=True)
+
+    async with Forkcast.bot(discord, data_folder):
+        await (await discord.say(OWNER, "any good thai around here?", direct=True)).reply()
+
+    assert list((data_folder / derived.FOLDER).iterdir())
 
 
 async def test_it_runs_without_the_intent_and_stops_when_the_token_is_reset(discord, data_folder):
