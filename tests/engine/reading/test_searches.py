@@ -70,7 +70,7 @@ def test_a_field_and_a_name_stay_apart(town):
     assert not town.strict.names(open="larder")
 
 
-@pytest.mark.parametrize("ending", ["not", "no", "anything but", "not thai or", "-"])
+@pytest.mark.parametrize("ending", ["not", "with no", "anything but", "not thai or", "-"])
 def test_a_negation_does_not_reach_a_field(town, ending):
     assert town.names(f"pizza {ending}", where="Brookvale") == BROOKVALE_PIZZA
     assert town.names(f"brunch {ending}", diet="vegan") == {"Open Larder"}
