@@ -22,7 +22,7 @@ EXAMPLE = mark(
 )
 
 _TOPIC = re.compile(
-    r"\b(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
+    r"\b(?:i (?=like|dislike))?(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
     r"|likes?|dislikes?)\b[:=]?"
 )
 _CHAINS = re.compile(
