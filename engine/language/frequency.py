@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import log10
 from zlib import crc32
 
@@ -19,6 +19,7 @@ _NO_ADVERBS = ("italy", "sicily", "philly", "belly", "jelly", "chilly", "kelly",
 _CONTRACTED = ("t", "s", "d", "m", "ll", "re", "ve")
 
 
+@lru_cache(4096)
 def commonness(word: str) -> float:
     """A folded word's Zipf frequency: 6 for "again", 4 for "melt", and 0 below 3."""
     frequencies = _frequencies()

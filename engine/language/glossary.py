@@ -7,7 +7,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -35,6 +35,7 @@ class Sense(NamedTuple):
     """Only "words" show which language a line is in: English borrows the others in dishes."""
 
 
+@lru_cache(4096)
 def plain(word: str) -> str:
     """A word with no capital, accent or apostrophe."""
     return re.sub("['`]", "", anyascii(word).lower())

@@ -1,11 +1,13 @@
 """The index of names, which shortlists candidates for `name_fit.fit` to score."""
 
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 from rapidfuzz.distance import OSA
 
 from engine.core.arrays import Bools, Floats, Ints, mask_of
@@ -33,6 +35,8 @@ from engine.search.postings import REBUILT_PLACES, Postings
 
 _NO_NAMES = np.empty(0, dtype=np.int32)
 _CONTAINING = 25
+_REMEMBERED = 64
+"""One reply looks up the same words to tell their language, to read them and to search."""
 _TELLING_LETTERS = 8
 """Part of a name is found through two slips only if it has this many distinctive letters."""
 _LONG_NAME = 9
@@ -104,10 +108,16 @@ class NameIndex:
         self._in_scripts = [(at, s) for at, s in enumerate(squeezed) if not s.isascii()]
         self._trigrams = Trigrams(squeezed)
         self._spellchecker = Spellchecker(self.words, self._trigrams)
+        self._matches = LRUCache[object, list[NameMatch]](_REMEMBERED)
+        self._lock = threading.Lock()
 
     def match(self, words: Sequence[str], fuzzy: bool = True) -> list[NameMatch]:
         """Names that the words could mean, unordered. Without `fuzzy`, those with every word."""
-        words = _refolded(words)
+        return list(self._match(tuple(words), fuzzy))
+
+    @cachedmethod(lambda self: self._matches, lock=lambda self: self._lock)
+    def _match(self, typed: tuple[str, ...], fuzzy: bool) -> list[NameMatch]:
+        words = _refolded(list(typed))
         if not fuzzy:
             return _cheapest(self._containing(words))
         matches = self._mistyped(words)
