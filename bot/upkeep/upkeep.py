@@ -85,6 +85,7 @@ class Upkeep:
             raise ForkcastError("A retrain is already running. Try again when it has finished.")
         self._retrain = asyncio.create_task(retrain_elsewhere(self._settings, progress))
         try:
+            _LOADER.submit(return_free_memory)
             result = await self._retrain
         except ForkcastError:
             await asyncio.to_thread(generations.tidy, self._settings.data)

@@ -52,15 +52,17 @@ def read_catalogue(path: Path) -> Catalogue:
         return Catalogue(places, spots, dict(towns))
 
 
-def read_dataset(path: Path, words: bool = False) -> Dataset:
+def read_dataset(path: Path, words: bool = False, ids: bool = True) -> Dataset:
     """Everything that models learn from. Ratings are sorted by place, and then oldest first.
 
     `words` are read only on request: for a whole release they outweigh all the rest. A catalogue
-    of format 1 has none until it is converted.
+    of format 1 has none until it is converted. Without `ids`, which training has no use for, each
+    reviewer's is empty.
     """
     catalogue = read_catalogue(path)
     with opened(path) as db:
-        reviewers = [name for (name,) in db.execute("SELECT id FROM reviewers ORDER BY row")]
+        named = db.execute("SELECT id FROM reviewers ORDER BY row")
+        reviewers = [name if ids else "" for (name,) in named]
         ratings = _joined(db.execute("SELECT ratings FROM place_ratings ORDER BY place"))
         friends = _joined(db.execute("SELECT pairs FROM friendships ORDER BY part"))
         words = words and _format(db) == FORMAT

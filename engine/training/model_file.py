@@ -72,15 +72,21 @@ def _write_default(
 ) -> ModelInfo:
     """Fit and write the default model and its ranking."""
     progress("Learning tastes", 0)
-    model, inner, validation = Default.fit_validated(data, seed)
-    accuracy = _accuracy(inner, validation)
+    # The steps of `fit_default`, in an order that never holds two models.
+    validation = ValidationSplit.split(data.ratings.latest(), seed)
+    return_free_memory()
+    inner = Default.fit_part(data, validation.kept, seed)
+    head, accuracy = inner.fit_head(validation, seed), _accuracy(inner, validation)
     return_free_memory()
     progress("Learning tastes", 1)
     progress("Learning the order", 0)
     blend, ratings = fit_blend(inner, validation, seed), validation.whole
     del inner, validation  # The next step needs their memory.
     return_free_memory()
+    model = Default.fit_part(data, ratings, seed, head=head)
+    return_free_memory()
     ranker = Ranker.fit(model, blend, ratings, seed)
+    return_free_memory()
     scores = scores_table(updated_scores(earlier, members, model))
     stars, weights = (scores[name].astype(float) for name in ("stars", "weight"))
     model = model.with_members(scores["place"].astype(int), stars, weights)

@@ -207,7 +207,7 @@ def _train(
     progress: Progress,
 ) -> tuple[ModelInfo, Contributions]:
     progress("Loading ratings", 0)
-    data = catalogue_file.read_dataset(generation.catalogue)
+    data = catalogue_file.read_dataset(generation.catalogue, ids=False)
     given = Contributions()
     if members:
         given = read_contributions(members, data.catalogue, options.learn_from_messages)

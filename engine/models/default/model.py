@@ -94,14 +94,22 @@ class Default:
     ) -> tuple[Self, Self, ValidationSplit]:
         """Returns the model, a second one fitted on `validation.kept` alone, and `validation`."""
         sweeps = int(resolve(cls.name, {"sweeps": SWEEPS}, settings)["sweeps"])
-        ratings = data.ratings.latest()
-        validation = ValidationSplit.split(ratings, seed)
-        kept = validation.kept
+        validation = ValidationSplit.split(data.ratings.latest(), seed)
         with one_blas_thread():
-            inner = cls.from_inputs(training_inputs(data, kept, seed), kept, data, sweeps)
-            head = inner._fit_head(validation, seed)
-            inputs = training_inputs(data, ratings, seed)
-            return cls.from_inputs(inputs, ratings, data, sweeps, head), inner, validation
+            inner = cls.fit_part(data, validation.kept, seed, sweeps)
+            head = inner.fit_head(validation, seed)
+            return cls.fit_part(data, validation.whole, seed, sweeps, head), inner, validation
+
+    @classmethod
+    def fit_part(
+        cls,
+        data: Dataset,
+        ratings: Ratings,
+        seed: int,
+        sweeps: int = SWEEPS,
+        head: Floats | None = None,
+    ) -> Self:
+        return cls.from_inputs(training_inputs(data, ratings, seed), ratings, data, sweeps, head)
 
     @classmethod
     def from_inputs(
@@ -218,7 +226,7 @@ class Default:
             posterior = self._posterior(self.people(distinct[batch]), self._features)
             yield pairs, number[pairs] - batch.start, posterior
 
-    def _fit_head(self, validation: ValidationSplit, seed: int) -> Floats:
+    def fit_head(self, validation: ValidationSplit, seed: int) -> Floats:
         rng = np.random.default_rng(seed)
         cases = validation.cases(*validation.sample(HEAD_REVIEWERS, HEAD_MEMBERS, rng), rng)
         posterior, withheld = self._posterior(cases.told, self._features), cases.withheld
