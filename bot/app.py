@@ -67,6 +67,8 @@ _WITH_KEYWORDS = frozenset({"went", "note", "prefs", "weekly"})
 """Their keywords are English for everyone. Other commands take a name, which tells no language."""
 _SWEEP_SECONDS = 3600
 _POSTING_SECONDS = 10.0
+_MOST_TRAILS = 1000
+"""With this many members' trails in memory, they do not wait for the sweep."""
 
 _Reader: TypeAlias = Callable[[Context], Arguments]
 
@@ -198,8 +200,12 @@ class App:
         async with asyncio.TaskGroup() as group:
             group.create_task(self.upkeep.watch())
             group.create_task(repeat(self.post_due, _POSTING_SECONDS))
+            group.create_task(repeat(self._limit_trails, _POSTING_SECONDS))
             group.create_task(repeat(self.sweep, _SWEEP_SECONDS))
             group.create_task(repeat(self.membership.sweep, _SWEEP_SECONDS))
+
+    async def _limit_trails(self) -> None:
+        await self._services.store.profiles.save_trails(_MOST_TRAILS)
 
     async def _converse(self, request: Request, line: str) -> Reply:
         if len(line) > LONGEST_TEXT:

@@ -47,10 +47,11 @@ class ProfileStore:
     def drop_trail(self, member: str) -> None:
         self._trails.pop(member, None)
 
-    async def save_trails(self) -> None:
-        saved = dict(self._trails)
-        if not saved:
+    async def save_trails(self, least: int = 1) -> None:
+        """Write them, if at least this many are waiting."""
+        if len(self._trails) < least:
             return
+        saved = dict(self._trails)
         # WHERE TRUE tells SQLite's parser that ON starts no join.
         sql = (
             "INSERT INTO members (member, trail) SELECT key, value FROM json_each(?) WHERE TRUE"
