@@ -6,16 +6,18 @@ DATA is an imported data folder; the demo's is `demo` in the data folder. The ru
 catalogue and model. Each command comes from another member, so no cache holds them. On Discord it
 is a slash command, timed from the gateway's event to the loopback server having the answer. In the
 terminal it is timed from writing a line to reading the line of JSON. The steps of a meal
-and the lists of a server whose members share come last, from `benchmarks.meals`.
+and the lists of a server whose members share come from `benchmarks.meals`. Plain words and
+their maps come last, on Discord by direct message.
 """
 
 import argparse
 import asyncio
 import json
+import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +27,11 @@ from discord import Permissions
 from benchmarks import meals
 from benchmarks.load import retrain
 from benchmarks.scratch import copy_of
+from benchmarks.search_speed import lines
+from engine.core.places import Place
 from engine.store import generations
 from engine.store.catalogue import read_catalogue
+from tests.loopback.exchange import controls_of
 from tests.loopback.payloads import FIRST_MEMBER, OWNER
 from tests.loopback.process import Forkcast
 from tests.loopback.server import Loopback
@@ -37,10 +42,25 @@ START = "(start to answer)"
 # Presses come when there are buttons to press. A weekly table comes last, as it sets an area.
 KINDS = sorted(MIX, key=lambda kind: (kind == "weekly", kind == "press"))
 
+TALK = {
+    "plain words": ("any good {cuisine} around {town}?", "im craving {dish}, somewhere {mood}"),
+    "German words": ("ich suche {dish} in {town}", "ich habe Lust auf {dish}, aber nicht zu teuer"),
+}
+PAUSE_SECONDS = 0.025
+"""Discord allows 50 messages a second."""
+
 Seconds = dict[str, list[float]]
+Talk = list[tuple[int, str, str]]
+"""A member, a kind of message, and its text."""
 
 
-async def on_discord(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
+def talk(places: Sequence[Place], repeats: int, seed: int) -> Talk:
+    dice = random.Random(seed)
+    said = [(kind, text) for kind in TALK for text in lines(TALK[kind], places, dice)[:repeats]]
+    return [(FIRST_MEMBER + turn % MEMBERS, *each) for turn, each in enumerate(said)]
+
+
+async def on_discord(folder: Path, traffic: Traffic, said: Talk, repeats: int) -> Seconds:
     await traffic.enrol(folder)
     seconds: Seconds = {kind: [] for kind in KINDS}
     async with Loopback.serve() as discord:
@@ -57,11 +77,19 @@ async def on_discord(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
                     traffic.saw(kind, exchange, await exchange.reply())
                     seconds[kind].append(exchange.seconds)
             seconds |= await meals.on_discord(discord, meals.moves(traffic, MEMBERS, repeats))
+            for member, kind, text in said:
+                await asyncio.sleep(PAUSE_SECONDS)
+                exchange = await discord.say(member, text, direct=True)
+                message = await exchange.reply()
+                seconds.setdefault(kind, []).append(exchange.seconds)
+                for button in (c for c in controls_of(message) if c.get("label") == "Map"):
+                    await (exchange := await discord.press(member, message, button)).reply()
+                    seconds.setdefault("map", []).append(exchange.seconds)
             seconds["retrain"] = [(await retrain(discord, after=0))[1]]
     return seconds
 
 
-def in_terminal(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
+def in_terminal(folder: Path, traffic: Traffic, said: Talk, repeats: int) -> Seconds:
     asyncio.run(traffic.enrol(folder, "terminal:"))
     sheet = folder / "mine.csv"
     chat = (sys.executable, "-m", "bot.cli", "chat", "--json", "--server", "one", "--data", folder)
@@ -75,19 +103,25 @@ def in_terminal(folder: Path, traffic: Traffic, repeats: int) -> Seconds:
             return json.loads(process.stdout.readline())
 
         def timed(line: str) -> float:
+            nonlocal answer
             began = time.perf_counter()
             answer = say(line)
             took = time.perf_counter() - began
             meals.remove_files(answer)
             return took
 
-        say("find")
+        answer = say("find")
         seconds: Seconds = {START: [time.perf_counter() - began]}
         kinds = [kind for kind in KINDS if kind != "autocomplete"]
         for turn, kind in enumerate(kind for kind in kinds for _ in range(repeats)):
             say(f":as {FIRST_MEMBER + turn % MEMBERS}")
             seconds.setdefault(kind, []).append(timed(typed(kind, traffic, sheet, say)))
         seconds |= meals.in_terminal(say, meals.moves(traffic, MEMBERS, repeats))
+        for member, kind, text in said:
+            say(f":as {member}")
+            seconds.setdefault(kind, []).append(timed(text))
+            for number in [c["number"] for c in answer["choices"] if c["label"] == "Map"]:
+                seconds.setdefault("map", []).append(timed(str(number)))
         seconds["retrain"] = [timed("retrain")]
     return seconds
 
@@ -115,11 +149,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     places = read_catalogue(generations.current(options.data).catalogue).places
+    said = talk(places, options.repeats, options.seed)
     with copy_of(options.data) as folder:
         traffic = Traffic(places, MEMBERS, options.seed)
-        discord = asyncio.run(on_discord(folder, traffic, options.repeats))
+        discord = asyncio.run(on_discord(folder, traffic, said, options.repeats))
     with copy_of(options.data) as folder:
-        terminal = in_terminal(folder, Traffic(places, MEMBERS, options.seed), options.repeats)
+        terminal = in_terminal(
+            folder, Traffic(places, MEMBERS, options.seed), said, options.repeats
+        )
 
     print(f"{len(places):,} places. Milliseconds: median, 95th percentile and worst.")
     print(f"{'':18}{'Discord':>27}{'terminal':>27}")
