@@ -25,6 +25,11 @@ _LISTS = {name: split_list(entries) for name, entries in read_tables("foreign")[
 _SHARED, _REFUSING = frozenset(_LISTS["shared"]), frozenset(_LISTS["refusing"])
 _IN_NAMES = frozenset(_LISTS["in_names"])
 _UNREAD = re.compile(rf"\b(?:{'|'.join(_LISTS['unread'])})\b")
+_BEFORE_A_NAME = frozenset(_LISTS["before_a_name"])
+_MARKS = {
+    code: re.compile(rf"\b(?:{'|'.join(split_list(phrases))})\b")
+    for code, phrases in read_tables("foreign")["marks"].items()
+}
 _ELISION = re.compile(r"['’`](?:(?=\w{3})|(?:(?<=^[cdjlmnst].)|(?<=^qu.))(?=[aeéèhiouy]))")
 
 
@@ -44,11 +49,15 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     current = language() if language() in readable() else ENGLISH
     typed = [token[0] for token in tokens_of(text)]
     words = _words(typed)
-    if current != ENGLISH or not _is_plain_english(words):
+    if current != ENGLISH or _BEFORE_A_NAME.intersection(words) or not _is_plain_english(words):
         words = _words(_without_names(typed, naming))
     if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
         return Detected(UNSUPPORTED, current)
     words = [word for word in words if is_latin(word)]
+    if current == ENGLISH and len(words) > 1:
+        folded = " ".join(map(plain, words))
+        if code := next((code for code, mark in _MARKS.items() if mark.search(folded)), None):
+            return Detected(code, code)
     if not _is_plain_english(words):
         return _among_the_others(words, current)
     own = words if current == ENGLISH else _lacking(current, words)

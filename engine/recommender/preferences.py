@@ -22,8 +22,8 @@ EXAMPLE = mark(
 )
 
 _TOPIC = re.compile(
-    r"\b(?:i (?=like|dislike))?(diet|budget|distance|within|(?<!any )price(?: matters)?|units|tables?"
-    r"|likes?|dislikes?)\b[:=]?"
+    r"\b(?:i (?=like|dislike))?(diet|budget|distance|within|(?<!any )price(?: matters)?|units"
+    r"|tables?|likes?|dislikes?)\b[:=]?"
 )
 _CHAINS = re.compile(
     r"\b(?:(?P<refused>(?:no|not|avoid|hide|without|(?:dis|dont |don't )like) chains?"

@@ -169,6 +169,15 @@ async def test_a_misspelt_name_is_not_translated(ana):
     assert "Water Garden Cafe" in (await ana.chat("me encantó water gardeen cafe")).title
 
 
+async def test_spanish_soy_is_no_allergen(ana, bo):
+    assert "soja" not in words(await ana.chat("soy alérgico")).lower()
+    assert "sin soja" in (await bo.chat("soy alérgica a la soya")).title
+
+
+async def test_one_small_word_beside_a_town_tells_the_language(ana):
+    assert (await ana.chat("tacos en Alder Falls")).language == "es"
+
+
 async def test_a_range_of_hours_gives_its_unit_once(ana):
     assert re.search(r"\d–[\d:]+ Uhr", (await ana.chat("hat Yayoi am Freitag offen?")).title)
 
