@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from importlib.resources import files
 
+from babel import dates, languages, localedata
 from msgspec.structs import replace
 
 from engine.core.places import Place
@@ -44,6 +46,8 @@ def with_local_address(place: Place) -> Place:
         return place
     if " " not in form and is_latin(found["street"]):  # "8 Nathan Road"
         return place
+    if _is_a_date(found["number"], found["street"], country_of(place)):
+        return place
     return replace(place, address=form.format_map(found.groupdict()))
 
 
@@ -51,6 +55,20 @@ def usual_units(places: Sequence[Place]) -> str:
     """The units, "km" or "mi", of the country that has the most of these places."""
     countries = Counter(filter(None, map(country_of, places)))
     return "mi" if countries and countries.most_common(1)[0][0] in _MILES else "km"
+
+
+def _is_a_date(number: str, street: str, country: str) -> bool:
+    """Whether the number is part of the street's name, as in "9 de Julio" and "3 Maja"."""
+    return len(number) < 3 and f"{street.lower()} ".startswith(_months(country))
+
+
+@cache
+def _months(country: str) -> tuple[str, ...]:
+    """As they follow a day's number there, each with a space after it."""
+    codes = filter(localedata.exists, languages.get_official_languages(country, de_facto=True))
+    days = [date(2000, month, 1) for month in range(1, 13)]
+    written = (dates.format_skeleton("MMMMd", day, locale=code) for code in codes for day in days)
+    return tuple(f"{text[2:].lower()} " for text in written if text.startswith("1 "))
 
 
 @cache

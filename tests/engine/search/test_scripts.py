@@ -12,6 +12,7 @@ from engine.core.selection import Selection
 from engine.core.text import fold
 from engine.importing.build import build_catalogue
 from engine.importing.chains import assign_chains
+from engine.importing.countries import with_local_address
 from engine.importing.merger import merge_files
 from engine.reading.names.in_argument import completions
 from engine.reading.searches import area_names, locate
@@ -225,6 +226,21 @@ def test_an_address_is_written_and_found_as_in_its_country(tmp_path, spot, stree
     for name in typed:
         assert found.names(f"on {name}") == {"Luna"}, name
     assert locate(found.scope, f"{address}, Alder")
+
+
+@pytest.mark.parametrize(
+    ("zone", "listed", "address"),
+    [
+        ("America/Argentina/Cordoba", "9 de Julio", "9 de Julio"),
+        ("America/Argentina/Cordoba", "12 9 de Julio", "9 de Julio 12"),
+        ("America/Argentina/Cordoba", "12 Julio Roca", "Julio Roca 12"),
+        ("Europe/Warsaw", "3 Maja 12a", "3 Maja 12a"),
+        ("Europe/Istanbul", "19 Mayıs Caddesi", "19 Mayıs Caddesi"),
+        ("Asia/Hong_Kong", "8 Harbour Road", "8 Harbour Road"),
+    ],
+)
+def test_only_a_house_number_is_moved(zone, listed, address):
+    assert with_local_address(Place("a", "Luna", address=listed, timezone=zone)).address == address
 
 
 def test_an_earlier_catalogue_is_mended_as_it_is_opened(tmp_path):
