@@ -28,6 +28,7 @@ _KEYWORDS = re.compile(r"\b(?:diet|budget|distance|like|dislike|units|language \
 """They are English in every language."""
 _DISLIKE = re.compile(r"\b(?:i )?(?:dont like|hate)\b")
 _QUOTED = re.compile(r"(?<=[“„«])(\s?)([^“”„«»]{1,40}?)(?=\s?[“”»])")
+_LONGEST_NAME = 12
 _BEFORE_A_NOTE = re.compile(r"(?<!\bid):(?!\d\d)")
 
 
@@ -144,7 +145,7 @@ def _about_a_place(context: Context, command: Command, text: str, code: str) -> 
 
 def _after_a_name(context: Context, text: str, code: str) -> str:
     """The text, in English from its first day or score on."""
-    for token in tokens_of(text)[1:]:
+    for token in tokens_of(text)[1 : _LONGEST_NAME + 1]:
         line = tokenise(gloss(token.string[token.start() :], code).english)
         timed = line.words and read_time(line, 0, context.local_now, expected=True, past=True)
         if token[0][0].isalnum() and (0 in line.scores or timed):

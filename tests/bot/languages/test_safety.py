@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.core import wording
 from engine.language.detection import UNSUPPORTED, detect, language_of
 from engine.language.gloss import gloss
 from engine.language.glossary import glossary, readable
@@ -197,3 +198,10 @@ async def test_the_choices_that_a_refusal_lists_are_understood(ana, bo, said, en
 
 async def test_a_list_has_a_map_in_another_language_than_its_own(ana):
     assert (await ana.chat("i want pizza", "zeig mir die Karte")).attachments
+
+
+async def test_a_long_line_is_not_glossed_again_from_each_of_its_words(ana, monkeypatch):
+    glossed = []
+    monkeypatch.setattr(wording, "gloss", lambda *a, **k: glossed.append(a) or gloss(*a, **k))
+    await ana.but(locale="de").say("rate " + "ab " * 160)
+    assert 1 < len(glossed) < 20
