@@ -13,6 +13,8 @@ from bot.core.allowance import BURST
 from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_text
 from bot.views.language_setting import without_language
+from engine.language.translation import language, speaking
+from engine.recommender.worker import compute
 from tests.tagging import tag_replies
 from tests.talking import Speaker, actions
 
@@ -169,6 +171,23 @@ async def test_words_reach_a_private_reply_but_no_other_channel_or_member(ana, b
     assert (await ana.in_server().do(f"find {GERMAN}")).language == "de"
     others = (ana.in_server("two", channel="lunch"), bo.in_server())
     assert [await language_for(each) for each in (ana, *others)] == ["de", "en", "en"]
+
+
+async def test_the_language_of_words_is_forgotten_after_a_day_or_on_request(ana, bo, clock):
+    await bo.chat(GERMAN)
+    clock.advance(hours=23)
+    await ana.chat(GERMAN)
+    await ana.press(await ana.do("forget"), "Erase it all")
+    assert (await language_for(ana), await language_for(bo)) == ("en", "de")
+    clock.advance(hours=2)
+    assert await language_for(bo) == "en"
+
+
+async def test_what_is_written_in_the_worker_or_after_a_command_is_in_the_language(ana):
+    with speaking("de"):
+        assert await compute(language) == "de"
+    listed = await ana.but(locale="de").do("find pizza")
+    assert "de» Map" in [action.label for action in actions(listed)]
 
 
 async def test_a_choice_comes_before_words_and_a_new_places_name_is_not_words(ana, bo):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bot.checks import awaits_import
+from bot.cli import serve
+from bot.settings import Settings
 from engine.store import generations
 from tests.download_server import Sent, element, map_answer, serving
 from tests.loopback.club import until
@@ -84,10 +88,25 @@ async def test_data_is_never_replaced_and_warnings_stop_nothing(discord, data_fo
         await until(lambda: "lacks Attach Files" in bot.output)
     assert 'WARNING Town: FORKCAST_TOWN is "burlington, vt, usa", but' in bot.output
     assert generations.current(data_folder) == served
+    assert list(data_folder.glob("derived/*"))
 
     (data_folder / "generations" / "CURRENT").write_text("?")
+    assert not awaits_import(Settings(data=data_folder, town="Ghent"))
     status, output = await Forkcast.complete(discord, data_folder, "run")
     assert (status, "is damaged" in output, "Importing" in output) == (1, True, False)
+
+
+def test_data_that_arrives_while_the_token_is_checked_is_kept(demo_folder, tmp_path, monkeypatch):
+    async def check(settings):
+        shutil.copytree(demo_folder, settings.data)
+
+    served = []
+    monkeypatch.setenv("FORKCAST_TOWN", "Ghent")
+    monkeypatch.setattr("bot.discord.launch.check", check)
+    monkeypatch.setattr("bot.discord.launch.run", served.append)
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("It imports."))
+    serve.run(data=tmp_path / "data")
+    assert len(served) == 1
 
 
 async def test_health_needs_the_gateway_and_a_fresh_mark(club, data_folder, monkeypatch, caplog):

@@ -78,3 +78,13 @@ async def test_a_start_with_nothing_to_register_reads_no_catalogue(town, data_fo
 def test_registering_leaves_no_catalogue_in_memory():
     translations.cache_clear()
     assert "de" in read_catalogues() and not translations.cache_info().currsize
+
+
+def test_an_edit_of_a_catalogue_changes_the_fingerprint(tmp_path, monkeypatch):
+    monkeypatch.setattr(localiser, "files", lambda package: tmp_path)
+    monkeypatch.setattr(localiser, "languages", lambda: ("en", "de"))
+    (tmp_path / "de").mkdir()
+    (tmp_path / "de" / "messages.po").write_text("one")
+    before = localiser.fingerprint()
+    (tmp_path / "de" / "messages.po").write_text("two")
+    assert localiser.fingerprint() != before

@@ -119,6 +119,16 @@ async def test_a_note_is_stored_as_it_was_typed(ana, line):
     assert "Nimm den Aal, nicht die Suppe" in words(await ana.do("diary"))
 
 
+async def test_a_note_in_an_option_is_stored_as_it_was_typed(ana):
+    await ana.slash("went", place="Yayoi", note="Nimm den Aal, nicht die Suppe")
+    assert "Nimm den Aal, nicht die Suppe" in words(await ana.do("diary"))
+
+
+async def test_a_command_does_not_guess_at_a_doubtful_line(ana):
+    asked = await ana.chat("ich verschmähe Sushi")
+    assert (await ana.say("find ich verschmähe Sushi")).title == asked.title
+
+
 async def test_a_word_that_we_lack_stores_nothing_and_lists_no_opposite(ana):
     assert (await ana.chat("ich war gestern im Yayoi, 4/5, reine Flunkerei")).recorded is None
     assert (await ana.chat("ich war gestern mit Hintergedanken im Yayoi, 4/5")).recorded is None

@@ -79,9 +79,11 @@ def test_an_update_keeps_translations_and_drops_what_is_gone(tmp_path):
     for wanted, other in ((before, "Saved it"), (after, "Saved it.")):
         wanted.add("Back", context="button")
         wanted.add(other)
+    before.add(("{count} visit", "{count} trips"))
     after.add(("{count} visit", "{count} visits"))
     catalogue = messages.update(path, before)
     catalogue.get("Back", "button").string, catalogue["Saved it"].string = "Wróć", "Zapisano"
+    catalogue["{count} visit"].string = ("{count} wyjazd",) * 3
     messages.write(path, catalogue)
 
     messages.update(path, after)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,6 +57,23 @@ def test_nothing_is_kept_where_nothing_can_be_written(kept, makings):
     kept.write_text("in the way")
 
     assert [makings(), makings()] == [1, 2]
+
+
+def test_no_data_folder_is_made_and_what_is_kept_is_private(kept, makings):
+    makings()
+    if sys.platform != "win32":
+        assert not any(path.stat().st_mode & 0o077 for path in (kept, *kept.iterdir()))
+    keep_in(kept / "mistyped")
+    makings()
+    assert not (kept / "mistyped").exists()
+
+
+def test_an_upgrade_of_a_library_outdates_what_was_kept(makings, monkeypatch):
+    makings()
+    monkeypatch.setattr(module, "_origin", module._origin.__wrapped__)
+    monkeypatch.setattr(module, "distributions", lambda name: [SimpleNamespace(version="99")])
+
+    assert [makings(), makings()] == [2, 2]
 
 
 def test_a_kept_classifier_scores_as_a_new_one(kept):

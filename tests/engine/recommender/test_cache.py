@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from engine.core.catalogue import Catalogue
-from engine.core.members import ADDED, Correction, Rating, Snapshot
+from engine.core.members import ADDED, Correction, Preferences, Rating, Snapshot
 from engine.recommender import Recommender, cache
 from engine.recommender.cache import ProfileCache
 from engine.recommender.profile import Profile, rows_of
@@ -70,7 +70,8 @@ async def test_a_profile_that_catches_up_is_as_one_built_anew(town):
         view = (await cache.view(recommender, server, shared=True)).view
         profile, shifts = await cache.profile(recommender, member, view), view.crowd.shifts()
         predicted = [profile.predict(row) for row in range(7)]
-        return profile.holdings, profile.links, predicted, [*shifts.rows], [*shifts.stars]
+        stored = profile.preferences, profile.holdings
+        return stored, profile.links, predicted, [*shifts.rows], [*shifts.stars]
 
     async def record(place, stars, at, *replaces):
         return await store.ratings.record("ann", Rating(place, stars, "message", at), replaces)
@@ -96,6 +97,8 @@ async def test_a_profile_that_catches_up_is_as_one_built_anew(town):
     ):
         await store.change("ann", statements)
         await check()
+    await store.profiles.set_preferences("ann", Preferences(diets=("vegan",)))
+    await check()
 
 
 async def test_a_cached_profile_gives_a_server_no_private_place_and_no_unshared_rating(town):

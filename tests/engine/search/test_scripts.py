@@ -12,6 +12,7 @@ from engine.core.selection import Selection
 from engine.core.text import fold
 from engine.importing.build import build_catalogue
 from engine.importing.chains import assign_chains
+from engine.importing.conversion import up_to_date
 from engine.importing.countries import with_local_address
 from engine.importing.merger import merge_files
 from engine.reading.names.in_argument import completions
@@ -192,6 +193,15 @@ def test_a_town_is_one_town_in_any_spelling(tmp_path, spot, written, typed):
         assert locate(found.scope, name)
 
 
+@pytest.mark.parametrize(
+    ("spot", "cities"),
+    [((35.0, 135.0), ["青葉里", "清葉里"]), ((48.14, 2.0), ["München", "Munich"])],
+)
+def test_towns_that_sound_alike_or_have_a_far_namesake_stay_apart(tmp_path, spot, cities):
+    places = [(spot, {"name": f"Luna {n}", "addr_city": city}) for n, city in enumerate(cities)]
+    assert [p.city for p in imported(tmp_path, *places).asker.view.catalogue.places] == cities
+
+
 def test_a_district_with_its_towns_name_does_not_hide_the_town(tmp_path):
     here, city = (16.06, 108.21), {"addr_city": "Đà Nẵng"}
     places = (here, {"name": "Luna", **city}), (here, {"name": "Sol", "addr_district": "ダナン"})
@@ -256,6 +266,12 @@ def test_an_earlier_catalogue_is_mended_as_it_is_opened(tmp_path):
     assert len(found.strict.names("no chains in shanghai")) == 2
     assert found.names("sushi") == {"青葉軒"}
     assert found.asker.view.place(0).address == "春风路8号"
+
+
+def test_mending_keeps_the_numbers_by_which_the_model_knows_chains():
+    chains = [("青葉軒", "qingyexuan"), ("清葉軒", "qingyexuan"), ("Sol", "sol"), ("Sol", "sol")]
+    old = Catalogue([Place(str(n), name, chain=key) for n, (name, key) in enumerate(chains)])
+    assert [*up_to_date(old).chain] == [-1, -1, *old.chain[2:]]
 
 
 @seed(25)
