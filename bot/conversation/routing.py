@@ -30,7 +30,7 @@ from engine.core.text import fold
 from engine.language.detection import UNSUPPORTED, detect
 from engine.language.gloss import gloss
 from engine.language.translation import ENGLISH, tr
-from engine.reading.asks import asks_for_map
+from engine.reading.asks import asks_for_map, language_asked_for
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.message import read_message
 from engine.reading.names.naming import naming_in
@@ -67,6 +67,11 @@ async def understand(context: Context, text: str) -> tuple[Context, Call]:
         maps = (a for a in recent.offered if context.services.codes.step_of(a.code) in MAP_STEPS)
         if asks_for_map(english) and (button := next(maps, None)):
             return None, press(context, button.code)
+        match language_asked_for(english):
+            case (_, True):
+                return None, unread(context, only_reads())
+            case (name, False):
+                return None, typed("prefs", f"language {name}")
         # Only the word that was typed names a command: "geschlossen" is not `closed`.
         command = command_of(text)
         if command and glossed:

@@ -6,8 +6,11 @@ These may stand anywhere in a message, beside a name or a search.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from babel import Locale
+
 from engine.core.text import fold
 from engine.language.lexicon import meanings, pattern, table
+from engine.language.translation import ENGLISH
 from engine.reading.tokens import Line
 
 CANNOT = tuple(table("cannot"))
@@ -22,6 +25,14 @@ class Ask(NamedTuple):
 
 def asks_for_map(text: str) -> bool:
     return pattern("map_request").fullmatch(fold(text)) is not None
+
+
+def language_asked_for(text: str) -> tuple[str, bool] | None:
+    """The language's English name, and whether they only ask if we have it."""
+    found = pattern("language_request").fullmatch(fold(text))
+    if found and found["language"].title() in Locale(ENGLISH).languages.values():
+        return found["language"], bool(found["asked"])
+    return None
 
 
 def requests(plain: Line) -> Iterator[tuple[Ask, int, int]]:

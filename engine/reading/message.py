@@ -58,12 +58,23 @@ def _read(scope: Scope, line: Line, dialogue: Dialogue) -> Message:
         told = _allergies(scope, line.only(range(len(asked), len(line))))
         return Message("own_question", joined(needs, told), own_question=question)
 
+    if invites := dialogue.in_channel and plain.says("inviting"):
+        dialogue = _for_the_channel(dialogue, plain)
+
     def read(positions: Sequence[int], state: Dialogue) -> Message:
         return _read_part(scope, line.only(positions), plain.only(positions), state)
 
     message = read_parts(read, plain, dialogue) or _read_part(scope, line, plain, dialogue)
-    invites = dialogue.in_channel and plain.says("inviting")
     return replace(message, together=plain.says("together"), invites=invites)
+
+
+def _for_the_channel(dialogue: Dialogue, plain: Line) -> Dialogue:
+    """An invitation builds on a list that the channel saw, and on one place only if it says so."""
+    shown = dialogue.shown
+    shared = shown.page == dialogue.public.page and not shown.has_subject
+    if dialogue.table or shared or plain.says("singular"):
+        return dialogue
+    return replace(dialogue, shown=Shown(), search=None, topic=None)
 
 
 def _allergies(scope: Scope, line: Line) -> list[Clause]:

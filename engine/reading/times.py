@@ -9,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from engine.core.members import FIRST_YEAR, Period
 from engine.core.places import MINUTES_PER_DAY
+from engine.language.glossary import english_foods
 from engine.language.lexicon import meanings, word_set
 from engine.reading.tokens import Line, number, tokenise
 from engine.search.hours import NIGHT_ENDS, NOW, When, day_as
@@ -21,6 +22,7 @@ _SHORTEST_DAY_ALONE = 6
 """With no other sign of a time, "sun" and "mon" are words of a name."""
 _SATURDAY, _WEDNESDAY = 5, 2
 _NOON = 12 * 60
+_LAST_DINNER_HOUR = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,8 @@ def read_time(
 
     Unless a time is `expected` there, only unambiguous words count. A day with no week or year is
     the next such day or, if `past`, the latest. An hour with no am or pm is in the afternoon up to
-    `last_pm_hour`, unless the line names a meal or a part of the day.
+    `last_pm_hour`, or to 10 beside a food for dinner, unless the line names a meal or a part of
+    the day.
     """
     if (end := line.past("time_range", at)) > at:
         return Timing(end, None)
@@ -258,9 +261,14 @@ def _minute(parts: _Parts, line: Line, now: datetime | None, last_pm_hour: int) 
             minute += _NOON
         elif hour < 12 and not line.says("before_noon"):
             gone = now and minute < now.hour * 60 + now.minute <= minute + _NOON
-            minute += _NOON * bool(hour <= last_pm_hour or gone)
+            dines = hour <= _LAST_DINNER_HOUR and _names_a_dinner(line)
+            minute += _NOON * bool(hour <= last_pm_hour or gone or dines)
     late = closing or ("period" in parts and line.says("after_noon"))
     return minute + MINUTES_PER_DAY * (minute == 0 or (late and minute <= NIGHT_ENDS + 60))
+
+
+def _names_a_dinner(line: Line) -> bool:
+    return not (english_foods().isdisjoint(line.words) or line.says("morning_food"))
 
 
 def _count(text: str | None) -> float:

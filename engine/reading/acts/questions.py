@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.core.places import DIETS
 from engine.core.text import fold
+from engine.language.frequency import is_everyday
 from engine.language.lexicon import table
 from engine.reading import details
 from engine.reading.acts.guesses import QUESTIONS
@@ -206,6 +207,8 @@ def about_distance(reading: Reading, message: Message) -> Message | None:
     """How far a place is from a spot, or from another place, or whether it is the nearer."""
     rest, shown, named = reading.rest, reading.dialogue.shown, reading.guess.places
     it = (pointed(shown.it().rows[:1]),) if shown.it().rows else ()
+    if it and all(n.name and n.grade != "exact" and is_everyday(fold(n.name)) for n in named):
+        rest, named = reading.sentence.plain, ()  # "The station" is no part of a restaurant's name.
     if named and it and rest.match("is_it_nearer"):
         near = (reading.old or Query()).each(q.Near)
         area = near[0][1].area if near else None

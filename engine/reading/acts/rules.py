@@ -55,7 +55,7 @@ def settled(reading: Reading) -> Message:
         return elsewhere
     if rest.match("humming"):
         return replace(message, act="chatter", places=())
-    if not reading.guess.names and rest.match("whats_around") and any(reading.outside.each(q.Near)):
+    if rest.match("whats_around") and any(reading.sentence.query.each(q.Near)):
         return _around(reading)
     if reading.guess.places and rest.match("undoing"):
         return replace(message, act="unrate", places=reading.guess.places)
@@ -113,7 +113,8 @@ def settled(reading: Reading) -> Message:
 
 def _around(reading: Reading) -> Message:
     """Anything near a place, whatever was searched for before."""
-    wishes = pack(meaningful(reading.outside.without([c for c, _ in reading.outside.each(q.Word)])))
+    query = reading.sentence.query
+    wishes = pack(meaningful(query.without([clause for clause, _ in query.each(q.Word)])))
     return Message("search", reading.dialogue.needs, search=Search(wishes=wishes), follows=True)
 
 

@@ -198,3 +198,18 @@ async def test_a_choice_comes_before_words_and_a_new_places_name_is_not_words(an
 
 async def test_a_line_that_is_too_long_is_refused_in_its_language(ana):
     assert (await ana.chat(f"{GERMAN}, " * 20)).title.startswith("de» That is too long")
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("speak german", "de"),
+        ("can you talk to me in french please", "fr"),
+        ("do you speak italian", "en"),
+        ("dont speak german", "en"),
+        ("switch to italian", "en"),
+    ],
+)
+async def test_a_language_is_chosen_by_asking_for_it(ana, line, code):
+    await ana.chat(line)
+    assert await language_for(ana) == code

@@ -1,3 +1,3 @@
-from tests.bot.commands.conftest import ana, app, bo, clock, settings
+from tests.bot.commands.conftest import ana, app, bo, clock, settings, town
 
-__all__ = ["ana", "app", "bo", "clock", "settings"]
+__all__ = ["ana", "app", "bo", "clock", "settings", "town"]

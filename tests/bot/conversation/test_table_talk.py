@@ -208,3 +208,21 @@ async def test_an_allergy_told_in_private_never_reaches_the_table(bo, host, gues
     for line in ("im in, what have i rated", "im in", "no chains"):
         await guest.chat(line)
         assert "salmon" not in words(await host.press(table, "Join")), line
+
+
+@pytest.mark.parametrize("before", ["is yayoi open", "pizza near me"])
+async def test_an_invitation_builds_on_no_question_and_no_private_list(host, before):
+    await host.do("home Heron Park")
+    await host.chat(before)
+    table = await host.chat("hi all, anyone up for lunch on wednesday?")
+    assert (table.title.partition(",")[0], table.private) == ("Table for 1: Places", False)
+
+
+async def test_an_invitation_builds_on_a_list_that_the_channel_saw(host):
+    await host.chat("thai")
+    assert (await host.chat("anyone up for friday?")).title.startswith("Table for 1: Thai")
+
+
+@pytest.mark.parametrize(("food", "hour"), [("pizza", "9 pm"), ("coffee", "9 am")])
+async def test_the_food_tells_morning_from_evening(host, food, hour):
+    assert (await host.chat(f"anyone up for {food} friday at 9")).title.endswith(hour)

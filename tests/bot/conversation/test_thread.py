@@ -237,3 +237,14 @@ async def test_one_word_can_ask_the_price_or_for_a_comparison(ana):
 async def test_how_far_is_from_a_spot_or_from_another_place(ana):
     assert "km from Old Harbor" in (await ana.chat("yayoi", "how far is it from old harbor")).title
     assert "km from " in words(await ana.chat("yayoi or kurage", "how far apart are they"))
+
+
+@pytest.mark.parametrize("line", ["whats near yayoi", "whats good around casa paloma"])
+async def test_what_is_near_a_named_place_is_a_search(ana, line):
+    assert (await ana.chat(line)).title.startswith("Places near ")
+
+
+async def test_an_everyday_word_after_from_names_no_restaurant(town):
+    async with town(("1", "Zitalia"), ("2", "Fodd Station 2")) as (ana, _):
+        await ana.do("rate zitalia")
+        assert "Fodd" not in (await ana.chat("how far from the station")).title
