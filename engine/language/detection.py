@@ -88,7 +88,8 @@ def _among_the_others(words: Sequence[str], current: str) -> Detected:
         return Detected(UNSUPPORTED, current)
     signs = _signs(words)
     if not telling and not signs:
-        likely = (code for code in readable() if any(_may_be_compound(code, w) for w in words))
+        refuses = not _REFUSING.isdisjoint(map(plain, words))
+        likely = (c for c in readable() if refuses or any(_may_be_compound(c, w) for w in words))
         whole = (code for code in likely if not _lacking(code, words) and _tells(code, words))
         best, telling = next(((code, True) for code in whole), (best, False))
     if telling:
