@@ -114,11 +114,11 @@ def train(seed: Seed = 0, data: DataOption = None) -> None:
 def _prepare_to_read(data: Path) -> None:
     """Work out now what the bot's first free message would otherwise wait for."""
     from engine.language.derived import keep_in
-    from engine.language.frequency import commonness
+    from engine.language.detection import read_word_lists
     from engine.reading.acts.tags import classifier
 
     keep_in(data)
-    commonness("food")
+    read_word_lists()
     classifier()
 
 

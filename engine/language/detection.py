@@ -69,6 +69,15 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     return Detected(ENGLISH if told or _turns_to_english(words, current) else None, ENGLISH)
 
 
+def read_word_lists() -> None:
+    """Load every list of frequencies that `detect` may need."""
+    commonness("food")
+    for code in (*readable(), *_unread(latin=True)):
+        commonness_in(code, "food")
+    for code in (*_unread(latin=True), *_unread(latin=False)):
+        commonness_in(code, "food", _COMMON)
+
+
 def _turns_to_english(words: Sequence[str], current: str) -> bool:
     """Whether likely English is a sentence with grammar that the current language lacks."""
     own = _lacking(current, words) if current != ENGLISH and len(words) > 2 else ()
