@@ -64,15 +64,14 @@ def chat(
     data: DataOption = None,
 ) -> None:
     """Talk to the bot in the terminal, as an admin's direct message."""
-    with _importing():
-        from bot.settings import load_settings
+    with _starting(data) as settings:
         from bot.terminal import chat as terminal
         from bot.terminal.conversation import Session
 
     if language:
         _check_locale(language)
     session = Session(name, server, reviewer, language)
-    terminal.chat(load_settings(data), session, messages or (), json)
+    terminal.chat(settings, session, messages or (), json)
 
 
 def run(
@@ -90,16 +89,13 @@ def run(
 
 
 def _run(demo: bool, data: Path | None) -> None:
-    with _importing():
+    with _starting(data, demo) as settings:
         import asyncio
 
         from bot.checks import awaits_import
         from bot.discord import launch
-        from bot.settings import load_settings
         from engine.store import generations
 
-    settings = load_settings(data)
-    settings = _demo_city(settings) if demo else settings
     if awaits_import(settings):
         asyncio.run(launch.check(settings))  # A bad token must not cost a download.
         _import_town(settings)
@@ -115,11 +111,18 @@ def _run(demo: bool, data: Path | None) -> None:
 
 
 @contextmanager
-def _importing() -> Iterator[None]:
-    """Modules last as long as the process, so the garbage collector need never walk them."""
+def _starting(data: Path | None, demo: bool = False) -> Iterator["Settings"]:
+    """For the imports. Modules last for good, so the garbage collector need never walk them."""
+    from bot.settings import load_settings
+    from engine.language.derived import keep_in
+    from engine.store.generations import is_empty
+
+    settings = _demo_city(load_settings(data)) if demo else load_settings(data)
+    if settings.town or not is_empty(settings.data):
+        keep_in(settings.data)  # Now, as importing reads the word lists.
     gc.disable()
     try:
-        yield
+        yield settings
         gc.freeze()
     finally:
         gc.set_threshold(*_COLLECTION_THRESHOLDS)

@@ -21,7 +21,6 @@ from bot.discord.client import Client
 from bot.discord.doctor import check_application, check_servers
 from bot.settings import Settings
 from bot.tasks import cancel, repeat
-from engine.language.derived import keep_in
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -49,7 +48,6 @@ def run(settings: Settings) -> None:
     )
     # Below this level discord.py logs session ids, and at DEBUG whole messages.
     logging.getLogger("discord").setLevel(logging.WARNING)
-    keep_in(settings.data)
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         runner.run(_serve_until_signalled(settings))
     log.info("Stopped.")

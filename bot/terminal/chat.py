@@ -10,12 +10,10 @@ from bot.core.replies import Reply
 from bot.settings import Settings
 from bot.terminal.conversation import Conversation, Session
 from bot.terminal.render import as_json, inert, show
-from engine.language.derived import keep_in
 
 
 def chat(settings: Settings, session: Session, messages: Sequence[str], json: bool) -> None:
     """Answer `messages` or, if there are none, each line of standard input."""
-    keep_in(settings.data)
     # The loop runs only while a message is answered, so that waiting for a line of input needs no
     # thread and Ctrl-C ends it at once.
     with asyncio.Runner() as runner:

@@ -36,7 +36,8 @@ def read_tables(name: str) -> dict[str, dict[str, Any]]:
 
 
 def split_list(entries: str) -> list[str]:
-    return [re.sub(r"\n *", "", entry) for entry in re.split(r",\s+", entries.strip()) if entry]
+    parts = filter(None, re.split(r",\s+", entries.strip()))
+    return [re.sub(r"\n *", "", entry) if "\n" in entry else entry for entry in parts]
 
 
 def _all_tables() -> dict[str, dict[str, Any]]:
