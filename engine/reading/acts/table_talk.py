@@ -38,6 +38,8 @@ _IDLE = (*_SEARCHES, "unclear", "shrug", "off_topic", "feeling", "no", "keep", "
 def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) -> Message:
     """The message, with what it asks of the table, if anything. `read` reads any other message."""
     seen, plain = dialogue.table, plainly(scope, line)
+    if seen is None and plain.says("inviting"):
+        return read(scope, line, dialogue)
     talk, left = read_forms(plain, seen, scope.asker.now)
     talk = talk if _counts(talk, seen, plain) else TableTalk()
     if talk.move and _may_be_their_own(dialogue, plain):
