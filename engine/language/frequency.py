@@ -55,6 +55,7 @@ def commonness_in(code: str, word: str, least: float = 3.0) -> float:
     return zipfs[at] / _STEPS if at < len(keys) and keys[at] == key else 0.0
 
 
+@cache
 def listed_languages() -> list[str]:
     def read() -> list[str]:
         from wordfreq import available_languages
