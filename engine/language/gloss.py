@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 _LONGEST_NAME = 8
 _LONGEST_LINK = 3
 _MOST_TRIES = 16
+_MOST_RUNS = 150
 _MOST_SLIPS = 3
 _SCORE = re.compile(r"\d([.,]\d)?(/\d+)?|[⭐★].*")
 _FALSE_FRIEND = 1.0
@@ -94,12 +95,13 @@ def typed_ending(text: str, english: str, code: str, naming: Naming) -> str:
 def typed_as(text: str, english: str, code: str) -> str:
     """The few words of a line that became this English, or else the English."""
     tokens, count = tokens_of(text), len(english.split())
-    for length in range(1, count + 2):
-        for first, last in zip(tokens, tokens[length - 1 :], strict=False):
-            words = first.string[first.start() : last.end()]
-            if gloss(words, code).english.lower() == english.lower():
-                return words
-    return english
+    runs = dict.fromkeys(
+        first.string[first.start() : last.end()]
+        for more in range(count + 1)
+        for first, last in zip(tokens, tokens[more:], strict=False)
+    )
+    tried = list(runs)[:_MOST_RUNS]
+    return next((r for r in tried if gloss(r, code).english.lower() == english.lower()), english)
 
 
 def _elided(known: Glossary, word: str) -> list[str]:

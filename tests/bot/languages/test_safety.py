@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.core import wording
 from engine.language.detection import UNSUPPORTED, detect, language_of
-from engine.language.gloss import gloss
+from engine.language.gloss import Gloss, gloss, typed_as
 from engine.language.glossary import glossary, readable
 from engine.reading.acts.examples import examples
 from tests.talking import actions, ids, names, words
@@ -215,3 +215,11 @@ async def test_a_long_line_is_not_glossed_again_from_each_of_its_words(ana, monk
     monkeypatch.setattr(wording, "gloss", lambda *a, **k: glossed.append(a) or gloss(*a, **k))
     await ana.but(locale="de").say("rate " + "ab " * 160)
     assert 1 < len(glossed) < 20
+
+
+def test_the_search_for_a_quotes_own_words_gives_up(monkeypatch):
+    glossed = []
+    monkeypatch.setattr("engine.language.gloss.gloss", lambda *a: glossed.append(a) or Gloss(""))
+    quote = "a b c d e f g h"
+    assert typed_as(" ".join(map(str, range(150))), quote, "de") == quote
+    assert 1 < len(glossed) < 200
