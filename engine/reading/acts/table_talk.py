@@ -17,6 +17,7 @@ from engine.reading.acts.tags import plainly
 from engine.reading.dialogue import Dialogue, Message
 from engine.reading.needs import Needs, joined, stated, updated
 from engine.reading.phrases import Phrases
+from engine.reading.references import Shown
 from engine.reading.searches import Search, read_query, read_search
 from engine.reading.statements.feelings import denies
 from engine.reading.tokens import Line
@@ -50,6 +51,8 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
         return Message(talk.act or "join", dialogue.needs, closed=True, table_talk=talk)
     if seen is None or seen.state == "over":
         return read(scope, line, dialogue)
+    if talk == TableTalk() and _proposes_another_meal(scope, line, plain):
+        return read(scope, line, replace(dialogue, table=None, shown=Shown(), search=None))
     if talk != TableTalk():
         line, plain = line.only(left), plain.only(left)
         stands = talk.act in ("", "veto", *ONLY_ASKS) and not plain.says("second_thoughts")
@@ -88,6 +91,14 @@ def read_table_talk(scope: Scope, line: Line, dialogue: Dialogue, read: Reader) 
     talk = replace(talk, closed=False) if talk.move and talk.unread else talk
     first = replace(own[0], also=tuple(own[1:])) if own else message
     return replace(first, needs=message.needs, table_talk=replace(talk, aside=bool(own)))
+
+
+def _proposes_another_meal(scope: Scope, line: Line, plain: Line) -> bool:
+    """An invitation with a food and a day of its own is not about the open table."""
+    if not plain.says("inviting") or plain.says("swapping"):
+        return False
+    said = read_query(Phrases(scope, line))
+    return bool(said.each(q.Food)) and any(when.day for _, when in said.each(When))
 
 
 def _may_be_their_own(dialogue: Dialogue, plain: Line) -> bool:

@@ -226,3 +226,9 @@ async def test_an_invitation_builds_on_a_list_that_the_channel_saw(host):
 @pytest.mark.parametrize(("food", "hour"), [("pizza", "9 pm"), ("coffee", "9 am")])
 async def test_the_food_tells_morning_from_evening(host, food, hour):
     assert (await host.chat(f"anyone up for {food} friday at 9")).title.endswith(hour)
+
+
+async def test_an_invitation_to_another_meal_leaves_the_open_table_alone(host, guest, table):
+    other = await guest.chat("anyone up for pizza tomorrow at 6?")
+    assert other.title.startswith("Table for 1: Pizza")
+    assert "Friday" in words(await replying(host, table).chat("whos going"))
