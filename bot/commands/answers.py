@@ -13,6 +13,7 @@ from bot.views.card import card
 from bot.views.listings import address, entries_for, listings, lone_listing, open_menu, usual
 from engine.core.display import listed
 from engine.core.places import DIETS, Place
+from engine.language.formats import labelled
 from engine.language.translation import ENGLISH, language, mark, term, tr
 from engine.reading.asks import CANNOT, Ask
 from engine.recommender.worker import compute
@@ -156,7 +157,7 @@ def _lines(context: Context, topic: str, detail: str, row: int) -> list[str]:
 
 def _about(place: Place, line: str) -> str:
     """Only English lowers the first letter: in another language it may be a noun's capital."""
-    return f"{place.name}: {line[0].lower() + line[1:] if language() == ENGLISH else line}"
+    return labelled(place.name, line[0].lower() + line[1:] if language() == ENGLISH else line)
 
 
 def _why_unknown(context: Context, topic: str) -> str:

@@ -33,6 +33,7 @@ from bot.views.rows import evidence_for
 from engine.core.errors import ForkcastError
 from engine.core.geo import Area
 from engine.core.tables import SEATS, Seat, Table
+from engine.language.formats import labelled
 from engine.language.translation import mark, tr, trn
 from engine.reading.acts.table_forms import table_wishes
 from engine.reading.needs import missing, stated, updated
@@ -308,7 +309,7 @@ async def show_table(
         # Translators: a button. "Them" is the vetoed places.
         more.append(context.action(tr("Bring them back"), "pick-again", token, search))
     return Reply(
-        f"{title_of(table)}: {found.heading}",
+        labelled(title_of(table), found.heading),
         notes=(*_notes(context, table, eating, bool(rows)), *of_all, *[_terms(context)] * terms),
         places=tuple(places),
         footer=wording.footer(context),

@@ -8,7 +8,7 @@ from bot.core.replies import Reply
 from bot.views import reviews, wording
 from engine.core.geo import Area, distance_km, format_distance
 from engine.core.places import DIETS, FEATURES, MINUTES_PER_DAY, Place
-from engine.language.formats import weekday
+from engine.language.formats import labelled, weekday
 from engine.language.frequency import is_english
 from engine.language.translation import mark, term, tr
 from engine.reading.asks import CANNOT
@@ -72,7 +72,7 @@ def opening(context: Context, row: int, time: str) -> str:
     if not (timing and (when := timing.when)) or when.start is None:
         opened, minute, change = hours.next_change(place, context.now)
         if not opened and change // MINUTES_PER_DAY > minute // MINUTES_PER_DAY:
-            return f"{place.name}: {hours.status(place, context.now)}"  # Today's hours are over.
+            return labelled(place.name, hours.status(place, context.now))  # Today's hours are over.
         today = hours.hours_on(place, hours.weekday_of(place, hours.When(""), context.now))
         # Translators: {status} is such as "open now, until 10 pm" or "shut now; opens…".
         return tr(
@@ -85,7 +85,7 @@ def opening(context: Context, row: int, time: str) -> str:
     days = (day, day + 1) if timing.weekend and day != calendar.SUNDAY else (day,)
     times = " · ".join(f"{weekday(one)} {hours.hours_on(place, one)}" for one in days)
     if when.minutes > MINUTES_PER_DAY // 2:
-        return f"{place.name}: {times}"
+        return labelled(place.name, times)
     then = hours.described(when)
     if hours.is_open(place, context.now, when):
         # Translators: {when} is such as "tomorrow at 7 pm" or "late".
@@ -131,7 +131,7 @@ def distance(context: Context, row: int, origin: str) -> str:
         return _away(context, place, km, area_name(start))
     if not origin and (km := km_from_home(context, place)) is not None:
         away = tr("{distance} from your home", distance=format_distance(km, context.units))
-        return f"{place.name}: {away}"
+        return labelled(place.name, away)
     # Translators: the bot must be able to read the quoted phrase.
     return tr("From where? Name a street or a landmark, as in “how far from the station”")
 
@@ -144,7 +144,7 @@ def apart(context: Context, row: int, other: int) -> str:
 
 def _away(context: Context, place: Place, km: float, area: str) -> str:
     away = tr("{distance} from {area}", distance=format_distance(km, context.units), area=area)
-    return f"{place.name}: {away}"
+    return labelled(place.name, away)
 
 
 def _without_home(context: Context) -> Scope:
@@ -199,12 +199,12 @@ def price(place: Place) -> str:
 
 
 def price_level(level: int) -> str:
-    return f"{'$' * level}: {tr(_PRICES[level])}"
+    return labelled("$" * level, tr(_PRICES[level]))
 
 
 def phone(place: Place) -> str:
     return (
-        f"{place.name}: {place.phone}"
+        labelled(place.name, place.phone)
         if place.phone
         else tr("Not known: my data does not have a phone number for {name}", name=place.name)
     )
@@ -212,7 +212,7 @@ def phone(place: Place) -> str:
 
 def website(place: Place) -> str:
     if place.website:
-        return f"{place.name}: {wording.website(place)}"
+        return labelled(place.name, wording.website(place))
     return tr("Not known: my data does not have a website or menu for {name}", name=place.name)
 
 

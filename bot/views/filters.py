@@ -6,6 +6,7 @@ from bot.core.context import Context
 from bot.core.replies import Reply
 from bot.core.spec import Option
 from bot.views.listings import Describe, paged
+from engine.language.formats import labelled
 from engine.language.translation import mark, number, tr
 from engine.reading.searches import Search
 from engine.recommender.entries import Entry
@@ -46,7 +47,7 @@ async def filtered_page(
         context.action(tr("Search everywhere"), "find", Search(only)),
     )
     head = Reply(
-        f"{head.title}: {found.heading}",
+        labelled(head.title, found.heading),
         notes=(counted, *(note.replace("!home", context.spell("home")) for note in found.notes)),
         controls=head.controls if passing else (offers,),
         private=found.private,

@@ -1,5 +1,6 @@
 """Days, times and lists as the reply's language writes them."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, time
 from functools import cache
@@ -46,7 +47,16 @@ def time_range(start: str, end: str) -> str:
 
 def joined(words: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
     """Words as in "a, b and c", or "a, b or c"."""
-    return lists.format_list(words, style, locale())
+    text = lists.format_list(words, style, locale())
+    if language() == "es":  # "y" and "o" change before their own sound.
+        text = re.sub(r" y (?=(?i:h?[ií](?![aeou])))", " e ", text)
+        text = re.sub(r" o (?=(?i:h?[oó]))", " u ", text)
+    return text
+
+
+def labelled(label: str, text: str) -> str:
+    """Two parts with a colon between them, which French sets off by a space."""
+    return trc("colon", "{label}: {text}", label=label, text=text)
 
 
 def language_name(code: str) -> str:
