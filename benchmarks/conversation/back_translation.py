@@ -1,6 +1,7 @@
 """A reply put back into English by the bot's own catalogue, so that one check suits any language.
 
-Only the catalogue's messages, weekdays, times and decimals are put back. Other words stay.
+Only the catalogue's messages, weekdays, times, decimals, "and" and "or" are put back.
+Other words stay.
 """
 
 import re
@@ -11,14 +12,15 @@ from typing import NamedTuple
 
 from babel.messages.pofile import read_po
 
-from engine.language.formats import time_of_day, weekday
+from engine.language.formats import joined, time_of_day, weekday
 from engine.language.translation import CATALOGUE, ENGLISH, number, speaking, tr
 
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _PLAIN = str.maketrans("\xa0\u202f’", "  '")
-_CLAUSE = r"(?!(?<=[,:;.·]) )(?:(?![,:;.] |  )[^·()“”])*"
+_CLAUSE = r"(?!(?<=[,:;.·]) )(?:(?![,:;.] |  )[^·()“”]|“[^“”]*”)*"
 """What a placeholder at either end of a message may take from the text around it."""
 _PRIVATE_USE = 0xE000
+_MOST_MEANINGS = 3
 
 
 class _Message(NamedTuple):
@@ -29,10 +31,13 @@ class _Message(NamedTuple):
     english: str
 
 
-def in_english(text: str, code: str, names: Sequence[str] = ()) -> str:
-    """The text, with these names of places left as they are."""
+def in_english(text: str, code: str, names: Sequence[str] = ()) -> list[str]:
+    """The readings of a text, with these names of places left as they are.
+
+    Messages may share a translation: French "à Tempe" is both "at Tempe" and "in Tempe".
+    """
     if code == ENGLISH:
-        return text
+        return [text]
     longest_first = sorted(names, key=len, reverse=True)
     masks = dict(enumerate(longest_first, _PRIVATE_USE))
     for mask, name in masks.items():
@@ -40,7 +45,10 @@ def in_english(text: str, code: str, names: Sequence[str] = ()) -> str:
     with speaking(code):
         point = re.escape(number(0.5, ".1f")[1])
     lines = re.sub(rf"(?<=\d){point}(?=\d)", ".", _plain(text, code)).split("\n")
-    return "\n".join(_put_back(line, _messages(code)) for line in lines).translate(masks)
+    return [
+        "\n".join(_put_back(line, messages) for line in lines).translate(masks)
+        for messages in _readings(code)
+    ]
 
 
 def _put_back(text: str, messages: Sequence[_Message]) -> str:
@@ -70,24 +78,29 @@ def _pattern(pieces: tuple[str, ...]) -> re.Pattern[str]:
 
 
 @cache
-def _messages(code: str) -> list[_Message]:
-    """Longest first. A word with several meanings gets them all, as in "shut / closed"."""
+def _readings(code: str) -> list[list[_Message]]:
+    """The messages, longest first, once for each reading.
+
+    In the first, a word with several meanings gets them all, as in "shut / closed".
+    """
     meanings: dict[tuple[str, ...], list[_Message]] = {}
     for english, translated in (
         *_catalogue(code),
-        *zip(_times(ENGLISH), _times(code), strict=True),
+        *zip(_formatted(ENGLISH), _formatted(code), strict=True),
     ):
         parts = _PLACEHOLDER.split(_plain(translated, code))
         pieces = tuple(piece.lower() for piece in parts[::2])
         if any(map(str.isalnum, "".join(pieces))):
             meanings.setdefault(pieces, []).append(_Message(pieces, tuple(parts[1::2]), english))
-    messages = [
-        min(same, key=lambda each: len(each.english))
-        if same[0].names
-        else same[0]._replace(english=" / ".join({m.english.lower(): m for m in same}))
-        for same in meanings.values()
+    groups = [
+        sorted({m.english.lower(): m for m in same}.values(), key=lambda each: len(each.english))
+        for _, same in sorted(meanings.items(), key=lambda item: -len("".join(item[0])))
     ]
-    return sorted(messages, key=lambda message: -len("".join(message.pieces)))
+    together = [
+        same[0] if same[0].names else same[0]._replace(english=" / ".join(m.english for m in same))
+        for same in groups
+    ]
+    return [together, *([same[at % len(same)] for same in groups] for at in range(_MOST_MEANINGS))]
 
 
 def _catalogue(code: str) -> Iterator[tuple[str, str]]:
@@ -101,10 +114,11 @@ def _catalogue(code: str) -> Iterator[tuple[str, str]]:
             yield from zip(message.id, message.string or (), strict=False)
 
 
-def _times(code: str) -> list[str]:
+def _formatted(code: str) -> list[str]:
     with speaking(code):
         days = [name for day in range(7) for name in (weekday(day), weekday(day, "abbreviated"))]
-        return [*days, *map(time_of_day, range(24 * 60))]
+        joints = [joined(["", ""]).strip(), joined(["", ""], "or").strip()]
+        return [*days, *joints, *map(time_of_day, range(24 * 60))]
 
 
 def _plain(text: str, code: str) -> str:

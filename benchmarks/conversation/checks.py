@@ -47,16 +47,16 @@ def simple(words: Sequence[str], scene: Scene) -> bool:
         case ["tap", *rest]:
             return any(simple(rest, scene.then(str(choice.number))) for choice in reply.choices)
         case ["after", line, *rest]:
-            return simple(rest, scene.then(line))
+            return simple(rest, scene.then(line).in_one_language())
         case ["heading", pattern]:
-            return bool(re.search(pattern, scene.english.heading, re.IGNORECASE))
+            return any(re.search(pattern, each.heading, re.IGNORECASE) for each in scene.readings)
         case ["says", pattern]:
-            return bool(re.search(pattern, scene.english.text, re.IGNORECASE))
+            return any(re.search(pattern, each.text, re.IGNORECASE) for each in scene.readings)
         case ["no-junk", *dishes]:
             quoted = re.findall(r"(?:^|with |not? |near |[,·+] )“(.*?)”", scene.english.heading)
             return all(any(dish in words.lower() for dish in dishes) for words in quoted)
         case ["same-as", line]:
-            wanted = scene.instead(line).reply
+            wanted = scene.instead(line).in_one_language().reply
             return (reply.heading, reply.ids) == (wanted.heading, wanted.ids)
         case ["small-talk"]:
             searched = reply.places or re.search(_SEARCHED, scene.english.text, re.IGNORECASE)

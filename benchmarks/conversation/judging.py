@@ -53,11 +53,15 @@ def judge_all(
                     chosen = cast(case, facts, pool, random)
                     lines = tuple(fill(line, chosen, random) for line in translation.of(case))
                     english = partial(_in_english, translation, case)
-                    yield _judge(case, Scene(chat, facts, chosen, lines, len(case.before), english))
+                    scene = Scene(
+                        chat, facts, chosen, lines, len(case.before), translation.language, english
+                    )
+                    yield _judge(case, scene)
 
 
-def _in_english(translation: Translation, case: Case, text: str, names: list[str]) -> str:
-    return translation.with_english_echoes(in_english(text, translation.language, names), case)
+def _in_english(translation: Translation, case: Case, text: str, names: list[str]) -> list[str]:
+    readings = in_english(text, translation.language, names)
+    return [translation.with_english_echoes(reading, case) for reading in readings]
 
 
 def _judge(case: Case, scene: Scene) -> Result:

@@ -8,6 +8,7 @@ import msgspec
 
 from benchmarks.conversation.chat import Chat, Reply
 from benchmarks.conversation.facts import Facts, Place
+from engine.language.translation import ENGLISH
 
 _RECORDS = ("!ratings", "!want", "!prefs", "!home", "!closed")
 
@@ -21,13 +22,16 @@ class Scene:
     chosen: dict[str, Place]
     lines: tuple[str, ...]
     earlier: int
-    in_english: Callable[[str, list[str]], str]
-    """Of a reply's text, and the names of its places."""
+    language: str
+    in_english: Callable[[str, list[str]], list[str]]
+    """The readings of a reply's text, given the names of places."""
+    opening: tuple[str, ...] = ()
+    """Said first, and not counted among the lines."""
 
     @cached_property
     def replies(self) -> list[Reply]:
         """The reply to each line."""
-        return self.chat.play(self.lines)
+        return self.chat.play((*self.opening, *self.lines))[len(self.opening) :]
 
     @property
     def reply(self) -> Reply:
@@ -35,10 +39,17 @@ class Scene:
         return self.replies[-1]
 
     @cached_property
+    def readings(self) -> list[Reply]:
+        """The reply to the last line, as each English reply that it is a translation of."""
+        shown = (self.facts.places.get(key) for reply in self.replies for key in reply.ids)
+        names = {place.name for place in (*shown, *self.chosen.values()) if place}
+        texts = self.in_english(self.reply.text, sorted(names))
+        return [msgspec.structs.replace(self.reply, text=text) for text in texts]
+
+    @property
     def english(self) -> Reply:
         """The reply to the last line, for the checks that read its wording."""
-        text = self.in_english(self.reply.text, [place.name for place in self.places])
-        return msgspec.structs.replace(self.reply, text=text)
+        return self.readings[0]
 
     @property
     def places(self) -> list[Place]:
@@ -65,7 +76,14 @@ class Scene:
         """The same earlier lines, with another ending."""
         return replace(self, lines=(*self.lines[: self.earlier], *lines))
 
+    def in_one_language(self) -> "Scene":
+        """The same conversation, in which a check's English line does not change the replies'."""
+        if self.language == ENGLISH:
+            return self
+        return replace(self, opening=(f"!prefs language {self.language}",))
+
     def records(self) -> list[list[str] | str]:
         """What is held about the member afterwards."""
-        rated, wanted, *rest = self.chat.play((*self.lines, *_RECORDS))[-len(_RECORDS) :]
+        lines = (*self.opening, *self.lines, *_RECORDS)
+        rated, wanted, *rest = self.chat.play(lines)[-len(_RECORDS) :]
         return [rated.ids, wanted.ids, *(reply.text for reply in rest)]
