@@ -225,9 +225,23 @@ def _is_meant(
         rare = any(not s and not commonness(plain(w)) for w, s in zip(words, senses, strict=True))
         loose = any(senses[at] and len(words[at]) <= _LONGEST_LINK for at in (0, -1))
         return len(words) > 1 and rare and not loose and not refuses
+    if len(words) > 1:
+        if typed[first].istitle() and typed[end - 1].istitle():
+            return True
+        if _ends_a_phrase(known, typed, first, end):
+            return False
+        if len(words) > 2 and not (phrase and phrase[0] > 1) and not _refuses(senses[0]):
+            return True
     if not (refuses or (phrase and phrase[0] == len(words))):
         return not (len(words) == 1 and (plain(words[0]) in english_foods() or words[0].isdigit()))
     inside = first > 0 and typed[first - 1][0].isalnum()
     capital = inside and typed[first][0].isupper() and phrase and phrase[1].phrase[0].islower()
     scored = _SCORE.fullmatch("".join(typed[end : end + 1])) and not (inside and len(words) == 1)
     return bool((expected and not first) or capital or scored)
+
+
+def _ends_a_phrase(known: Glossary, typed: Sequence[str], first: int, end: int) -> bool:
+    """As "la mañana" ends "por la mañana", though a place may be called so."""
+    before = [word.lower() for word in typed[max(first - 1, 0) : end]]
+    phrase = known.longest(before) if first else None
+    return bool(phrase and phrase[0] == len(before))

@@ -223,3 +223,23 @@ def test_the_search_for_a_quotes_own_words_gives_up(monkeypatch):
     quote = "a b c d e f g h"
     assert typed_as(" ".join(map(str, range(150))), quote, "de") == quote
     assert 1 < len(glossed) < 200
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "found"),
+    [
+        ("el sin nombre abre el martes?", "es", ("el sin nombre",)),
+        ("Pas Mal est ouvert mardi ?", "fr", ("Pas Mal",)),
+        ("c'était pas mal", "fr", ()),
+        ("churros por la mañana", "es", ()),
+        ("pasé por La Mañana", "es", ("La Mañana",)),
+    ],
+)
+def test_a_name_made_of_everyday_words_is_told_from_those_words(line, code, found):
+    def naming(words, slips=False):
+        places = ("el sin nombre", "pas mal", "la mañana")
+        typed = " ".join(words).lower()
+        part = any(place.startswith(f"{typed} ") for place in places)
+        return "whole" if typed in places else "part" if part else ""
+
+    assert gloss(line, code, naming).names == found
