@@ -133,7 +133,14 @@ class Phrases:
         stop = len(line) if line.match("denied_allergy", at) else line.next_pause(at)
         found = ((line.match(name, at, stop), meaning) for name, meaning in _CUES.items())
         cues = (Clause(meaning, at, line.end_of(cue)) for cue, meaning in found if cue)
-        return max(cues, key=lambda cue: cue.end, default=None)
+        cue = max(cues, key=lambda cue: cue.end, default=None)
+        return Clause(q.Filler(), at, cue.end) if cue and self._corrects_a_time(cue) else cue
+
+    def _corrects_a_time(self, cue: Clause) -> bool:
+        """In "pizza, not tonight, tomorrow", it is the evening that is refused."""
+        line, now = self.line, self.scope.asker.now
+        starts = cue.start + 1, line.past("but_rather", cue.end)
+        return all(read_time(line, start, now) for start in starts)
 
     def _time(self, at: int) -> Clause | None:
         """Read "open", a day and a time. Unambiguous times need no "open"."""

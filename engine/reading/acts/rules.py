@@ -212,6 +212,8 @@ def _particulars(reading: Reading, message: Message) -> Message:
             )
         case "best" if not shown.page or (_has_more_wishes(reading) and not rest.says("judging")):
             return searched(reading)
+        case "feeling" | "visit" if rest.says("stayed_away"):
+            return replace(message, act="keep")
         case "shrug":
             return searched(reading, shrugs=True)
         case "feeling" | "visit" | "rating" if rest.says("hearsay") or (

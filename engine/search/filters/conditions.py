@@ -52,6 +52,8 @@ def conditions(scope: Scope, query: Query) -> Iterator[Condition]:
     present = {type(clause.meaning) for clause in query.clauses}
     for kind in filter(present.__contains__, _KINDS):
         for group in query.groups(kind):
+            if kind is When and all(clause.negated and clause.implied for clause in group):
+                continue  # "Not Monday" is when they cannot go, and no wish for a shut place.
             options = [condition_of(scope, clause.meaning, clause.negated) for clause in group]
             if len(options) == 1:
                 yield replace(options[0], clauses=group)

@@ -66,6 +66,9 @@ async def test_an_aside_keeps_the_search_and_the_places(ana, bo, aside):
         (["thai", "is there anything else? if not, pizza"], "pizza"),
         (["pizza nothing too crazy expensive"], "pizza not expensive"),
         (["i dont not like thai"], "thai"),
+        (["pizza but not monday", "with a patio"], "pizza with a patio"),
+        (["pizza, not tonight, tomorrow"], "pizza tomorrow"),
+        (["pizza not today but friday"], "pizza friday"),
         (["pizza comma no chains period"], "pizza, no chains"),
         (["just landed and im wiped, need pizza"], "pizza"),
         (["coffee in juniper bay", "where can we get lunch"], "lunch in juniper bay"),
@@ -248,3 +251,7 @@ async def test_an_everyday_word_after_from_names_no_restaurant(town):
     async with town(("1", "Zitalia"), ("2", "Fodd Station 2")) as (ana, _):
         await ana.do("rate zitalia")
         assert "Fodd" not in (await ana.chat("how far from the station")).title
+
+
+async def test_a_visit_that_did_not_happen_gets_no_stars(ana):
+    assert "stars" not in (await ana.chat("we didnt go to yayoi yesterday")).title
