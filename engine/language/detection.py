@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.language.frequency import commonness, commonness_in, is_latin, listed_languages
-from engine.language.gloss import Naming, no_names, tokens_of
+from engine.language.gloss import Naming, no_names, tokens_of, with_misspelt_names
 from engine.language.glossary import Sense, english_foods, glossary, plain, readable
 from engine.language.lexicon import read_tables, split_list, table
 from engine.language.translation import ENGLISH, language
@@ -50,7 +50,7 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     typed = [token[0] for token in tokens_of(text)]
     words = _words(typed)
     if current != ENGLISH or _BEFORE_A_NAME.intersection(words) or not _is_plain_english(words):
-        words = _words(_without_names(typed, naming))
+        words = _words(_without_names(typed, naming, current))
     if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
         return Detected(UNSUPPORTED, current)
     words = [word for word in words if is_latin(word)]
@@ -118,8 +118,9 @@ def _words(typed: Sequence[str]) -> list[str]:
     return [word for part in parts if (word := re.sub("['’`]", "", part)).isalpha()]
 
 
-def _without_names(typed: Sequence[str], naming: Naming) -> list[str]:
-    kept, first = [], 0
+def _without_names(typed: Sequence[str], naming: Naming, current: str) -> list[str]:
+    """A misspelt name goes too, or its English words would outvote the current language."""
+    spans, first = [], 0
     while first < len(typed):
         name_end = 0
         for end in range(first + 1, min(first + _LONGEST_NAME, len(typed)) + 1):
@@ -127,9 +128,12 @@ def _without_names(typed: Sequence[str], naming: Naming) -> list[str]:
                 break
             if share == "whole" or end - first == len(typed) > 1 or end - first > 2:
                 name_end = end
-        kept += [] if name_end else [typed[first]]
+        spans += [(first, name_end)] if name_end else []
         first = name_end or first + 1
-    return kept
+    if current != ENGLISH:
+        spans = with_misspelt_names(current, typed, naming, spans)
+    named = {at for first, end in spans for at in range(first, end)}
+    return [word for at, word in enumerate(typed) if at not in named]
 
 
 @cache

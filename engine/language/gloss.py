@@ -56,7 +56,7 @@ def gloss(text: str, code: str, naming: Naming = no_names, names_first: bool = F
     known, tokens = glossary(code), tokens_of(text)
     typed = [token[0] for token in tokens]
     names: list[str] = []
-    spans = _with_misspelt_names(code, typed, naming, [*_names(known, typed, naming, names_first)])
+    spans = with_misspelt_names(code, typed, naming, [*_names(known, typed, naming, names_first)])
     for first, end in sorted(spans, reverse=True):
         names.append(tokens[0].string[tokens[first].start() : tokens[end - 1].end()])
         typed[first:end] = [chr(FIRST_NAME + len(names) - 1)]
@@ -171,7 +171,7 @@ def _names(
         first = end or first + 1
 
 
-def _with_misspelt_names(
+def with_misspelt_names(
     code: str, typed: Sequence[str], naming: Naming, spans: list[tuple[int, int]]
 ) -> list[tuple[int, int]]:
     """The spans, with any name that lies around a word which neither language has."""

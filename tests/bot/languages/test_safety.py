@@ -243,3 +243,8 @@ def test_a_name_made_of_everyday_words_is_told_from_those_words(line, code, foun
         return "whole" if typed in places else "part" if part else ""
 
     assert gloss(line, code, naming).names == found
+
+
+async def test_the_english_words_of_a_misspelt_name_do_not_choose_the_language(ana):
+    await ana.do("add Noble Beast Brewing, pizza", "prefs language es")
+    assert names(await ana.chat("enséñame noblle beast breqing"))[0] == "Noble Beast Brewing"
