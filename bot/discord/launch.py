@@ -21,6 +21,7 @@ from bot.discord.client import Client
 from bot.discord.doctor import check_application, check_servers
 from bot.settings import Settings
 from bot.tasks import cancel, repeat
+from engine.core.environment import keep_little_free_memory
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -48,6 +49,7 @@ def run(settings: Settings) -> None:
     )
     # Below this level discord.py logs session ids, and at DEBUG whole messages.
     logging.getLogger("discord").setLevel(logging.WARNING)
+    keep_little_free_memory()
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         runner.run(_serve_until_signalled(settings))
     log.info("Stopped.")

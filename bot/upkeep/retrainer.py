@@ -36,7 +36,7 @@ async def retrain_elsewhere(settings: Settings, report: Report, repair: bool = F
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         cwd=_PACKAGE_ROOT,  # Elsewhere, a folder named `engine` could be taken for ours.
-        env=without_token() | _limits(),
+        env=without_token() | _thread_limits(),
         creationflags=_LOW_PRIORITY,
     )
     try:
@@ -80,11 +80,7 @@ def _job(settings: Settings, repair: bool) -> str:
     return json.dumps([str(settings.data.absolute()), repair, options])
 
 
-def _limits() -> dict[str, str]:
-    """A core is left for the bot, and glibc gives each large array back as soon as it is freed."""
+def _thread_limits() -> dict[str, str]:
+    """A core is left for the bot."""
     threads = str(max(1, (os.cpu_count() or 1) - 1))
-    return {
-        "OPENBLAS_NUM_THREADS": threads,
-        "VECLIB_MAXIMUM_THREADS": threads,
-        "MALLOC_MMAP_THRESHOLD_": "2000000",
-    }
+    return {"OPENBLAS_NUM_THREADS": threads, "VECLIB_MAXIMUM_THREADS": threads}

@@ -8,6 +8,7 @@ import threading
 import time
 from pathlib import Path
 
+from engine.core.environment import keep_little_free_memory
 from engine.core.errors import ForkcastError
 
 _HEARTBEAT_SECONDS = 0.25
@@ -20,6 +21,8 @@ def main(job: str) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     threading.Thread(target=_follow_parent, daemon=True).start()
+
+    keep_little_free_memory()
 
     from engine.training.rebuild import TrainOptions, retrain
 
