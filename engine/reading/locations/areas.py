@@ -43,8 +43,9 @@ def read_location(phrases: Phrases, at: int) -> Clause | None:
     if (near or measured or inside or said in word_set("beside")) and start not in phrases.given:
         found = _spot(phrases, start, inside, found) or found or _unknown_spot(phrases, start)
     if found and isinstance(found.meaning, q.Inside | q.Downtown):
-        # Nobody is "in" a street: that is a district which shares its name.
-        district = inside and any(r.kind == "street" for r in regions_of(found))
+        # "in Camelback" is a district that shares a street's name, but "in Camelback Rd" is not.
+        bare = line.words[found.end - 1] not in STREET_TYPES
+        district = inside and bare and any(r.kind == "street" for r in regions_of(found))
         around = district or not (inside or said in word_set("upon"))
         found = replace(found, meaning=replace(found.meaning, near=around))
     return found and replace(found, start=at, text="")
