@@ -8,6 +8,7 @@ from tests.talking import ids, words
     ("lines", "same_as"),
     [
         (["mexican", "cheaper"], "mexican $"),
+        (["mexican", "sort them by price"], "mexican sort by price"),
         (["mexican", "thats a bit pricey"], "mexican $"),
         (["italian", "something fancier"], "italian $$$ or more"),
         (["mexican", "with a patio"], "mexican patio"),

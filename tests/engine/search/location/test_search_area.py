@@ -43,6 +43,10 @@ def test_a_compass_point_narrows_a_street(town):
     assert town.names("mexican on south mill") == {"Zorro Mexican Grill"}
 
 
+def test_in_a_street_is_on_it_when_its_type_is_said(town):
+    assert town.find("mexican in mill ave").heading == town.find("mexican on mill ave").heading
+
+
 def test_a_side_of_town(town):
     north, south = town.names("in north ashford"), town.names("south ashford")
     assert "Smoke Ring" in north - south
