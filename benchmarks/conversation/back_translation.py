@@ -122,8 +122,8 @@ def _formatted(code: str) -> list[str]:
 
 
 def _plain(text: str, code: str) -> str:
-    """With plain spaces and apostrophes, and English quotation marks."""
+    """With plain spaces and apostrophes, and English punctuation."""
     with speaking(code):
         opening, closing = tr("“{words}”", words="|").translate(_PLAIN).split("|")
     quoted = f"{re.escape(opening)}(.*?){re.escape(closing)}"
-    return re.sub(quoted, r"“\1”", text.translate(_PLAIN))
+    return re.sub(r" (?=[:;!?](?!\w))", "", re.sub(quoted, r"“\1”", text.translate(_PLAIN)))
