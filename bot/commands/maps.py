@@ -5,7 +5,6 @@ places. So it needs no memory and reads nothing of anyone's, and an import that 
 noticed.
 """
 
-import asyncio
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,7 +25,7 @@ from engine.language.translation import tr, trc
 from engine.maps.backdrop import legible_name
 from engine.maps.frame import Position
 from engine.reading.searches import Search
-from engine.recommender.worker import compute
+from engine.recommender.worker import PICTURES, compute
 from engine.search.location.gazetteer import area_name
 from engine.sources.registry import OSM
 
@@ -81,7 +80,7 @@ async def show_map(context: Context, first: int, rows: str, checksum: str, spot:
         title = tr("My places have been updated since that list. Ask for it again, then tap Map.")
         return Reply(title, problem=True, aside=True)
     marks = _marks(context, spot)
-    picture = await asyncio.to_thread(_draw, context, places, marks)
+    picture = await compute(_draw, context, places, marks, thread=PICTURES)
     unplaced = [str(number) for number in slots if number not in places]
     notes = [f"{n} · {place.name}" for n, place in places.items() if not is_drawable(place.name)]
     if unplaced:

@@ -13,7 +13,7 @@ from engine.language import formats
 from engine.language.detection import UNSUPPORTED, detect, language_of
 from engine.language.gloss import gloss, tokens_of, typed_as, typed_ending
 from engine.language.glossary import readable
-from engine.language.translation import ENGLISH, tr
+from engine.language.translation import ENGLISH, language, tr
 from engine.reading.names.naming import naming_in
 from engine.reading.references import opens_with_a_pointer
 from engine.reading.searches import read_category
@@ -29,6 +29,7 @@ _KEYWORDS = re.compile(r"\b(?:diet|budget|distance|like|dislike|units|language \
 _DISLIKE = re.compile(r"\b(?:i )?(?:dont like|hate)\b")
 _QUOTED = re.compile(r"(?<=[“„«])(\s?)([^“”„«»]{1,40}?)(?=\s?[“”»])")
 _LONGEST_NAME = 12
+_BARE_NAME = re.compile(r"[^\s\d]+(?: [^\s\d]+){0,2}")
 _BEFORE_A_NOTE = re.compile(r"(?<!\bid):(?!\d\d)")
 
 
@@ -53,8 +54,9 @@ async def in_own_words(reply: Reply, text: str) -> Reply:
         title, *notes = (_QUOTED.sub(own, line) for line in (reply.title, *reply.notes))
         return replace(reply, title=title, notes=tuple(notes))
 
-    quotes = text and any(map(_QUOTED.search, (reply.title, *reply.notes)))
-    return await compute(restored) if quotes else reply
+    quotes = (quote for line in (reply.title, *reply.notes) for quote in _QUOTED.finditer(line))
+    changed = text and any(quote[2].lower() not in text.lower() for quote in quotes)
+    return await compute(restored) if changed else reply
 
 
 def only_reads() -> str:
@@ -130,6 +132,8 @@ def _about_a_place(context: Context, command: Command, text: str, code: str) -> 
     """A name and a note stay as they were typed, even a name that we do not know."""
     if code == ENGLISH or (text.startswith(("#", "id:")) and " " not in text):
         return text
+    if language() == ENGLISH and command.name != "went" and _BARE_NAME.fullmatch(text):
+        return text  # A misspelt name may look foreign, and must not load a language.
     scope, naming = context.scope, naming_in(context.scope)
     said, *note = _BEFORE_A_NOTE.split(text, maxsplit=1)
     glossed = gloss(said, code, naming, names_first=True)

@@ -12,6 +12,7 @@ from engine.maps.sheet import fit_line
 from engine.search.location.spellings import street_of as street_of
 
 _FEWEST = 3
+_MOST_STREETS = 120
 _SHORT_GAP_KM, _LONGEST_GAP_KM = 0.5, 3.3
 _GAP_SHARE = 0.5
 """A street may break off, as at a river, so a long gap must be a small part of its row."""
@@ -36,10 +37,10 @@ def short_street(name: str) -> str:
 def traced_streets(
     places: Sequence[Place], pixels: Floats, km_per_pixel: float
 ) -> Iterator[tuple[str, Floats]]:
-    """A street's name and two ends, wherever its doors stand in a straight row."""
+    """Each busy street's name and two ends, wherever its doors stand in a straight row."""
     streets = [street_of(place.address) for place in places]
     short = {street: short_street(street) for street in set(streets)}
-    for name, rows in _grouped(short[street] for street in streets):
+    for name, rows in _grouped(short[street] for street in streets)[:_MOST_STREETS]:
         doors = np.array(sorted(set(map(tuple, pixels[rows].tolist()))))
         for ends in _straight_runs(doors, km_per_pixel):
             yield name, ends

@@ -50,6 +50,7 @@ _SPOTS_UP_TO_KM: dict[SpotKind, tuple[Lettering, float]] = {
 _TOWNS_FROM_KM = 12
 _TRACED_UP_TO_KM = 60
 _SAME_TOWN_KM = 50
+_FARTHEST_NAME_KM = 4
 _MOST_PLACES = 8000
 _MOST_LINES = 5000
 _MOST_PLACES_AT_SEA = 0.1
@@ -107,7 +108,8 @@ def backdrop_of(frame: Frame, catalogue: Catalogue, town_maps: TownMaps) -> Back
     if not any(each.lettering == "area" for each in nameable):
         places = [catalogue.places[row] for row in seen.tolist()]
         areas = traced_areas(places, everywhere[seen], frame.km >= _TOWNS_FROM_KM)
-        nameable += [Nameable(name, "area", at, leeway=120) for name, at in areas]
+        leeway = min(120, _FARTHEST_NAME_KM / frame.km_per_pixel)
+        nameable += [Nameable(name, "area", at, leeway) for name, at in areas]
 
     sea = None
     if coast := _strokes(frame, town_maps(_WORLD, ["coastline"]).lines):

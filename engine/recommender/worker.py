@@ -7,7 +7,7 @@ Work that is known to be long, such as reading an upload, goes through `asyncio.
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 from typing import TypeVar, TypeVarTuple
@@ -16,9 +16,13 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 _THREAD = ThreadPoolExecutor(1, "reply")
+PICTURES = ThreadPoolExecutor(1, "pictures")
+"""Pictures take turns too, but no other reply waits for one."""
 
 
-async def compute(job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+async def compute(
+    job: Callable[[*Arguments], Result], *arguments: *Arguments, thread: Executor = _THREAD
+) -> Result:
     """The job sees its caller's context, and so the reply's language."""
     run = partial(copy_context().run, job, *arguments)
-    return await asyncio.get_running_loop().run_in_executor(_THREAD, run)
+    return await asyncio.get_running_loop().run_in_executor(thread, run)

@@ -248,3 +248,13 @@ def test_a_name_made_of_everyday_words_is_told_from_those_words(line, code, foun
 async def test_the_english_words_of_a_misspelt_name_do_not_choose_the_language(ana):
     await ana.do("add Noble Beast Brewing, pizza", "prefs language es")
     assert names(await ana.chat("enséñame noblle beast breqing"))[0] == "Noble Beast Brewing"
+
+
+@pytest.mark.parametrize("line", ["rate dove andiamo", "like quiero comer"])
+async def test_a_name_that_looks_foreign_is_not_glossed_in_english(ana, monkeypatch, line):
+    glossed = []
+    monkeypatch.setattr(
+        "bot.core.wording.gloss", lambda *given, **_: glossed.append(given) or gloss(*given)
+    )
+    reply = await ana.do(line)
+    assert (reply.language, glossed) == ("en", [])
