@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import socket
@@ -29,6 +30,15 @@ def clean_environment(monkeypatch, refusing_address):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FORKCAST_OVERPASS_API", refusing_address)
     monkeypatch.setenv("FORKCAST_GOOGLE_LOCAL_URL", refusing_address)
+
+
+@pytest.fixture(autouse=True)
+def usual_garbage_collection():
+    """A command that is run in this process tunes the collector, which later tests would feel."""
+    thresholds = gc.get_threshold()
+    yield
+    gc.unfreeze()
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture(autouse=True)

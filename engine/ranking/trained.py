@@ -74,7 +74,9 @@ class Trained:
                 path = model_path.with_name(f"{model_path.stem}-{name}.db")
                 own = _open_or_fit(kind, path, catalogue_path, stored.info)
                 other = kind.from_tables(files.enter_context(closing(own)), catalogue)
-            return cls(stored, model, ranker, other, files.pop_all())
+            trained = cls(stored, model, ranker, other, kept := ExitStack())
+            kept.push(files.pop_all())  # Only now, so that a damaged table closes them.
+            return trained
 
     def predict(self, reviewers: Ints, places: Ints) -> Floats:
         return (self._other or self.model).predict(reviewers, places)

@@ -5,6 +5,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from typing import Literal
 
 import numpy as np
 
@@ -157,8 +158,10 @@ def _sum_up(visits: _Visits, profile: Profile, period: Period | None, now: datet
     days, total = visits.rows["day"], len(visits.keys)
     latest = EPOCH + timedelta(int(days.max())) if len(days) else now.date()
     period = period or Period(latest.year, latest.month)
-    start = np.datetime64(period.first_day, "M" if period.month else "Y")
-    first_day, end = np.array([start, start + 1], "datetime64[D]").astype(np.int64)
+    unit: Literal["M", "Y"] = "M" if period.month else "Y"
+    start = np.datetime64(period.first_day, unit)
+    bounds = np.array([start, start + np.timedelta64(1, unit)], "datetime64[D]")
+    first_day, end = bounds.astype(np.int64)
     within = (days >= first_day) & (days < end)
     rows, predicted = visits.rows[within], visits.predicted[within]
     known = np.zeros(total, np.bool_)
