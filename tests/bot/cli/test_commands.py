@@ -86,7 +86,9 @@ def test_doctor_goes_on_after_a_failure_and_changes_nothing(forkcast, data_folde
 
 
 def test_answering_waits_for_nothing_that_only_draws_imports_or_trains():
-    code = "import sys, bot.terminal.chat; print(*sys.modules)"
+    # In older releases of scipy, sparse arrays bring scipy.linalg with them.
+    code = "import sys, scipy.sparse; had = {*sys.modules}; import bot.terminal.chat"
+    code += "; print(*sys.modules.keys() - had)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
 
     assert "bot.app" in loaded.split()
