@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import os
 import shutil
@@ -13,6 +14,8 @@ from tests.talking import Clock
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Otherwise pytest-asyncio may make a default loop, which a later `asyncio.run` drops unclosed.
+asyncio.set_event_loop(None)
 
 
 @pytest.fixture(scope="session")
