@@ -74,7 +74,7 @@ def line_in_english(context: Context, command: Command, text: str) -> str:
         name, *details = text.split(",")
         return ",".join([name, *(_cuisine(context, detail, text) for detail in details)])
     if command.options and command.options[0].kind == "place":
-        return _about_a_place(context, command, text, _read_as(context, text))
+        return _about_a_place(context, command, text, text)
     english = _whole(context, text, _KEYWORDS.sub("", text)) if command.name != "help" else text
     return (
         _DISLIKE.sub("dislike", english) if command.name == "prefs" and english != text else english
@@ -90,8 +90,7 @@ def options_in_english(
     everything, english = ", ".join(text for _, text in texts), dict(given)
     for option, text in texts:
         if option.kind == "place":
-            code = _read_as(context, everything)
-            english[option.name] = _about_a_place(context, command, text, code)
+            english[option.name] = _about_a_place(context, command, text, everything)
         elif option.name == "cuisine":
             english[option.name] = cuisines_in_english(context, text)
         else:
@@ -128,13 +127,18 @@ def _cuisine(context: Context, text: str, everything: str) -> str:
     return text
 
 
-def _about_a_place(context: Context, command: Command, text: str, code: str) -> str:
+def _about_a_place(context: Context, command: Command, text: str, everything: str) -> str:
     """A name and a note stay as they were typed, even a name that we do not know."""
-    if code == ENGLISH or (text.startswith(("#", "id:")) and " " not in text):
+    if text.startswith(("#", "id:")) and " " not in text:
         return text
-    if language() == ENGLISH and command.name != "went" and _BARE_NAME.fullmatch(text):
-        return text  # A misspelt name may look foreign, and must not load a language.
+    # A misspelt name may look foreign, and must not load a language.
+    expects_english = language() == ENGLISH and command.name != "went"
+    if expects_english and _BARE_NAME.fullmatch(text):
+        return text
     scope, naming = context.scope, naming_in(context.scope)
+    code = _read_as(context, everything)
+    if code == ENGLISH or (expects_english and naming(text.split(), slips=True)):
+        return text
     said, *note = _BEFORE_A_NOTE.split(text, maxsplit=1)
     glossed = gloss(said, code, naming, names_first=True)
     english = glossed.english

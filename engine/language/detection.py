@@ -51,6 +51,23 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     words = _words(typed)
     if current != ENGLISH or _BEFORE_A_NAME.intersection(words) or not _is_plain_english(words):
         words = _words(_without_names(typed, naming, current))
+    found = _by_words(words, current)
+    if current == ENGLISH and found.read_as != ENGLISH:
+        # Only now is a glossary at hand, to tell a slip in a name from a foreign word.
+        return _by_words(_words(_without_names(typed, naming, found.read_as)), current)
+    return found
+
+
+def read_word_lists() -> None:
+    """Load every list of frequencies that `detect` may need."""
+    commonness("food")
+    for code in (*readable(), *_unread(latin=True)):
+        commonness_in(code, "food")
+    for code in (*_unread(latin=True), *_unread(latin=False)):
+        commonness_in(code, "food", _COMMON)
+
+
+def _by_words(words: Sequence[str], current: str) -> Detected:
     if _is_in_another_script([word for word in words if not is_latin(word)], len(words)):
         return Detected(UNSUPPORTED, current)
     words = [word for word in words if is_latin(word)]
@@ -67,15 +84,6 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
         return Detected(None, current)
     told = len(words) > 1 and _signs(own) > 0
     return Detected(ENGLISH if told or _turns_to_english(words, current) else None, ENGLISH)
-
-
-def read_word_lists() -> None:
-    """Load every list of frequencies that `detect` may need."""
-    commonness("food")
-    for code in (*readable(), *_unread(latin=True)):
-        commonness_in(code, "food")
-    for code in (*_unread(latin=True), *_unread(latin=False)):
-        commonness_in(code, "food", _COMMON)
 
 
 def _turns_to_english(words: Sequence[str], current: str) -> bool:

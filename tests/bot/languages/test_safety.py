@@ -250,8 +250,16 @@ async def test_the_english_words_of_a_misspelt_name_do_not_choose_the_language(a
     assert names(await ana.chat("enséñame noblle beast breqing"))[0] == "Noble Beast Brewing"
 
 
-@pytest.mark.parametrize("line", ["rate dove andiamo", "like quiero comer"])
+@pytest.mark.parametrize("line", ["find sweet gingr taverna", "sweet gingr taverna"])
+async def test_a_misspelt_name_does_not_turn_an_english_speaker_foreign(ana, line):
+    await ana.do("add Sweet Ginger Taverna, greek")
+    reply = await (ana.do(line) if line.startswith("find") else ana.chat(line))
+    assert (reply.language, names(reply)[0]) == ("en", "Sweet Ginger Taverna")
+
+
+@pytest.mark.parametrize("line", ["rate dove andiamo", "like quiero comer", "like pana burgers 86"])
 async def test_a_name_that_looks_foreign_is_not_glossed_in_english(ana, monkeypatch, line):
+    await ana.do("add Panda Burgers 86, burgers")
     glossed = []
     monkeypatch.setattr(
         "bot.core.wording.gloss", lambda *given, **_: glossed.append(given) or gloss(*given)
