@@ -40,7 +40,7 @@ async def language_of_words(context: Context, text: str) -> str | None:
 
 
 async def in_own_words(reply: Reply, text: str) -> Reply:
-    """A reply that quotes the English of a member's words, with those words in its place."""
+    """A translated reply, quoting the member's own words in place of their English."""
 
     def restored() -> Reply:
         if (code := detect(text).read_as) == ENGLISH:
@@ -55,8 +55,8 @@ async def in_own_words(reply: Reply, text: str) -> Reply:
         return replace(reply, title=title, notes=tuple(notes))
 
     quotes = (quote for line in (reply.title, *reply.notes) for quote in _QUOTED.finditer(line))
-    changed = text and any(quote[2].lower() not in text.lower() for quote in quotes)
-    return await compute(restored) if changed else reply
+    changed = any(quote[2].lower() not in text.lower() for quote in quotes)
+    return await compute(restored) if text and changed and language() != ENGLISH else reply
 
 
 def only_reads() -> str:

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core import wording
+from bot.core.replies import Reply
 from engine.language.detection import UNSUPPORTED, detect, language_of
 from engine.language.gloss import Gloss, gloss, typed_as
 from engine.language.glossary import glossary, readable
@@ -255,6 +256,12 @@ async def test_a_misspelt_name_does_not_turn_an_english_speaker_foreign(ana, lin
     await ana.do("add Sweet Ginger Taverna, greek")
     reply = await (ana.do(line) if line.startswith("find") else ana.chat(line))
     assert (reply.language, names(reply)[0]) == ("en", "Sweet Ginger Taverna")
+
+
+async def test_an_english_reply_keeps_the_name_that_it_quotes(monkeypatch):
+    monkeypatch.setattr(wording, "gloss", None)
+    reply = Reply("Closest to “Lumber Taverna”")
+    assert await wording.in_own_words(reply, "umber taverna") == reply
 
 
 @pytest.mark.parametrize("line", ["rate dove andiamo", "like quiero comer", "like pana burgers 86"])
