@@ -59,6 +59,9 @@ def time_words(scope: Scope, rest: Line, asked_before: str) -> str:
     """The words that say when, as the member put them. A bare hour is on the day asked before."""
     timings, at, now = {}, 0, scope.asker.now
     while at < len(rest):
+        if asked := rest.match("asking_the_hour", at):
+            at = rest.end_of(asked)
+            continue
         if timing := read_time(rest, at, now, expected=True):
             timings[" ".join(rest.words[at : timing.end])] = timing.when
         at = timing.end if timing else at + 1

@@ -82,3 +82,10 @@ async def test_small_talk_is_no_search(ana, line):
 )
 async def test_plain_words_reach_their_command(ana, bo, line, command):
     assert (await ana.chat(line)).title == (await bo.say(command)).title
+
+
+@pytest.mark.parametrize("hour", ["how late", "how early", "how late at night"])
+@pytest.mark.parametrize("day", ["", " on friday"])
+async def test_how_late_asks_for_the_hours_and_not_for_a_yes(ana, hour, day):
+    hours = await ana.chat(f"when is yayoi open{day}")
+    assert (await ana.chat(f"{hour} is yayoi open{day}")).title == hours.title
