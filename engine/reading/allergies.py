@@ -17,9 +17,11 @@ from engine.search.vocabulary import ingredients, stem
 def lifted(scope: Scope, plain: Line, needs: Needs) -> tuple[range, list[Clause]]:
     """The words of "I can eat nuts" or "forget the allergy", and the needs that those lift.
 
-    They must be a whole clause, in a message that asks nothing and makes no exception.
+    They must be a whole clause, in a message that asks nothing and makes no exception. "I'm not
+    allergic to fish" is no wish for fish, even with nothing to lift.
     """
-    if not needs or plain.questioned or not plain.says("lifting_word"):
+    denies = plain.says("denied_allergy")
+    if not (needs or denies) or plain.questioned or not plain.says("lifting_word"):
         return range(0), []
     named = [*_named(scope, plain.words, needs)]
     words = plain.words
@@ -37,7 +39,7 @@ def lifted(scope: Scope, plain: Line, needs: Needs) -> tuple[range, list[Clause]
             labels |= {meanings("diets").get(label, label) for label in labels}
             labels |= {food for food, diet in meanings("diets").items() if diet in labels}
             gone = [n for n in needs if (label_of(n) in labels if labels else n.allergy)]
-            return range(first, end) if gone else range(0), gone
+            return range(first, end) if gone or denies else range(0), gone
     return range(0), []
 
 

@@ -176,3 +176,16 @@ async def test_a_diet_that_is_in_the_way_says_how_to_lift_it(ana):
     assert "Not known to have vegan food" in words(await ana.chat("vegan thai", "steakhouse"))
     assert "any diet" in words(await ana.chat("!find open 24 hours $$$$"))
     assert "vegan" not in (await ana.chat("any diet")).title
+
+
+@pytest.mark.parametrize("first", ["pizza", "pizza, nut allergy"])
+async def test_denying_an_allergy_is_no_wish_for_the_food(ana, first):
+    before = await ana.chat(first)
+    after = await ana.chat("im not allergic to fish")
+    assert (after.title, ids(after)) == (before.title, ids(before))
+
+
+@pytest.mark.parametrize("other", ["but i am to nuts", "just nuts", "but im allergic to nuts"])
+async def test_an_allergy_beside_a_denied_one_holds(ana, other):
+    reply = await ana.chat("pizza", f"im not allergic to fish {other}")
+    assert reply.title == "Pizza, no nuts"
