@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageColor, ImageDraw
 
 from bot.views.fonts import fitted, font
 from engine.core.geo import format_distance
@@ -137,8 +137,10 @@ def _shapes(plan: MapPlan) -> Image.Image:
         if edge:
             canvas.draw.line(points, colour, round(weight * width))
     surveyed = backdrop.strokes and not backdrop.sketched
-    for dot in backdrop.dots.tolist():
-        canvas.disc(dot, *((1 + backdrop.line_weight, DOT) if surveyed else (2.2, BOLD_DOT)))
+    radius, colour = (1 + backdrop.line_weight, DOT) if surveyed else (2.2, BOLD_DOT)
+    ink, reach = ImageColor.getrgb(colour), FINENESS * radius
+    for x, y in (FINENESS * backdrop.dots).tolist():  # Thousands, so not through `disc`.
+        canvas.draw.ellipse((x - reach, y - reach, x + reach, y + reach), ink, width=0)
     (left, level), (right, _) = plan.bar
     canvas.line([(left, level - 10), (left, level), (right, level), (right, level - 10)], INK, 2.5)
     for lettering, at in plan.symbols:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from sys import intern
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from engine.core.addresses import COMPASS_POINTS, STREET_TYPES
 from engine.core.arrays import Floats
 from engine.core.places import Place
 from engine.maps.sheet import fit_line
-from engine.search.location.spellings import street_of as street_of
+from engine.search.location.spellings import street_of
 
 _FEWEST = 3
 _MOST_STREETS = 120
@@ -38,9 +40,7 @@ def traced_streets(
     places: Sequence[Place], pixels: Floats, km_per_pixel: float
 ) -> Iterator[tuple[str, Floats]]:
     """Each busy street's name and two ends, wherever its doors stand in a straight row."""
-    streets = [street_of(place.address) for place in places]
-    short = {street: short_street(street) for street in set(streets)}
-    for name, rows in _grouped(short[street] for street in streets)[:_MOST_STREETS]:
+    for name, rows in _grouped(_street_at(place.address) for place in places)[:_MOST_STREETS]:
         doors = np.array(sorted(set(map(tuple, pixels[rows].tolist()))))
         for ends in _straight_runs(doors, km_per_pixel):
             yield name, ends
@@ -57,6 +57,11 @@ def traced_areas(
     towns = _grouped(place.city for place in places)
     for name, rows in (*_grouped(districts), *(towns if wide or len(towns) > 1 else ())):
         yield name, np.median(pixels[rows], axis=0)
+
+
+@lru_cache(1 << 15)
+def _street_at(address: str) -> str:
+    return intern(short_street(street_of(address)))
 
 
 def _grouped(names: Iterable[str]) -> list[tuple[str, list[int]]]:
