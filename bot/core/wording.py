@@ -41,6 +41,8 @@ async def language_of_words(context: Context, text: str) -> str | None:
 
 async def in_own_words(reply: Reply, text: str) -> Reply:
     """A translated reply, quoting the member's own words in place of their English."""
+    if not text or language() == ENGLISH:
+        return reply
 
     def restored() -> Reply:
         if (code := detect(text).read_as) == ENGLISH:
@@ -56,7 +58,7 @@ async def in_own_words(reply: Reply, text: str) -> Reply:
 
     quotes = (quote for line in (reply.title, *reply.notes) for quote in _QUOTED.finditer(line))
     changed = any(quote[2].lower() not in text.lower() for quote in quotes)
-    return await compute(restored) if text and changed and language() != ENGLISH else reply
+    return await compute(restored) if changed else reply
 
 
 def only_reads() -> str:
@@ -136,7 +138,7 @@ def _about_a_place(context: Context, command: Command, text: str, everything: st
     if expects_english and _BARE_NAME.fullmatch(text):
         return text
     scope, naming = context.scope, naming_in(context.scope)
-    code = _read_as(context, everything)
+    code = detect(everything, naming).read_as
     if code == ENGLISH or (expects_english and naming(text.split(), slips=True)):
         return text
     said, *note = _BEFORE_A_NOTE.split(text, maxsplit=1)

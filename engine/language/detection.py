@@ -54,7 +54,8 @@ def detect(text: str, naming: Naming = no_names) -> Detected:
     found = _by_words(words, current)
     if current == ENGLISH and found.read_as != ENGLISH:
         # Only now is a glossary at hand, to tell a slip in a name from a foreign word.
-        return _by_words(_words(_without_names(typed, naming, found.read_as)), current)
+        rest = _words(_without_names(typed, naming, found.read_as))
+        return found if rest == words else _by_words(rest, current)
     return found
 
 
